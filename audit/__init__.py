@@ -1,0 +1,1 @@
+"""Risk-limiting ballot-polling audits."""

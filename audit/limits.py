@@ -1,0 +1,25 @@
+"""The largest inputs that the program takes."""
+
+from dataclasses import dataclass
+
+from audit.errors import AuditError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    words: str
+
+    def check(self, amount: int, where: str) -> None:
+        if amount > self.most:
+            raise AuditError(
+                f"{where}: past the limit of {self.words}. "
+                "Check the input, or split the work into smaller audits."
+            )
+
+
+BALLOTS = Limit(1_000_000_000, "1 billion ballots")
+BATCHES = Limit(2_000_000, "2 million batches")
+CONTESTS = Limit(5_000, "5,000 contests")
+CANDIDATES = Limit(500, "500 candidates in a contest")
+INPUT_BYTES = Limit(200_000_000, "200 MB of input once unpacked")

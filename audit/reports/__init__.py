@@ -1,0 +1,1 @@
+"""Pages and papers made from an audit's figures."""

@@ -1,0 +1,1 @@
+"""The statistics. Pure: no files, database or printing."""
