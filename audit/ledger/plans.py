@@ -1,0 +1,126 @@
+"""The next round's sizes and their chances of being the last."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from audit.ledger.figures import Figures
+from audit.ledger.numbers import show_chance
+from audit.stats.contest import Contest
+from audit.stats.planning import Planner
+
+Advice = Literal["sample", "hand-count", "done", "unusable"]
+CHANCES = (0.5, 0.8, 0.9, 0.95)
+USUAL_CHANCE = 0.9
+# A board finds, reads and puts back 20 to 25 scattered ballots an hour.
+BALLOTS_PER_BOARD_HOUR = 22.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Option:
+    """One size that the next round could have."""
+
+    size: int
+    wanted: float | None  # The chance that this size was chosen to reach.
+    chance: float | None  # If the reported or assumed result is right.
+    posterior_chance: float | None  # On the evidence so far.
+    uncommitted_chance: float | None = None  # As `chance`, else `posterior_chance`.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    name: str
+    ballots: int | None
+    advice: Advice
+    basis: str = "reported"
+    options: tuple[Option, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def usual(self) -> Option | None:
+        """The option that the advice rests on."""
+        usual = [option for option in self.options if option.wanted == USUAL_CHANCE]
+        return max(usual or self.options, key=lambda option: option.size, default=None)
+
+    @property
+    def workload(self) -> int:
+        """The ballots that following the advice would take."""
+        if self.advice == "hand-count":
+            return self.ballots or 0
+        return self.usual.size if self.usual else 0
+
+
+def make_plan(
+    contest: Contest,
+    planner: Planner,
+    chances: Sequence[float] = CHANCES,
+    sizes: Sequence[int] = (),
+    *,
+    with_posterior: bool = True,
+    with_uncommitted: bool = False,
+) -> Plan:
+    def option(size: int, wanted: float | None) -> Option:
+        loose = planner.posterior_chance if planner.basis == "posterior" else planner.chance
+        return Option(
+            size=size,
+            wanted=wanted,
+            chance=planner.chance(size),
+            posterior_chance=planner.posterior_chance(size) if with_posterior else None,
+            uncommitted_chance=loose(size, committed=False) if with_uncommitted else None,
+        )
+
+    found = {wanted: planner.size_for(wanted) for wanted in chances}
+    options = [option(size, wanted) for wanted, size in found.items() if size is not None]
+    options += [option(size, None) for size in sizes]
+    notes = []
+    if unreached := [wanted for wanted, size in found.items() if size is None]:
+        size, best = planner.best()
+        notes.append(
+            f"No size gives a {100 * min(unreached):g}% chance of finishing. "
+            f"The best to be had is {show_chance(best)}, with {size:,} ballots."
+        )
+    # Advise on the usual chance where it was asked for and can be reached, else on the highest.
+    reached = [wanted for wanted in found if found[wanted] is not None]
+    if USUAL_CHANCE in reached or reached:
+        advice = planner.advice(found[USUAL_CHANCE if USUAL_CHANCE in reached else max(reached)])
+    else:
+        advice = planner.advice(None if chances else max(sizes))
+    if advice == "hand-count" and options:
+        notes.append(
+            "Such a round would take half of the unread ballots or more, so a full hand count is "
+            "less work. The choice is the official's."
+        )
+    if contest.votes_allowed > 1:
+        notes.append(
+            "The totals do not say which votes share a ballot. This plan supposes as little "
+            "overlap between winners and losers as they allow."
+        )
+    return Plan(
+        name=contest.name,
+        ballots=contest.ballots,
+        advice=advice,
+        basis=planner.basis,
+        options=tuple(options),
+        notes=tuple(notes),
+    )
+
+
+def plan_for(
+    figures: Figures,
+    chances: Sequence[float] = CHANCES,
+    sizes: Sequence[int] = (),
+    planner: Planner | None = None,
+) -> Plan:
+    """Return the plan for a contest in an audit. One that needs no sample has no options."""
+    contest = figures.contest
+    if figures.verdict != "continue" or figures.unreconciled:
+        advice: Advice = "hand-count" if figures.verdict == "hand-count" else "done"
+        advice = "unusable" if figures.verdict == "continue" else advice
+        return Plan(name=contest.name, ballots=contest.ballots, advice=advice)
+    return make_plan(
+        contest,
+        planner or figures.planner,
+        chances,
+        sizes,
+        with_uncommitted=not figures.ballot_set.seeded,
+    )

@@ -1,0 +1,107 @@
+"""The pull list: a round's ballots in the order in which boards fetch them."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise, repeat
+from typing import NamedTuple
+
+from audit.ledger.manifest import Batch
+from audit.ledger.state import BallotSet, Round
+from audit.stats.sampler import draw_sample
+
+# Gives each ballot number its batch, and its position there from 1.
+Locate = Callable[[Sequence[int]], list[tuple[Batch, int]]]
+NO_BATCH = Batch("", "", "", "", "(not in the manifest)", 0)
+NO_BOARD = 0
+
+
+class Pull(NamedTuple):
+    """One ballot that a seed picked, and where to find it."""
+
+    draw: int
+    number: int  # From 1, down the manifest.
+    batch: Batch
+    position: int  # From 1, at the top of the stack.
+    board: int  # NO_BOARD for a ballot that the manifest lacks.
+
+
+def numbers_drawn(ballot_set: BallotSet, last: Round, seed: str | None = None) -> list[int]:
+    """Return the ballot number of every draw to the end of `last`, perhaps with another seed."""
+    numbers: list[int] = []
+    for each in ballot_set.rounds[: last.number]:
+        dice = seed if seed and each is last else each.seed
+        if dice is not None:
+            numbers += draw_sample(dice, ballot_set.ballots, each.size, exclude=numbers)
+    return numbers
+
+
+def missing_draws(ballot_set: BallotSet, current: Round, numbers: Sequence[int]) -> list[int]:
+    listed = ballot_set.listed_ballots
+    return [draw for draw in current.draws if numbers[draw - 1] > listed]
+
+
+@lru_cache(maxsize=4096)
+def _natural(label: str) -> tuple[str | tuple[int, str], ...]:
+    """Return a key that puts Box 2 before Box 10. Digits stay text: a label may hold any number."""
+    parts = re.split(r"([0-9]+)", label.lower())
+    return tuple(
+        (len(digits := part.lstrip("0")), digits) if i % 2 else part.strip()
+        for i, part in enumerate(parts)
+    )
+
+
+def pull_list(
+    ballot_set: BallotSet, current: Round, numbers: Sequence[int], locate: Locate
+) -> list[Pull]:
+    """Return the round by board, batch and position, with ballots that the manifest lacks last."""
+    if current.seed is None:
+        return []
+    listed = ballot_set.listed_ballots
+    drawn = sorted((numbers[draw - 1], draw) for draw in current.draws)
+    found = drawn[: bisect_left(drawn, (listed + 1, 0))]
+    stacks: dict[Batch, list[tuple[int, int, int]]] = {}
+    for (number, draw), (batch, position) in zip(found, locate([n for n, _ in found]), strict=True):
+        stacks.setdefault(batch, []).append((draw, number, position))
+    manifests = {name: i for i, name in enumerate(dict.fromkeys(b.manifest for b in stacks))}
+    order = sorted(
+        stacks,
+        key=lambda b: (manifests[b.manifest], *map(_natural, (b.container, b.tabulator, b.name))),
+    )
+    boards = chain.from_iterable(repeat(board, current.share(board)) for board in current.boards)
+    return [
+        Pull(draw, number, batch, position, next(boards))
+        for batch in order
+        for draw, number, position in stacks[batch]
+    ] + [Pull(draw, n, NO_BATCH, n - listed, NO_BOARD) for n, draw in drawn[len(found) :]]
+
+
+def fair_shares(ballots: int, boards: int, pulls: Sequence[Pull]) -> list[int]:
+    """Return about equal shares, cut between batches where that costs little.
+
+    Two boards cannot count down one stack at once.
+    """
+    breaks = [i for i, (a, b) in enumerate(pairwise(pulls), 1) if a.batch != b.batch]
+    cuts = [0]
+    for board in range(1, boards):
+        even = board * ballots // boards
+        after = bisect_left(breaks, even)
+        near = breaks[max(after - 1, 0) : after + 1]
+        best = min(near, key=lambda cut: abs(cut - even), default=even)
+        cuts.append(best if abs(best - even) <= ballots / boards / 4 else even)
+    return [end - start for start, end in pairwise([*cuts, ballots])]
+
+
+def place_of(pull: Pull) -> str:
+    """Say where a ballot is: "Box 3, tabulator 2, batch 7, ballot 17"."""
+    batch = pull.batch
+    parts = (
+        batch.manifest,
+        batch.container,
+        batch.location and f"location {batch.location}",
+        batch.tabulator and f"tabulator {batch.tabulator}",
+        f"batch {batch.name}",
+        f"ballot {pull.position}",
+    )
+    return ", ".join(filter(None, parts))
