@@ -1,0 +1,129 @@
+"""The roles that columns play, and the official's own word on them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from audit.errors import AuditError
+from audit.names import fold, listed, pick
+from audit.readers.sources import Source
+from audit.readers.tables import HeaderTest, NoHeader, Table, read_rows
+
+# Each role with what its column holds. No role is in both, so each reader answers for its own.
+MANIFEST_ROLES: Mapping[str, str] = {
+    "batch": "each batch's name",
+    "ballots": "the number of ballots in each batch",
+    "container": "the box or bag that holds each batch",
+    "location": "where each batch is kept",
+    "tabulator": "the scanner that counted each batch",
+}
+RESULT_ROLES: Mapping[str, str] = {
+    "contest": "the contest, or the area that has a contest of its own",
+    "office": "the contest, where several share the same ballots",
+    "precinct": "the parts of a contest, which are added up",
+    "candidate": "the candidates' names, or one candidate's votes",
+    "party": "each candidate's party",
+    "votes": "each candidate's votes",
+    "elected": "who was elected",
+    "seats": "the number of seats",
+    "votes-allowed": "the votes that one ballot may carry",
+    "ballots-cast": "the number of ballots cast",
+    "valid": "the total of valid votes",
+    "rejected": "the number of rejected ballots",
+    "ignore": "nothing that the audit needs",
+}
+_ROLES = {**MANIFEST_ROLES, **RESULT_ROLES}
+_ROLE_ALIASES = {"ballots": ("count",), "ballots-cast": ("cast",), "precinct": ("part",)}
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+class ColumnDoubt(AuditError):
+    """Only the official can say which of `choices` plays `role` in `file`."""
+
+    def __init__(self, file: str, role: str, choices: Iterable[str], cause: str = "") -> None:
+        self.file = file
+        self.role = role
+        self.choices: list[str] = list(dict.fromkeys(filter(None, choices)))
+        cause = cause or f"It is not clear which column holds {_ROLES[role]}."
+        super().__init__(
+            f"{file}: {cause} Name the column with --column {role}=HEADER, "
+            f"where HEADER is {_quoted(self.choices)}."
+        )
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Roles and headers, as given. A role may repeat, since files spell their headers variously."""
+
+    pairs: tuple[tuple[str, str], ...] = ()
+
+    def roles_in(self, header: Sequence[str], roles: Mapping[str, str]) -> dict[int, str]:
+        """Return the role that was given to each column of this header, by position."""
+        return {
+            index: role
+            for role, name in self.pairs
+            if role in roles
+            for index in _positions(name, header)
+        }
+
+    def check_found(self, headers: Sequence[Sequence[str]], roles: Mapping[str, str]) -> None:
+        """Refuse a header that none of the files has: it was probably mistyped."""
+        kind = "manifest" if roles is MANIFEST_ROLES else "results file"
+        for role, name in self.pairs:
+            if role in roles and not any(_positions(name, header) for header in headers):
+                known = dict.fromkeys(cell for header in headers for cell in header if cell)
+                cure = f"Choose {_quoted(known)}." if known else f"Give a {kind}, or leave it out."
+                raise AuditError(f'--column {role}: no {kind} has a column "{name}". {cure}')
+
+
+def parse_columns(pairs: Sequence[str]) -> Columns:
+    """Read texts of the form ROLE=HEADER."""
+    roles = {role: _ROLE_ALIASES.get(role, ()) for role in _ROLES}
+    parsed = []
+    for pair in pairs:
+        role, _, header = pair.partition("=")
+        if not header.strip():
+            raise AuditError(
+                f'--column "{pair}" needs a role and a header, as in --column "votes=Total". '
+                f"The roles are {listed(roles)}."
+            )
+        parsed.append((pick(role.replace("_", "-"), roles, "column role"), header.strip()))
+    return Columns(tuple(dict.fromkeys(parsed)))
+
+
+def find_table(source: Source, *tests: HeaderTest) -> Table:
+    """Read the table by the surest test that finds a header.
+
+    Failing all, any row of several headings will do, so that the official can be asked about them.
+    """
+    for test in tests:
+        with suppress(NoHeader):
+            return read_rows(source, test)
+    return read_rows(source, is_all_headings)
+
+
+def is_all_headings(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return len(filled) > 1 and all(
+        re.search(r"[^\W\d]|[#%]", cell) and "\0" not in cell for cell in filled
+    )
+
+
+@lru_cache(maxsize=65_536)
+def words(text: str) -> str:
+    """Spell a heading or label plainly: "NumBallots" is "num ballots", "Box #" is "box number"."""
+    text = unicodedata.normalize("NFKD", _WORD_BREAK.sub(" ", text[:200]).casefold())
+    text = "".join(c for c in text if not unicodedata.combining(c))
+    return " ".join(re.findall(r"[^\W_]+", text.replace("#", " number ").replace("%", " pct ")))
+
+
+def _positions(name: str, header: Sequence[str]) -> list[int]:
+    exact = [index for index, cell in enumerate(header) if cell == name]
+    return exact or [index for index, cell in enumerate(header) if fold(cell) == fold(name)]
+
+
+def _quoted(headers: Iterable[str]) -> str:
+    return listed((f'"{" ".join(header.split())}"' for header in headers), "or")
