@@ -12,7 +12,9 @@ from audit.readers.sources import Source
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _BYTES_IN_CELL = 16  # Charged for each cell of a sheet's rectangle, since empty ones take room too.
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>""")
+_FILLED_CELL = re.compile(
+    rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>"""
+)
 
 
 def is_workbook(content: bytes) -> bool:

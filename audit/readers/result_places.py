@@ -1,0 +1,234 @@
+"""Which contest each row of a results table belongs to, and which part of it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from audit.errors import AuditError
+from audit.names import fold
+from audit.readers.candidates import is_party
+from audit.readers.columns import words
+from audit.readers.result_labels import CHOICES, Kind, is_answer, kind_of, totalled
+from audit.readers.result_layout import PLACES, Layout
+from audit.readers.result_lines import Line, row_lines
+
+Part = frozenset[tuple[str, str]]  # Headings and cells, such as precinct 7 of county Adams.
+_SEATS = ("contest", "constituency", "ward", "state", "district")
+
+
+class Title(NamedTuple):
+    name: str  # Empty for figures that are the whole area's, such as its ballots cast.
+    area: str
+    aliases: tuple[str, ...] = ()
+
+
+class Entry(NamedTuple):
+    """One row of a results file."""
+
+    file: str
+    row: int
+    cells: list[str]
+    lines: list[Line]
+    part: Part = frozenset()
+    is_total: bool = False
+    is_extra: bool = False  # From a file that has no votes, whose parts may be other ones.
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, row {self.row}"
+
+    @property
+    def names(self) -> list[str]:
+        return [line.who.name for line in self.lines if line.kind is Kind.CANDIDATE]
+
+
+def read_entries(layout: Layout) -> list[Entry]:
+    table = layout.table
+    entries = [
+        Entry(table.source_name, row, list(cells), lines)
+        for row, cells in table.rows
+        if (lines := row_lines(layout, row, cells))
+    ]
+    if layout.votes is not None:
+        for index in (*layout.texts.get("office", ()), *layout.places):
+            _fill_down([entry.cells for entry in entries], index)
+    return entries
+
+
+def place(layout: Layout, entries: list[Entry]) -> Iterator[tuple[Title, Entry]]:
+    """Give each row its contest. The places that do not tell contests apart are their parts."""
+    _mend_spellings(layout, entries)
+    offices: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.names and not _is_total(layout, entry):
+            offices[fold(_office(layout, entry))].append(entry)
+    keys = {office: _key_columns(layout, rows, entries) for office, rows in offices.items()}
+    areas = [
+        index
+        for index in next(iter(keys.values()), [])
+        if all(index in key for key in keys.values())
+        and (len(keys) == 1 or layout.places[index] != "district")
+    ]
+    titled = []
+    for entry in entries:
+        key = keys.get(fold(_office(layout, entry)), areas)
+        title = _title(layout, entry, key, areas, one_office=len(keys) == 1)
+        titled.append((title, with_part(layout, entry, key)))
+    contests = {title[:2]: title for title, entry in titled if entry.names and title.name}
+    only = next(iter(contests.values())) if len(contests) == 1 else None
+    for title, entry in titled:
+        if entry.names and not title.name and not _is_total(layout, entry):
+            raise AuditError(f"{entry.where} does not say which contest it is in. Fill that in.")
+        if title.name or only or not _is_total(layout, entry, areas):
+            yield only or title, entry
+
+
+def with_part(layout: Layout, entry: Entry, key: Sequence[int]) -> Entry:
+    part = set()
+    for index, meaning in layout.places.items():
+        total = totalled(entry.cells[index])
+        name = words(entry.cells[index]) if total is None else total
+        if name and index not in key:
+            heading = "mode" if meaning == "mode" else words(layout.table.header[index])
+            part.add((heading, name))
+    return entry._replace(part=frozenset(part), is_total=_is_total(layout, entry))
+
+
+def _is_total(layout: Layout, entry: Entry, among: Sequence[int] | None = None) -> bool:
+    if among is None:
+        among = [index for index, meaning in layout.places.items() if meaning != "mode"]
+    return any(totalled(entry.cells[index]) is not None for index in among)
+
+
+def _office(layout: Layout, entry: Entry) -> str:
+    office = " ".join(" ".join(entry.cells[i] for i in layout.texts.get("office", ())).split())
+    return office if entry.names or kind_of(office) in CHOICES else ""
+
+
+def _fill_down(rows: list[list[str]], index: int) -> None:
+    """Spread a name that is written only on the first of its rows, as merged cells leave it."""
+    if rows and rows[0][index] and not any(a[index] == b[index] != "" for a, b in pairwise(rows)):
+        for above, cells in pairwise(rows):
+            cells[index] = cells[index] or above[index]
+
+
+def _mend_spellings(layout: Layout, entries: list[Entry]) -> None:
+    """Where an ID shows that one row has misspelt its seat, go by the other rows."""
+    seats = [index for index, meaning in layout.places.items() if meaning in _SEATS]
+    for index in seats or layout.texts.get("office", ()):
+        uses = Counter(entry.cells[index] for entry in entries)
+        for rows in _grouped(entries, layout.texts.get("id", ())):
+            usual, count = Counter(entry.cells[index] for entry in rows).most_common(1)[0]
+            if layout.text(rows[0].cells, "id") and count == len(rows) - 1 > 1:
+                for cells in (entry.cells for entry in rows):
+                    if uses[cells[index]] == 1 and _is_misspelling(cells[index], usual):
+                        cells[index] = usual
+
+
+def _is_misspelling(name: str, usual: str) -> bool:
+    same_numbers = re.findall(r"\d+", name) == re.findall(r"\d+", usual)
+    return same_numbers and SequenceMatcher(None, name[:99], usual[:99]).ratio() > 0.75
+
+
+def _grouped(entries: Sequence[Entry], columns: Sequence[int]) -> list[list[Entry]]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[tuple(fold(entry.cells[index]) for index in columns)].append(entry)
+    return list(groups.values())
+
+
+def _key_columns(layout: Layout, rows: list[Entry], everything: list[Entry]) -> list[int]:
+    """Return the places that divide one office's rows into contests."""
+    order = list(PLACES)
+    given = "contest" in layout.places.values()
+    key: list[int] = []
+    groups = [rows]
+    for index in sorted(layout.places, key=lambda i: order.index(layout.places[i])):
+        meaning = layout.places[index]
+        splits = [split for group in groups if len(split := _grouped(group, [index])) > 1]
+        if meaning == "contest":
+            divides = True
+        elif splits:
+            divides = _has_own_contests(meaning, splits, given)
+        else:  # The place still names a lone contest, or the only district of an office.
+            divides = bool(not key and meaning in _SEATS and rows[0].cells[index])
+            if meaning != "district" and "office" in layout.texts:
+                divides = divides and all(
+                    entry.cells[index] == rows[0].cells[index] for entry in everything
+                )
+        if divides:
+            key.append(index)
+            groups = _grouped(rows, key)
+    _refuse_unknown_divisions(layout, rows)
+    return key
+
+
+def _has_own_contests(meaning: str, splits: list[list[list[Entry]]], given: bool) -> bool:
+    """The same people or answers standing in every place show that the places are parts."""
+    if meaning in ("election", "precinct", "mode"):
+        return meaning == "election"
+    places: Counter[tuple[int, str]] = Counter()
+    for number, split in enumerate(splits):
+        for rows in split:
+            places.update({(number, fold(name)) for entry in rows for name in entry.names})
+    shared = sum(count for count in places.values() if count > 1) / places.total()
+    if shared <= (0.5 if meaning in _SEATS else 0.2):
+        return True
+    names = {name for split in splits for rows in split for entry in rows for name in entry.names}
+    if given or meaning not in _SEATS or all(map(is_answer, names)):
+        return False
+    return meaning in ("constituency", "state") or any(map(is_party, names))
+
+
+def _refuse_unknown_divisions(layout: Layout, rows: list[Entry]) -> None:
+    """Ask about a column of unknown meaning that sorts the rows into groups."""
+    groups = _grouped(rows, list(layout.places))
+    placed = layout.places or "office" in layout.texts
+    names_at = min(i for m in ("candidate", "surname", "party") for i in layout.texts.get(m, [99]))
+    for index in layout.unknown:
+        for group in groups:
+            cells = [entry.cells[index] for entry in group]
+            if len(set(cells)) == 1:
+                continue
+            people = [line.who for entry in group for line in entry.lines if line.kind in CHOICES]
+            is_text = not all(re.fullmatch(r"[\W\d]*|yes|no|y|n", c, re.I) for c in cells)
+            leads = index < names_at
+            repeats = len(set(people)) < len(people) and (leads or is_text)
+            sorts = all(cells) and len(set(cells)) < len(cells)
+            if repeats or (sorts and (leads or (is_text and not placed))):
+                raise layout.doubt(
+                    "contest",
+                    [index],
+                    f'Column "{layout.table.header[index]}" may divide the rows into contests. '
+                    "If it holds parts of one contest, to be added up, give it the role precinct; "
+                    "if it does not matter, the role ignore.",
+                )
+
+
+def _title(
+    layout: Layout, entry: Entry, key: list[int], areas: list[int], one_office: bool
+) -> Title:
+    office = _office(layout, entry)
+    places = {index: " ".join(entry.cells[index].split()) for index in key}
+    for index, name in places.items():
+        if name.isdecimal():
+            heading = re.sub(r" (id|code|number|no)$", "", words(layout.table.header[index]))
+            places[index] = f"{heading.title()} {name}"
+    area = ", ".join(places[index] for index in areas)
+    if _is_total(layout, entry, key) or not all(places[index] for index in areas):
+        return Title("", "")
+    if "office" in layout.texts and not office:
+        return Title("", area)
+    where = ", ".join(filter(None, places.values()))
+    short = " ".join(filter(None, (office, *(entry.cells[index] for index in key))))
+    aliases = [short, f"{office} {where}", office, where, layout.text(entry.cells, "id")]
+    aliases.append(re.sub(r"(?i) (ward|constituency|division)$", "", where))
+    if one_office and where and not where.startswith("District "):
+        name = where
+    else:
+        name = short if office else where or PurePosixPath(entry.file).stem
+    return Title(" ".join(name.split()), area, tuple(filter(None, map(str.strip, aliases))))
