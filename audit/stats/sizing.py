@@ -1,0 +1,136 @@
+"""The search for the smallest round with a wanted chance, from few values of that chance."""
+
+from collections.abc import Callable
+from functools import cached_property
+from math import ceil, floor, sqrt
+from statistics import NormalDist
+
+_NORMAL = NormalDist()
+_CLOSE_ENOUGH = 0.004  # Of the size, where the chance is costly and not exact anyway.
+
+
+def _score(chance: float) -> float:
+    return _NORMAL.inv_cdf(min(max(chance, 1e-9), 1 - 1e-9))
+
+
+class SizeSearch:
+    """Every chance worked out is kept, and narrows the search for the next."""
+
+    def __init__(
+        self,
+        chance: Callable[[int], float],
+        period: Callable[[int], int],
+        *,
+        rough: float,
+        most: int,
+        unread: int,
+        exact: bool,
+    ) -> None:
+        self._chance, self._period = chance, period
+        self._most, self._unread, self._exact = most, unread, exact
+        self._start = min(most, max(1, round(rough / (1 + rough / unread))))
+
+    def smallest(self, wanted: float) -> int | None:
+        bracket = self._bracket(wanted)
+        if bracket is None:
+            return None
+        size = self._narrow(wanted, *bracket, step=1, slack=_CLOSE_ENOUGH)
+        period = self._period(size)
+        if not period and self._exact:
+            period = 1
+        # The teeth are about √size wide, so in a large round they are within the tolerance.
+        if period and (self._exact or size < 20_000):
+            size = self._earliest_tooth(wanted, size, period)
+        return size
+
+    @cached_property
+    def best(self) -> tuple[int, float]:
+        if self._chance(self._most) >= 1:
+            return self._most, 1.0
+        sizes = {self._most, max(1, self._most - 1)}
+        sizes.update(ceil(self._most / 2**i) for i in range(self._most.bit_length() + 1))
+        sizes.update(ceil(self._most * part) for part in (0.75, 0.9))
+        size = max(sorted(sizes), key=self._chance)
+        for factor in (1.4, 1.2, 1.1):
+            near = floor(size / factor), size - 1, size, size + 1, ceil(size * factor)
+            size = max((x for x in near if 1 <= x <= self._most), key=self._chance)
+        return size, self._chance(size)
+
+    def _bracket(self, wanted: float) -> tuple[int, int] | None:
+        """Return a size that falls short (or 0), and a larger one that does not."""
+        size, low, high, caution = self._start, 0, None, 1.03
+        while True:
+            chance = self._chance(size)
+            if chance >= wanted:
+                high = size
+            else:
+                low = size
+            if high is not None and (low or high == 1):
+                return low, high
+            if low == self._most:
+                break
+            # A lead of about 1.7 standard deviations stops, and the lead grows as the root.
+            factor = max(0.3, _score(wanted) + 1.7) / max(0.3, _score(chance) + 1.7)
+            if high is None:
+                size = max(size + 1, ceil(self._size(self._root(size) * factor * caution)))
+            else:
+                size = min(size - 1, floor(self._size(self._root(size) * factor / caution)))
+            size, caution = min(max(size, 1), self._most), min(caution**3, 4)
+        # The chance may rise and fall again, as it does when the reported winner really lost.
+        size, chance = self.best
+        if chance < wanted:
+            return None
+        while size > 1 and self._chance(size // 2) >= wanted:
+            size //= 2
+        return size // 2, size
+
+    def _root(self, size: int) -> float:
+        """Return a measure of size in which the chance's normal score is nearly straight."""
+        return sqrt(size / (1 - size / (self._unread + 1)))
+
+    def _size(self, root: float) -> float:
+        return root**2 / (1 + root**2 / (self._unread + 1))
+
+    def _narrow(self, wanted: float, low: int, high: int, *, step: int, slack: float) -> int:
+        """Close in on where the chance is reached, among the sizes low + step, low + 2·step, …"""
+        tries = 0
+        while high - low > max(step, slack * high):
+            under, over = _score(self._chance(low)), _score(self._chance(high))
+            part = (_score(wanted) - under) / (over - under) if over > under else 0.5
+            tries += 1
+            size = self._size(self._root(low) + part * (self._root(high) - self._root(low)))
+            if tries > 3 and tries % 2 == 0:
+                size = sqrt(max(low, 1) * high)
+            # Aim a little to the far side, so that both ends close in.
+            size += slack * high * (0.45 if part < 0.5 else -0.45)
+            size = low + step * min(max(round((size - low) / step), 1), (high - low - 1) // step)
+            if self._chance(size) >= wanted:
+                high = size
+            else:
+                low = size
+        return high
+
+    def _earliest_tooth(self, wanted: float, size: int, period: int) -> int:
+        """Look below a size that reaches the chance for a smaller one that does.
+
+        Among sizes a period apart the chance climbs steadily, and drops where the lead needed
+        goes up by one. Knowing how fast it can climb, skip the sizes that cannot get there.
+        """
+        span = ceil(2.5 * sqrt(size) + _CLOSE_ENOUGH * size) + period
+        start = max(1, size - span)
+        while start > 1 and self._chance(start) >= wanted:
+            start = max(1, start - span)
+        after = min(self._most, size + span)
+        climb = 2.5 * (_score(self._chance(after)) - _score(self._chance(start)))
+        climb /= max(1, after - start)
+        for first in range(start, min(start + period, size)):
+            short, trial = None, first
+            while trial < size and (chance := self._chance(trial)) < wanted:
+                gap = (_score(wanted) - _score(chance)) / climb if climb > 0 else span / 30
+                short, last = trial, trial + (size - 1 - trial) // period * period
+                stride = max(1, ceil(gap / period), 0 if self._exact else size // 300 // period)
+                trial = min(trial + period * stride, max(last, trial + period))
+            if trial < size:
+                slack = 0 if self._exact else _CLOSE_ENOUGH
+                size = self._narrow(wanted, short or trial, trial, step=period, slack=slack)
+        return size
