@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -47,11 +48,37 @@ def hash_of(link: Link, previous: str) -> str:
     return sha256(line_of(link, previous).encode()).hexdigest()
 
 
-def opened(link: Link, previous: str) -> Event:
-    """Return the event, once it is shown to follow `previous` unchanged."""
-    if hash_of(link, previous) != link.hash:
-        raise Mismatch(f"Entry {link.number} of the log does not match its fingerprint.")
-    return Event(link.number, link.at, link.by, link.kind, json.loads(link.data), link.hash)
+def link_of(event: Event) -> Link:
+    return Link(event.number, event.at, event.by, event.kind, canonical(event.data), event.hash)
+
+
+def from_links(links: Iterable[Link], previous: str) -> Iterator[Event]:
+    """Yield stored events, each once it is shown to follow the last unchanged."""
+    for link in links:
+        if hash_of(link, previous) != link.hash:
+            raise Mismatch(
+                f"Entry {link.number} of the log does not match its fingerprint: it was changed, "
+                "or the one before it was removed."
+            )
+        previous = link.hash
+        yield Event(link.number, link.at, link.by, link.kind, json.loads(link.data), previous)
+
+
+def from_lines(lines: Iterable[bytes]) -> Iterator[Event]:
+    """Yield exported events, each once it is shown to follow the last unchanged."""
+    previous = START
+    for number, line in enumerate(lines, 1):
+        fields = json.loads(text := line.decode("ascii"))
+        if canonical(fields) != text or len(fields) != len(Link._fields):
+            raise Mismatch(f"Line {number} of the log is not in the canonical form.")
+        if fields["previous"] != previous:
+            raise Mismatch(
+                f"Line {number} of the log is not chained to the line before it: one of the two "
+                "was changed or moved, or a line was dropped or added."
+            )
+        previous = sha256(line).hexdigest()
+        at, by = str(fields["at"]), str(fields["by"])
+        yield Event(fields["number"], at, by, fields["kind"], fields["data"], previous)
 
 
 def fingerprint(digest: str) -> str:

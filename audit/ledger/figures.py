@@ -1,5 +1,6 @@
 """Every figure about a contest, worked out when first asked for, from closed rounds only."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -123,3 +124,12 @@ def figures_of(ballot_set: BallotSet) -> list[Figures]:
 
 def all_figures(audit: Audit) -> list[Figures]:
     return [figures for ballot_set in audit.sets for figures in figures_of(ballot_set)]
+
+
+def select(audit: Audit, names: Sequence[str] = (), set_name: str | None = None) -> list[Figures]:
+    """Return the figures of the contests named, else of the set named, else of all."""
+    if not names:
+        sets = audit.sets if set_name is None else [audit.find_set(set_name)]
+        return [figures for each in sets for figures in figures_of(each)]
+    homes = {name: audit.find_set(set_name, name) for name in names}
+    return [Figures(home, home.find_contest(name)) for name, home in homes.items()]

@@ -6,6 +6,7 @@ from audit.ledger import room
 from audit.ledger.events import Data, Event
 from audit.ledger.marks import show_counts, show_marks
 from audit.ledger.numbers import plural
+from audit.ledger.state import Audit, BallotEntry
 from audit.names import listed
 
 
@@ -34,7 +35,9 @@ def _cancel(data: Data) -> str:
 
 def _ballot(data: Data) -> str:
     note = f" ({data['note']})" if data.get("note") else ""
-    return f"Round {data['round']}, board {data['board']}, draw {data['draw']}: {_values(data)}{note}"
+    return (
+        f"Round {data['round']}, board {data['board']}, draw {data['draw']}: {_values(data)}{note}"
+    )
 
 
 _WORDS: Mapping[str, Callable[[Data], str]] = {
@@ -56,3 +59,13 @@ def describe(event: Event) -> str:
     if event.kind in room.WORDS:
         return room.WORDS[event.kind](event)
     return _WORDS[event.kind](event.data)
+
+
+def about_draw(audit: Audit, draw: int) -> list[Event]:
+    """Return the events that enter, correct or void the ballot with this draw number."""
+
+    def drawn(event: Event) -> object:
+        entry = audit.entries.get(event.data.get("entry", 0))
+        return entry.draw if isinstance(entry, BallotEntry) else event.data.get("draw")
+
+    return [event for event in audit.events if drawn(event) == draw]

@@ -1,6 +1,12 @@
 """Where the paper is."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import accumulate
 from typing import NamedTuple
+
+from audit.ledger.events import canonical
 
 
 class Batch(NamedTuple):
@@ -12,3 +18,15 @@ class Batch(NamedTuple):
     tabulator: str
     name: str
     ballots: int
+
+
+def digest_of(batches: Sequence[Batch]) -> str:
+    """Return the hash by which the log vouches for the batches."""
+    return sha256(canonical(batches).encode()).hexdigest()
+
+
+def locate_in(batches: Sequence[Batch], numbers: Sequence[int]) -> list[tuple[Batch, int]]:
+    """Return each ballot's batch, and its position there from 1."""
+    starts = [0, *accumulate(batch.ballots for batch in batches)]
+    places = (bisect_left(starts, number) - 1 for number in numbers)
+    return [(batches[i], n - starts[i]) for i, n in zip(places, numbers, strict=True)]

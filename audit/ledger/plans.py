@@ -90,6 +90,13 @@ def make_plan(
             "Such a round would take half of the unread ballots or more, so a full hand count is "
             "less work. The choice is the official's."
         )
+    if with_uncommitted and (fixed := found.get(USUAL_CHANCE)):
+        loose = planner.size_for(USUAL_CHANCE, committed=False)
+        if loose and loose > fixed:
+            notes.append(
+                f"A 90% chance takes {loose:,} ballots if the size is not fixed first. Fixing it, "
+                f"with `audit draw --size {fixed}`, saves {loose - fixed:,}."
+            )
     if contest.votes_allowed > 1:
         notes.append(
             "The totals do not say which votes share a ballot. This plan supposes as little "
@@ -123,4 +130,25 @@ def plan_for(
         chances,
         sizes,
         with_uncommitted=not figures.ballot_set.seeded,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Totals:
+    """The work of contests that are each sampled by themselves."""
+
+    sampled: int  # If every contest that can be sampled is.
+    board_hours: float
+    hand_counts: int  # Contests in which a hand count is advised.
+    sampled_elsewhere: int
+
+
+def totals_of(plans: Sequence[Plan]) -> Totals:
+    sizes = [(plan.usual.size, plan.advice) for plan in plans if plan.usual]
+    sampled = sum(size for size, _ in sizes)
+    return Totals(
+        sampled=sampled,
+        board_hours=sampled / BALLOTS_PER_BOARD_HOUR,
+        hand_counts=sum(plan.advice == "hand-count" for plan in plans),
+        sampled_elsewhere=sum(size for size, advice in sizes if advice == "sample"),
     )

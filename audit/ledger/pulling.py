@@ -15,6 +15,8 @@ from audit.stats.sampler import draw_sample
 Locate = Callable[[Sequence[int]], list[tuple[Batch, int]]]
 NO_BATCH = Batch("", "", "", "", "(not in the manifest)", 0)
 NO_BOARD = 0
+# The columns by which a filled-in list is read back.
+DRAW, POSITION, BOARD = "Draw", "Ballot Number", "Audit Board"
 
 
 class Pull(NamedTuple):

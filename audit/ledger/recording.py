@@ -77,7 +77,9 @@ def check_fit(entry: TallyEntry, counts: Counts, *, replacing: int = 0) -> None:
     check_one_way(current, entry.contest, entry.board, "tally")
     if not left:
         taken = (e for e in entry.ballot_set.tallies if e.round is current and not e.voided)
-        earlier = max(e.number for e in taken if (e.contest, e.board) == (entry.contest, entry.board))
+        earlier = max(
+            e.number for e in taken if (e.contest, e.board) == (entry.contest, entry.board)
+        )
         raise AuditError(
             f"{name} is already entered for {entry.contest}, in entry {earlier}. "
             f"To change it, use `audit correct {earlier}`."

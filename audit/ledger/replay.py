@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from audit.errors import AuditError, Mismatch
 from audit.ledger import correcting, drawing, hand_counts, recording, room, setting_up
-from audit.ledger.events import Event, Link, opened
+from audit.ledger.events import Event
 from audit.ledger.state import Audit
 
 # Each rule checks all that it must before it changes anything, so a refusal leaves no trace.
@@ -31,17 +31,15 @@ def apply(audit: Audit, event: Event) -> None:
     audit.events.append(event)
 
 
-def replay(audit: Audit, links: Iterable[Link]) -> None:
-    """Apply stored events, trusting none of them."""
-    for link in links:
-        number = len(audit.events) + 1
-        if link.number != number:
-            raise Mismatch(f"Entry {number} of the log is missing or out of place.")
-        try:
-            apply(audit, opened(link, audit.head))
-        except Mismatch:
-            raise
-        except AuditError as error:
-            raise Mismatch(f"Entry {number} of the log breaks a rule. {error}") from error
-        except MALFORMED as error:
-            raise Mismatch(f"Entry {number} of the log is not a well-formed event.") from error
+def replay(audit: Audit, events: Iterable[Event]) -> None:
+    """Apply events from a file, trusting none of them."""
+    try:
+        for event in events:
+            if event.number != len(audit.events) + 1:
+                raise AuditError("Entries are numbered in order, from 1.")
+            apply(audit, event)
+    except Mismatch:
+        raise
+    except (AuditError, *MALFORMED) as error:
+        cause = f"breaks a rule. {error}" if isinstance(error, AuditError) else "is malformed."
+        raise Mismatch(f"Entry {len(audit.events) + 1} of the log {cause}") from error

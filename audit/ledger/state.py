@@ -154,6 +154,12 @@ class BallotSet:
         return list(self.setting_up.data["inputs"])
 
     @property
+    def places(self) -> list[str]:
+        """Which of manifest, container, location and tabulator its batches have."""
+        places: list[str] = self.setting_up.data["places"]
+        return places
+
+    @property
     def forecast(self) -> Data | None:
         forecast: Data | None = self.setting_up.data["forecast"]
         return forecast

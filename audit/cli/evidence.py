@@ -1,0 +1,159 @@
+"""Commands that publish, check and keep the record."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from audit.cli.common import (
+    ANY_PATH,
+    COUNT,
+    FILE,
+    audit_path,
+    emit_json,
+    json_option,
+    open_audit,
+    say,
+)
+from audit.errors import AuditError
+
+
+@click.command()
+@click.option("--output", type=FILE, default="report.html", show_default=True, help="The page.")
+def report(output: Path) -> None:
+    """Write the report, as one self-contained page.
+
+    \b
+    Example:
+      audit report --output report.html
+    """
+    from audit.cli.display import command
+    from audit.workflow.publishing import write_report
+
+    write_report(open_audit(), output)
+    say(f"Wrote {output}.")
+    say(f"Next: open it in a browser. For observers, run {command('export evidence')}.")
+
+
+@click.command()
+@click.argument("folder", type=ANY_PATH, metavar="DIR")
+def export(folder: Path) -> None:
+    """Write the public evidence to a new folder.
+
+    \b
+    Example:
+      audit export evidence
+    """
+    from audit.cli.display import say_fingerprint
+    from audit.workflow import publishing
+
+    audit = publishing.export(open_audit(), folder)
+    say(f"Wrote {folder}. Observers start at how-to-check.html.")
+    say_fingerprint(audit)
+    say(f"Next: check it with `audit verify {shlex.quote(str(folder))}`, then publish it.")
+
+
+@click.command()
+@click.argument("folder", type=ANY_PATH, required=False, metavar="[DIR]")
+@click.option(
+    "--fingerprint",
+    "fingerprints",
+    metavar="TEXT",
+    multiple=True,
+    help="One that you noted during the audit.",
+)
+@json_option
+def verify(folder: Path | None, fingerprints: Sequence[str], as_json: bool) -> None:
+    """Check exported evidence, or the audit file, from scratch.
+
+    It rebuilds the chain, the order of size and seed, every draw, every risk and the verdict. On
+    the first difference it names it, and exits with 1.
+
+    \b
+    Example:
+      audit verify evidence --fingerprint "3f9a 10c2 77be 04d1 9a6e 52f0 c3b8 1d47"
+    """
+    from audit.cli import display
+    from audit.ledger.events import fingerprint
+    from audit.ledger.history import describe
+    from audit.ledger.numbers import plural
+    from audit.reports.summary import verdict_summary
+    from audit.workflow.verifying import verify_file, verify_folder
+
+    try:
+        if folder is None or folder.is_file():
+            verified = verify_file(folder or audit_path(), fingerprints)
+        else:
+            verified = verify_folder(folder, fingerprints)
+    except AuditError as error:
+        if as_json:
+            emit_json({"verified": False, "problem": str(error)})
+        raise AuditError(f"Not verified. {error}") from error
+    audit = verified.audit
+    if as_json:
+        emit_json(
+            {
+                "verified": True,
+                "entries": len(audit.events),
+                "draws": verified.draws,
+                "fingerprint": fingerprint(audit.head),
+                "noted_entries": [event.number for event in verified.noted],
+                "contests": [verdict_summary(each) for each in verified.figures],
+            }
+        )
+        return
+    entries = plural(len(audit.events), "entry", "entries")
+    say(f"Verified: {entries} and {plural(verified.draws, 'draw')}, which give this.", bold=True)
+    for figures in verified.figures:
+        display.say_contest(figures, in_full=False)
+    for event in verified.noted:
+        say(f"Your fingerprint is that of entry {event.number}, {event.at}: {describe(event)}.")
+    display.say_fingerprint(audit)
+    say(
+        "A log rewritten whole is caught only by a fingerprint noted at the time (--fingerprint), "
+        "and only for the entries up to it. That the entries match the paper is shown only by "
+        "watching the boards."
+    )
+
+
+@click.command()
+@click.option("--last", type=COUNT, help="Only the last N entries.")
+@click.option("--draw", type=COUNT, help="Only the entries for the ballot with this draw number.")
+@json_option
+def log(last: int | None, draw: int | None, as_json: bool) -> None:
+    """List the entries by number, with who, when and each fingerprint.
+
+    \b
+    Example:
+      audit log --last 20
+    """
+    from audit.ledger.events import fingerprint
+    from audit.ledger.history import about_draw, describe
+
+    audit = open_audit().current()
+    events = (about_draw(audit, draw) if draw else audit.events)[-(last or 0) :]
+    if as_json:
+        emit_json({"entries": [event._asdict() for event in events]})
+        return
+    for event in events:
+        stamp = f"{event.number:>4}  {event.at}  {event.by}"
+        say(f"{stamp}  {describe(event)}  [{fingerprint(event.hash)}]")
+
+
+@click.command()
+@click.argument("target", type=FILE, metavar="FILE")
+def backup(target: Path) -> None:
+    """Write a consistent copy of the audit file, also while others write.
+
+    \b
+    Example:
+      audit backup after-round-1.db
+    """
+    from audit.cli.display import say_fingerprint
+    from audit.workflow.audit_file import back_up
+
+    audit = back_up(open_audit(), target)
+    say(f"Wrote {target}.")
+    say_fingerprint(audit)
+    say(f"Next: keep it on another disk. To use it, give `--db {shlex.quote(str(target))}`.")

@@ -1,0 +1,216 @@
+"""Entering a round at the prompt, one key for each ballot. No risk is shown here."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from audit.cli.common import say
+from audit.cli.session.terminal import ENTER, Leave, ask, path_of, read_key, read_line, tell
+from audit.errors import AuditError
+from audit.ledger import marks as outcomes
+from audit.ledger.history import describe
+from audit.ledger.marks import Marks, is_overvote, parse_marks, show_marks, tidy_marks
+from audit.ledger.pulling import Pull, place_of
+from audit.ledger.state import BallotSet, Round
+from audit.stats.contest import WRITE_IN, Contest
+from audit.workflow import correcting, pull_lists, recording
+from audit.workflow.amounts import parse_whole
+from audit.workflow.audit_file import AuditFile
+
+_OUTCOME_KEYS = {
+    "b": outcomes.BLANK,
+    "o": outcomes.OVERVOTE,
+    "w": WRITE_IN,
+    "a": outcomes.ABSENT,
+    "n": outcomes.MISSING,
+    "d": outcomes.UNDECIDED,
+}
+_ACTIONS = {
+    "u": "undo",
+    "t": "a tally",
+    "f": "a filled-in pull list",
+    "/": "type the marks",
+    "?": "these keys",
+    "q": "leave",
+}
+_CANDIDATE_KEYS = "1234567890ceghijklmprsvxyz"
+
+
+def _keys(contest: Contest) -> dict[str, str]:
+    return dict(zip(_CANDIDATE_KEYS, contest.names, strict=False)) | _OUTCOME_KEYS
+
+
+def _say_keys(contest: Contest) -> None:
+    say()
+    say(contest.name, bold=True)
+    for key, candidate in zip(_CANDIDATE_KEYS, contest.candidates, strict=False):
+        say(f"  {key}  {candidate.name}{candidate.party and f' ({candidate.party})'}")
+    for keys in (_OUTCOME_KEYS, _ACTIONS):
+        say("  " + "   ".join(f"{key} {meaning}" for key, meaning in keys.items()))
+    if contest.votes_allowed > 1:
+        say("  Press the key of every mark on the ballot, then Enter.")
+
+
+def _read(contest: Contest, prompt: str) -> Marks | str:
+    """Return a ballot's marks, or the key of an action."""
+    keys, marks = _keys(contest), list[str]()
+    while True:
+        typed = read_key(prompt)
+        key, prompt = typed.lower(), ""
+        if key in _ACTIONS and not marks:
+            return key
+        if not sys.stdin.isatty() and key != ENTER:
+            pressed = key.replace(" ", "")
+            if all(each in keys for each in pressed) and (len(pressed) == 1 or pressed.isdigit()):
+                return tidy_marks(contest, (keys[each] for each in pressed))
+            return parse_marks(contest, typed)
+        if key in keys:
+            marks.append(keys[key])
+            prompt = f"{keys[key]} + "
+            if contest.votes_allowed == 1 or keys[key] not in (*contest.names, WRITE_IN):
+                return tidy_marks(contest, marks)
+        elif key == ENTER and marks:
+            return tidy_marks(contest, marks)
+        elif key != ENTER:
+            # Swallow the rest: the letters of a typed name or an arrow key must not be entered.
+            read_line("\nThat is not one of the keys. Press Enter to start this ballot again. ")
+            return "?"
+
+
+@dataclass
+class Desk:
+    file: AuditFile
+    set_name: str
+    board: int | None
+    by: str | None
+    shown: set[str] = field(default_factory=set)  # Contests whose keys are on the screen.
+
+    def _state(self) -> tuple[BallotSet, Round]:
+        ballot_set = self.file.current().find_set(self.set_name)
+        return ballot_set, ballot_set.rounds[-1]
+
+    def _waiting(self) -> Iterator[tuple[int, Pull | None, str]]:
+        """Yield each reading still to enter, for as long as it is."""
+        with self.file.reading() as view:
+            ballot_set = view.audit.find_set(self.set_name)
+            number = len(ballot_set.rounds)
+            pulls = view.pulls(ballot_set, ballot_set.rounds[-1])
+        current = ballot_set.rounds[-1]
+        for draw in pulls or current.draws:
+            board = pulls[draw].board if pulls else 1
+            if not board or self.board not in (None, board) or (current.shares and not pulls):
+                continue
+            for name in current.awaited:
+                while current.number == number and not (
+                    current.closed
+                    or name in current.ballots.get(draw, ())
+                    or current.by_share[name, board, "tally"]
+                ):
+                    yield draw, pulls.get(draw), name
+                    current = self._state()[1]
+
+    def run(self) -> None:
+        """Take entries until the round closes."""
+        self.shown.clear()
+        while not self._state()[1].closed:
+            if not self._enter_ballots():
+                self._without_ballots()
+        say("That completes the round.")
+
+    def _enter_ballots(self) -> bool:
+        asked = False
+        for draw, pull, name in self._waiting():
+            ballot_set, current = self._state()
+            contest, asked = ballot_set.contests[name], True
+            if name not in self.shown:
+                _say_keys(contest)
+                self.shown.add(name)
+            place = f"{place_of(pull)} (draw {draw})" if pull else "the next ballot"
+            which = f", {name}" if len(current.awaited) > 1 else ""
+            try:
+                read = _read(
+                    contest, f"{current.recorded + 1:,}/{current.size:,}  {place}{which}: "
+                )
+                if not isinstance(read, str):
+                    self._save(draw, contest, read)
+                elif read == "/":
+                    self._save(draw, contest, parse_marks(contest, ask("\nMarks, joined by +")))
+                elif read == "?":
+                    self.shown.remove(name)
+                else:
+                    self._act(read, name)
+                    return True
+            except AuditError as error:
+                say()
+                tell(error)
+        return asked
+
+    def _save(self, draw: int, contest: Contest, marks: Marks) -> None:
+        note = ask("\nWhat could the board not agree on") if marks == (outcomes.UNDECIDED,) else ""
+        event = recording.record_ballot(
+            self.file, draw, {contest.name: marks}, note=note, set_name=self.set_name, by=self.by
+        )
+        over = ", an overvote" if len(marks) > 1 and is_overvote(contest, marks) else ""
+        say(f"{show_marks(marks)}{over}  (saved, entry {event.number})")
+
+    def _without_ballots(self) -> None:
+        """What is left is being entered by tally, or belongs to other boards."""
+        _, current = self._state()
+        boards = [self.board] if self.board else current.boards
+        left = [
+            name
+            for name in current.awaited
+            if any(current.entered_by(name, board) < current.share(board) for board in boards)
+        ]
+        if not left:
+            say(f"Board {self.board} has entered all its ballots. The round waits for the others.")
+            raise Leave
+        say(
+            f"{left[0]}: {current.to_pull - current.entered[left[0]]:,} ballots are still to enter."
+        )
+        try:
+            key = read_key("t a tally   u undo   q leave: ").lower()
+            if key in ("t", "u", "q"):
+                self._act(key, left[0])
+        except AuditError as error:
+            tell(error)
+
+    def _act(self, key: str, contest: str) -> None:
+        say()
+        if key == "q":
+            raise Leave
+        if key == "u":
+            event = correcting.undo(self.file, self.set_name, self.board, by=self.by)
+            undone = self.file.current().events[event.data["entry"] - 1]
+            say(f"Undone: {describe(undone)}")
+        elif key == "f" and (typed := ask("The filled-in pull list (Enter to go back)")):
+            entered = pull_lists.record_file(
+                self.file, path_of(typed), set_name=self.set_name, by=self.by
+            )
+            say(f"Saved {entered.ballots:,} ballots.")
+        elif key == "t":
+            self._tally(contest)
+
+    def _tally(self, name: str) -> None:
+        ballot_set, current = self._state()
+        contest, board = ballot_set.contests[name], self.board
+        if current.shares and board is None:
+            board = parse_whole(ask("Which board"), "Board")
+        say(f"{name}: count ballots, not votes. Put quotes round a name with spaces.")
+        example = shlex.join([f"{contest.names[0]}=12", f"{contest.names[-1]}=9", "blank=1"])
+        try:
+            typed = shlex.split(ask(f"The tally, as in {example} (Enter to go back)"))
+        except ValueError as error:
+            raise AuditError("A quote is not closed. Type the tally again.") from error
+        if typed:
+            event = recording.record_tally(
+                self.file,
+                [word for word in typed if word != "--again"],
+                contest=name,
+                board=board,
+                again="--again" in typed,
+                set_name=self.set_name,
+                by=self.by,
+            )
+            say(f"Saved, entry {event.number}. {describe(event)}")

@@ -1,0 +1,31 @@
+"""A round's ballots as JSON."""
+
+from collections.abc import Sequence
+
+from audit.ledger.events import Data, fingerprint
+from audit.ledger.pulling import Pull
+from audit.ledger.state import Audit, Round
+
+
+def draw_summary(audit: Audit, current: Round, pulls: Sequence[Pull]) -> Data:
+    return {
+        "round": current.number,
+        "size": current.size,
+        "seed": current.seed,
+        "contests": list(current.contests),
+        "fingerprint": fingerprint(audit.head),
+        "ballots": [
+            {
+                "draw": pull.draw,
+                "number": pull.number,
+                "batch": pull.batch.name,
+                "position": pull.position,
+                "board": pull.board or None,
+                "manifest": pull.batch.manifest,
+                "container": pull.batch.container,
+                "location": pull.batch.location,
+                "tabulator": pull.batch.tabulator,
+            }
+            for pull in pulls
+        ],
+    }

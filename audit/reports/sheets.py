@@ -1,0 +1,68 @@
+"""Spreadsheets to hand out: pull lists and plans."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from audit.cells import shield
+from audit.ledger.marks import MISSING
+from audit.ledger.pulling import BOARD, DRAW, POSITION, Pull
+from audit.ledger.state import BallotSet, Round
+
+if TYPE_CHECKING:
+    from audit.ledger.plans import Plan
+
+PLAN_HEADER = ("Contest", "Ballots", "Advice", "Round size", "Chance", "Ballots to read", "Note")
+
+
+def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [shield(cell) if type(cell) is str else cell for cell in row] for row in (header, *rows)
+    )
+    # Excel misreads accents in a file with no byte-order mark.
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def place_header(ballot_set: BallotSet) -> list[str]:
+    return [*map(str.title, ballot_set.places), "Batch Name", POSITION, BOARD]
+
+
+def place_cells(ballot_set: BallotSet, pull: Pull) -> list[object]:
+    places = [getattr(pull.batch, place) for place in ballot_set.places]
+    return [*places, pull.batch.name, pull.position, pull.board or ""]
+
+
+def pull_list_csv(ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]) -> bytes:
+    width = len(current.contests)
+    return as_csv(
+        [DRAW, *place_header(ballot_set), *current.contests],
+        (
+            [pull.draw, *place_cells(ballot_set, pull), *["" if pull.board else MISSING] * width]
+            for pull in pulls
+        ),
+    )
+
+
+def plans_csv(plans: Sequence["Plan"]) -> bytes:
+    rows = []
+    for plan in plans:
+        for option in plan.options or [None]:
+            chance = option and (
+                option.posterior_chance if option.chance is None else option.chance
+            )
+            work = plan.ballots if plan.advice == "hand-count" else option and option.size
+            size, notes = option and option.size, " ".join(plan.notes)
+            rows.append(
+                [
+                    plan.name,
+                    plan.ballots,
+                    plan.advice,
+                    size,
+                    chance and round(chance, 4),
+                    work,
+                    notes,
+                ]
+            )
+    return as_csv(PLAN_HEADER, rows)

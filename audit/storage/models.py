@@ -1,0 +1,41 @@
+"""The tables. Triggers in the migrations keep the record's three from being changed."""
+
+from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, Text
+
+metadata = MetaData()
+
+events = Table(
+    "events",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("at", Text, nullable=False),
+    Column("by", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("hash", Text, nullable=False),
+    # SQLite then remembers the highest number, which shows up a log with its end cut off.
+    sqlite_autoincrement=True,
+)
+
+# Keyed so that a ballot's batch is one look-up, however long the manifest.
+batches = Table(
+    "batches",
+    metadata,
+    Column("ballot_set", Integer, primary_key=True),
+    Column("last_ballot", Integer, primary_key=True),
+    Column("place", Integer, primary_key=True),  # In the manifest, from 1.
+    Column("manifest", Text, nullable=False),
+    Column("container", Text, nullable=False),
+    Column("location", Text, nullable=False),
+    Column("tabulator", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("ballots", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+inputs = Table(
+    "inputs",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)

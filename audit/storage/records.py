@@ -1,0 +1,93 @@
+"""Reading and adding to the log, the batches and the input files."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+
+from sqlalchemy import Connection, insert, select
+
+from audit.errors import Mismatch
+from audit.ledger.events import Link
+from audit.ledger.manifest import Batch
+from audit.storage.models import batches, events, inputs
+
+_BATCH = [batches.c[field] for field in Batch._fields]
+_GUARDS = {"events_no_replace"} | {
+    f"{table}_no_{change}" for table in (events, batches, inputs) for change in ("update", "delete")
+}
+
+
+def links_after(connection: Connection, number: int) -> list[Link]:
+    # Everything, at first: a row slipped in with a number below 1 must be seen too.
+    query = select(events).order_by(events.c.number)
+    rows = connection.execute(query.where(events.c.number > number) if number else query)
+    return list(map(Link._make, rows.all()))
+
+
+def highest_number(connection: Connection) -> int:
+    """Return the highest number that the log has ever held."""
+    highest = "SELECT seq FROM sqlite_sequence WHERE name = 'events'"
+    return connection.exec_driver_sql(highest).scalar() or 0
+
+
+def add_links(connection: Connection, links: Sequence[Link]) -> None:
+    if links:
+        connection.exec_driver_sql(str(insert(events).compile(connection)), list(links))
+
+
+def _rows(ballot_set: int, listed: Sequence[Batch]) -> list[tuple[object, ...]]:
+    ends = accumulate(batch.ballots for batch in listed)
+    numbered = enumerate(zip(ends, listed, strict=True), 1)
+    return [(ballot_set, end, place, *batch) for place, (end, batch) in numbered]
+
+
+def add_batches(connection: Connection, ballot_set: int, listed: Sequence[Batch]) -> None:
+    connection.exec_driver_sql(str(insert(batches).compile(connection)), _rows(ballot_set, listed))
+
+
+def read_batches(connection: Connection) -> dict[int, list[Batch]]:
+    """Return every set's batches, once their running totals are shown to be right."""
+    by_set: dict[int, list[Batch]] = {}
+    rows = connection.execute(select(batches).order_by(*batches.primary_key)).all()
+    for row in rows:
+        by_set.setdefault(row[0], []).append(Batch._make(row[3:]))
+    if list(map(tuple, rows)) != [row for key in by_set for row in _rows(key, by_set[key])]:
+        raise Mismatch("The batches in the audit file are not numbered as their counts require.")
+    return by_set
+
+
+def locate(
+    connection: Connection, ballot_set: int, numbers: Sequence[int]
+) -> list[tuple[Batch, int]]:
+    """Return each ballot's batch and position, at a cost that follows the sample."""
+    rows = connection.exec_driver_sql(
+        f"""SELECT {", ".join(map(str, _BATCH))}, wanted.value - last_ballot + ballots
+            FROM json_each(:numbers) AS wanted CROSS JOIN batches
+            ON (ballot_set, last_ballot, place) = (
+                SELECT ballot_set, last_ballot, place FROM batches
+                WHERE ballot_set = :ballot_set AND last_ballot >= wanted.value
+                ORDER BY last_ballot, place LIMIT 1)
+            ORDER BY wanted.key""",
+        {"numbers": json.dumps(numbers), "ballot_set": ballot_set},
+    ).all()
+    if len(rows) != len(numbers):
+        raise Mismatch("The audit file has lost some of its batches. Use your latest backup.")
+    return [(Batch._make(row[:-1]), row[-1]) for row in rows]
+
+
+def add_inputs(connection: Connection, contents: Mapping[str, bytes]) -> None:
+    for digest, content in contents.items():
+        row = {"sha256": digest, "content": content}
+        connection.execute(insert(inputs).prefix_with("OR IGNORE"), row)
+
+
+def read_inputs(connection: Connection) -> Iterator[tuple[str, bytes]]:
+    return ((row.sha256, row.content) for row in connection.execute(select(inputs)))
+
+
+def check_soundness(connection: Connection) -> None:
+    if (fault := connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar()) != "ok":
+        raise Mismatch(f"The audit file is damaged: {fault}.")
+    triggers = "SELECT name FROM sqlite_schema WHERE type = 'trigger'"
+    if changed := _GUARDS ^ set(connection.exec_driver_sql(triggers).scalars()):
+        raise Mismatch(f"The guard {min(changed)} was removed from the audit file, or added to it.")

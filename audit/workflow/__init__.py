@@ -1,0 +1,1 @@
+"""What officials do. The command line, the prompt and the browser all call these."""

@@ -1,0 +1,148 @@
+"""From what an official typed or uploaded to the contests that are audited."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from audit.errors import AuditError
+from audit.ledger.marks import OUTCOMES, choices_in
+from audit.names import fold, listed, pick
+from audit.readers.results import ReportedContest
+from audit.stats.contest import OTHER, WRITE_IN, Candidate, Contest
+from audit.workflow.amounts import parse_share, parse_whole, split_pair
+
+_FOR = {"yes", "for", "yes/for", "approve", "approved", "agree", "infavour", "infavor"}
+_TOO_MANY_TO_NAME = 4
+
+
+def pick_contests(
+    reported: Sequence[ReportedContest], typed: Sequence[str]
+) -> list[ReportedContest]:
+    by_name = {each.name: each for each in reported}
+    aliases = {each.name: each.aliases for each in reported}
+    return [by_name[name] for name in dict.fromkeys(pick(t, aliases, "contest") for t in typed)]
+
+
+def check_same_ballots(chosen: Sequence[ReportedContest]) -> None:
+    areas = list(dict.fromkeys(each.area for each in chosen if each.area))
+    if len(areas) > 1:
+        more = [f"{len(areas) - 3:,} more"] if len(areas) > _TOO_MANY_TO_NAME else areas[3:]
+        raise AuditError(
+            f"These contests are on different ballots ({listed(areas[:3] + more)}), so they "
+            "cannot share a sample. Choose one area's with --contest, and bring in each further "
+            "area with `audit add`."
+        )
+
+
+def typed_contest(name: str, winners: Sequence[str], totals: Sequence[str]) -> ReportedContest:
+    """Return the contest given by --winner and --reported."""
+    pairs = [split_pair(text, "NAME=VOTES") for text in totals]
+    votes = [(who, parse_whole(count, f"--reported {who}")) for who, count in pairs]
+    write_in = {fold(word) for word in (WRITE_IN, *OUTCOMES[WRITE_IN])}
+    people = [Candidate(name=who, reported=n) for who, n in votes if fold(who) not in write_in]
+    if not votes and len(winners) > 1:
+        raise AuditError("Several winners need everyone's totals. Give each with --reported.")
+    return ReportedContest(
+        name=name,
+        aliases=(),
+        area="",
+        candidates=tuple(people if votes else [Candidate(name=winners[0].strip())]),
+        write_ins=sum(n for who, n in votes if fold(who) in write_in),
+        seats=None,
+        votes_allowed=None,
+        ballots=None,
+        votes_total=sum(n for _, n in votes),
+        problem=None,
+    )
+
+
+@dataclass(frozen=True)
+class Rules:
+    """--seats, --votes-allowed and --threshold, by contest."""
+
+    seats: Mapping[str, str]
+    votes_allowed: Mapping[str, str]
+    thresholds: Mapping[str, str]
+
+
+def rules_for(
+    chosen: Sequence[ReportedContest],
+    seats: Sequence[str],
+    votes_allowed: Sequence[str],
+    thresholds: Sequence[str],
+) -> Rules:
+    def by_contest(texts: Sequence[str], option: str) -> dict[str, str]:
+        general = {text for text in texts if "=" not in text}
+        if len(general) > 1:
+            raise AuditError(f"{option} is given twice. Write each as CONTEST=VALUE.")
+        values = {each.name: value for value in general for each in chosen}
+        for text in texts:
+            if text not in general:
+                name, value = split_pair(text, "CONTEST=VALUE")
+                values[pick_contests(chosen, [name])[0].name] = value
+        return values
+
+    return Rules(
+        by_contest(seats, "--seats"),
+        by_contest(votes_allowed, "--votes-allowed"),
+        by_contest(thresholds, "--threshold"),
+    )
+
+
+def _at_least_one(text: str | None, option: str) -> int | None:
+    if text is not None and not parse_whole(text, option):
+        raise AuditError(f"{option} must be at least 1.")
+    return None if text is None else parse_whole(text, option)
+
+
+def build_contest(
+    reported: ReportedContest,
+    ballots: int,
+    rules: Rules,
+    *,
+    two_way: bool = False,
+    winners: Sequence[str] = (),
+) -> Contest:
+    """Return the contest. Any `winners` named must be the ones that its totals give."""
+    name, candidates = reported.name, reported.candidates
+    if reported.problem:
+        raise AuditError(f"{name}: {reported.problem}")
+    seats = _at_least_one(rules.seats.get(name), "--seats") or reported.seats or 1
+    allowed = _at_least_one(rules.votes_allowed.get(name), "--votes-allowed")
+    if two_way:
+        votes = candidates[0].reported
+        rest = None if votes is None else max(ballots - votes, 0)
+        candidates = (*candidates, Candidate(name=OTHER, reported=rest))
+    contest = Contest(
+        name=name,
+        ballots=ballots,
+        candidates=candidates,
+        seats=seats,
+        votes_allowed=allowed or reported.votes_allowed or seats,
+        two_way=two_way,
+        write_ins=0 if two_way else reported.write_ins,
+    )
+    named = {pick(typed.strip(), choices_in(contest), "candidate") for typed in winners}
+    if name in rules.thresholds:
+        threshold = parse_share(rules.thresholds[name], "--threshold")
+        contest = replace(contest, threshold=threshold, proposal=_proposal(contest, named))
+    if not named <= set(contest.winners):
+        raise AuditError(
+            f"{name}: by the reported totals the winning side is {listed(contest.winners)}, not "
+            f"{listed(sorted(named))}. Check the totals, or leave out --winner."
+        )
+    return contest
+
+
+def _proposal(contest: Contest, named: set[str]) -> str:
+    """Return who needs the threshold: Yes, else the winner named, else whoever leads."""
+    yes = [c.name for c in contest.candidates if _FOR & {fold(n) for n in (c.name, *c.aliases)}]
+    if contest.two_way:
+        return contest.names[0]
+    return (yes or sorted(named) or contest.winners)[0]
+
+
+def parse_assumptions(contest: Contest, texts: Sequence[str]) -> dict[str, Fraction]:
+    people = {name: words for name, words in choices_in(contest).items() if name in contest.names}
+    pairs = (split_pair(text, "NAME=SHARE") for text in texts)
+    return {pick(who, people, "candidate"): parse_share(share, "--assume") for who, share in pairs}

@@ -1,0 +1,111 @@
+"""Putting an entry right, while keeping the old one."""
+
+from collections.abc import Sequence
+
+from audit.errors import AuditError
+from audit.ledger.correcting import find_entry
+from audit.ledger.events import Data, Event
+from audit.ledger.marks import MISSING, UNDECIDED, Marks, parse_marks
+from audit.ledger.recording import counts_data
+from audit.ledger.state import BallotEntry, HandCount, RoundEntry, TallyEntry
+from audit.workflow.audit_file import AuditFile
+from audit.workflow.drawing import seed_data, share_out
+from audit.workflow.hand_counts import totals_data
+from audit.workflow.recording import (
+    across_contests,
+    check_stands_alone,
+    parse_counts,
+    without_missing,
+)
+
+
+def _tally(entry: TallyEntry, typed: Sequence[str], size: int | None) -> Data:
+    contest, current = entry.ballot_set.contests[entry.contest], entry.round
+    old = sum(entry.counts.values())
+    counts = parse_counts(contest, typed)
+    if not current.shares:
+        counts = without_missing(current, counts, old)
+    if size is not None and size != current.size + counts.total() - old:
+        raise AuditError(f"These counts do not make a round of {size:,}. Check them and --size.")
+    if counts.total() != old and current.closed and not current.committed and size is None:
+        check_stands_alone(contest, counts)
+    return {"counts": counts_data(counts)}
+
+
+def _one_ballot(entry: BallotEntry, contest: str | None, typed: Sequence[str]) -> Data:
+    if contest is None and len(entry.marks) == 1:
+        contest = next(iter(entry.marks))
+    if len(typed) != 1:
+        raise AuditError(
+            f"Entry {entry.number} is one ballot. Give its one reading, such as blank or Ash+Birch."
+        )
+    reading = typed[0].removesuffix("=1")
+    chosen = entry.ballot_set.find_contest(
+        next(iter(entry.marks)) if contest is None and reading == MISSING else contest
+    )
+    marks: dict[str, Marks] = {chosen.name: parse_marks(chosen, reading)}
+    if (MISSING,) in entry.marks.values():
+        # The ballot has turned up. Until its other contests are read, they count as before.
+        marks = dict.fromkeys(entry.round.contests, (UNDECIDED,)) | marks
+    return {"marks": {name: list(m) for name, m in across_contests(entry.round, marks).items()}}
+
+
+def correct(
+    file: AuditFile,
+    number: int,
+    reason: str,
+    typed: Sequence[str] = (),
+    *,
+    seed: str | None = None,
+    none_pulled: bool = False,
+    size: int | None = None,
+    ballots: int | None = None,
+    contest: str | None = None,
+    by: str | None = None,
+) -> Event:
+    with file.writing(by) as writer:
+        entry, boards = find_entry(writer.audit, number), 1
+        is_round = type(entry) is RoundEntry
+        if (seed is not None and not is_round) or (typed and is_round):
+            kind = "a round or its seed" if is_round else "not a seed"
+            raise AuditError(f"Entry {number} is {kind}. `audit log` lists the entries.")
+        if isinstance(entry, TallyEntry):
+            values = _tally(entry, typed, size)
+        elif isinstance(entry, BallotEntry):
+            values = _one_ballot(entry, contest, typed)
+        elif isinstance(entry, HandCount):
+            counted = entry.ballot_set.contests[entry.contest]
+            values = totals_data(counted, typed, ballots)
+        elif isinstance(entry, RoundEntry) and seed is not None:
+            boards = len(entry.round.boards)
+            values = seed_data(writer.audit, entry.ballot_set, entry.round, seed)
+            values["none_pulled"] = none_pulled
+        elif size is not None:
+            values = {"size": size}
+        else:
+            raise AuditError(f"Entry {number} is a round or its seed. Give the right --seed.")
+        event = writer.log("correction", entry=number, reason=reason, **values)
+        if boards > 1 and isinstance(entry, RoundEntry):
+            share_out(writer, entry.ballot_set, entry.round, boards)
+        return event
+
+
+def void(file: AuditFile, number: int, reason: str, *, by: str | None = None) -> Event:
+    with file.writing(by) as writer:
+        return writer.log("void", entry=number, reason=reason)
+
+
+def undo(file: AuditFile, set_name: str, board: int | None, *, by: str | None = None) -> Event:
+    """Void the latest entry that stands in the last round, for one board or for any."""
+    with file.writing(by) as writer:
+        last = writer.audit.find_set(set_name).rounds[-1]
+        for entry in reversed(writer.audit.entries.values()):
+            if (
+                isinstance(entry, TallyEntry | BallotEntry)
+                and entry.round is last
+                and board in (None, entry.board)
+                and not entry.voided
+                and (isinstance(entry, TallyEntry) or entry.marks)
+            ):
+                return writer.log("void", entry=entry.number, reason="Undone at the prompt")
+        raise AuditError("Nothing in this round is left to undo.")

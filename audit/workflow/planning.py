@@ -1,0 +1,101 @@
+"""Planning the next round of an audit, or the first rounds of a whole election."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from audit.errors import AuditError
+from audit.ledger.drawing import check_room
+from audit.ledger.figures import Figures
+from audit.ledger.plans import Plan, make_plan, plan_for
+from audit.ledger.setting_up import check_contest, check_limit
+from audit.readers.results import ReportedContest
+from audit.reports.sheets import plans_csv
+from audit.stats.claims import claims_of
+from audit.stats.planning import Planner
+from audit.stats.rule import Rule
+from audit.workflow import contests
+from audit.workflow.amounts import parse_share, parse_whole
+from audit.workflow.outputs import is_page, write_output
+from audit.workflow.setting_up import Request, contests_in
+
+_ONE_CONTEST = "--assume is for one contest. Name it with --contest."
+
+
+def plan_audit(
+    chosen: Sequence[Figures],
+    chances: Sequence[float],
+    sizes: Sequence[int] = (),
+    assume: Sequence[str] = (),
+) -> list[Plan]:
+    if assume and len(chosen) > 1:
+        raise AuditError(_ONE_CONTEST)
+    plans = []
+    for figures in chosen:
+        planner = None
+        if figures.verdict == "continue":
+            check_room(max(sizes, default=0), figures.left)
+        if assume:
+            shares = contests.parse_assumptions(figures.contest, assume)
+            rule = figures.ballot_set.rule
+            planner = Planner(
+                figures.contest, figures.sample, rule, left=figures.left, assume=shares
+            )
+        plans.append(plan_for(figures, chances, sizes, planner))
+    return plans
+
+
+def rule_of_request(request: Request) -> Rule:
+    limit = parse_share(request.risk_limit or "5%", "--risk-limit")
+    check_limit(limit)
+    return Rule(limit=float(limit), method=request.method or Rule().method)
+
+
+def plan_election(
+    request: Request,
+    chances: Sequence[float],
+    sizes: Sequence[int] = (),
+    assume: Sequence[str] = (),
+    progress: Callable[[int, int], None] | None = None,
+) -> list[Plan]:
+    """Plan each contest in a results file by itself, with no audit file."""
+    rule = rule_of_request(request)
+    reported = contests_in(request)
+    chosen = contests.pick_contests(reported, request.contests) or reported
+    if assume and len(chosen) > 1:
+        raise AuditError(_ONE_CONTEST)
+    rules = contests.rules_for(chosen, request.seats, request.votes_allowed, request.thresholds)
+    given = parse_whole(request.ballots, "--ballots") if request.ballots else None
+
+    def plan(each: ReportedContest) -> Plan:
+        ballots = given or each.ballots or each.votes_total
+        try:
+            contest = contests.build_contest(each, ballots, rules)
+            check_contest(contest, rule)
+        except AuditError as error:
+            note = str(error).removeprefix(f"{each.name}: ")
+            return Plan(name=each.name, ballots=ballots, advice="unusable", notes=(note,))
+        if contest.uncontested:
+            return Plan(name=each.name, ballots=ballots, advice="done", notes=("Uncontested.",))
+        if not all(claim.testable for claim in claims_of(contest)):
+            note = "No sample can confirm a result that is exactly on the line."
+            return Plan(name=each.name, ballots=ballots, advice="hand-count", notes=(note,))
+        shares = contests.parse_assumptions(contest, assume) or None
+        planner = Planner(contest, (), rule, assume=shares)
+        fitting = list(dict.fromkeys(min(size, ballots) for size in sizes))
+        return make_plan(contest, planner, chances, fitting, with_posterior=False)
+
+    plans = []
+    for done, each in enumerate(chosen):
+        if progress:
+            progress(done, len(chosen))
+        plans.append(plan(each))
+    return plans
+
+
+def write_plans(plans: Sequence[Plan], rule: Rule, output: Path) -> None:
+    if not is_page(output):
+        write_output(output, plans_csv(plans))
+        return
+    from audit.reports.plan_page import render_plans
+
+    write_output(output, render_plans(plans, rule))

@@ -1,0 +1,172 @@
+"""Entering what the boards read: a tally, or one ballot."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from audit.errors import AuditError
+from audit.ledger.events import Event
+from audit.ledger.marks import MISSING, Marks, parse_marks, show_counts
+from audit.ledger.recording import counts_data
+from audit.ledger.state import BallotSet, Round
+from audit.names import listed
+from audit.stats.contest import Contest
+from audit.workflow.amounts import parse_whole, split_pair
+from audit.workflow.audit_file import AuditFile, Writer
+from audit.workflow.drawing import where
+
+
+def parse_counts(contest: Contest, typed: Sequence[str]) -> Counter[Marks]:
+    """Read NAME=COUNT pairs. A count of 0 is kept, to show that the name was not forgotten."""
+    counts: Counter[Marks] = Counter()
+    for text in typed:
+        name, count = split_pair(text, "NAME=COUNT")
+        marks = parse_marks(contest, name)
+        if marks in counts:
+            raise AuditError(f'"{name}" is counted twice. Add the counts up, and give it once.')
+        counts[marks] = parse_whole(count, name)
+    if not counts.total():
+        raise AuditError(
+            f'The tally holds no ballots. Give the counts, such as "{contest.names[0]}=12".'
+        )
+    return counts
+
+
+def check_stands_alone(contest: Contest, counts: Counter[Marks]) -> None:
+    """Refuse a tally that sets its round's size, unless it plainly holds the whole round."""
+    if contest.votes_allowed > 1:
+        raise AuditError(
+            "Votes could pass for ballots here, so say how many ballots were read, with --size N. "
+            "Count whole ballots by their combination of votes, as in Ash+Birch=12."
+        )
+    if absent := [name for name in contest.names if (name,) not in counts]:
+        raise AuditError(
+            f"Half a tally could confirm a wrong result. Give a count for {listed(absent)} too, "
+            "even if it is 0, or state the round's --size to enter it in parts."
+        )
+
+
+def without_missing(current: Round, counts: Counter[Marks], room: int) -> Counter[Marks]:
+    """Draws past the manifest's end count by themselves: take them out of a tally that has them."""
+    missing = len(current.missing)
+    if missing and counts[MISSING,] >= missing and counts.total() == room + missing:
+        return counts - Counter({(MISSING,): missing})
+    return counts
+
+
+def _check_not_repeated(ballot_set: BallotSet, contest: str, counts: Counter[Marks]) -> None:
+    for earlier in ballot_set.tallies:
+        if earlier.contest == contest and not earlier.voided and earlier.counts == +counts:
+            raise AuditError(
+                f"Entry {earlier.number} is the same tally ({show_counts(counts)}). If these "
+                "really are other ballots, add --again."
+            )
+
+
+def record_tally(
+    file: AuditFile,
+    typed: Sequence[str],
+    *,
+    contest: str | None = None,
+    board: int | None = None,
+    size: int | None = None,
+    again: bool = False,
+    set_name: str | None = None,
+    by: str | None = None,
+) -> Event:
+    with file.writing(by) as writer:
+        ballot_set = writer.audit.find_set(set_name, contest)
+        current = ballot_set.open_round
+        if contest is None and current and len(current.awaited) == 1:
+            contest = current.awaited[0]
+        chosen = ballot_set.find_contest(contest)
+        counts = parse_counts(chosen, typed)
+        if current is None:
+            current = _own_round(writer, ballot_set, chosen, counts, size)
+        elif size not in (None, current.size):
+            raise AuditError(
+                f"Round {current.number} is open, and its size is {current.size:,}, not {size:,}. "
+                "Leave out --size, and enter its ballots first."
+            )
+        if current.shares and board is None:
+            raise AuditError(
+                f"Round {current.number} has {len(current.shares)} boards. "
+                "Say whose tally this is, with --board K."
+            )
+        if not current.shares:
+            room = current.to_pull - current.entered[chosen.name]
+            counts = without_missing(current, counts, room)
+            if not again:
+                _check_not_repeated(ballot_set, chosen.name, counts)
+        return writer.log(
+            "tally",
+            **where(ballot_set, current),
+            contest=chosen.name,
+            board=1 if board is None else board,
+            counts=counts_data(counts),
+        )
+
+
+def _own_round(
+    writer: Writer,
+    ballot_set: BallotSet,
+    contest: Contest,
+    counts: Counter[Marks],
+    size: int | None,
+) -> Round:
+    if contest.uncontested:
+        raise AuditError(f"{contest.name} is uncontested, so there is nothing to record.")
+    if size is None and not ballot_set.seeded:
+        check_stands_alone(contest, counts)
+    writer.log(
+        "round",
+        set=ballot_set.number,
+        round=len(ballot_set.rounds) + 1,
+        size=counts.total() if size is None else size,
+        committed=False,
+        contests=[contest.name],
+    )
+    return ballot_set.rounds[-1]
+
+
+def round_to_enter(ballot_set: BallotSet) -> Round:
+    if ballot_set.open_round is None:
+        raise AuditError("No round is open. `audit status` says what is next.")
+    return ballot_set.open_round
+
+
+def across_contests(current: Round, marks: Mapping[str, Marks]) -> dict[str, Marks]:
+    """A ballot not found is not found in every contest, whatever else was written down."""
+    if (MISSING,) in marks.values():
+        return dict.fromkeys(current.contests, (MISSING,))
+    return dict(marks)
+
+
+def log_ballot(
+    writer: Writer, ballot_set: BallotSet, draw: int, marks: Mapping[str, Marks], note: str = ""
+) -> Event:
+    """Enter one ballot of the open round, for some or all of its contests."""
+    current = round_to_enter(ballot_set)
+    pull = writer.pulls(ballot_set, current).get(draw)
+    if current.shares and current.seed is None:
+        raise AuditError("Without a pull list, each board's ballots are entered as a tally.")
+    return writer.log(
+        "ballot",
+        **where(ballot_set, current),
+        draw=draw,
+        board=pull.board if pull and pull.board else 1,
+        marks={name: list(each) for name, each in across_contests(current, marks).items()},
+        **({"note": note} if note else {}),
+    )
+
+
+def record_ballot(
+    file: AuditFile,
+    draw: int,
+    marks: Mapping[str, Marks],
+    *,
+    note: str = "",
+    set_name: str | None = None,
+    by: str | None = None,
+) -> Event:
+    with file.writing(by) as writer:
+        return log_ballot(writer, writer.audit.find_set(set_name), draw, marks, note)

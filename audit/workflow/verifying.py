@@ -1,0 +1,190 @@
+"""Checking an audit from its record alone, and naming the first thing that differs."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from itertools import zip_longest
+from pathlib import Path
+
+from markupsafe import escape
+
+from audit.errors import AuditError, Mismatch
+from audit.ledger.events import Event, fingerprint, from_lines, parse_fingerprint
+from audit.ledger.figures import Figures, all_figures
+from audit.ledger.manifest import Batch, digest_of, locate_in
+from audit.ledger.pulling import Pull, missing_draws, numbers_drawn, pull_list
+from audit.ledger.replay import MALFORMED, replay
+from audit.ledger.state import Audit, BallotSet
+from audit.ledger.verdicts import verdict_of
+from audit.readers import evidence as reader
+from audit.reports import evidence_files as evidence
+from audit.version import VERSION
+
+
+@dataclass(frozen=True)
+class Verified:
+    audit: Audit
+    figures: list[Figures]
+    noted: list[Event]  # The entries whose fingerprints the observer gave.
+
+    @property
+    def draws(self) -> int:
+        return sum(r.size for each in self.audit.sets for r in each.rounds if r.seed)
+
+
+def _redraw(ballot_set: BallotSet, batches: Sequence[Batch]) -> dict[tuple[int, int], list[Pull]]:
+    """Draw every round again from its seed, and check what the log says of those ballots."""
+    if digest_of(batches) != ballot_set.setting_up.data["batches_sha256"]:
+        raise Mismatch(f"The batches of {ballot_set.name} are not those frozen at set-up.")
+    counts = [batch.ballots for batch in batches]
+    if (len(counts), sum(counts)) != (ballot_set.batches, ballot_set.listed_ballots) or min(
+        counts
+    ) < 0:
+        raise Mismatch(f"The batches of {ballot_set.name} do not add up to its set-up's totals.")
+    numbers = numbers_drawn(ballot_set, ballot_set.rounds[-1]) if ballot_set.rounds else []
+    pulls = {}
+    for each in ballot_set.rounds:
+        if each.seed and each.missing != set(missing_draws(ballot_set, each, numbers)):
+            raise Mismatch(f"Round {each.number}'s seed picks other ballots past the manifest.")
+        listed = pull_list(ballot_set, each, numbers, partial(locate_in, batches))
+        for pull in listed:
+            for entry in each.ballots.get(pull.draw, {}).values():
+                if entry.board != pull.board:
+                    raise Mismatch(f"Entry {entry.number} is of a ballot that another board had.")
+        pulls[ballot_set.number, each.number] = listed
+    return pulls
+
+
+def _check_draws(audit: Audit, batches: evidence.Batches) -> evidence.Pulls:
+    if list(batches) != [each.number for each in audit.sets]:
+        raise Mismatch("The batches are not for the sets of ballots in the log.")
+    return {k: v for each in audit.sets for k, v in _redraw(each, batches[each.number]).items()}
+
+
+def _find_noted(audit: Audit, fingerprints: Sequence[str]) -> list[Event]:
+    noted = []
+    for digits in fingerprints:
+        event = next((event for event in audit.events if event.hash.startswith(digits)), None)
+        if event is None:
+            raise Mismatch(
+                f"No entry has the fingerprint {fingerprint(digits)}. If you noted it correctly, "
+                "the log was rewritten since, or this copy ends before that step."
+            )
+        noted.append(event)
+    return noted
+
+
+def verify_file(path: Path, fingerprints: Sequence[str] = ()) -> Verified:
+    from audit.storage import records  # Checking a folder does without SQLAlchemy.
+    from audit.workflow.audit_file import AuditFile
+
+    noted = [parse_fingerprint(typed) for typed in fingerprints]
+    try:
+        with AuditFile(path).reading() as view:
+            audit = view.audit
+            records.check_soundness(view.connection)
+            batches = records.read_batches(view.connection)
+            stored = {k: sha256(v).hexdigest() for k, v in records.read_inputs(view.connection)}
+        if stored != {digest: digest for digest in evidence.input_names(audit).values()}:
+            raise Mismatch("The input files kept in the audit are not those frozen at set-up.")
+        _check_draws(audit, batches)
+    except MALFORMED as error:
+        raise Mismatch(f"{path} holds a value that this program never writes.") from error
+    return Verified(audit, all_figures(audit), _find_noted(audit, noted))
+
+
+def _check_rows(name: str, found: bytes, right: bytes) -> None:
+    if found != right:
+        pairs = zip_longest(found.splitlines(True), right.splitlines(True), fillvalue=b"")
+        row, (has, should) = next(
+            (i, pair) for i, pair in enumerate(pairs, 1) if pair[0] != pair[1]
+        )
+        has_text, should_text = (
+            line[:200].decode(errors="replace").strip() for line in (has, should)
+        )
+        raise Mismatch(f'{name}, row {row}: it has "{has_text}", and should have "{should_text}".')
+
+
+def _check_values(place: str, found: object, right: object) -> None:
+    if isinstance(right, dict) and isinstance(found, dict) and found.keys() == right.keys():
+        for key in right:
+            _check_values(f"{place}, {key}", found[key], right[key])
+    elif isinstance(right, list) and isinstance(found, list) and len(found) == len(right):
+        for i, pair in enumerate(zip(found, right, strict=True), 1):
+            _check_values(f"{place} {i}", *pair)
+    elif (
+        isinstance(right, float)
+        and type(found) is float
+        and math.isclose(found, right, rel_tol=1e-6)
+    ):
+        return  # Another computer's last digits may differ.
+    elif type(found) is not type(right) or found != right:
+        raise Mismatch(f"{place}: it has {str(found)[:200]}, and should have {str(right)[:200]}.")
+
+
+def _check_checksums(files: Mapping[str, bytes]) -> None:
+    others = {name: content for name, content in files.items() if name != evidence.CHECKSUMS}
+    right, found = evidence.checksums(others), files[evidence.CHECKSUMS]
+    for line in right.splitlines():
+        if line not in found:
+            raise Mismatch(f"{line[66:].decode()} does not match its line in checksums.txt.")
+    _check_rows(evidence.CHECKSUMS, found, right)
+
+
+def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures]]:
+    def content(name: str) -> bytes:
+        if name not in files:
+            raise Mismatch(f"{name} is missing from the evidence.")
+        return files[name]
+
+    stated = json.loads(content(evidence.SUMMARY))
+    if stated["format"] > evidence.FORMAT:
+        raise AuditError(
+            f"This evidence says it has format {stated['format']}. Upgrade to check it."
+        )
+    audit = Audit()
+    *lines, end = content(evidence.LOG).split(b"\n")
+    replay(audit, from_lines(lines))
+    if end or not lines:
+        raise Mismatch(f"{evidence.LOG} is cut off.")
+    inputs = evidence.input_names(audit)
+    for name, digest in inputs.items():
+        if sha256(content(name)).hexdigest() != digest:
+            raise Mismatch(f"{name} is not the file that was frozen at set-up.")
+    batches = reader.read_batches(content(evidence.BATCHES))
+    tables = evidence.tables(audit, _check_draws(audit, batches), batches)
+    for name, right in tables.items():
+        _check_rows(name, content(name), right)
+    figures = all_figures(audit)
+    rebuilt = evidence.summary(audit, figures) | {"version": stated["version"]}
+    _check_values(evidence.SUMMARY, stated, json.loads(json.dumps(rebuilt)))
+
+    report = content(evidence.REPORT).decode()
+    # Another release may word the same verdict differently.
+    sentences = [verdict_of(each) for each in figures] if stated["version"] == VERSION else []
+    for words in (fingerprint(audit.head), *sentences):
+        if escape(words) not in report:
+            raise Mismatch(f'{evidence.REPORT} does not say "{words}".')
+    pages = (evidence.REPORT, evidence.GUIDE, evidence.LOG, evidence.SUMMARY, evidence.CHECKSUMS)
+    if strays := files.keys() - {*filter(content, pages), *inputs, *tables}:
+        raise Mismatch(f"{min(strays)} is no part of the evidence. Move it out of the folder.")
+    _check_checksums(files)
+    return audit, figures
+
+
+def verify_files(files: Mapping[str, bytes], fingerprints: Sequence[str] = ()) -> Verified:
+    noted = [parse_fingerprint(typed) for typed in fingerprints]
+    try:
+        audit, figures = _check_files(files)
+    except MALFORMED as error:
+        raise Mismatch(
+            f"{evidence.SUMMARY}, {evidence.REPORT} or the log's set-up is not well formed."
+        ) from error
+    return Verified(audit, figures, _find_noted(audit, noted))
+
+
+def verify_folder(folder: Path, fingerprints: Sequence[str] = ()) -> Verified:
+    return verify_files(reader.read_folder(folder), fingerprints)
