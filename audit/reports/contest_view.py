@@ -1,0 +1,148 @@
+"""One contest as a page shows it. The macros of contest.html take this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from audit.ledger.figures import Figures
+from audit.ledger.marks import MISSING, UNDECIDED, show_counts
+from audit.ledger.numbers import show_chance, show_limit, show_risk
+from audit.ledger.outcomes import outcome_of, rule_of, show_margin
+from audit.ledger.state import Round
+from audit.ledger.verdicts import flags_of, label_of, verdict_of
+from audit.reports import totals
+from audit.reports.charts import risk_chart
+from audit.reports.prospects import Prospect, prospect_of
+from audit.stats.beliefs import Total
+
+
+class CandidateRow(NamedTuple):
+    name: str
+    party: str
+    winner: bool  # As reported.
+    reported: int | None
+    counted: int | None  # By hand.
+    total: Total | None
+    chance: str
+
+
+class RoundRow(NamedTuple):
+    round: Round
+    readings: str
+    not_found: int  # With the undecided.
+    risk: float
+    met: bool
+
+
+@dataclass(frozen=True)
+class ContestView:
+    figures: Figures
+    charted: bool = True  # Otherwise only what is quick to work out is shown.
+
+    @cached_property
+    def anchor(self) -> str:
+        ballot_set = self.figures.ballot_set
+        place = list(ballot_set.contests).index(self.figures.contest.name) + 1
+        return f"contest-{ballot_set.number}-{place}"
+
+    @cached_property
+    def words(self) -> dict[str, object]:
+        figures, contest = self.figures, self.figures.contest
+        return {
+            "label": label_of(figures),
+            "verdict": verdict_of(figures),
+            "flags": flags_of(figures),
+            "outcome": outcome_of(contest),
+            "rule": rule_of(contest),
+            "margin": show_margin(contest),
+        }
+
+    @property
+    def estimated(self) -> bool:
+        """Whether there is a posterior worth showing."""
+        figures = self.figures
+        informed = bool(figures.rounds) or totals.has_prior(figures)
+        return self.charted and informed and not figures.contest.uncontested
+
+    @cached_property
+    def candidates(self) -> list[CandidateRow]:
+        figures, contest = self.figures, self.figures.contest
+        reported = contest.reported or {}
+        counted = figures.hand_count.votes if figures.hand_count else {}
+        estimates = figures.beliefs.totals if self.estimated else {}
+        parties = {candidate.name: candidate.party for candidate in contest.candidates}
+        names = {
+            *parties,
+            *estimates,
+            *(n for n in {*reported, *counted} if _any(n, reported, counted)),
+        }
+        order = {name: i for i, name in enumerate(parties)}
+        certain = figures.assessment.complete
+        return [
+            CandidateRow(
+                totals.shown_name(name),
+                parties.get(name, ""),
+                name in contest.winners and not figures.reported_tie,
+                reported.get(name),
+                counted.get(name),
+                total := estimates.get(name),
+                show_chance(total.win_probability, certain=certain) if total else "",
+            )
+            for name in sorted(names, key=lambda n: (-reported.get(n, 0), order.get(n, len(order))))
+        ]
+
+    @cached_property
+    def rounds(self) -> list[RoundRow]:
+        figures, rows = self.figures, []
+        for read, risk in zip(figures.rounds, figures.assessment.by_round, strict=True):
+            readings = read.readings(figures.contest.name)
+            lost = readings[MISSING,] + readings[UNDECIDED,]
+            met = risk <= figures.ballot_set.rule.limit
+            rows.append(RoundRow(read, show_counts(readings), lost, risk, met))
+        return rows
+
+    @cached_property
+    def totals_chart(self) -> Markup:
+        return totals.totals_chart(self.figures)
+
+    @property
+    def totals_meaning(self) -> str:
+        return totals.chart_meaning(self.figures)
+
+    @property
+    def upset_meaning(self) -> str:
+        return f"{totals.upset_meaning(self.figures)} {totals.prior_meaning(self.figures)}".strip()
+
+    @cached_property
+    def risk_chart(self) -> Markup:
+        if not self.rounds or self.figures.contest.uncontested:
+            return Markup()
+        risks = [(row.round.number, row.risk) for row in self.rounds]
+        return risk_chart(risks, self.figures.ballot_set.rule.limit)
+
+    @property
+    def risk_meaning(self) -> str:
+        figures, limit = self.figures, show_limit(self.figures.ballot_set.rule.limit)
+        promise = (
+            "The audit may stop once the risk is at or below the limit. If the reported outcome "
+            f"were wrong, the chance of that ever happening would be at most {limit}. "
+        )
+        if figures.counting_by_hand:
+            return promise + "A hand count has since taken the place of the sample."
+        if figures.assessment.complete:
+            return promise + "Here every ballot was read, so the count alone decides."
+        return promise + (
+            f"The risk, now {show_risk(figures.assessment.risk)}, measures the evidence: it is not "
+            "the chance that the outcome is wrong."
+        )
+
+    @cached_property
+    def prospect(self) -> Prospect | None:
+        return prospect_of(self.figures)
+
+
+def _any(name: str, *counts: Mapping[str, int]) -> bool:
+    return any(each.get(name) for each in counts)

@@ -1,0 +1,70 @@
+"""The Jinja environment that every page shares."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from audit.ledger.events import fingerprint
+from audit.ledger.numbers import plural, show_chance, show_limit, show_risk
+from audit.names import listed
+from audit.reports.observers import first_draw
+from audit.reports.text import exact_copy, name, text
+from audit.version import VERSION
+
+
+def number(value: float | None) -> str:
+    return "–" if value is None else f"{round(value):,}"
+
+
+def moment(at: str | None) -> str:
+    """Show a time from the log. One that is no time, in a log from elsewhere, stays as it is."""
+    try:
+        when = datetime.fromisoformat(at or "")
+    except ValueError:
+        return text(at or "–")
+    return f"{when.day}\xa0{when:%b\xa0%Y, %H:%M}"
+
+
+@cache
+def stylesheet() -> Markup:
+    return Markup(files("audit.templates").joinpath("style.css").read_text(encoding="utf-8"))
+
+
+FILTERS: Mapping[str, Callable[..., object]] = {
+    "chance": show_chance,
+    "exact_copy": exact_copy,
+    "fingerprint": fingerprint,
+    "limit": show_limit,
+    "listed": listed,
+    "moment": moment,
+    "name": name,
+    "number": number,
+    "plural": plural,
+    "risk": show_risk,
+    "text": text,
+}
+
+
+@cache
+def environment() -> Environment:
+    """Users' text goes through `name` or `text`, except in a form's values, which must not alter."""
+    pages = Environment(
+        loader=PackageLoader("audit.templates", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.filters.update(FILTERS)
+    pages.globals.update(stylesheet=stylesheet, first_draw=first_draw, version=VERSION)
+    return pages
+
+
+def render(template: str, **context: Any) -> str:
+    return environment().get_template(template).render(context)

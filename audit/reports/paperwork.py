@@ -1,0 +1,74 @@
+"""The boards' papers for a round. They never show reported totals or the risk."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from math import comb
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from audit.ledger.marks import ABSENT, BLANK, MISSING, OVERVOTE, UNDECIDED, show_marks
+from audit.ledger.pulling import NO_BOARD, Pull, place_of
+from audit.ledger.state import Audit, BallotSet, Round
+from audit.names import fold
+from audit.reports.pages import render
+from audit.stats.contest import OTHER, WRITE_IN, Contest
+
+_MOST_COMBINATIONS = 16  # Printed ready. With more, boards write in those that they meet.
+_EMPTY_LINES = 14
+_OUTCOMES = {
+    WRITE_IN: "a valid vote for nobody listed",
+    BLANK: "no mark in this contest",
+    OVERVOTE: "more marks than allowed",
+    ABSENT: "the contest is not on this ballot",
+    UNDECIDED: "the board cannot agree",
+    MISSING: "never take another in its place",
+}
+
+
+class TallySheet(NamedTuple):
+    contest: str
+    votes_allowed: int
+    names: Sequence[str]
+    lines: Sequence[tuple[str, str]]  # What is counted on each, and a hint.
+
+
+def _tally_sheet(contest: Contest) -> TallySheet:
+    # Results files often list the winner first, and that order would tell a board who it was.
+    names = list(contest.names) if contest.two_way else sorted(contest.names, key=fold)
+    hints = {candidate.name: candidate.party for candidate in contest.candidates}
+    if contest.two_way:
+        hints[OTHER] = "any other candidate"
+    lines = [(name, hints[name]) for name in names]
+    if contest.votes_allowed > 1:
+        sizes = range(1, min(contest.votes_allowed, len(names)) + 1)
+        lines = [("", "")] * _EMPTY_LINES
+        if sum(comb(len(names), size) for size in sizes) <= _MOST_COMBINATIONS:
+            ready = [(show_marks(c), "") for size in sizes for c in combinations(names, size)]
+            lines = ready + lines[:2]
+    return TallySheet(contest.name, contest.votes_allowed, names, [*lines, *_OUTCOMES.items()])
+
+
+def render_papers(
+    audit: Audit,
+    ballot_set: BallotSet,
+    current: Round,
+    pulls: Sequence[Pull],
+    sign_ins: Mapping[int, Markup] | None = None,
+) -> str:
+    """Return the page to print. `sign_ins` is HTML for each board's front sheet."""
+    by_board: dict[int, list[Pull]] = {board: [] for board in (NO_BOARD, *current.boards)}
+    for pull in pulls:
+        by_board[pull.board].append(pull)
+    return render(
+        "papers.html",
+        audit=audit,
+        ballot_set=ballot_set,
+        round=current,
+        unlisted=by_board.pop(NO_BOARD),
+        by_board=by_board,
+        places=ballot_set.setting_up.data["places"],
+        sheets=[_tally_sheet(ballot_set.contests[name]) for name in current.awaited],
+        sign_ins=sign_ins or {},
+        place_of=place_of,
+    )

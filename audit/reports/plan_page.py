@@ -1,0 +1,60 @@
+"""The plan as a page, for one contest or a whole election."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from audit.ledger.plans import BALLOTS_PER_BOARD_HOUR, Plan
+from audit.reports.charts import Curve, chance_chart
+from audit.reports.pages import render
+from audit.stats.rule import Rule
+
+_MOST_DETAILED = 12
+_ADVICE = {
+    "sample": "Sample",
+    "hand-count": "Hand count",
+    "done": "Nothing to draw",
+    "unusable": "Cannot be planned",
+}
+
+
+def _curves(plan: Plan) -> list[Curve]:
+    options = sorted(plan.options, key=lambda option: option.size)
+    columns = {
+        f"If the {plan.basis} result is right": [option.chance for option in options],
+        "On the evidence so far": [option.posterior_chance for option in options],
+        "Size not fixed first": [option.uncommitted_chance for option in options],
+    }
+    known = {
+        label: [(option.size, chance or 0) for option, chance in zip(options, column, strict=True)]
+        for label, column in columns.items()
+        if column and None not in column
+    }
+    styles = ("solid", "dashed", "dotted")
+    return [Curve(label, style, known[label]) for label, style in zip(known, styles, strict=False)]
+
+
+def _chart(curves: Sequence[Curve]) -> Markup:
+    if not curves or len(set(curves[0].points)) < 2:
+        return Markup()
+    return chance_chart(
+        curves,
+        title="The chance of finishing, by the size of the round",
+        description="The table that follows holds the same figures.",
+        caption="Ballots in the round",
+        dots=curves[0].points,
+    )
+
+
+def render_plans(plans: Sequence[Plan], rule: Rule) -> str:
+    advised = {advice: [plan for plan in plans if plan.advice == advice] for advice in _ADVICE}
+    detailed = [(plan, _curves(plan)) for plan in plans if len(plans) <= _MOST_DETAILED]
+    return render(
+        "plan.html",
+        plans=plans,
+        rule=rule,
+        advised=advised,
+        advice_words=_ADVICE,
+        details=[(plan, curves, _chart(curves)) for plan, curves in detailed],
+        pace=BALLOTS_PER_BOARD_HOUR,
+    )

@@ -1,0 +1,187 @@
+"""The posterior over each candidate's total, as a chart and in words."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+import numpy as np
+from markupsafe import Markup
+
+from audit.ledger.figures import Figures
+from audit.ledger.numbers import plural, show_chance, show_limit
+from audit.ledger.outcomes import show_share
+from audit.names import listed
+from audit.reports.charts import Curve, Mark, Row, density_chart
+from audit.reports.svg import Point, Scale
+from audit.stats.beliefs import posteriors
+from audit.stats.contest import WRITE_IN
+from audit.stats.posterior import Posterior
+
+_ROWS = 8  # In each of the two panels. The table holds every candidate.
+_Stage = tuple[str, str, Mapping[str, Posterior]]  # Label, line style and posteriors.
+
+
+def has_prior(figures: Figures) -> bool:
+    return figures.contest.prior != (1, 1) or figures.ballot_set.forecast is not None
+
+
+def shown_name(name: str) -> str:
+    return "Write-ins" if name == WRITE_IN else name
+
+
+def ranked(figures: Figures) -> list[str]:
+    """Return the reported winners, then the rest, each by their estimated total."""
+    totals, contest = figures.beliefs.totals, figures.contest
+    reported = contest.reported or {}
+    return sorted(
+        totals, key=lambda n: (n not in contest.winners, -totals[n].mean, -reported.get(n, 0))
+    )
+
+
+def _stages(figures: Figures) -> list[_Stage]:
+    """Return the prior where one was given, and up to four rounds from the first to the last."""
+    contest, rounds = figures.contest, figures.rounds
+    prior = [("Prior", "chain", posteriors(contest, ()))] if has_prior(figures) else []
+    styles = ("chain", "dotted", "dashed", "solid")[len(prior) :]
+    count = min(len(rounds), len(styles))
+    ends = np.linspace(1, len(rounds), count).round().astype(int).tolist()
+    return prior + [
+        (
+            f"After round {rounds[end - 1].number} "
+            f"({plural(sum(r.size for r in rounds[:end]), 'ballot')})",
+            style,
+            posteriors(contest, figures.sample[:end]),
+        )
+        for end, style in zip(ends, styles[len(styles) - count :], strict=True)
+    ]
+
+
+def _reach(posterior: Posterior, z: float) -> tuple[int, int]:
+    low, high = posterior.urn.window(posterior.unread, z)
+    return posterior.seen + low, posterior.seen + high
+
+
+def _density(posterior: Posterior, across: Scale) -> list[Point]:
+    low, high = _reach(posterior, 3.8)
+    if not posterior.unread:
+        return [(low, 0.0), (low, 1.0), (low, 0.0)]
+    totals = np.unique(np.linspace(max(low, across.low), min(high, across.high), 72).round())
+    chances = posterior.pmf(totals)
+    # A prior may rise without bound at either end, which would flatten everything else.
+    chances = np.minimum(chances, 4 * np.quantile(chances, 0.9))
+    return list(zip(totals.tolist(), chances.tolist(), strict=True))
+
+
+def _winning_line(figures: Figures) -> tuple[list[str], float, str]:
+    """Return those whom the line concerns, where it lies, and what it is."""
+    contest, totals, names = figures.contest, figures.beliefs.totals, ranked(figures)
+    if contest.two_way or contest.threshold is not None:
+        share = contest.threshold or Fraction(1, 2)
+        both = share == Fraction(1, 2) and len(contest.names) == 2
+        near = [n for n in names if n in contest.names] if both else [contest.proposal or names[0]]
+        whole = "all the ballots" if contest.two_way else "the valid votes, as estimated"
+        valid = contest.ballots if contest.two_way else sum(t.mean for t in totals.values())
+        return near, round(float(share) * valid, 6), f"{show_share(share)} of {whole}"
+    last, first = sorted(names, key=lambda n: -totals[n].mean)[contest.seats - 1 :][:2]
+    near = [n for n in names if n in contest.winners or totals[n].high >= totals[first].low]
+    # With many seats, keep those on each side of the last one.
+    near = near[max(0, contest.seats + 2 - _ROWS) :][:_ROWS]
+    between = f"midway between the estimates for {shown_name(last)} and {shown_name(first)}"
+    return near, (totals[last].mean + totals[first].mean) / 2, between
+
+
+def _marks(figures: Figures, name: str) -> list[Mark]:
+    marks = []
+    if figures.contest.reported:
+        marks.append(Mark("Reported", "triangle", figures.contest.reported[name]))
+    if figures.hand_count and name in figures.hand_count.votes:
+        marks.append(Mark("Hand count", "square", figures.hand_count.votes[name]))
+    return marks
+
+
+def _panel(
+    figures: Figures, stages: Sequence[_Stage], names: Sequence[str], line: float | None
+) -> Markup:
+    each = {name: [stage for stage in stages if name in stage[2]] for name in names}
+    ends = [end for n in names for *_, stage in each[n] for end in _reach(stage[n], 3.3)]
+    values = [*ends, *(mark.value for name in names for mark in _marks(figures, name))]
+    values += [] if line is None else [line]
+    margin = max((max(values) - min(values)) / 25, 1)
+    across = Scale(max(min(values) - margin, 0), min(max(values) + margin, _most(figures, values)))
+    rows = []
+    for name in names:
+        curves = [
+            Curve(label, style, _density(at[name], across)) for label, style, at in each[name]
+        ]
+        if len(curves) > 1 and not each[name][-1][2][name].unread:  # A spike has no height to keep.
+            peak = max(height for curve in curves[:-1] for _, height in curve.points) * 1.3
+            last = curves.pop()
+            curves.append(Curve(last.label, last.style, [(x, y * peak) for x, y in last.points]))
+        rows.append(Row(shown_name(name), curves, _marks(figures, name)))
+    told = (
+        f"{shown_name(name)}: "
+        + "; ".join(f"{label.lower()}, about {at[name].mean():,.0f}" for label, _, at in each[name])
+        + "."
+        for name in names
+    )
+    return density_chart(
+        rows,
+        across,
+        title=f"The likely totals of {listed(map(shown_name, names))}",
+        description=" ".join(told),
+        caption="Total in a full count" + ("" if line is not None else ", on a scale of its own"),
+        line=None if line is None else (line, "Winning line"),
+        row_height=38 if line is None else 84 if len(names) < 4 else 64,
+        keyed=line is not None,
+    )
+
+
+def _most(figures: Figures, values: Sequence[float]) -> float:
+    """A hand count may find more ballots than were expected."""
+    return max(figures.contest.ballots, *values)
+
+
+def totals_chart(figures: Figures) -> Markup:
+    """Draw those near the winning line, then the rest. With no round and no prior, nothing."""
+    stages = _stages(figures)
+    if not stages or figures.contest.uncontested:
+        return Markup()
+    near, line, _ = _winning_line(figures)
+    rest = [name for name in ranked(figures) if name not in near][:_ROWS]
+    chart = _panel(figures, stages, near, line)
+    return chart + _panel(figures, stages, rest, None) if rest else chart
+
+
+def chart_meaning(figures: Figures) -> str:
+    _, line, what = _winning_line(figures)
+    return (
+        "Each curve shows where a total is likely to lie if every ballot were counted, and narrows "
+        f"as more are read. The winning line, at {line:,.0f}, is {what}."
+    )
+
+
+def upset_meaning(figures: Figures) -> str:
+    upset = show_chance(figures.beliefs.upset_probability, certain=figures.assessment.complete)
+    return (
+        f"On the sample{' and the prior' if has_prior(figures) else ''}, the chance that the "
+        f"reported outcome is wrong is {upset}. That is an estimate (the posterior), and it does "
+        "not decide the audit."
+    )
+
+
+def prior_meaning(figures: Figures) -> str:
+    if not has_prior(figures):
+        return ""
+    contest, forecast = figures.contest, figures.ballot_set.forecast
+    alpha, beta = contest.prior
+    source = "was given at set-up"
+    if forecast:
+        mean, sd = (show_limit(float(forecast[key])) for key in ("mean", "sd"))
+        polls = [f"{poll['yes']:,} in {poll['asked']:,}" for poll in forecast["polls"]]
+        source = f"comes from a forecast of {mean} ± {sd}"
+        if polls:
+            source += f" and {'polls' if polls[1:] else 'a poll'} of {listed(polls)}"
+    return (
+        f"The prior, Beta({alpha:.5g}, {beta:.5g}), {source}. It puts {contest.names[0]} at "
+        f"{alpha / (alpha + beta):.1%} and weighs as much as {alpha + beta:,.0f} ballots. "
+        "It has no part in the risk or the verdict."
+    )
