@@ -107,7 +107,7 @@ def _threshold_chances(
         return Race(mixture.total, REINFORCE, proposal.unread, [ours, theirs]).chance(ours, [rival])
 
     passes, fails = ahead(yes, no, needed), ahead(no, yes, whole - needed)
-    wins = {name: fails for name in contest.names} | {contest.proposal: passes}
+    wins = dict.fromkeys(contest.names, fails) | {contest.proposal: passes}
     return wins, 1 - (passes if contest.passed else fails)
 
 

@@ -67,7 +67,8 @@ class Mixture:
         random = np.random.default_rng(_SEED)
         cells = max(len(self.weights), width)
         batch = min(4_000, max(200, _BATCH_CELLS // cells))
-        trials, hits = 0, np.zeros(1)
+        trials = 0
+        hits: Floats = np.zeros(1)
         while True:
             counts = self.draw(random, draws, batch).astype(np.float64)
             hits, trials = hits + outcomes(counts).sum(axis=1), trials + batch

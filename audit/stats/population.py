@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import ceil, floor
 
 from audit.errors import AuditError
@@ -39,7 +39,7 @@ def unread_population(
             left = dict(zip(left, shares, strict=True))
         elif contest.two_way:
             left[contest.names[1]] = unread
-    elif (needed := _ballots_needed(contest, left)) > unread:
+    elif (needed := _ballots_needed(left, contest.votes_allowed)) > unread:
         left = {name: total * unread // needed for name, total in left.items()}
     return _ballots_with(contest, left, unread)
 
@@ -121,73 +121,81 @@ def _apportion(weights: Sequence[Fraction | int], whole: int) -> list[int]:
     return parts
 
 
-def _ballots_needed(contest: Contest, totals: Mapping[str, int]) -> int:
-    return max(*totals.values(), ceil(Fraction(sum(totals.values()), contest.votes_allowed)))
+def _ballots_needed(totals: Mapping[str, int], allowed: int) -> int:
+    return max([*totals.values(), ceil(Fraction(sum(totals.values()), allowed))])
 
 
 def _ballots_with(contest: Contest, totals: Mapping[str, int], ballots: int) -> dict[Votes, int]:
-    if _ballots_needed(contest, totals) > ballots:
+    allowed = contest.votes_allowed
+    if _ballots_needed(totals, allowed) > ballots:
         raise AuditError(
             f"{contest.name}: {ballots:,} ballots cannot hold those votes. "
             "Check the totals, or assume a smaller share."
         )
-    if contest.votes_allowed > 1:
-        return _least_overlap(contest, totals, ballots)
-    population = {frozenset({name}): total for name, total in totals.items()}
-    population[NO_VOTE] = ballots - sum(totals.values())
-    return {votes: count for votes, count in population.items() if count}
+    if allowed == 1:
+        population = Counter({frozenset({name}): total for name, total in totals.items()})
+    else:
+        ranked = dict(sorted(totals.items(), key=lambda item: -item[1]))
+        winners = {name: total for name, total in ranked.items() if name in contest.winners}
+        losers = {name: total for name, total in ranked.items() if name not in winners}
+        piles = _piles(winners, losers, ballots, allowed)
+        population = sum((_pack(pile, allowed) for pile in piles), Counter())
+    population[NO_VOTE] += ballots - population.total()
+    return dict(+population)
 
 
-def _least_overlap(contest: Contest, totals: Mapping[str, int], ballots: int) -> dict[Votes, int]:
-    """Lay the ballots in a row. Winners' votes fill it from the front, losers' from the back."""
-    stretches = {
-        name: [(0, total)] for name, total in totals.items() if name in contest.winners and total
-    }
-    losers = {name: total for name, total in totals.items() if name not in contest.winners}
-    if len(stretches) > contest.votes_allowed:
-        stretches, losers = {}, dict(totals)
-    edges = sorted({0, ballots, *(end for spans in stretches.values() for _, end in spans)})
-    # Each run of like ballots, from the back: [how many, the votes on each].
-    runs = [
-        (end - start, frozenset(name for name, spans in stretches.items() if spans[0][1] >= end))
-        for start, end in reversed(list(pairwise(edges)))
-    ]
-    return dict(_add_losers(runs, losers, contest.votes_allowed))
+def _piles(
+    winners: Mapping[str, int], losers: Mapping[str, int], ballots: int, allowed: int
+) -> list[dict[str, int]]:
+    """Share the votes among ballots for winners alone, for losers alone, and the fewest for both."""
+
+    def overflow(side: Mapping[str, int], mixed: int) -> dict[str, int]:
+        return {name: max(0, total - mixed) for name, total in side.items()}
+
+    def pile(side: Mapping[str, int], room: int, mixed: int) -> dict[str, int]:
+        votes = overflow(side, mixed)
+        spare = allowed * room - sum(votes.values())
+        for name, total in side.items():
+            more = min(spare, min(total, room) - votes[name])
+            votes[name] += more
+            spare -= more
+        return votes
+
+    def attempt(mixed: int) -> list[dict[str, int]] | None:
+        def pure(room: int) -> dict[str, int]:
+            return pile(winners, room, mixed) | pile(losers, ballots - mixed - room, mixed)
+
+        least, theirs = (_ballots_needed(overflow(s, mixed), allowed) for s in (winners, losers))
+        most = ballots - mixed - theirs
+        if least > most:
+            return None
+        # The votes placed rise and then fall with the room that the winners get.
+        gains = range(least, most)
+        room = least + bisect_left(
+            gains, True, key=lambda x: sum(pure(x + 1).values()) <= sum(pure(x).values())
+        )
+        placed = pure(room)
+        rest = {name: total - placed[name] for name, total in {**winners, **losers}.items()}
+        if sum(rest.values()) > allowed * mixed:
+            return None
+        return [*({name: placed[name] for name in side} for side in (winners, losers)), rest]
+
+    def fewest_mixed() -> int:
+        return bisect_left(range(ballots), True, key=lambda mixed: attempt(mixed) is not None)
+
+    return attempt(0) or attempt(fewest_mixed()) or []
 
 
-def _add_losers(
-    runs: list[tuple[int, Votes]], losers: Mapping[str, int], allowed: int
-) -> Counter[Votes]:
-    """Use the fewest ballots from the back that have room, always marking the emptiest first."""
-    ranked = sorted(losers.items(), key=lambda item: -item[1])
-
-    def fill(depth: int) -> list[tuple[int, Votes]] | None:
-        used, spared = _split(runs, depth)
-        for name, total in ranked:
-            marked, unmarked = _split(sorted(used, key=lambda run: len(run[1])), total)
-            if total > depth or any(len(votes) >= allowed for _, votes in marked):
-                return None
-            used = [(count, votes | {name}) for count, votes in marked] + unmarked
-        return used + spared
-
-    depths = range(sum(count for count, _ in runs) + 1)
-    least = bisect_left(depths, True, key=lambda depth: fill(depth) is not None)
+def _pack(totals: Mapping[str, int], allowed: int) -> Counter[Votes]:
+    """Put the votes on as few ballots as hold them: as a slate, or else round and round the pile."""
+    totals = {name: total for name, total in totals.items() if total}
+    ballots = _ballots_needed(totals, allowed)
+    starts = dict.fromkeys(totals, 0)
+    if len(totals) > allowed:
+        starts = dict(zip(totals, accumulate(totals.values(), initial=0), strict=False))
+    edges = sorted({0, ballots, *((starts[name] + totals[name]) % ballots for name in totals)})
     population: Counter[Votes] = Counter()
-    for count, votes in fill(least) or []:
-        population[votes] += count
+    for first, end in pairwise(edges):
+        votes = (name for name in totals if (first - starts[name]) % ballots < totals[name])
+        population[frozenset(votes)] += end - first
     return population
-
-
-def _split(
-    runs: Sequence[tuple[int, Votes]], ballots: int
-) -> tuple[list[tuple[int, Votes]], list[tuple[int, Votes]]]:
-    """Return the first so many ballots of the runs, and the rest."""
-    first, rest = [], []
-    for count, votes in runs:
-        taken = min(count, ballots)
-        ballots -= taken
-        if taken:
-            first.append((taken, votes))
-        if count > taken:
-            rest.append((count - taken, votes))
-    return first, rest

@@ -57,7 +57,7 @@ class Posterior:
         return sqrt(self.urn.variance(self.unread))
 
     @overload
-    def pmf(self, total: float) -> float: ...  # type: ignore[overload-overlap]
+    def pmf(self, total: float) -> float: ...
     @overload
     def pmf(self, total: ArrayLike) -> Floats: ...
     def pmf(self, total: ArrayLike) -> float | Floats:
@@ -69,7 +69,7 @@ class Posterior:
         return chances if chances.ndim else float(chances)
 
     @overload
-    def cdf(self, total: float) -> float: ...  # type: ignore[overload-overlap]
+    def cdf(self, total: float) -> float: ...
     @overload
     def cdf(self, total: ArrayLike) -> Floats: ...
     def cdf(self, total: ArrayLike) -> float | Floats:
@@ -79,7 +79,7 @@ class Posterior:
         return self._each(total, lambda most: others.at_least(self.unread, self.unread - most))
 
     @overload
-    def sf(self, total: float) -> float: ...  # type: ignore[overload-overlap]
+    def sf(self, total: float) -> float: ...
     @overload
     def sf(self, total: ArrayLike) -> Floats: ...
     def sf(self, total: ArrayLike) -> float | Floats:

@@ -6,7 +6,7 @@ off at its cap, and read the chance of the right total from the product of their
 """
 
 from collections.abc import Callable, Sequence
-from math import acos, ceil, floor, log, pi
+from math import acos, ceil, expm1, floor, log, pi
 from typing import NamedTuple
 
 import numpy as np
@@ -47,11 +47,10 @@ class Race:
         period = 2 * ceil(max(high - draws, draws - max(low, 0)) / 2) + 1
         # The two largest kinds can interlock count by count; the others blur that away.
         largest = sorted(weights)[-2:]
-        blur = max(0.0, total - sum(largest)) * self._rate * self._scale
         waves = _FEWEST_WAVES if step == REMOVE else 2 * _FEWEST_WAVES
         low, high = self._reach(largest[-1])
         if high - low < _MOST_POINTS:
-            highest = acos(1 - 5 / blur) if blur > 2.5 else pi
+            highest = self._blurred_from(total - sum(largest))
             waves = max(waves, ceil(highest * period / (2 * pi)))
         self._waves, self._period = min(waves, period // 2) + 1, period
         self._tables: dict[float, _Table] = {}
@@ -78,6 +77,13 @@ class Race:
         )
         finish[0] /= 2  # Every other frequency also stands for its mirror image.
         return min(1.0, max(0.0, float((capped.sum(axis=0) @ finish).real / (free @ finish).real)))
+
+    def _blurred_from(self, weight: float) -> float:
+        """Return the frequency past which the transform of such a count stays under 0.02."""
+        if weight < 0.5:
+            return pi
+        versine = expm1(self._step * 8 / weight) / (2 * self._step * self._rate * self._scale)
+        return acos(max(-1.0, 1 - versine))
 
     def _reach(self, weight: float) -> tuple[float, float]:
         mean = weight * self._rate

@@ -36,8 +36,11 @@ class SizeSearch:
             return None
         size = self._narrow(wanted, *bracket, step=1, slack=_CLOSE_ENOUGH)
         period = self._period(size)
-        if not period and self._exact:
-            period = 1
+        if (
+            self._exact or period
+        ) and size < 150:  # Small rounds' teeth are irregular: try every size.
+            sizes = range(max(1, size - 5 - 2 * ceil(sqrt(size))), size + 1)
+            return next(size for size in sizes if self._chance(size) >= wanted)
         # The teeth are about √size wide, so in a large round they are within the tolerance.
         if period and (self._exact or size < 20_000):
             size = self._earliest_tooth(wanted, size, period)
@@ -121,7 +124,7 @@ class SizeSearch:
         while start > 1 and self._chance(start) >= wanted:
             start = max(1, start - span)
         after = min(self._most, size + span)
-        climb = 2.5 * (_score(self._chance(after)) - _score(self._chance(start)))
+        climb = 4 * (_score(self._chance(after)) - _score(self._chance(start)))
         climb /= max(1, after - start)
         for first in range(start, min(start + period, size)):
             short, trial = None, first

@@ -140,10 +140,8 @@ class Outlook:
         if size == self._unread or hurdle.test is None:
             f, whole = hurdle.share.as_integer_ratio()
             return lambda wins: np.ceil((w + wins) * (whole - f) / f) - 1 - l
-        pairs, spread = self._mixture.urn(hurdle.ours + hurdle.theirs), self._lead(hurdle, size)[1]
-        return trace(
-            hurdle.test, hurdle.seen, size, pairs, spread, committed=committed
-        ).most_against
+        pairs, lead = self._mixture.urn(hurdle.ours + hurdle.theirs), self._lead(hurdle, size)
+        return trace(hurdle.test, hurdle.seen, size, pairs, lead, committed=committed).most_against
 
     def rough_size(self) -> float:
         """Return a size at which the open claims' leads start to show."""
