@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,6 +44,9 @@ class Person(NamedTuple):
     aliases: tuple[str, ...] = ()
 
 
+NOBODY = Person("")
+
+
 @lru_cache(maxsize=65_536)
 def person(
     whole: str, first: str = "", surname: str = "", known: str = "", parties: tuple[str, ...] = ()
@@ -56,7 +60,8 @@ def person(
     if known_as:
         name = name.replace(known_as[0], "")
     name = " ".join(name.split())
-    parties = tuple(" ".join(party.split()) for party in parties if party)
+    spelt = {" ".join(party.split()) for party in parties if party}
+    parties = tuple(sorted(spelt, key=lambda party: (-len(party), party)))  # The full name first.
     aliases = [
         *([surname] if surname else _short_names(name)),
         known,
@@ -67,6 +72,18 @@ def person(
         aliases.append(f"{name.removeprefix(surname).strip()} {surname}")
     party = parties[0] if parties else ""
     return Person(name or party, party, tuple(filter(None, aliases)))
+
+
+@lru_cache(maxsize=65_536)
+def name_key(name: str) -> str:
+    """Return a key that also ignores stops and unseen characters, which vary between precincts."""
+    return "".join(c for c in fold(name) if c.isprintable() and c not in ".,")
+
+
+def is_misspelling(name: str, other: str) -> bool:
+    """Whether two names are near enough to be one. Ward 1 and Ward 2 are not."""
+    same_numbers = re.findall(r"\d+", name) == re.findall(r"\d+", other)
+    return same_numbers and SequenceMatcher(None, fold(name)[:99], fold(other)[:99]).ratio() > 0.75
 
 
 def is_party(name: str) -> bool:

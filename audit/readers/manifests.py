@@ -1,6 +1,7 @@
 """Ballot manifests: every batch, with its count and its place."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import repeat
 from pathlib import PurePosixPath
@@ -11,7 +12,7 @@ from audit.ledger.manifest import Batch
 from audit.names import fold
 from audit.readers.columns import MANIFEST_ROLES, ColumnDoubt, Columns, find_table, words
 from audit.readers.sources import Source
-from audit.readers.tables import Table
+from audit.readers.tables import Table, count_lines
 
 _LABEL = r"( ?(name|id|number|num|no|nr|label|code|ref|reference))*"
 _PAPER = r"ballots?|cards?|papers?|sheets?|stimmzettel|bulletins|boletas|papeletas"
@@ -19,8 +20,8 @@ _AMOUNT = r"number|num|no|n|nr|count|total|quantity|qty|size|amount|anzahl|nombr
 _FILLER = r"of|de|in|per|the|this|each|batch|bundle|box|cast|counted|scanned|tabulated"
 # The first pattern that fits the whole heading gives its meaning.
 _MEANINGS = {
-    "position": r"ballot (number|no|id)",
-    "batch": rf"(ballot |scan )?(batch(es)?|bundle|stack|lot|lote|stapel|bundel){_LABEL}"
+    "position": r"(ballot |ballot paper |card |sheet )(number|no|id)",
+    "batch": rf"(ballot |scan )?(batch|bundle|stack|lot|lote|stapel|bundel){_LABEL}"
     r"|(name|id) of (batch|bundle)",
     "container": rf"(ballot |storage |transfer )?(container|box|bag|bin|case|tub|carton){_LABEL}",
     "ballots": rf"(?=.*({_PAPER}|count|total|quantity|qty|size|anzahl))"
@@ -30,6 +31,7 @@ _MEANINGS = {
     "county": rf"(county|jurisdiction|municipality|town|constituency|ward){_LABEL}",
     "precinct": rf"(precinct|polling (station|place|district)|name|id|label){_LABEL}",
 }
+_SPARE_LINES = 10_000  # For titles and empty rows.
 _TOTAL_WORD = re.compile(r"\b(sub|grand)?totals?\b|^(sum|summe|gesamt|all( batches)?)\W*$", re.I)
 _TOTAL_LABEL = re.compile(r"((sub|grand)\W?)?totals?( (ballots|cards))?\W*|.* totals?\W*", re.I)
 
@@ -40,9 +42,10 @@ def read_manifests(
     """Return every batch in file order. `progress` is called with 1 as each file is done."""
     batches: list[Batch] = []
     headers = []
-    seen: dict[frozenset[tuple[object, ...]], str] = {}
+    repeats = _Repeats()
     ballots = 0
     for source, label in zip(sources, _labels(sources), strict=True):
+        limits.BATCHES.check(count_lines(source) - _SPARE_LINES, source.name)
         table = find_table(source, lambda cells: _is_header(cells, columns))
         headers.append(table.header)
         limits.BATCHES.check(len(batches) + len(table.rows), source.name)
@@ -50,22 +53,45 @@ def read_manifests(
         listed = _batches(table, roles, label)
         ballots += sum(batch.ballots for batch in listed)
         limits.BALLOTS.check(ballots, source.name)
-        if len(sources) > 1:
-            contents = frozenset(
-                (county, *batch[1:])
-                for county, batch in zip(_text(table, roles, "county"), listed, strict=True)
-            )
-            if contents in seen:
-                raise AuditError(
-                    f"{source.name} lists the same batches as {seen[contents]}, so they would "
-                    "count twice. Give one of them, or add a County column to tell them apart."
-                )
-            seen[contents] = source.name
+        repeats.refuse(source.name, _text(table, roles, "county"), listed)
         batches += listed
         if progress:
             progress(1)
     columns.check_found(headers, MANIFEST_ROLES)
     return batches
+
+
+class _Repeats:
+    """Catches a manifest that comes again in another form, or a county's old one beside its new."""
+
+    def __init__(self) -> None:
+        self._earlier: dict[object, list[tuple[str, list[str], list[Batch]]]] = defaultdict(list)
+
+    def refuse(self, file: str, counties: list[str], batches: list[Batch]) -> None:
+        # Only files of one county, or failing that of the same counts, are worth comparing.
+        county = fold(counties[0])
+        alike = self._earlier[county or tuple(sorted(batch.ballots for batch in batches))]
+        for other, other_counties, others in alike:
+            own, theirs = _identities(counties, batches), _identities(other_counties, others)
+            if 2 * len(own & theirs) > len(own) if county else own == theirs:
+                raise AuditError(
+                    f"{file} lists the same batches as {other}, so they would count twice. Give "
+                    "one of them or, if the ballots differ, tell them apart by a Container column."
+                )
+        alike.append((file, counties, batches))
+
+
+def _identities(counties: list[str], batches: list[Batch]) -> set[tuple[str, ...]]:
+    return {
+        (
+            fold(county),
+            batch.container,
+            batch.tabulator,
+            batch.name,
+            "" if county else batch.location,
+        )
+        for county, batch in zip(counties, batches, strict=True)
+    }
 
 
 def _meanings(header: Sequence[str], columns: Columns) -> dict[str, list[int]]:

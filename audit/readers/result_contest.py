@@ -7,16 +7,19 @@ from dataclasses import dataclass
 
 from audit import limits
 from audit.names import fold, listed
-from audit.readers.candidates import Person, as_candidates
-from audit.readers.result_labels import Kind
+from audit.readers.candidates import Person, as_candidates, is_party, name_key
+from audit.readers.result_labels import Kind, is_answer
+from audit.readers.result_parts import part_problems
 from audit.readers.result_places import Part
 from audit.readers.result_tally import Tally
 from audit.stats.contest import Candidate
 
 _LUMP = "All other candidates"
+_CHECK = "Correct the results, or name the right columns with --column."
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _VOTE_FOR = re.compile(
-    rf"vote for (?:up to |not? more than )?(?:(\d{{1,3}})|({'|'.join(_NUMBERS)}))\b", re.I
+    rf"vote for (?:up to |not? more than )?(?:(\d{{1,3}})|({'|'.join(_NUMBERS)}))\b",
+    re.I | re.ASCII,
 )
 
 
@@ -37,16 +40,22 @@ class ReportedContest:
 class Reading:
     """What a contest's tally says. What cannot be right is added to the tally's problems."""
 
-    def __init__(self, name: str, tally: Tally, wide: bool) -> None:
+    def __init__(self, name: str, tally: Tally, wide: bool, one_of_many: bool) -> None:
         self.tally = tally
+        tally.problems += part_problems(tally, wide)
         self.votes = _merged(tally)
         if wide:  # Every seat has a column for every party, whether or not it stood.
-            self.votes = {who: count for who, count in self.votes.items() if count}
+            self.votes = {
+                who: count
+                for who, count in self.votes.items()
+                if count or is_answer(who.name) or not (one_of_many or is_party(who.name))
+            }
         limits.CANDIDATES.check(len(self.votes), name)
         self.write_ins = tally.with_details(Kind.WRITE_INS, Kind.WRITE_IN_DETAIL) or 0
         self.rejected = tally.with_details(Kind.REJECTED, Kind.REJECTED_DETAIL)
         self.votes_allowed = tally.setting(Kind.VOTES_ALLOWED) or _vote_for(name)
         self.seats = tally.setting(Kind.SEATS) or len(tally.elected) or self.votes_allowed
+        self._marks = self.votes_allowed or self.seats or 1
         lumps = tally.votes(Kind.LUMP)
         self.lump_name = next(iter(lumps)).name if len(lumps) == 1 else _LUMP
         named = sum(self.votes.values()) + self.write_ins
@@ -55,9 +64,11 @@ class Reading:
 
     def ballots_by_part(self) -> dict[Part, int]:
         """Return the ballots cast, else valid plus rejected, else nothing."""
-        tally, marks = self.tally, self.votes_allowed or self.seats or 1
-        cast = [Kind.CAST] if self._cast_is_ballots() else []
-        for kind in (Kind.BALLOTS, *cast, Kind.VERIFIED):
+        tally, marks = self.tally, self._marks
+        cast = tally.figure(Kind.CAST, self.valid) or 0
+        # Beside valid votes, a larger number of "votes cast" can only be the ballots.
+        are_ballots = marks == 1 and (cast > self.valid or self.rejected == 0)
+        for kind in (Kind.BALLOTS, *([Kind.CAST] if are_ballots else []), Kind.VERIFIED):
             if found := tally.by_part(kind, self.valid / marks):
                 return found
         if marks == 1 and self.rejected is not None:
@@ -68,8 +79,7 @@ class Reading:
     def ballots_by_undervotes(self) -> int | None:
         """Return the ballots that carried this contest, if its undervotes were counted."""
         unmarked = any(self.tally.figure(kind) is not None for kind in (Kind.UNDER, Kind.BLANK))
-        marks = self.votes_allowed or self.seats or 1
-        return self.valid + self._for_nobody() if unmarked and marks == 1 else None
+        return self.valid + self._for_nobody() if unmarked and self._marks == 1 else None
 
     def candidates(self) -> tuple[Candidate, ...]:
         lump = [Candidate(name=self.lump_name, reported=self.lump, lump=True)] if self.lump else []
@@ -92,6 +102,9 @@ class Reading:
             return
         if len({fold(c.name) for c in self.candidates()}) < len(ranked) + bool(self.lump):
             yield "two candidates have the same name. Make their names differ in the results."
+        sums = [who.name for who in ranked if re.search(r"(?i)(\b|_|sub)total", who.name)]
+        if 0 < len(sums) < len(ranked):
+            yield f'"{sums[0]}" looks like a total, not a candidate. Delete it, or label it "Total".'
         yield from self._winner_problems(ranked, seats, last_winner)
         majority = self.tally.figure(Kind.MAJORITY) if len(self.tally.parts) == 1 else None
         if majority is not None and seats == 1:
@@ -132,17 +145,14 @@ class Reading:
         unmarked = (self.tally.figure(kind) or 0 for kind in (Kind.OVER, Kind.UNDER, Kind.BLANK))
         return (self.rejected or 0) + sum(unmarked)
 
-    def _cast_is_ballots(self) -> bool:
-        single = (self.votes_allowed or self.seats or 1) == 1
-        return single and (self.rejected is not None or bool(self.tally.by_part(Kind.VALID)))
-
     def _valid(self, listed_votes: int) -> int:
         """Return the valid votes, which a total may show to be more than those listed."""
-        kinds = [Kind.VALID, Kind.TOTAL] + ([] if self._cast_is_ballots() else [Kind.CAST])
-        for kind in kinds:
+        for kind in (Kind.VALID, Kind.TOTAL, Kind.CAST):
             total = self.tally.figure(kind, listed_votes)
             if total is None:
                 continue
+            if total == listed_votes - self.write_ins:
+                return listed_votes
             if kind is not Kind.VALID and total == listed_votes + self._for_nobody():
                 return listed_votes
             # In a ward of several seats, "valid votes" is often the count of valid papers.
@@ -155,25 +165,22 @@ class Reading:
         return listed_votes
 
 
-_CHECK = "Correct the results, or name the right columns with --column."
-
-
 def _vote_for(name: str) -> int | None:
     match = _VOTE_FOR.search(name)
     if not match:
         return None
-    return (int(match[1]) or None) if match[1] else _NUMBERS.index(fold(match[2])) + 1
+    return (int(match[1]) or None) if match[1] else _NUMBERS.index(match[2].lower()) + 1
 
 
 def _merged(tally: Tally) -> dict[Person, int]:
     """Return each candidate's votes. Namesakes are one person unless they stand side by side."""
     namesakes = set()
     for counts in tally.parts.values():
-        uses = Counter(fold(who.name) for kind, who in counts if kind is Kind.CANDIDATE)
+        uses = Counter(name_key(who.name) for kind, who in counts if kind is Kind.CANDIDATE)
         namesakes |= {name for name, count in uses.items() if count > 1}
     first: dict[str, Person] = {}
     votes: Counter[Person] = Counter()
     for who, count in tally.votes(Kind.CANDIDATE).items():
-        name = fold(who.name)
+        name = name_key(who.name)
         votes[who if name in namesakes else first.setdefault(name, who)] += count
     return dict(votes)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
+from audit.errors import AuditError
 from audit.readers.candidates import is_party
 from audit.readers.columns import (
     RESULT_ROLES,
@@ -35,8 +37,10 @@ PLACES = {
     r"|bureau( de vote)?|mesa",
     "mode": r"mode|(vote |voting |ballot )(type|method|mode)|method|count(ing)? group",
 }
+SEATS = ("contest", "constituency", "ward", "state", "district")
 _TEXTS = {
-    "office": rf"(contest|race|office|question|measure|proposition|referendum|post){_NAME}",
+    "office": r"(contest|race|office|question|measure|proposition|referendum|post|position)"
+    + _NAME,
     "first": r"(candidate s? ?)?((first|given|other|fore) ?names?|vorname|prenom)",
     "surname": r"(candidate s? ?)?(sur|last |last|family |nach)name",
     "known": r"(common|commonly used|ballot|preferred) name|(commonly )?known as",
@@ -44,17 +48,18 @@ _TEXTS = {
     r"|(candidate |full |person )?(full )?name|name of candidate|kandidat(in)?|candidat[oe]?|nom",
     "party": r"(candidate |choice |political )?(party|affiliation|description|partei|parti|partido)"
     r"( (name|abbreviation|abbrev|abbr|code|short|detailed|simplified|affiliation|if any))?",
-    "votes": r"(number (of )?|no (of )?|num ?|candidate ?)?(votes?|count|tally|stimmen|voix|votos"
+    "votes": r"(number (of )?|no of |num ?|candidate ?)?(votes?|count|tally|stimmen|voix|votos"
     r"|stemmen)( (count|received|polled|won|for candidate))?",
     "elected": r"(is )?(elected|winner|won|result|outcome|status)( y n| yes no)?",
     "leader": r"(first|winning) party",
     "id": rf"(ons|gss|constituency|ward|seat|division|contest|race) {_CODE}|pcon\d* ?cd",
 }
 _UNUSED = re.compile(
-    rf".*\b({_CODE}(?<!no)|fips|pct|perc|percent|percentage|share|swing|change|url)"
+    r"(.* )?(id|code|cd|number|fips|pct|perc|percent|percentage|share|swing|url|gender|sex"
+    r"|incumbent|address|notes?|comments?|remarks?|source|date|time|type|version|updated|email)"
     r"|(pct|percent|percentage|share|change in|unnamed|member|sitting|former|declaration)\b.*"
-    r"|(.* )?(gender|sex|incumbent|address|notes?|comments?|remarks?|source|date|time|type|rank"
-    r"|position|order|index|row|version|updated|email)|second party|state (po|abbr\w*)"
+    r"|(.* )?change|(ballot |sort |list )?(rank|position|order|index|row)"
+    r"|second party|state (po|abbr\w*)"
 )
 _GIVEN_FIGURES = {
     "seats": Kind.SEATS,
@@ -64,7 +69,7 @@ _GIVEN_FIGURES = {
     "rejected": Kind.REJECTED,
 }
 _ROLE_OF = {kind: role for role, kind in _GIVEN_FIGURES.items()}
-_NUMBER = re.compile(r"[-+−(]?\d[\d.,'’\s]*\S{0,3}")
+_NUMBER = re.compile(r"[-+−(]?\d[\d.,'’\s]*\S{0,4}|#[A-Z/0]+[!?]?|NaN")  # Or what spoils one.
 
 
 @dataclass
@@ -76,6 +81,7 @@ class Layout:
     places: dict[int, str] = field(default_factory=dict)
     figures: dict[int, Kind] = field(default_factory=dict)
     unknown: list[int] = field(default_factory=list)
+    unused: list[int] = field(default_factory=list)  # Such as codes and dates.
     votes: int | None = None
 
     def text(self, cells: list[str], meaning: str) -> str:
@@ -93,14 +99,16 @@ def read_layout(source: Source, columns: Columns) -> Layout:
         lambda cells: _is_long_header(cells, columns),
         lambda cells: _is_wide_header(cells, columns),
     )
+    if not table.rows:
+        raise AuditError(f"{source.name} has headings but no results. Check that it is complete.")
     layout = Layout(table)
     given = columns.roles_in(table.header, RESULT_ROLES)
     for index, heading in enumerate(table.header):
         if index in given:
             _take_given(layout, index, given[index])
-        elif any(table.column(index)) and _meaning(heading) not in given.values():
-            _take_recognised(layout, index, given)
-    _settle_votes(layout)
+        elif any(table.column(index)):
+            _take_recognised(layout, index, heading, given)
+    _settle_votes(layout, given)
     if layout.votes is None:
         _settle_wide(layout, given)
     _settle_figures(layout)
@@ -146,24 +154,31 @@ def _take_given(layout: Layout, index: int, role: str) -> None:
         layout.texts.setdefault(role, []).append(index)
 
 
-def _take_recognised(layout: Layout, index: int, given: dict[int, str]) -> None:
-    heading = layout.table.header[index]
+def _take_recognised(layout: Layout, index: int, heading: str, given: dict[int, str]) -> None:
     meaning, kind = _meaning(heading), kind_of(heading)
-    if meaning == "elected" and None in map(says_elected, set(layout.table.column(index))):
-        return  # Such as "Lab hold".
-    if meaning in _TEXTS:
-        layout.texts.setdefault(meaning, []).append(index)
-    elif meaning:
+    cells = layout.table.column(index)
+    if meaning in PLACES:
         layout.places[index] = meaning
-    elif kind is not Kind.CANDIDATE:
-        if kind is not Kind.UNUSED and _ROLE_OF.get(kind, "") not in given.values():
-            layout.figures[index] = kind
-    elif not _UNUSED.fullmatch(words(heading)) and not _numbers_rows(layout, index):
-        place = _place_by_cells(layout.table.column(index))
-        if place:
-            layout.places[index] = place
-        else:
-            layout.unknown.append(index)
+    elif (meaning or _ROLE_OF.get(kind)) in given.values():
+        return  # The official has named another column for this.
+    elif meaning == "elected" and "elected" not in words(heading) and not _has_marks(cells):
+        layout.texts.setdefault("leader", []).append(index)  # It may name the winner's column.
+    elif words(heading) == "position" and _all_numbers(layout, index):
+        layout.unused.append(index)  # A place in the ranking, not an office.
+    elif meaning:
+        layout.texts.setdefault(meaning, []).append(index)
+    elif kind not in (Kind.CANDIDATE, Kind.UNUSED):
+        layout.figures[index] = kind
+    elif kind is Kind.UNUSED or _UNUSED.fullmatch(words(heading)) or _numbers_rows(layout, index):
+        layout.unused.append(index)
+    elif place := _place_by_cells(cells):
+        layout.places[index] = place
+    else:
+        layout.unknown.append(index)
+
+
+def _has_marks(cells: list[str]) -> bool:
+    return any(map(says_elected, set(cells)))
 
 
 def _numbers_rows(layout: Layout, index: int) -> bool:
@@ -179,32 +194,38 @@ def _place_by_cells(cells: list[str]) -> str:
     return ""
 
 
-def _settle_votes(layout: Layout) -> None:
+def _settle_votes(layout: Layout, given: dict[int, str]) -> None:
     """Find the column of votes, if the table has a row for each candidate."""
-    texts = layout.texts
-    named = [i for meaning in ("candidate", "surname", "first") for i in texts.get(meaning, ())]
-    named = [index for index in named if "votes" in texts or not _all_numbers(layout, index)]
-    parties = [index for index in layout.unknown if is_party(layout.table.header[index])]
-    votes = texts.get("votes") or [
-        index for index, kind in layout.figures.items() if kind in (Kind.TOTAL, Kind.CAST)
-    ]
-    if len(parties) > 1 or not (named or "party" in texts or "votes" in texts):
+    texts, table = layout.texts, layout.table
+    names = texts.get("candidate", [])
+    numeric = [index for index in layout.unknown if _is_numeric(layout, index)]
+    if "votes" not in given.values():
+        parties = sum(is_party(table.header[index]) for index in numeric)
+        if parties > 1 or (len(names) > 1 and all(_all_numbers(layout, i) for i in names)):
+            return
+    totals = [index for index, kind in layout.figures.items() if kind in (Kind.TOTAL, Kind.CAST)]
+    votes = texts.get("votes", totals)
+    if not texts.keys() & {"candidate", "surname", "first", "party"}:
+        if "votes" in texts:
+            raise layout.doubt("candidate")
         return
-    if not named and "party" not in texts:
-        raise layout.doubt("candidate")
-    if not votes or any(layout.table.column(i) != layout.table.column(votes[0]) for i in votes):
-        numeric = [i for i in (*layout.unknown, *layout.figures) if _is_numeric(layout, i)]
-        raise layout.doubt("votes", votes or sorted(numeric))
+    if not votes and (not numeric or any(_all_numbers(layout, index) for index in names)):
+        return
+    if not votes or _differ(table, votes):
+        raise layout.doubt("votes", votes or numeric)
+    if _differ(table, names):
+        raise layout.doubt("candidate", names)
     layout.votes = votes[0]
-    # Figures for one candidate, such as a column of write-in flags, are not the contest's.
+    # A column of write-in flags, say, speaks of one candidate and not of the contest.
     layout.figures = {
         index: kind
         for index, kind in layout.figures.items()
         if index not in votes and kind not in (Kind.LUMP, Kind.WRITE_INS, Kind.WRITE_IN_DETAIL)
     }
-    if len(names := texts.get("candidate", [])) > 1:
-        if len({tuple(layout.table.column(index)) for index in names}) > 1:
-            raise layout.doubt("candidate", names)
+
+
+def _differ(table: Table, columns: Sequence[int]) -> bool:
+    return any(table.column(index) != table.column(columns[0]) for index in columns[1:])
 
 
 def _all_numbers(layout: Layout, index: int) -> bool:
@@ -214,49 +235,48 @@ def _all_numbers(layout: Layout, index: int) -> bool:
 
 def _settle_wide(layout: Layout, given: dict[int, str]) -> None:
     """Take each column of numbers that means nothing else as a candidate's."""
-    header = layout.table.header
-    named = [index for index, role in given.items() if role == "candidate"]
+    named = [i for i, role in given.items() if role == "candidate" and _is_numeric(layout, i)]
     found = named or [index for index in layout.unknown if _is_numeric(layout, index)]
     if found and not named:
-        # A candidate may be called Ward, and a first column of numbers may number the precincts.
-        taken = (*layout.places, *layout.unknown, *layout.texts.get("office", ()))
-        odd = [i for i in taken if i > found[0] and i not in found and _may_be_votes(layout, i)]
-        odd += [i for i in found if not header[i] or _is_sequence(layout.table.column(i))]
-        if odd:
-            cause = f'It is not clear whether column {odd[0] + 1}, "{header[odd[0]]}", holds votes.'
-            raise layout.doubt("candidate", sorted({*found, *odd}), f"{cause} {_EACH}")
+        _refuse_odd_columns(layout, found, given)
     for index in found:
-        kind = kind_of(header[index])
+        kind = kind_of(layout.table.header[index])
         layout.figures[index] = kind if kind in (Kind.LUMP, Kind.WRITE_INS) else Kind.CANDIDATE
-    layout.unknown = [i for i in layout.unknown if not _all_numbers(layout, i) and i not in found]
-    if not layout.figures:
-        raise layout.doubt("votes")
-    if len(found) == 1 and Kind.LUMP not in layout.figures.values() and not named:
-        raise layout.doubt("votes" if layout.unknown else "ballots-cast", found)
+    layout.unknown = [i for i in layout.unknown if i not in found and not _all_numbers(layout, i)]
 
 
-_EACH = "Each candidate's column must be named, or the odd one given the role ignore."
-
-
-def _may_be_votes(layout: Layout, index: int) -> bool:
-    return index in layout.unknown[:-1] or _is_numeric(layout, index)
+def _refuse_odd_columns(layout: Layout, found: list[int], given: dict[int, str]) -> None:
+    """A candidate may be called Ward, and a column of numbers may only number the precincts."""
+    header = layout.table.header
+    if len(found) == 1 and Kind.LUMP not in layout.figures.values():
+        cause = f'It is not clear whether "{header[found[0]]}" counts votes, ballots or seats.'
+        raise layout.doubt("votes", found, f"{cause} The last two are ballots-cast and seats.")
+    labels = (*layout.places, *(i for m in ("office", "leader") for i in layout.texts.get(m, ())))
+    odd = [i for i in labels if i > found[0] and i not in given and _is_numeric(layout, i)]
+    odd += [i for i in layout.unknown if found[0] < i < found[-1] and i not in found]
+    odd += [i for i in found if not header[i]]
+    odd += [i for i in found[:1] if _is_sequence(layout.table.column(i))]
+    if odd:
+        raise layout.doubt(
+            "candidate",
+            sorted({*found, *odd}),
+            f'It is not clear whether column {odd[0] + 1}, "{header[odd[0]]}", holds votes. '
+            "Give it the role precinct or ignore, or give each candidate's column its role.",
+        )
 
 
 def _is_sequence(cells: list[str]) -> bool:
     numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
-    return (
-        len(numbers) > 1
-        and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-        and (len(numbers) > 2 or numbers[0] == 1)
-    )
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    return steps == {1} and (len(numbers) > 2 or numbers[0] == 1)
 
 
 def _settle_figures(layout: Layout) -> None:
-    """Refuse two columns that disagree on one figure."""
+    """Refuse two columns that disagree on one figure, unless a surer column makes it needless."""
+    for kind, surer in ((Kind.TOTAL, Kind.VALID), (Kind.VERIFIED, Kind.BALLOTS)):
+        if surer in layout.figures.values():
+            layout.figures = {i: other for i, other in layout.figures.items() if other is not kind}
     for kind, role in {**_ROLE_OF, Kind.TOTAL: "valid", Kind.VERIFIED: "ballots-cast"}.items():
         found = [index for index, other in layout.figures.items() if other is kind]
-        if len({tuple(layout.table.column(index)) for index in found}) > 1:
-            if role in (_ROLE_OF.get(other) for other in layout.figures.values() if other != kind):
-                layout.figures = {i: k for i, k in layout.figures.items() if k is not kind}
-            else:
-                raise layout.doubt(role, found)
+        if _differ(layout.table, found):
+            raise layout.doubt(role, found)

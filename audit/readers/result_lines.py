@@ -6,15 +6,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from audit.errors import AuditError
-from audit.readers.candidates import Person, person
+from audit.names import fold
+from audit.readers.candidates import NOBODY, Person, is_party, person
 from audit.readers.result_labels import CHOICES, Kind, kind_of, says_elected, totalled
 from audit.readers.result_layout import Layout
 
-_NOTHING = frozenset({"", "-", "–", "—", "n/a", "na"})
+_NOTHING = frozenset({"", "n/a", "na"})
+_DASHES = frozenset("-–—")  # How accounting formats show 0.
 _UNOPPOSED = re.compile(r"(elected )?(unopposed|uncontested)", re.I)
-_ELECTED = re.compile(r"[ (-]{1,3}elected\)?$", re.I)
+_ELECTED = re.compile(r"(?<!not)(?<!re)(?<!be)[ (-]{1,3}elected\)?$", re.I)
 _NOTE = re.compile(r"(source|notes?|printed|generated|exported|page|end of)\b|[*#©]", re.I)
-_NOBODY = Person("")
 _DETAILS = (Kind.WRITE_IN_DETAIL, Kind.REJECTED_DETAIL)
 
 
@@ -37,14 +38,15 @@ def row_lines(layout: Layout, row: int, cells: list[str]) -> list[Line]:
 
 
 def _column_lines(layout: Layout, row: int, cells: list[str]) -> Iterator[Line]:
+    leaders = [fold(cells[index]) for index in layout.texts.get("leader", ())]
     for index, kind in layout.figures.items():
         count = _figure(layout, kind, cells[index], row, index)
         if count is None:
             continue
         heading = layout.table.header[index]
-        who = _column_person(heading) if kind in CHOICES or kind in _DETAILS else _NOBODY
-        leader = layout.text(cells, "leader")
-        yield Line(kind, who, count, leader == heading, repeats=kind not in CHOICES)
+        who = _column_person(heading) if kind in CHOICES or kind in _DETAILS else NOBODY
+        leads = kind is Kind.CANDIDATE and fold(who.name) in leaders
+        yield Line(kind, who, count, leads, repeats=kind not in CHOICES)
 
 
 @lru_cache(maxsize=4096)
@@ -55,6 +57,8 @@ def _column_person(heading: str) -> Person:
 def _figure(layout: Layout, kind: Kind, cell: str, row: int, column: int) -> int | None:
     if cell.lower() in _NOTHING or kind is Kind.UNUSED:
         return None
+    if cell in _DASHES:
+        return 0 if kind in CHOICES or kind is Kind.REJECTED else None
     try:
         return layout.table.count(cell, row, column)
     except AuditError:
@@ -68,19 +72,27 @@ def _long_line(layout: Layout, row: int, cells: list[str], column: int) -> Line 
         layout.text(cells, meaning) for meaning in ("candidate", "first", "surname", "known")
     )
     cell = cells[column]
-    elected = bool(says_elected(layout.text(cells, "elected")))
-    if _ELECTED.search(f"{whole}") or _ELECTED.search(cell):
+    mark = layout.text(cells, "elected")
+    elected = says_elected(mark)
+    if _ELECTED.search(whole) or _ELECTED.search(cell):
         whole, cell, elected = _ELECTED.sub("", whole), _ELECTED.sub("", cell), True
     parties = tuple(cells[index] for index in layout.texts.get("party", ()))
     who = person(whole, first, surname, known, parties)
     kind = kind_of(who.name) if who.name else _unnamed_kind(layout, row, cells, cell)
-    if kind is Kind.CANDIDATE:
+    if kind is Kind.CANDIDATE or (kind is Kind.BLANK and is_party(who.party)):  # A real surname.
+        if elected is None:
+            raise AuditError(
+                f'{layout.table.where(row)}: "{mark}" does not say whether {who.name} was elected. '
+                "Write Yes or No, or pass over the column with --column ignore=HEADER."
+            )
         unopposed = _UNOPPOSED.fullmatch(cell)
-        return Line(kind, who, 0 if unopposed else layout.table.count(cell, row, column), elected)
+        return Line(
+            Kind.CANDIDATE, who, 0 if unopposed else layout.table.count(cell, row, column), elected
+        )
     count = _figure(layout, kind, cell, row, column)
     if count is None:
         return None
-    return Line(kind, who if kind is Kind.LUMP or kind in _DETAILS else _NOBODY, count)
+    return Line(kind, who if kind is Kind.LUMP or kind in _DETAILS else NOBODY, count)
 
 
 def _unnamed_kind(layout: Layout, row: int, cells: list[str], votes: str) -> Kind:

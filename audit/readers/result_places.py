@@ -3,21 +3,19 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from audit.errors import AuditError
 from audit.names import fold
-from audit.readers.candidates import is_party
+from audit.readers.candidates import is_misspelling, is_party, name_key
 from audit.readers.columns import words
 from audit.readers.result_labels import CHOICES, Kind, is_answer, kind_of, totalled
-from audit.readers.result_layout import PLACES, Layout
+from audit.readers.result_layout import PLACES, SEATS, Layout
 from audit.readers.result_lines import Line, row_lines
 
 Part = frozenset[tuple[str, str]]  # Headings and cells, such as precinct 7 of county Adams.
-_SEATS = ("contest", "constituency", "ward", "state", "district")
 
 
 class Title(NamedTuple):
@@ -53,9 +51,12 @@ def read_entries(layout: Layout) -> list[Entry]:
         for row, cells in table.rows
         if (lines := row_lines(layout, row, cells))
     ]
-    if layout.votes is not None:
-        for index in (*layout.texts.get("office", ()), *layout.places):
+    for index in (*layout.texts.get("office", ()), *layout.places):
+        if layout.votes is not None:
             _fill_down([entry.cells for entry in entries], index)
+        for cells in (entry.cells for entry in entries):
+            if cells[index].endswith(".0"):  # District 15, from a program that saw a number.
+                cells[index] = cells[index][:-2]
     return entries
 
 
@@ -71,8 +72,9 @@ def place(layout: Layout, entries: list[Entry]) -> Iterator[tuple[Title, Entry]]
         index
         for index in next(iter(keys.values()), [])
         if all(index in key for key in keys.values())
-        and (len(keys) == 1 or layout.places[index] != "district")
+        and (len(keys) == 1 or layout.places.get(index) != "district")
     ]
+    _refuse_strays(entries, [*layout.texts.get("office", ()), *set().union(*keys.values())])
     titled = []
     for entry in entries:
         key = keys.get(fold(_office(layout, entry)), areas)
@@ -80,11 +82,38 @@ def place(layout: Layout, entries: list[Entry]) -> Iterator[tuple[Title, Entry]]
         titled.append((title, with_part(layout, entry, key)))
     contests = {title[:2]: title for title, entry in titled if entry.names and title.name}
     only = next(iter(contests.values())) if len(contests) == 1 else None
-    for title, entry in titled:
-        if entry.names and not title.name and not _is_total(layout, entry):
+    for title, entry in _with_copies_apart(layout, titled):
+        if entry.names and not title.name and not entry.is_total:
             raise AuditError(f"{entry.where} does not say which contest it is in. Fill that in.")
-        if title.name or only or not _is_total(layout, entry, areas):
+        if title.name or only or not (entry.names or _is_total(layout, entry, areas)):
             yield only or title, entry
+
+
+def _with_copies_apart(
+    layout: Layout, titled: list[tuple[Title, Entry]]
+) -> Iterator[tuple[Title, Entry]]:
+    """Where a bare list gives all of a contest's candidates again, take that as a further part.
+
+    Tabulators do this when two counties space one contest's name differently.
+    """
+    bare = not (layout.places or layout.unknown or layout.unused or layout.figures)
+    votes: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    copies = []
+    for title, entry in titled:
+        counts = votes[fold(title.name)][fold(" ".join(entry.names))]
+        copies.append(len(counts))
+        counts.append(entry.lines[0].votes)
+    whole = {
+        name
+        for name, slate in votes.items()
+        if len(slate) > 1
+        and len(set(map(len, slate.values()))) == 1
+        and 1 < len(each := list(zip(*slate.values(), strict=True))) == len(set(each))
+    }
+    for (title, entry), copy in zip(titled, copies, strict=True):
+        if bare and "office" in layout.texts and fold(title.name) in whole:
+            entry = entry._replace(part=frozenset({("copy", str(copy))}))
+        yield title, entry
 
 
 def with_part(layout: Layout, entry: Entry, key: Sequence[int]) -> Entry:
@@ -101,6 +130,7 @@ def with_part(layout: Layout, entry: Entry, key: Sequence[int]) -> Entry:
 def _is_total(layout: Layout, entry: Entry, among: Sequence[int] | None = None) -> bool:
     if among is None:
         among = [index for index, meaning in layout.places.items() if meaning != "mode"]
+        among += [0] if 0 in (*layout.unknown, *layout.unused, *layout.texts.get("id", ())) else []
     return any(totalled(entry.cells[index]) is not None for index in among)
 
 
@@ -118,20 +148,30 @@ def _fill_down(rows: list[list[str]], index: int) -> None:
 
 def _mend_spellings(layout: Layout, entries: list[Entry]) -> None:
     """Where an ID shows that one row has misspelt its seat, go by the other rows."""
-    seats = [index for index, meaning in layout.places.items() if meaning in _SEATS]
-    for index in seats or layout.texts.get("office", ()):
+    seats = [index for index, meaning in layout.places.items() if meaning in SEATS]
+    for index in seats or layout.texts.get("office", []):
         uses = Counter(entry.cells[index] for entry in entries)
-        for rows in _grouped(entries, layout.texts.get("id", ())):
+        for rows in _grouped(entries, layout.texts.get("id", [])):
             usual, count = Counter(entry.cells[index] for entry in rows).most_common(1)[0]
             if layout.text(rows[0].cells, "id") and count == len(rows) - 1 > 1:
                 for cells in (entry.cells for entry in rows):
-                    if uses[cells[index]] == 1 and _is_misspelling(cells[index], usual):
+                    if uses[cells[index]] == 1 and is_misspelling(cells[index], usual):
                         cells[index] = usual
 
 
-def _is_misspelling(name: str, usual: str) -> bool:
-    same_numbers = re.findall(r"\d+", name) == re.findall(r"\d+", usual)
-    return same_numbers and SequenceMatcher(None, name[:99], usual[:99]).ratio() > 0.75
+def _refuse_strays(entries: list[Entry], key: Sequence[int]) -> None:
+    """A slip in one row's contest would quietly take a candidate out of it."""
+    rows = [entry for entry in entries if len(entry.names) == 1]
+    for index in key:
+        uses = Counter(fold(entry.cells[index]) for entry in rows)
+        for above, entry, below in zip(rows, rows[1:], rows[2:], strict=False):
+            name, usual = entry.cells[index], above.cells[index]
+            stray = uses[fold(name)] == 1 and usual == below.cells[index]
+            if stray and (not name or is_misspelling(name, usual)):
+                raise AuditError(
+                    f'{entry.where} has "{name}" between two rows of "{usual}". Correct it or, '
+                    "if it is another contest, move the row."
+                )
 
 
 def _grouped(entries: Sequence[Entry], columns: Sequence[int]) -> list[list[Entry]]:
@@ -155,7 +195,7 @@ def _key_columns(layout: Layout, rows: list[Entry], everything: list[Entry]) -> 
         elif splits:
             divides = _has_own_contests(meaning, splits, given)
         else:  # The place still names a lone contest, or the only district of an office.
-            divides = bool(not key and meaning in _SEATS and rows[0].cells[index])
+            divides = bool(not key and meaning in SEATS and rows[0].cells[index])
             if meaning != "district" and "office" in layout.texts:
                 divides = divides and all(
                     entry.cells[index] == rows[0].cells[index] for entry in everything
@@ -163,7 +203,13 @@ def _key_columns(layout: Layout, rows: list[Entry], everything: list[Entry]) -> 
         if divides:
             key.append(index)
             groups = _grouped(rows, key)
-    _refuse_unknown_divisions(layout, rows)
+    for index in layout.texts.get("id", ()):  # Two wards may share a name, or have none.
+        splits = [split for group in groups if len(split := _grouped(group, [index])) > 1]
+        pieces = [[name for e in piece for name in e.names] for split in splits for piece in split]
+        if pieces and min(map(len, pieces)) > 1 and _has_own_contests("ward", splits, given):
+            key.append(index)
+            groups = _grouped(rows, key)
+    _refuse_unknown_divisions(layout, _grouped(rows, [*key, *layout.places]))
     return key
 
 
@@ -174,22 +220,22 @@ def _has_own_contests(meaning: str, splits: list[list[list[Entry]]], given: bool
     places: Counter[tuple[int, str]] = Counter()
     for number, split in enumerate(splits):
         for rows in split:
-            places.update({(number, fold(name)) for entry in rows for name in entry.names})
+            places.update({(number, name_key(name)) for entry in rows for name in entry.names})
     shared = sum(count for count in places.values() if count > 1) / places.total()
-    if shared <= (0.5 if meaning in _SEATS else 0.2):
+    if shared <= (0.5 if meaning in SEATS else 0.2):
         return True
     names = {name for split in splits for rows in split for entry in rows for name in entry.names}
-    if given or meaning not in _SEATS or all(map(is_answer, names)):
+    if given or meaning not in SEATS or all(map(is_answer, names)):
         return False
     return meaning in ("constituency", "state") or any(map(is_party, names))
 
 
-def _refuse_unknown_divisions(layout: Layout, rows: list[Entry]) -> None:
-    """Ask about a column of unknown meaning that sorts the rows into groups."""
-    groups = _grouped(rows, list(layout.places))
+def _refuse_unknown_divisions(layout: Layout, groups: list[list[Entry]]) -> None:
+    """Ask about a column of unknown meaning that sorts one place's rows into groups."""
     placed = layout.places or "office" in layout.texts
-    names_at = min(i for m in ("candidate", "surname", "party") for i in layout.texts.get(m, [99]))
-    for index in layout.unknown:
+    names = [i for m in ("candidate", "surname", "party") for i in layout.texts.get(m, ())]
+    names_at = min(names or layout.figures)
+    for index in (*layout.unknown, *(i for i in layout.unused if i < names_at and not placed)):
         for group in groups:
             cells = [entry.cells[index] for entry in group]
             if len(set(cells)) == 1:

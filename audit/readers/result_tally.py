@@ -3,15 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from audit.names import fold
-from audit.readers.candidates import Person
+from audit.readers.candidates import NOBODY, Person, name_key
 from audit.readers.result_labels import CHOICES, Kind
 from audit.readers.result_places import Entry, Part
 
 Item = tuple[Kind, Person]
 Counts = dict[Item, int]
 
-_NOBODY = Person("")
 _NEVER_ADDED = (Kind.SEATS, Kind.VOTES_ALLOWED, Kind.MAJORITY, Kind.TURNOUT)
 
 
@@ -30,8 +28,9 @@ class Tally:
         extras = [entry._replace(is_extra=False) for entry in entries if entry.is_extra]
         if extras:
             self._take_whole(Tally(extras))
-        for entry in _with_repeats_apart([entry for entry in entries if not entry.is_extra]):
-            self._add(entry, totals if entry.is_total else self.parts)
+        for entry in entries:
+            if not entry.is_extra:
+                self._add(entry, totals if entry.is_total else self.parts)
         if not self.parts or (
             any(map(_choices, totals.values())) and not any(map(_choices, self.parts.values()))
         ):
@@ -41,7 +40,15 @@ class Tally:
         sums = [(part, True, counts) for part, counts in totals.items()]
         sums += [(part, False, self.parts.pop(part)) for part in _enclosing(self.parts)]
         self._check_sums(sums)
-        self._check_parts(has_total=bool(sums))
+        self.has_total = bool(sums)
+
+    def slates(self) -> list[tuple[Entry, dict[Person, int]]]:
+        """Return the first row of each part that has candidates, and their votes there."""
+        return [
+            (self._rows[part, False], {who: count for (_, who), count in choices.items()})
+            for part, counts in self.parts.items()
+            if (choices := _choices(counts))
+        ]
 
     def votes(self, kind: Kind) -> dict[Person, int]:
         """Add up each candidate, or each lump, in the order of the file."""
@@ -57,17 +64,17 @@ class Tally:
         found = []
         for counts in self.parts.values():
             details = [count for (other, _), count in counts.items() if other is detail]
-            total = counts.get((kind, _NOBODY))
+            total = counts.get((kind, NOBODY))
             if details or total is not None:
                 # Details that pass the total are no breakdown of it: they stand beside it.
                 beside = sum(details) if sum(details) > (total or 0) else 0
                 found.append((total or 0) + beside)
-        return sum(found) if found else self._whole.get((kind, _NOBODY))
+        return sum(found) if found else self._whole.get((kind, NOBODY))
 
     def setting(self, kind: Kind) -> int | None:
         """Return a figure that is the same in every part, such as the seats."""
         everywhere = (*self.parts.values(), self._whole)
-        values = {counts[kind, _NOBODY] for counts in everywhere if (kind, _NOBODY) in counts}
+        values = {counts[kind, NOBODY] for counts in everywhere if (kind, NOBODY) in counts}
         if len(values) > 1 or 0 in values:
             given = " and as ".join(map(str, sorted(values)[:2]))
             self.problems.append(f"its {kind.value} are given as {given}. Correct the results.")
@@ -80,7 +87,7 @@ class Tally:
         A column may repeat the whole contest's figure in every part. That shows when the figure,
         taken once, is already `at_least` what the votes need.
         """
-        item = (kind, _NOBODY)
+        item = (kind, NOBODY)
         if item in self._whole:
             return {frozenset(): self._whole[item]}
         found = {part: counts[item] for part, counts in self.parts.items() if item in counts}
@@ -91,7 +98,7 @@ class Tally:
         for widen in widenings if kind in self._repeating else ():
             wider = {widen(part): count for part, count in found.items()}
             repeated = all(wider[widen(part)] == count for part, count in found.items())
-            if repeated and sum(wider.values()) >= at_least > 0:
+            if repeated and len(wider) < len(found) and sum(wider.values()) >= at_least > 0:
                 return wider
         return found
 
@@ -104,14 +111,14 @@ class Tally:
             is_setting = kind in (Kind.SEATS, Kind.VOTES_ALLOWED)
             count = extra.setting(kind) if is_setting else extra.figure(kind)
             if count is not None:
-                self._whole[kind, _NOBODY] = count
+                self._whole[kind, NOBODY] = count
         self.problems += extra.problems
 
     def _add(self, entry: Entry, parts: dict[Part, Counts]) -> None:
         counts = parts.setdefault(entry.part, {})
         self._rows.setdefault((entry.part, entry.is_total), entry)
         for line in entry.lines:
-            who = self._same_person(line.who) if line.who.name else _NOBODY
+            who = self._same_person(line.who) if line.who.name else NOBODY
             item = (line.kind, who)
             if line.repeats:
                 self._repeating.add(line.kind)
@@ -126,7 +133,7 @@ class Tally:
             counts[item] = line.votes
 
     def _same_person(self, who: Person) -> Person:
-        return self._people.setdefault((fold(who.name), fold(who.party)), who)
+        return self._people.setdefault((name_key(who.name), name_key(who.party)), who)
 
     def _check_sums(self, sums: list[tuple[Part, bool, Counts]]) -> None:
         within = defaultdict(set)
@@ -154,32 +161,6 @@ class Tally:
             f"{added:,}. Correct the results or, if the row is no total, give its place a name."
         )
 
-    def _check_parts(self, has_total: bool) -> None:
-        slates = {part: v for part, counts in self.parts.items() if (v := _choices(counts))}
-        if len(slates) < 2:
-            return
-        added = _added(slates.values())
-        voted = [part for part, slate in slates.items() if any(slate.values())]
-        for part in voted if len(voted) > 2 and not has_total else ():
-            if all(2 * slates[part].get(item, 0) == count for item, count in added.items()):
-                self.problems.append(
-                    f"{self._rows[part, False].where} equals all the other parts together. If it "
-                    'is their sum, label it "Total"; if not, add a row of totals under it.'
-                )
-        leader = max(added, key=added.__getitem__)
-        met = {item for slate in slates.values() if leader in slate for item in slate}
-        for item in added:
-            if item not in met and item[0] is Kind.CANDIDATE and 20 * added[item] > added[leader]:
-                self.problems.append(
-                    f'"{leader[1].name}" and "{item[1].name}" never stand in the same place. Name '
-                    "the column that tells the contests apart with --column contest=HEADER."
-                )
-        files: dict[str, Counter[Item]] = defaultdict(Counter)
-        for part, slate in slates.items():
-            files[self._rows[part, False].file].update(slate)
-        if len({frozenset(votes.items()) for votes in files.values()}) < len(files):
-            self.problems.append("two files give the same votes for it. Give only one of them.")
-
 
 def _choices(counts: Counts) -> Counts:
     return {item: count for item, count in counts.items() if item[0] in CHOICES}
@@ -206,28 +187,3 @@ def _enclosing(parts: Iterable[Part]) -> list[Part]:
         if len(shape) < len(part) and shape <= {heading for heading, _ in part}
     }
     return [part for part in parts if part in wider]
-
-
-def _with_repeats_apart(entries: Sequence[Entry]) -> Sequence[Entry]:
-    """Where one file lists all the candidates again with other votes, take that as a further part.
-
-    Tabulators do this when two counties spell one contest differently.
-    """
-    rows = [entry for entry in entries if entry.names and not entry.is_total]
-    if len({(entry.file, entry.part) for entry in rows}) != 1:
-        return entries
-    slates: dict[int, dict[str, int]] = defaultdict(dict)
-    seen: Counter[str] = Counter()
-    apart = []
-    number = 0
-    for entry in entries:
-        if entry.names and not entry.is_total:
-            name = fold(" ".join(f"{line.who.name} {line.who.party}" for line in entry.lines))
-            number = seen[name]
-            seen[name] += 1
-            slates[number][name] = hash(tuple(line.votes for line in entry.lines))
-        own = entry.file == rows[0].file and not entry.is_total
-        apart.append(entry._replace(part=entry.part | {("copy", str(number))}) if own else entry)
-    whole = len(set(seen.values())) == 1 and (len(seen) > 1 or len(rows[0].names) > 1)
-    differ = len({frozenset(slate.items()) for slate in slates.values()}) == len(slates)
-    return apart if len(slates) > 1 and whole and differ else entries

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from audit import limits
-from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.columns import RESULT_ROLES, Columns
 from audit.readers.result_contest import Reading, ReportedContest
 from audit.readers.result_labels import CHOICES, Kind
-from audit.readers.result_layout import Layout, read_layout
+from audit.readers.result_layout import SEATS, Layout, read_layout
 from audit.readers.result_places import Entry, Part, Title, place, read_entries, with_part
 from audit.readers.result_tally import Tally
 from audit.readers.sources import Source
@@ -45,10 +44,7 @@ def read_results(sources: Sequence[Source], columns: Columns) -> list[ReportedCo
     contests = [c for c in found.values() if any(entry.names for entry in c.entries)]
     for layout, entries in extras:
         if not contests or not entries:
-            raise AuditError(
-                f"{layout.table.source_name} gives no candidate's votes. Give the file that has "
-                "them, or name their column with --column candidate=HEADER."
-            )
+            raise layout.doubt("votes", (), "No candidate's votes were found.")
         _join(layout, entries, contests, area_rows)
     return _reported(contests, area_rows)
 
@@ -85,12 +81,7 @@ def _join(
     texts = [*layout.places, *layout.unknown, *(i for c in layout.texts.values() for i in c)]
     matches = {i: len(known.keys() & {fold(e.cells[i]) for e in entries}) for i in texts}
     if not any(matches.values()):
-        if len(contests) == 1 and "office" not in layout.texts and not contests[0].title.area:
-            contests[0].entries += [_as_extra(layout, entry, []) for entry in entries]
-        elif not any(contest.title.area for contest in contests) and "office" not in layout.texts:
-            area_rows[""] += [_as_extra(layout, entry, []) for entry in entries]
-        else:
-            raise layout.doubt("contest", texts, "No column names the contests of the results.")
+        _join_unnamed(layout, entries, contests, area_rows, texts)
         return
     column = max(matches, key=matches.__getitem__)
     unmatched = {id(contest): contest for contest in contests}
@@ -109,12 +100,31 @@ def _join(
             )
 
 
+def _join_unnamed(
+    layout: Layout,
+    entries: list[Entry],
+    contests: list[_Found],
+    area_rows: dict[str, list[Entry]],
+    texts: list[int],
+) -> None:
+    """Take rows that name no contest as the whole area's, unless they are of some other place."""
+    by_place = any(entry.part for contest in contests for entry in contest.entries)
+    names_seats = not set(layout.places.values()).isdisjoint(SEATS) or layout.unknown
+    areas = {fold(contest.title.area) for contest in contests}
+    if "office" in layout.texts or len(areas) > 1 or (names_seats and not by_place):
+        raise layout.doubt("contest", texts, "No column names the contests of the other results.")
+    rows = contests[0].entries if len(contests) == 1 else area_rows[areas.pop()]
+    rows += [_as_extra(layout, entry, []) for entry in entries]
+
+
 def _as_extra(layout: Layout, entry: Entry, key: list[int]) -> Entry:
     return with_part(layout, entry, key)._replace(is_extra=True)
 
 
 def _reported(contests: list[_Found], area_rows: dict[str, list[Entry]]) -> list[ReportedContest]:
-    readings = [Reading(c.title.name, Tally(c.entries), c.wide) for c in contests]
+    readings = [
+        Reading(c.title.name, Tally(c.entries), c.wide, len(contests) > 1) for c in contests
+    ]
     in_area: dict[str, list[Reading]] = defaultdict(list)
     for contest, reading in zip(contests, readings, strict=True):
         in_area[fold(contest.title.area)].append(reading)

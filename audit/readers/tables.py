@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,26 +9,21 @@ from itertools import islice
 
 import ftfy
 
-from audit import limits
 from audit.errors import AuditError
+from audit.limits import Limit
 from audit.readers import workbooks
+from audit.readers.counts import parse_count
 from audit.readers.sources import Source
+
+__all__ = ["HeaderTest", "NoHeader", "Row", "Table", "count_lines", "parse_count", "read_rows"]
 
 Row = tuple[int, list[str]]  # Numbered as a spreadsheet shows it.
 HeaderTest = Callable[[list[str]], bool]
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 200  # Rows.
-_MOST_CELLS = 40_000_000  # Short rows are padded, so a small file could otherwise fill the memory.
-_COUNT = re.compile(
-    r"""(?P<whole> \d+
-                 | [1-9]\d{0,2} (?P<mark>[,'’\s]) \d{3} (?:(?P=mark)\d{3})*
-                 | [1-9]\d{0,2} (?:\.\d{3}){2,}
-                 | [1-9]\d? (?:,\d\d)+ ,\d{3}  # Lakhs and crores.
-        ) (?:\.0{1,2} | (?(mark)(?!)|,0{1,2}))?""",
-    re.VERBOSE,
-)
-_POINTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_LINES = Limit(5_000_000, "5 million rows in a file")
+_CELLS = Limit(40_000_000, "40 million cells in a file")  # Counted before short rows are padded.
 
 
 class NoHeader(AuditError):
@@ -53,32 +47,21 @@ class Table:
         """Parse one of this table's cells as a count."""
         if len(cell) < 10 and cell.isdecimal():
             return int(cell)
-        if self.decimal_comma and _POINTED_THOUSANDS.fullmatch(cell):
-            cell = cell.replace(".", "")
-        return parse_count(cell, f'{self.where(row)}, column "{self.header[column]}"')
+        heading = " ".join(self.header[column].split())
+        return parse_count(cell, f'{self.where(row)}, column "{heading}"', self.decimal_comma)
 
 
-def parse_count(cell: str, where: str) -> int:
-    """Read a whole number as people and spreadsheets write it: 1200, 1,200, 1 200 or 1200.0."""
-    cell = cell.strip()
-    if not cell:
-        raise AuditError(f"{where}: the count is missing. Write a whole number, or 0 for none.")
-    match = _COUNT.fullmatch(cell) if len(cell) < 40 else None
-    if not match:
-        doubt = _POINTED_THOUSANDS.fullmatch(cell)
-        cause = "could be thousands or a fraction" if doubt else "is not a count"
-        raise AuditError(
-            f'{where}: "{cell[:60]}" {cause}. Write a whole number in plain digits, such as 1250.'
-        )
-    count = int(re.sub(r"\D", "", match["whole"]))
-    limits.BALLOTS.check(count, where)
-    return count
+def count_lines(source: Source) -> int:
+    """Count a text file's lines without parsing it, so that a vast one is refused at once."""
+    content = source.content
+    return 0 if workbooks.is_workbook(content) else max(map(content.count, (b"\n", b"\r")))
 
 
 def read_rows(source: Source, is_header: HeaderTest) -> Table:
     """Read the table under the first row that passes `is_header`, from CSV or a workbook."""
     if workbooks.is_workbook(source.content):
         return _sheet_table(source, is_header)
+    _LINES.check(count_lines(source), source.name)
     try:
         text = ftfy.guess_bytes(source.content)[0].lstrip("\ufeff")
     except UnicodeError as error:
@@ -164,8 +147,7 @@ def _table(name: str, header: list[str], rows: Iterable[Row], separator: str) ->
                 )
             width = max(width, _filled_width(cells))
         kept.append(row)
-    if width * len(kept) > _MOST_CELLS:
-        raise AuditError(f"{name} has over {_MOST_CELLS:,} cells. Delete the columns not needed.")
+    _CELLS.check(width * len(kept), name)
     for _, cells in kept:
         if len(cells) != width:
             cells[:] = cells[:width] + [""] * (width - len(cells))

@@ -25,19 +25,21 @@ def read_sheets(source: Source) -> dict[str, list[list[str]]]:
     """Return the rows of each visible sheet, from its row 1."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    sheets = {}
     try:
         if archives.is_zip(source.content):
             _check_size(source)
         with CalamineWorkbook.from_filelike(io.BytesIO(source.content)) as book:
-            return {
-                sheet.name: [
-                    [_text(cell) for cell in row]
-                    for row in book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                ]
-                for sheet in book.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet
-                and sheet.visible == SheetVisibleEnum.Visible
-            }
+            for about in book.sheets_metadata:
+                if (about.typ, about.visible) == (
+                    SheetTypeEnum.WorkSheet,
+                    SheetVisibleEnum.Visible,
+                ):
+                    sheet = book.get_sheet_by_name(about.name)
+                    last_row, last_column = sheet.end or (0, 0)
+                    _check_cells((last_row + 1) * (last_column + 1), source)
+                    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                    sheets[about.name] = [list(map(_text, row)) for row in rows]
     except (AuditError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # Calamine's panics on damaged files are not Exceptions.
@@ -45,6 +47,7 @@ def read_sheets(source: Source) -> dict[str, list[list[str]]]:
             f"{source.name} cannot be read as a workbook: it is damaged, has a password or is "
             "another kind of document. Save it as .xlsx or CSV, without a password."
         ) from error
+    return sheets
 
 
 def _text(cell: object) -> str:
@@ -52,7 +55,7 @@ def _text(cell: object) -> str:
         return str(int(cell))
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
-    return str(cell)
+    return str(getattr(cell, "value", cell))  # An error keeps its text, such as #REF!.
 
 
 def _check_size(source: Source) -> None:
@@ -66,6 +69,10 @@ def _check_size(source: Source) -> None:
         for member in members:
             part = archives.read(archive, member)
             cells += _ods_cells(part) if member.filename == "content.xml" else _xlsx_cells(part)
+    _check_cells(cells, source)
+
+
+def _check_cells(cells: int, source: Source) -> None:
     limits.INPUT_BYTES.check(cells * _BYTES_IN_CELL, f"{source.name}, out to its furthest cell")
 
 
