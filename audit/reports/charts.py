@@ -69,7 +69,7 @@ def density_chart(
     for i, row in enumerate(rows, 1):
         base = top + row_height * i
         peak = max(height for curve in row.curves for _, height in curve.points) or 1.0
-        up = Scale(0, peak, base, base - row_height + (20 if row_height > 60 else 12))
+        up = Scale(0, peak, base, base - row_height + (16 if row_height > 60 else 12))
         drawing.line((0, base), (1, base), "grid")
         for curve in sorted(row.curves, key=lambda curve: curve.style != "solid"):
             points = [(across(x), up(height)) for x, height in curve.points if across.holds(x)]
@@ -82,13 +82,12 @@ def density_chart(
         drawing.line((across(line[0]), 2), (across(line[0]), bottom + 10), "finish")
         drawing.label_beside((across(line[0]), 13), line[1], "finish-label")
     for i, row in enumerate(rows):
-        if row.label:  # At the end of the row that its peak leaves free.
-            crest = across(max(row.curves[-1].points, key=lambda point: point[1])[0])
-            y = top + row_height * i + (34 if row_height > 60 else row_height - 12)
-            if crest < 0.5:
-                drawing.label((1, y), _short(row.label), "row-label", "end")
-            else:
-                drawing.label((0, y), _short(row.label), "row-label", "start")
+        if row_height > 60:
+            drawing.label((0, top + row_height * i + 22), _short(row.label), "row-label", "start")
+        else:  # A low row has no room above its curves, so its name goes at the emptier end.
+            left = across(max(row.curves[-1].points, key=lambda point: point[1])[0]) > 0.6
+            at = (0 if left else 1, top + row_height * (i + 1) - 14)
+            drawing.label(at, _short(row.label), "row-label", "start" if left else "end")
     ticks = _count_ticks(across)
     if shares:
         ticks = [(across(tick), f"{100 * tick:.8g}%") for tick in across.ticks(8)]
@@ -123,7 +122,7 @@ def risk_chart(risks: Sequence[tuple[int, float]], limit: float) -> Markup:
             drawing.mark((x, y), "dot" if risk <= limit else "ring")
         if i == len(risks) or (i and len(risks) <= 5):
             clear = y + 19 if 0 < y - level < 26 and y + 22 < bottom else y - 10
-            drawing.label((x, clear), show_risk(risk), "value", "end" if x > 0.88 else "middle")
+            drawing.label((x, clear), show_risk(risk), "value", "end" if x > 0.85 else "start")
     ticks = [(x, words) for (x, _), (words, _) in zip(points, steps, strict=True)]
     drawing.axis(bottom, ticks[:: ceil(len(ticks) / 10)], "Round")
     return drawing.finished([("ring", "Above the limit"), ("dot", "Within the limit")])
@@ -139,16 +138,16 @@ def chance_chart(
     line: tuple[float, str] | None = None,
 ) -> Markup:
     """Draw chances against a number of ballots."""
-    bottom = 196
+    bottom = 200
     across = Scale(0, max(x for curve in curves for x, _ in curve.points) or 1)
-    up = Scale(0, 1, bottom, 12)
+    up = Scale(0, 1, bottom, 20 if line else 10)
     drawing = Drawing(title, description, bottom + AXIS_HEIGHT, "ruled")
     drawing.grid((up(i / 4), f"{i / 4:.0%}") for i in range(5))
     for curve in curves:
         drawing.path([(across(x), up(y)) for x, y in curve.points], curve.style)
     if line:
-        drawing.line((across(line[0]), up(1)), (across(line[0]), bottom), "finish")
-        drawing.label_beside((across(line[0]), bottom - 8), line[1], "finish-label")
+        drawing.line((across(line[0]), 2), (across(line[0]), bottom), "finish")
+        drawing.label_beside((across(line[0]), 13), line[1], "finish-label")
     for x, y in dots:
         drawing.mark((across(x), up(y)), "dot")
     drawing.axis(bottom, _count_ticks(across), caption)

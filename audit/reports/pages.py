@@ -52,7 +52,7 @@ FILTERS: Mapping[str, Callable[..., object]] = {
 
 @cache
 def environment() -> Environment:
-    """Users' text goes through `name` or `text`, except in a form's values, which must not alter."""
+    """Users' text goes through `name` or `text`, except a form's values, which must not alter."""
     pages = Environment(
         loader=PackageLoader("audit.templates", ""),
         autoescape=True,

@@ -7,17 +7,26 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from audit.ledger.marks import ABSENT, BLANK, MISSING, OVERVOTE, UNDECIDED, show_marks
+from audit.ledger.marks import (
+    ABSENT,
+    BLANK,
+    INVALID_WRITE_IN,
+    MISSING,
+    OVERVOTE,
+    UNDECIDED,
+    show_marks,
+)
 from audit.ledger.pulling import NO_BOARD, Pull, place_of
 from audit.ledger.state import Audit, BallotSet, Round
 from audit.names import fold
 from audit.reports.pages import render
 from audit.stats.contest import OTHER, WRITE_IN, Contest
 
-_MOST_COMBINATIONS = 16  # Printed ready. With more, boards write in those that they meet.
-_EMPTY_LINES = 14
+_MOST_COMBINATIONS = 10  # Printed ready. With more, boards write in those that they meet.
+_EMPTY_LINES = 11
 _OUTCOMES = {
     WRITE_IN: "a valid vote for nobody listed",
+    INVALID_WRITE_IN: "a write-in that counts for nobody",
     BLANK: "no mark in this contest",
     OVERVOTE: "more marks than allowed",
     ABSENT: "the contest is not on this ballot",
@@ -45,7 +54,7 @@ def _tally_sheet(contest: Contest) -> TallySheet:
         lines = [("", "")] * _EMPTY_LINES
         if sum(comb(len(names), size) for size in sizes) <= _MOST_COMBINATIONS:
             ready = [(show_marks(c), "") for size in sizes for c in combinations(names, size)]
-            lines = ready + lines[:2]
+            lines = ready + lines[:1]
     return TallySheet(contest.name, contest.votes_allowed, names, [*lines, *_OUTCOMES.items()])
 
 

@@ -1,6 +1,6 @@
 """The chance of stopping against the size of a round, as a chart and a table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -14,7 +14,7 @@ from audit.reports.charts import Curve, chance_chart
 from audit.stats.planning import Planner
 
 # Where the curves are worked out, besides the plan's own sizes, as parts of the largest size.
-_PARTS = (0.03, 0.08, 0.15, 0.24, 0.42, 0.85, 1)
+_PARTS = (0.03, 0.07, 0.12, 0.18, 0.24, 0.37, 0.44, 0.75, 1)
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,16 @@ class Series:
     label: str
     style: str
     chance: Callable[[int], float | None]
+    remark: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Prospect:
     plan: Plan
     planner: Planner
+    informed: bool  # By an earlier round.
+    unseeded: bool
+    notes: Sequence[str]
     round: Round | None = None  # The round whose size is fixed: the open one, or a past one.
     past: bool = False
 
@@ -40,16 +44,19 @@ class Prospect:
     def series(self) -> list[Series]:
         """The chances on show. The first is the one by which rounds are sized."""
         planner = self.planner
-        series = [Series("On the evidence so far", "dashed", planner.posterior_chance)]
-        if planner.basis == "posterior":
-            series = [Series(series[0].label, "solid", series[0].chance)]
-        else:
-            series.insert(
-                0, Series(f"If the {planner.basis} result is right", "solid", planner.chance)
-            )
-        if any(option.uncommitted_chance is not None for option in self.options):
-            loose = partial(series[0].chance, committed=False)  # type: ignore[call-arg]
-            series.append(Series(f"{series[0].label}, size not fixed first", "dotted", loose))
+        evidence = "On the evidence so far" if self.informed else "Before any evidence"
+        main: Callable[..., float | None] = planner.posterior_chance
+        series = [Series(evidence, "solid", main)]
+        if planner.basis != "posterior":
+            main, remark = planner.chance, "The dashed line does not take that result on trust."
+            series = [
+                Series(f"If the {planner.basis} result is right", "solid", main),
+                Series(evidence, "dashed", planner.posterior_chance, remark),
+            ]
+        if self.unseeded:
+            label = f"{series[0].label}, size not fixed first"
+            remark = "Fixing the size before picking any ballot lifts the dotted line to the solid."
+            series.append(Series(label, "dotted", partial(main, committed=False), remark))
         return series
 
     @property
@@ -58,7 +65,7 @@ class Prospect:
 
     @cached_property
     def chart(self) -> Markup:
-        sizes = [option.size for option in self.options]
+        sizes, fixed = [option.size for option in self.options], self.round
         largest = min(self.planner.left, round(1.2 * max(sizes))) if sizes else self.planner.left
         every = sorted({*sizes, *(max(1, round(part * largest)) for part in _PARTS)})
         curves = [
@@ -71,28 +78,28 @@ class Prospect:
             curves,
             title="The chance of finishing, by the size of the round",
             description=f"{curves[0].label}: {told or 'no size gives an even chance'}.",
-            caption=f"Ballots in {f'round {self.round.number}' if self.round else 'the next round'}",
+            caption=f"Ballots in round {fixed.number}" if fixed else "Ballots in the next round",
             dots=dots,
-            line=self.round
-            and (self.round.size, f"Round {self.round.number}: {self.round.size:,}"),
+            line=(fixed.size, f"Round {fixed.number}: {fixed.size:,}") if fixed else None,
         )
 
     @property
     def meaning(self) -> str:
+        remarks = (each.remark for each in self.series[1:])
+        return " ".join([self._headline(), *remarks, *self.notes])
+
+    def _headline(self) -> str:
         main, fixed, usual = self.series[0], self.round, self.plan.usual
         if fixed:
-            chance = (main if fixed.committed else self.series[-1]).chance(fixed.size) or 0
-            return (
-                f"{main.label}, round {fixed.number}’s {plural(fixed.size, 'ballot')} "
-                f"{'had' if self.past else 'have'} a chance of {show_chance(chance)} of confirming "
-                "the outcome. A smaller round is less work, but is more likely to need another."
-            )
-        if usual is None:
+            main = main if fixed.committed else self.series[-1]
+            size, verb = fixed.size, "had" if self.past else "has"
+        elif usual:
+            size, verb = usual.size, "would have"
+        else:
             return "No further round has an even chance of confirming the outcome."
         return (
-            f"{main.label}, {usual.size:,} more ballots have a chance of "
-            f"{show_chance(main.chance(usual.size) or 0)} of confirming the outcome. A smaller "
-            "round is less work, but is more likely to need another."
+            f"{main.label}, a round of {plural(size, 'ballot')} {verb} a stopping probability of "
+            f"{show_chance(main.chance(size) or 0)}: that is its chance of confirming the outcome."
         )
 
 
@@ -103,7 +110,14 @@ def prospect_of(figures: Figures) -> Prospect | None:
         current = ballot_set.open_round
         current = current if current and contest.name in current.contests else None
         plan = plan_for(figures, sizes=[current.size] if current else ())
-        return Prospect(plan=plan, planner=figures.planner, round=current)
+        return Prospect(
+            plan=plan,
+            planner=figures.planner,
+            informed=bool(figures.rounds),
+            unseeded=not ballot_set.seeded,
+            notes=plan.notes,
+            round=current,
+        )
     if not figures.rounds or contest.uncontested or figures.reported_tie:
         return None
     met = [risk <= ballot_set.rule.limit for risk in figures.assessment.by_round]
@@ -111,5 +125,14 @@ def prospect_of(figures: Figures) -> Prospect | None:
     last = figures.rounds[index]
     left = ballot_set.ballots - last.first_draw + 1 if ballot_set.seeded else None
     planner = Planner(contest, figures.sample[:index], ballot_set.rule, left=left)
-    plan = make_plan(contest, planner, sizes=[last.size], with_uncommitted=not ballot_set.seeded)
-    return Prospect(plan=plan, planner=planner, round=last, past=True)
+    plan = make_plan(contest, planner, sizes=[last.size])
+    return Prospect(
+        plan=plan,
+        planner=planner,
+        informed=index > 0,
+        unseeded=not ballot_set.seeded,
+        # Advice is past use by now. The last note, with several votes, says what was supposed.
+        notes=plan.notes[-1:] if contest.votes_allowed > 1 else (),
+        round=last,
+        past=True,
+    )

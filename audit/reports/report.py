@@ -140,7 +140,7 @@ def render_report(audit: Audit, pulls: Pulls) -> str:
         brief=len(views) > MOST_CHARTED,
         verdict_counts={label: labels.count(label) for label in dict.fromkeys(labels)},
         changes=list(_changes(audit)),
-        lost=list(_lost(audit, pulls)),
+        lost=sorted(_lost(audit, pulls), key=lambda row: (row[0].number, row[1].number)),
         milestones=[event for event in audit.events if event.kind in _MILESTONES],
         sign_offs=getattr(audit.room, "sign_offs", ()),
         ballot_tables=tables,

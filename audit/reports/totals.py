@@ -1,23 +1,25 @@
 """The posterior over each candidate's total, as a chart and in words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 from markupsafe import Markup
 
 from audit.ledger.figures import Figures
-from audit.ledger.numbers import plural, show_chance, show_limit
+from audit.ledger.numbers import plural, show_chance
 from audit.ledger.outcomes import show_share
 from audit.names import listed
 from audit.reports.charts import Curve, Mark, Row, density_chart
+from audit.reports.forecast_page import grounds
 from audit.reports.svg import Point, Scale
 from audit.stats.beliefs import posteriors
 from audit.stats.contest import WRITE_IN
+from audit.stats.forecast import Forecast
 from audit.stats.posterior import Posterior
 
 _ROWS = 8  # In each of the two panels. The table holds every candidate.
-_Stage = tuple[str, str, Mapping[str, Posterior]]  # Label, line style and posteriors.
+_Stage = tuple[str, str, dict[str, Posterior]]  # Label, line style and posteriors.
 
 
 def has_prior(figures: Figures) -> bool:
@@ -160,9 +162,12 @@ def chart_meaning(figures: Figures) -> str:
 
 
 def upset_meaning(figures: Figures) -> str:
-    upset = show_chance(figures.beliefs.upset_probability, certain=figures.assessment.complete)
+    if figures.assessment.complete:
+        return "Every ballot was read, so these totals are counts and not estimates."
+    upset = show_chance(figures.beliefs.upset_probability)
+    basis = ["the sample"] * bool(figures.rounds) + ["the prior"] * has_prior(figures)
     return (
-        f"On the sample{' and the prior' if has_prior(figures) else ''}, the chance that the "
+        f"On {listed(basis)}, the chance that the "
         f"reported outcome is wrong is {upset}. That is an estimate (the posterior), and it does "
         "not decide the audit."
     )
@@ -175,11 +180,10 @@ def prior_meaning(figures: Figures) -> str:
     alpha, beta = contest.prior
     source = "was given at set-up"
     if forecast:
-        mean, sd = (show_limit(float(forecast[key])) for key in ("mean", "sd"))
-        polls = [f"{poll['yes']:,} in {poll['asked']:,}" for poll in forecast["polls"]]
-        source = f"comes from a forecast of {mean} ± {sd}"
-        if polls:
-            source += f" and {'polls' if polls[1:] else 'a poll'} of {listed(polls)}"
+        polls = [(poll["yes"], poll["asked"]) for poll in forecast["polls"]]
+        source = (
+            f"comes from {grounds(Forecast(float(forecast['mean']), float(forecast['sd']), polls))}"
+        )
     return (
         f"The prior, Beta({alpha:.5g}, {beta:.5g}), {source}. It puts {contest.names[0]} at "
         f"{alpha / (alpha + beta):.1%} and weighs as much as {alpha + beta:,.0f} ballots. "

@@ -38,6 +38,21 @@ class Estimate:
         return density / (self.sd * sqrt(2 * pi))
 
 
+@dataclass(frozen=True)
+class Sampled(Estimate):
+    """An estimate from Markov chains, with what says whether to trust it."""
+
+    standard_error: float  # The Monte Carlo error of the mean.
+    r_hat: float
+    effective_sample_size: float
+    divergences: int
+    y_rep: tuple[tuple[int, int], ...]  # For each poll, the central 95% of its replicates.
+
+    @property
+    def converged(self) -> bool:
+        return self.r_hat <= 1.01 and self.effective_sample_size >= 400 and not self.divergences
+
+
 def _normal(mean: float, sd: float) -> Estimate:
     return Estimate(mean, sd, erfc((0.5 - mean) / (sd * sqrt(2))) / 2)
 
@@ -57,7 +72,7 @@ class Forecast:
     def __post_init__(self) -> None:
         if not 0 < self.mean < 1:
             raise AuditError(
-                f"A forecast's mean is a share above 0 and below 1, such as 0.524, not {self.mean:g}."
+                f"The mean must be above 0 and below 1, such as 0.524, not {self.mean:g}."
             )
         if not LEAST_SD <= self.sd <= 1:
             raise AuditError(
@@ -106,6 +121,21 @@ class Forecast:
         density: Floats = np.exp(self._log_height(shares)) / self._grid[1].sum()
         return density
 
+    @property
+    def polling(self) -> Estimate:
+        """Roughly where the likelihood lies: the mean and spread of a beta of the same shape."""
+        yes, asked = self.pooled
+        mean = (yes + 1) / (asked + 2)
+        return _normal(mean, sqrt(mean * (1 - mean) / (asked + 3)))
+
+    def likelihood(self, shares: Floats) -> Floats:
+        """Return the polls' binomial likelihood, scaled to an area of 1."""
+        from scipy.special import betaln, xlog1py, xlogy  # Only a plot needs these.
+
+        yes, no = self.pooled.yes, self.pooled.asked - self.pooled.yes
+        scaled: Floats = np.exp(xlogy(yes, shares) + xlog1py(no, -shares) - betaln(yes + 1, no + 1))
+        return scaled
+
     def as_beta(self) -> tuple[float, float]:
         """Return the Beta(α, β) with the exact posterior's mean and variance."""
         if self.sd**2 >= self.mean * (1 - self.mean):
@@ -127,7 +157,7 @@ class Forecast:
         return _last_true(rising, 1e-15, 1 - 1e-15)
 
     def _log_height(self, shares: Floats) -> Floats:
-        """Return the log density less its peak. Taken from the peak, a huge poll loses no digits."""
+        """Return the log density less its peak. Worked from there, it keeps its digits."""
         (yes, asked), mode = self.pooled, self._mode
         step = shares - mode
         height = -step * (shares + mode - 2 * self.mean) / (2 * self.sd**2)
