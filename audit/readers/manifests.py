@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import repeat
 from pathlib import PurePosixPath
 
@@ -94,12 +95,16 @@ def _identities(counties: list[str], batches: list[Batch]) -> set[tuple[str, ...
     }
 
 
+@lru_cache(maxsize=4096)
+def _meaning(heading: str) -> str:
+    return next((m for m, fit in _MEANINGS.items() if re.fullmatch(fit, words(heading))), "")
+
+
 def _meanings(header: Sequence[str], columns: Columns) -> dict[str, list[int]]:
     given = columns.roles_in(header, MANIFEST_ROLES)
     found: dict[str, list[int]] = {}
     for index, heading in enumerate(header):
-        plain = words(heading)
-        meaning = next((m for m, fit in _MEANINGS.items() if re.fullmatch(fit, plain)), "")
+        meaning = _meaning(heading)
         if index in given or (meaning and meaning not in given.values()):
             found.setdefault(given.get(index, meaning), []).append(index)
     for stand_in in ("container", "precinct"):  # Many offices store one batch to a box.
@@ -140,10 +145,12 @@ def _batches(table: Table, roles: dict[str, list[int]], label: str) -> list[Batc
     _refuse_totals(table, roles, names)
     at = roles["ballots"][0]
     counts = [table.count(cells[at], number, at) for number, cells in table.rows]
-    if _first_repeat(containers, tabulators, names) and "county" in roles:
+    rows = _first_repeat(containers, tabulators, names)
+    if rows and "county" in roles:
         counties = _text(table, roles, "county")  # One file for several counties.
         containers = [" / ".join(filter(None, p)) for p in zip(counties, containers, strict=True)]
-    if rows := _first_repeat(containers, tabulators, names):
+        rows = _first_repeat(containers, tabulators, names)
+    if rows:
         first, second = (table.rows[index][0] for index in rows)
         raise AuditError(
             f'{table.where(second)}: batch "{names[rows[1]]}" is already in row {first}. '

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from audit import limits
 from audit.names import fold, listed
 from audit.readers.candidates import Person, as_candidates, is_party, name_key
+from audit.readers.result_entries import Part
 from audit.readers.result_labels import Kind, is_answer
 from audit.readers.result_parts import part_problems
-from audit.readers.result_places import Part
 from audit.readers.result_tally import Tally
 from audit.stats.contest import Candidate
 
@@ -104,7 +104,7 @@ class Reading:
             yield "two candidates have the same name. Make their names differ in the results."
         sums = [who.name for who in ranked if re.search(r"(?i)(\b|_|sub)total", who.name)]
         if 0 < len(sums) < len(ranked):
-            yield f'"{sums[0]}" looks like a total, not a candidate. Delete it, or label it "Total".'
+            yield f'"{sums[0]}" looks like a total. Delete it, or label it just "Total".'
         yield from self._winner_problems(ranked, seats, last_winner)
         majority = self.tally.figure(Kind.MAJORITY) if len(self.tally.parts) == 1 else None
         if majority is not None and seats == 1:

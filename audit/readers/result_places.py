@@ -3,19 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from audit import limits
 from audit.errors import AuditError
 from audit.names import fold
-from audit.readers.candidates import is_misspelling, is_party, name_key
+from audit.readers.candidates import is_party, name_key
 from audit.readers.columns import words
-from audit.readers.result_labels import CHOICES, Kind, is_answer, kind_of, totalled
+from audit.readers.result_entries import Entry, grouped, has_total, refuse_strays
+from audit.readers.result_labels import CHOICES, is_answer, kind_of, totalled
 from audit.readers.result_layout import PLACES, SEATS, Layout
-from audit.readers.result_lines import Line, row_lines
-
-Part = frozenset[tuple[str, str]]  # Headings and cells, such as precinct 7 of county Adams.
 
 
 class Title(NamedTuple):
@@ -24,57 +22,26 @@ class Title(NamedTuple):
     aliases: tuple[str, ...] = ()
 
 
-class Entry(NamedTuple):
-    """One row of a results file."""
-
-    file: str
-    row: int
-    cells: list[str]
-    lines: list[Line]
-    part: Part = frozenset()
-    is_total: bool = False
-    is_extra: bool = False  # From a file that has no votes, whose parts may be other ones.
-
-    @property
-    def where(self) -> str:
-        return f"{self.file}, row {self.row}"
-
-    @property
-    def names(self) -> list[str]:
-        return [line.who.name for line in self.lines if line.kind is Kind.CANDIDATE]
-
-
-def read_entries(layout: Layout) -> list[Entry]:
-    table = layout.table
-    entries = [
-        Entry(table.source_name, row, list(cells), lines)
-        for row, cells in table.rows
-        if (lines := row_lines(layout, row, cells))
-    ]
-    for index in (*layout.texts.get("office", ()), *layout.places):
-        if layout.votes is not None:
-            _fill_down([entry.cells for entry in entries], index)
-        for cells in (entry.cells for entry in entries):
-            if cells[index].endswith(".0"):  # District 15, from a program that saw a number.
-                cells[index] = cells[index][:-2]
-    return entries
-
-
 def place(layout: Layout, entries: list[Entry]) -> Iterator[tuple[Title, Entry]]:
     """Give each row its contest. The places that do not tell contests apart are their parts."""
-    _mend_spellings(layout, entries)
     offices: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        if entry.names and not _is_total(layout, entry):
+        if entry.names:
             offices[fold(_office(layout, entry))].append(entry)
-    keys = {office: _key_columns(layout, rows, entries) for office, rows in offices.items()}
+    limits.CONTESTS.check(len(offices), layout.table.source_name)
+    constant = {i for i in layout.places if len({entry.cells[i] for entry in entries}) == 1}
+    keys = {}
+    for office, rows in offices.items():
+        details = [entry for entry in rows if not entry.is_total]
+        if details or office or len(offices) == 1:
+            keys[office] = _key_columns(layout, details or rows, constant)
     areas = [
         index
         for index in next(iter(keys.values()), [])
         if all(index in key for key in keys.values())
         and (len(keys) == 1 or layout.places.get(index) != "district")
     ]
-    _refuse_strays(entries, [*layout.texts.get("office", ()), *set().union(*keys.values())])
+    refuse_strays(entries, [*layout.texts.get("office", ()), *set().union(*keys.values())])
     titled = []
     for entry in entries:
         key = keys.get(fold(_office(layout, entry)), areas)
@@ -85,7 +52,7 @@ def place(layout: Layout, entries: list[Entry]) -> Iterator[tuple[Title, Entry]]
     for title, entry in _with_copies_apart(layout, titled):
         if entry.names and not title.name and not entry.is_total:
             raise AuditError(f"{entry.where} does not say which contest it is in. Fill that in.")
-        if title.name or only or not (entry.names or _is_total(layout, entry, areas)):
+        if title.name or only or not (entry.names or has_total(entry.cells, areas)):
             yield only or title, entry
 
 
@@ -124,14 +91,7 @@ def with_part(layout: Layout, entry: Entry, key: Sequence[int]) -> Entry:
         if name and index not in key:
             heading = "mode" if meaning == "mode" else words(layout.table.header[index])
             part.add((heading, name))
-    return entry._replace(part=frozenset(part), is_total=_is_total(layout, entry))
-
-
-def _is_total(layout: Layout, entry: Entry, among: Sequence[int] | None = None) -> bool:
-    if among is None:
-        among = [index for index, meaning in layout.places.items() if meaning != "mode"]
-        among += [0] if 0 in (*layout.unknown, *layout.unused, *layout.texts.get("id", ())) else []
-    return any(totalled(entry.cells[index]) is not None for index in among)
+    return entry._replace(part=frozenset(part))
 
 
 def _office(layout: Layout, entry: Entry) -> str:
@@ -139,49 +99,7 @@ def _office(layout: Layout, entry: Entry) -> str:
     return office if entry.names or kind_of(office) in CHOICES else ""
 
 
-def _fill_down(rows: list[list[str]], index: int) -> None:
-    """Spread a name that is written only on the first of its rows, as merged cells leave it."""
-    if rows and rows[0][index] and not any(a[index] == b[index] != "" for a, b in pairwise(rows)):
-        for above, cells in pairwise(rows):
-            cells[index] = cells[index] or above[index]
-
-
-def _mend_spellings(layout: Layout, entries: list[Entry]) -> None:
-    """Where an ID shows that one row has misspelt its seat, go by the other rows."""
-    seats = [index for index, meaning in layout.places.items() if meaning in SEATS]
-    for index in seats or layout.texts.get("office", []):
-        uses = Counter(entry.cells[index] for entry in entries)
-        for rows in _grouped(entries, layout.texts.get("id", [])):
-            usual, count = Counter(entry.cells[index] for entry in rows).most_common(1)[0]
-            if layout.text(rows[0].cells, "id") and count == len(rows) - 1 > 1:
-                for cells in (entry.cells for entry in rows):
-                    if uses[cells[index]] == 1 and is_misspelling(cells[index], usual):
-                        cells[index] = usual
-
-
-def _refuse_strays(entries: list[Entry], key: Sequence[int]) -> None:
-    """A slip in one row's contest would quietly take a candidate out of it."""
-    rows = [entry for entry in entries if len(entry.names) == 1]
-    for index in key:
-        uses = Counter(fold(entry.cells[index]) for entry in rows)
-        for above, entry, below in zip(rows, rows[1:], rows[2:], strict=False):
-            name, usual = entry.cells[index], above.cells[index]
-            stray = uses[fold(name)] == 1 and usual == below.cells[index]
-            if stray and (not name or is_misspelling(name, usual)):
-                raise AuditError(
-                    f'{entry.where} has "{name}" between two rows of "{usual}". Correct it or, '
-                    "if it is another contest, move the row."
-                )
-
-
-def _grouped(entries: Sequence[Entry], columns: Sequence[int]) -> list[list[Entry]]:
-    groups = defaultdict(list)
-    for entry in entries:
-        groups[tuple(fold(entry.cells[index]) for index in columns)].append(entry)
-    return list(groups.values())
-
-
-def _key_columns(layout: Layout, rows: list[Entry], everything: list[Entry]) -> list[int]:
+def _key_columns(layout: Layout, rows: list[Entry], constant: set[int]) -> list[int]:
     """Return the places that divide one office's rows into contests."""
     order = list(PLACES)
     given = "contest" in layout.places.values()
@@ -189,27 +107,27 @@ def _key_columns(layout: Layout, rows: list[Entry], everything: list[Entry]) -> 
     groups = [rows]
     for index in sorted(layout.places, key=lambda i: order.index(layout.places[i])):
         meaning = layout.places[index]
-        splits = [split for group in groups if len(split := _grouped(group, [index])) > 1]
+        splits = [split for group in groups if len(split := grouped(group, [index])) > 1]
         if meaning == "contest":
             divides = True
         elif splits:
             divides = _has_own_contests(meaning, splits, given)
         else:  # The place still names a lone contest, or the only district of an office.
-            divides = bool(not key and meaning in SEATS and rows[0].cells[index])
+            name = rows[0].cells[index]
+            divides = bool(not key and meaning in SEATS and name and totalled(name) is None)
             if meaning != "district" and "office" in layout.texts:
-                divides = divides and all(
-                    entry.cells[index] == rows[0].cells[index] for entry in everything
-                )
+                divides = divides and index in constant
         if divides:
             key.append(index)
-            groups = _grouped(rows, key)
+            groups = grouped(rows, key)
+            limits.CONTESTS.check(len(groups), layout.table.source_name)
     for index in layout.texts.get("id", ()):  # Two wards may share a name, or have none.
-        splits = [split for group in groups if len(split := _grouped(group, [index])) > 1]
+        splits = [split for group in groups if len(split := grouped(group, [index])) > 1]
         pieces = [[name for e in piece for name in e.names] for split in splits for piece in split]
         if pieces and min(map(len, pieces)) > 1 and _has_own_contests("ward", splits, given):
             key.append(index)
-            groups = _grouped(rows, key)
-    _refuse_unknown_divisions(layout, _grouped(rows, [*key, *layout.places]))
+            groups = grouped(rows, key)
+    _refuse_unknown_divisions(layout, grouped(rows, [*key, *layout.places]))
     return key
 
 
@@ -265,7 +183,7 @@ def _title(
             heading = re.sub(r" (id|code|number|no)$", "", words(layout.table.header[index]))
             places[index] = f"{heading.title()} {name}"
     area = ", ".join(places[index] for index in areas)
-    if _is_total(layout, entry, key) or not all(places[index] for index in areas):
+    if has_total(entry.cells, key) or not all(places[index] for index in areas):
         return Title("", "")
     if "office" in layout.texts and not office:
         return Title("", area)

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from audit.readers.candidates import NOBODY, Person, name_key
+from audit.readers.result_entries import Entry, Part
 from audit.readers.result_labels import CHOICES, Kind
-from audit.readers.result_places import Entry, Part
 
 Item = tuple[Kind, Person]
 Counts = dict[Item, int]
@@ -34,7 +34,8 @@ class Tally:
         if not self.parts or (
             any(map(_choices, totals.values())) and not any(map(_choices, self.parts.values()))
         ):
-            for part, counts in totals.items():
+            for part, counts in totals.items():  # A summary with no parts under it.
+                self._rows[part, False] = self._rows[part, True]
                 self.parts.setdefault(part, {}).update(counts)
             totals = {}
         sums = [(part, True, counts) for part, counts in totals.items()]

@@ -68,7 +68,7 @@ def read_rows(source: Source, is_header: HeaderTest) -> Table:
         raise AuditError(f"{source.name} is cut off or is not text. Save it again.") from error
     stream = io.StringIO(text, newline="")
     found = []
-    for separator in _SEPARATORS:
+    for separator in [mark for mark in _SEPARATORS if mark in text] or ",":
         with suppress(csv.Error):
             if header := _find_header(_numbered(_records(stream, separator)), is_header):
                 found.append((-len(header[1]), header[0], separator))

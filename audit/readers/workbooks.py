@@ -35,7 +35,7 @@ def read_sheets(source: Source) -> dict[str, list[list[str]]]:
                     SheetTypeEnum.WorkSheet,
                     SheetVisibleEnum.Visible,
                 ):
-                    sheet = book.get_sheet_by_name(about.name)
+                    sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                     last_row, last_column = sheet.end or (0, 0)
                     _check_cells((last_row + 1) * (last_column + 1), source)
                     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)

@@ -60,6 +60,8 @@ def votes(contest):
         " / A,Ash,EARLY,30,60 / A,Birch,MAIL,10,60 / B,Ash,TOTAL,10,40 / B,Birch,TOTAL,30,40",
         "Precinct,Candidate,Votes,Total votes / 1,Ash,50,100 / 1,Birch,10,100 / 2,Ash,10,100"
         " / 2,Birch,30,100",
+        "County,Precinct,Ash,Birch / A,Total,50,10 / B,Total,10,30",
+        "Ward,Candidate,Votes / All,Ash,60 / All,Birch,40",
         "contest,choice,votes / M,Ash,4 / M,Birch,0 / M ,Birch,40 / M ,Ash,56",
     ],
 )
@@ -139,6 +141,11 @@ def test_an_office_on_some_ballots_has_the_whole_areas_count():
         ("ONS ID,Constituency,Lab,Con / E1,N,6,4 / E2,S,3,2 / Total,,9,6", {"N": "N", "S": "S"}),
         ("ONS ID,Region,Lab,Con / E1,N,6,4 / E2,S,3,2", {"E1": "E1", "E2": "E2"}),
         ("Ward,Lab,Con / 1,6,4 / 2,3,2", {"Ward 1": "Ward 1", "Ward 2": "Ward 2"}),
+        (
+            "Precinct,Office,District,Name,Votes / Total,Governor,Statewide,Ash,6"
+            " / Total,House,1,Birch,4 / Total,House,2,Elm,4",
+            {"Governor": "", "House 1": "", "House 2": ""},
+        ),
         ("Constituency,Yes,No / N,6,4 / S,3,2", {"r0": ""}),
         ("Year,Ash,Birch / 2019,6,4 / 2024,3,2", {n: n for n in ("Year 2019", "Year 2024")}),
         (
