@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from audit.ledger import room
+from audit.ledger import room_rules
 from audit.ledger.events import Data, Event
 from audit.ledger.marks import show_counts, show_marks
 from audit.ledger.numbers import plural
@@ -56,8 +56,8 @@ _WORDS: Mapping[str, Callable[[Data], str]] = {
 
 
 def describe(event: Event) -> str:
-    if event.kind in room.WORDS:
-        return room.WORDS[event.kind](event)
+    if event.kind in room_rules.WORDS:
+        return room_rules.WORDS[event.kind](event)
     return _WORDS[event.kind](event.data)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from audit.errors import AuditError, Mismatch
-from audit.ledger import correcting, drawing, hand_counts, recording, room, setting_up
+from audit.ledger import correcting, drawing, hand_counts, recording, room_rules, setting_up
 from audit.ledger.events import Event
 from audit.ledger.state import Audit
 
@@ -20,7 +20,7 @@ RULES: Mapping[str, Callable[[Audit, Event], None]] = {
     "void": correcting.void,
     "hand-count-start": hand_counts.start_hand_count,
     "hand-count": hand_counts.enter_hand_count,
-    **room.RULES,
+    **room_rules.RULES,
 }
 # What data of the wrong shape raises.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)

@@ -1,13 +1,12 @@
 """What happens in the audit room before a board signs off. None of it counts towards a figure."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from audit.ledger.events import Event
+from audit.ledger.marks import MISSING, UNDECIDED, Marks
 
-if TYPE_CHECKING:
-    from audit.ledger.state import Audit
+MEMBERS = (1, 2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,10 +20,82 @@ class SignOff:
     at: str
 
 
+class Reading(NamedTuple):
+    """What one member saw on one ballot."""
+
+    number: int  # In the log.
+    member: int
+    marks: Mapping[str, Marks]
+    note: str
+
+
+@dataclass(slots=True)
+class Paper:
+    """One ballot on a board's table."""
+
+    readings: list[Reading] = field(default_factory=list)  # All of them, oldest first.
+    standing: dict[int, Reading] = field(default_factory=dict)  # By member.
+    differences: int = 0  # Since the members last agreed.
+    differing: tuple[str, ...] = ()  # The contests of the latest of those.
+    outcome: Mapping[str, Marks] | None = None  # What signing off would enter.
+    signed: bool = False
+
+    @property
+    def disputed(self) -> bool:
+        """Whether a difference has stood after a second reading."""
+        return self.outcome is not None and bool(self.differing)
+
+    def latest(self, member: int) -> Reading | None:
+        return next((each for each in reversed(self.readings) if each.member == member), None)
+
+    def add(self, reading: Reading, readers: int) -> None:
+        if self.outcome is not None:  # To reopen a ballot takes both members again.
+            self.standing, self.outcome, self.signed = {}, None, False
+        self.readings.append(reading)
+        self.standing[reading.member] = reading
+        if len(self.standing) < readers:
+            return
+        other = min(self.standing.values())  # The earlier; under single entry, this very one.
+        self.differing = tuple(n for n, marks in reading.marks.items() if other.marks[n] != marks)
+        self.differences = self.differences + 1 if self.differing else 0
+        if self.differences == 1:
+            self.standing = {}
+        else:
+            self.outcome = {**reading.marks, **dict.fromkeys(self.differing, (UNDECIDED,))}
+
+    @property
+    def not_found(self) -> bool:
+        return self.outcome is not None and (MISSING,) in self.outcome.values()
+
+
+@dataclass
+class Desk:
+    """One board's work in one round."""
+
+    names: dict[int, str] = field(default_factory=dict)  # By member.
+    readers: int = 0  # Of each ballot. The first reading fixes it for the round.
+    papers: dict[int, Paper] = field(default_factory=dict)  # By draw.
+    returned: set[int] = field(default_factory=set)  # Draws sent back to be read again.
+    latest: int = 0  # The last reading's number in the log.
+    # Since the board last signed off:
+    read_by: dict[tuple[int, str], None] = field(default_factory=dict)  # Members, with names.
+    signed: set[int] = field(default_factory=set)  # A further reading withdraws these.
+
+    @property
+    def unsigned(self) -> list[int]:
+        """The members who have read ballots, and have yet to sign for them."""
+        return sorted({member for member, _ in self.read_by} - self.signed)
+
+
 @dataclass
 class Room:
+    double_entry: bool = True
+    observers: bool = False  # Whether their page is on.
+    desks: dict[tuple[int, int, int], Desk] = field(default_factory=dict)  # Set, round, board.
     sign_offs: list[SignOff] = field(default_factory=list)
 
+    def desk(self, ballot_set: int, round_number: int, board: int) -> Desk:
+        return self.desks.get((ballot_set, round_number, board)) or Desk()
 
-RULES: Mapping[str, Callable[["Audit", Event], None]] = {}
-WORDS: Mapping[str, Callable[[Event], str]] = {}
+    def readers_at(self, desk: Desk) -> int:
+        return desk.readers or (len(MEMBERS) if self.double_entry else 1)

@@ -39,3 +39,19 @@ inputs = Table(
     Column("sha256", Text, primary_key=True),
     Column("content", LargeBinary, nullable=False),
 )
+
+# Who may use the browser application. It is no part of the record, and holds only hashes.
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("member", Integer, primary_key=True),  # Both members may share one browser.
+    Column("kind", Text, nullable=False),  # "passphrase" or "browser".
+    Column("role", Text, nullable=False),
+    Column("ballot_set", Integer, nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("board", Integer, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("expires", Integer, nullable=False),  # Seconds since 1970.
+    sqlite_with_rowid=False,
+)

@@ -1,0 +1,248 @@
+"""A board at its screens: each member reads every ballot, and then they sign off together."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from audit.errors import AuditError
+from audit.ledger.events import Data, Event
+from audit.ledger.marks import UNDECIDED, Marks, show_marks
+from audit.ledger.pulling import Pull
+from audit.ledger.room import Desk, Paper, SignOff
+from audit.ledger.room_rules import members_of
+from audit.ledger.state import Audit, BallotSet, Round
+from audit.workflow.audit_file import AuditFile, View, Writer
+from audit.workflow.drawing import where
+from audit.workflow.recording import across_contests, log_ballot
+
+
+class Place(NamedTuple):
+    ballot_set: int
+    round: int
+    board: int
+
+
+class _Piles(NamedTuple):
+    source: Mapping[int, Pull]
+    by_board: dict[int, list[Pull]]
+    index: dict[int, int]  # By draw: its place in its board's pile, from 0.
+
+
+# Kept, so that saving a ballot costs the same however long the round is.
+_PILES: WeakKeyDictionary[Round, _Piles] = WeakKeyDictionary()
+
+
+def _piles(current: Round, pulls: Mapping[int, Pull]) -> _Piles:
+    piles = _PILES.get(current)
+    if piles is None or piles.source is not pulls:
+        piles = _PILES[current] = _Piles(pulls, {}, {})
+        for pull in pulls.values():
+            pile = piles.by_board.setdefault(pull.board, [])
+            piles.index[pull.draw] = len(pile)
+            pile.append(pull)
+    return piles
+
+
+@dataclass
+class Share:
+    """One board's part of a round. Use it while the audit is held."""
+
+    audit: Audit
+    ballot_set: BallotSet
+    round: Round
+    board: int
+    pulls: Sequence[Pull]
+    _piles: _Piles
+
+    @property
+    def place(self) -> Place:
+        return Place(self.ballot_set.number, self.round.number, self.board)
+
+    @property
+    def where(self) -> Data:
+        return {**where(self.ballot_set, self.round), "board": self.board}
+
+    @property
+    def desk(self) -> Desk:
+        return self.audit.room.desk(*self.place)
+
+    @property
+    def double_entry(self) -> bool:
+        return self.audit.room.readers_at(self.desk) > 1
+
+    @property
+    def sign_off(self) -> SignOff | None:
+        signed = reversed(self.audit.room.sign_offs)
+        return next((s for s in signed if (s.set, s.round, s.board) == self.place), None)
+
+    @cached_property
+    def contests(self) -> list[str]:
+        """The contests that are entered ballot by ballot: all but those that have a tally."""
+        return [n for n in self.round.awaited if not self.round.by_share[n, self.board, "tally"]]
+
+    @property
+    def finished(self) -> bool:
+        share = self.round.share(self.board)
+        return all(self.round.entered_by(name, self.board) == share for name in self.contests)
+
+    def index_of(self, draw: int) -> int | None:
+        """Return a ballot's place in the pile, from 0, if it is this board's."""
+        pull = self._piles.source.get(draw)
+        return self._piles.index[draw] if pull and pull.board == self.board else None
+
+    def entered(self, draw: int) -> bool:
+        """Whether the ballot already counts: signed for, or entered some other way."""
+        stored = self.round.ballots.get(draw, ())
+        return all(name in stored for name in self.contests)
+
+    def paper(self, draw: int) -> Paper:
+        """Return a ballot's readings. A void after sign-off has it read afresh."""
+        paper = self.desk.papers.get(draw)
+        return Paper() if paper is None or (paper.signed and not self.entered(draw)) else paper
+
+    def awaits(self, draw: int, member: int) -> bool:
+        paper = self.paper(draw)
+        return not (self.entered(draw) or paper.outcome or member in paper.standing)
+
+    def turns(self, members: Sequence[int], start: int = 0) -> Iterator[tuple[Pull, int]]:
+        """Yield what these members have yet to read, in pull order from a place in the pile."""
+        for index in range(start, len(self.pulls)):
+            pull = self.pulls[index]
+            yield from ((pull, member) for member in members if self.awaits(pull.draw, member))
+
+    def returned_to(self, members: Sequence[int]) -> list[Pull]:
+        draws = (d for d in self.desk.returned if any(self.awaits(d, m) for m in members))
+        return [self.pulls[i] for i in sorted(self._piles.index[draw] for draw in draws)]
+
+    @property
+    def unsettled(self) -> int:
+        """How many ballots still need a reading."""
+        return sum(not (self.entered(p.draw) or self.paper(p.draw).outcome) for p in self.pulls)
+
+
+def share_of(view: View, place: Place) -> Share:
+    ballot_set = view.audit.sets[place.ballot_set - 1]
+    current = ballot_set.rounds[place.round - 1]
+    piles = _piles(current, view.pulls(ballot_set, current))
+    pulls = piles.by_board.get(place.board, [])
+    return Share(view.audit, ballot_set, current, place.board, pulls, piles)
+
+
+def change_settings(file: AuditFile, *, by: str | None = None, **wanted: bool) -> None:
+    with file.writing(by) as writer:
+        for setting, on in wanted.items():
+            if getattr(writer.audit.room, setting) != on:
+                writer.log("setting", setting=setting, on=on)
+
+
+def name_member(file: AuditFile, place: Place, member: int, name: str) -> None:
+    name = " ".join(name.split())
+    with file.writing(name) as writer:
+        share = share_of(writer, place)
+        if share.desk.names.get(member) != name:
+            writer.log("member", **share.where, member=member, name=name)
+
+
+def _act_as(writer: Writer, share: Share, member: int) -> None:
+    if member not in share.desk.names:
+        raise AuditError("Give your name first, so that the log can say who read the ballot.")
+    writer.by = share.desk.names[member]
+
+
+def latest_number(share: Share, draw: int, member: int) -> int:
+    """Return what a form must quote, to show that it knew of the member's last reading."""
+    paper = share.desk.papers.get(draw)
+    latest = paper and paper.latest(member)
+    return latest.number if latest else 0
+
+
+def log_reading(
+    writer: Writer,
+    share: Share,
+    member: int,
+    draw: int,
+    marks: Mapping[str, Marks],
+    *,
+    after: int,
+    note: str = "",
+) -> None:
+    """Save one member's reading. One that is sent twice is saved once."""
+    if share.index_of(draw) is None:
+        raise AuditError(f"Draw {draw} is not on this board's pull list.")
+    marks, note = across_contests(share.round, marks), " ".join(note.split())
+    paper, stale = share.paper(draw), after != latest_number(share, draw, member)
+    own = paper.latest(member) if stale else paper.standing.get(member)
+    if own and all(marks.get(name) == each for name, each in own.marks.items()):
+        # An unchanged reading is news only where the members were asked to look again.
+        if stale or (own.note == note and not paper.disputed):
+            return
+    elif stale:
+        raise AuditError(
+            "You entered this ballot differently after that page was opened, and that entry "
+            "stands. To replace it with the marks below, save again."
+        )
+    if share.entered(draw):
+        raise AuditError(
+            f"Draw {draw} is already in the record. If it is wrong, tell the administrator."
+        )
+    if (UNDECIDED,) in marks.values() and not note:
+        raise AuditError("Write a note to say why the ballot is undecided.")
+    _act_as(writer, share, member)
+    writer.log(
+        "reading",
+        **share.where,
+        member=member,
+        draw=draw,
+        marks={name: list(each) for name, each in marks.items()},
+        **({"note": note} if note else {}),
+    )
+
+
+def _note_on(paper: Paper) -> str:
+    readings = sorted(paper.standing.values(), key=lambda reading: reading.member)
+    notes = [
+        f"After a second reading the members still differed in {name}: "
+        + " against ".join(show_marks(reading.marks[name]) for reading in readings)
+        + "."
+        for name in paper.differing
+    ]
+    return " ".join(dict.fromkeys(filter(None, (*notes, *(each.note for each in readings)))))
+
+
+def _enter(writer: Writer, share: Share, draw: int) -> None:
+    """Enter what the board read, in the contests that nobody has entered meanwhile."""
+    paper, stored = share.paper(draw), share.round.marks_on(draw)
+    outcome, note = paper.outcome or {}, _note_on(paper)
+    marks = {name: outcome[name] for name in share.contests if name not in stored}
+    tallied = any(share.round.by_share[n, share.board, "tally"] for n in share.round.contests)
+    if paper.not_found and (stored or tallied):
+        # It cannot be not found in some contests only. Undecided counts the same way.
+        marks = dict.fromkeys(marks, (UNDECIDED,))
+        note = f"The board did not find it, but another contest was entered already. {note}"
+    log_ballot(writer, share.ballot_set, draw, marks, note.strip())
+
+
+def sign(file: AuditFile, place: Place, members: Sequence[int], *, seen: int) -> Event | None:
+    """Sign for these members. With the last signature the readings become entries, all at once."""
+    with file.writing() as writer:
+        share = share_of(writer, place)
+        signing = [member for member in share.desk.unsigned if member in members]
+        if share.finished or not signing:
+            return None
+        if seen != share.desk.latest:
+            raise AuditError("A ballot was changed after you reviewed the list. Review it again.")
+        if share.unsettled:
+            raise AuditError("Some ballots are still to be read. Sign once they are all done.")
+        for member in signing:
+            _act_as(writer, share, member)
+            writer.log("signature", **share.where, member=member)
+        if share.desk.unsigned:
+            return None
+        names = members_of(share.desk)
+        writer.by = " and ".join(names)
+        for pull in share.pulls:
+            if not share.entered(pull.draw):
+                _enter(writer, share, pull.draw)
+        return writer.log("sign-off", **share.where, members=names)

@@ -1,0 +1,107 @@
+"""Who may use the browser application. Each secret is shown once, and only its hash is kept."""
+
+import re
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import sha256
+
+from sqlalchemy import Connection
+
+from audit.ledger.room import MEMBERS
+from audit.storage import credentials
+from audit.storage.credentials import Grant
+from audit.workflow.audit_file import AuditFile
+
+__all__ = ["Grant"]
+
+ADMINISTRATOR, BOARD, OBSERVER = "administrator", "board", "observer"
+_PASSPHRASE, _BROWSER = "passphrase", "browser"
+_DAY = 24 * 60 * 60
+BROWSER_SECONDS = 7 * _DAY
+PASSPHRASE_SECONDS = 60 * _DAY
+# No vowels, so no words; no l, which reads as 1. Sixteen of them are 69 bits, too many to search
+# even with the hash in hand, so a slow hash would add nothing.
+_LETTERS = "bcdfghjkmnpqrstvwxyz"
+
+
+def new_passphrase() -> str:
+    return "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(4))
+
+
+def new_browser_key() -> str:
+    return secrets.token_hex(32)
+
+
+def digest_of(secret: str) -> str:
+    """Hash a secret, whatever its case, spaces and hyphens."""
+    return sha256(re.sub("[^a-z0-9]", "", secret.lower()).encode()).hexdigest()
+
+
+def _now() -> int:
+    return int(time.time())
+
+
+@contextmanager
+def _changing(file: AuditFile) -> Iterator[Connection]:
+    with file.writing() as writer:
+        yield writer.connection
+
+
+def _issue(connection: Connection, grant: Grant) -> str:
+    passphrase = new_passphrase()
+    expires = _now() + PASSPHRASE_SECONDS
+    credentials.add(connection, _PASSPHRASE, digest_of(passphrase), [grant], expires)
+    return passphrase
+
+
+def issue_to_boards(
+    file: AuditFile, ballot_set: int, round_number: int, boards: Sequence[int]
+) -> dict[int, list[str]]:
+    """Return a new passphrase for each member. Earlier ones hold until they are revoked."""
+    with _changing(file) as connection:
+        return {
+            board: [
+                _issue(connection, Grant(BOARD, ballot_set, round_number, board, member))
+                for member in MEMBERS
+            ]
+            for board in boards
+        }
+
+
+def issue_to_observers(file: AuditFile) -> str:
+    with _changing(file) as connection:
+        return _issue(connection, Grant(OBSERVER))
+
+
+def revoke(file: AuditFile, **matching: str | int) -> None:
+    """Withdraw passphrases and sign browsers out, by the fields of their grants."""
+    with _changing(file) as connection:
+        credentials.remove(connection, **matching)
+
+
+def _find(file: AuditFile, kind: str, secret: str) -> list[Grant]:
+    with file.reading() as view:
+        return credentials.find(view.connection, kind, digest_of(secret), _now())
+
+
+def grants_of_passphrase(file: AuditFile, passphrase: str) -> list[Grant]:
+    return _find(file, _PASSPHRASE, passphrase)
+
+
+def grants_of_browser(file: AuditFile, key: str) -> list[Grant]:
+    return _find(file, _BROWSER, key)
+
+
+def admit(file: AuditFile, digest: str, grants: Sequence[Grant]) -> None:
+    """Let the browser whose key has this hash in, with these grants and no others."""
+    with _changing(file) as connection:
+        credentials.remove(connection, digest=digest)
+        credentials.add(connection, _BROWSER, digest, grants, _now() + BROWSER_SECONDS)
+
+
+def joined(held: Sequence[Grant], new: Grant) -> list[Grant]:
+    """Return a browser's grants after a sign-in. Only a board's two members may share one."""
+    same_board = [g for g in held if g != new and g._replace(member=new.member) == new]
+    return sorted([*same_board, new])
