@@ -52,7 +52,7 @@ def person(
     whole: str, first: str = "", surname: str = "", known: str = "", parties: tuple[str, ...] = ()
 ) -> Person:
     """Put a name together from whichever columns the file has."""
-    whole, first, surname = (" ".join(text.split()) for text in (whole, first, surname))
+    whole, first, surname = (_tidy(text) for text in (whole, first, surname))
     name = whole or first
     if surname and not (whole and fold(surname) in fold(whole) and " " in whole):
         name = f"{name} {surname}" if whole != surname else f"{first} {surname}"
@@ -60,7 +60,7 @@ def person(
     if known_as:
         name = name.replace(known_as[0], "")
     name = " ".join(name.split())
-    spelt = {" ".join(party.split()) for party in parties if party}
+    spelt = set(filter(None, map(_tidy, parties)))
     parties = tuple(sorted(spelt, key=lambda party: (-len(party), party)))  # The full name first.
     aliases = [
         *([surname] if surname else _short_names(name)),
@@ -103,6 +103,10 @@ def as_candidates(votes: Mapping[Person, int]) -> list[Candidate]:
             Candidate(name=name, reported=count, party=who.party, aliases=tuple(others))
         )
     return candidates
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.replace("\0", " ").split())  # Fixed-width exports pad with NULs.
 
 
 def _party_names(party: str) -> tuple[str, ...]:

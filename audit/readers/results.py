@@ -163,14 +163,16 @@ def _ballots(readings: list[Reading], area_rows: list[Entry]) -> Iterable[int | 
     own = [reading.ballots_by_part() for reading in readings]
     by_place: Counter[Part] = Counter()
     for parts in own:
-        by_place |= Counter({part: count for part, count in parts.items() if part})
+        for part in filter(None, parts):
+            by_place[part] = max(by_place[part], parts[part])
+    stated, in_all_places = sum(whole.values()), by_place.total()
     for reading, parts in zip(readings, own, strict=True):
-        reading.tally.problems += area.problems
+        reading.tally.problems += area.problems[:1]
         places = reading.tally.parts.keys()
         if whole and (places <= whole.keys() or places.isdisjoint(whole)):
-            yield sum(whole.values())
+            yield stated
         elif parts:
-            yield by_place.total() if all(parts) else sum(parts.values())
+            yield in_all_places if all(parts) else sum(parts.values())
         else:  # Undervotes tell only of ballots that carry the contest, so it must be alone.
             yield reading.ballots_by_undervotes() if len(readings) == 1 else None
 

@@ -42,6 +42,7 @@ def votes(contest):
         "Position,Candidate,Votes / 1,Ash,60 / 2,Birch,40",
         "Candidate,Election Day,Absentee,Total Votes / Ash,50,10,60 / Birch,30,10,40",
         "Candidate,Precinct 1,Precinct 2,Total / Ash,50,10,60 / Birch,30,10,40",
+        "Candidate,Votes / Ash\0,60 / Birch,40",
         "Ash,Birch / 60,40",
         "Votes for Ash,Birch votes,Ash %,Total / 60,40,60,100",
         "Precinct,Ash,Birch / 1,50,10 / 2,10,30",
@@ -51,7 +52,7 @@ def votes(contest):
         "Precinct,Ash,Birch / 1,60,- / 2,0,40",
         "County,Precinct,Ash,Birch / A,1,20,5 / A,2,30,5 / A,Total,50,10 / B,1,10,30"
         " / B Total,,10,30 / Grand Total,,60,40",
-        "Ward,Candidate,Votes / N,Ash,50 / N,Birch,10 / S,ASH,10 / S,Birch.,30",
+        "Ward,Candidate,Votes / N,Ash,50 / N,Birch,10 / S,ASH\0,10 / S,Birch.,30",
         "Precinct,Candidate,Votes / 1,Ash,50 / ,Birch,10 / 2,Ash,10 / ,Birch,30",
         "Precinct,Candidate,Party,Votes / 1,Ash,DEM,50 / 1,Birch,,10 / 2,Ash,,10 / 2,Birch,,30",
         "Precinct,Candidate,Votes / 1,Ash,50 / 1,Birch,10 / 2,Ash,10 / 2,Birch,30"
