@@ -88,7 +88,6 @@ def forecast(
 @click.option("--max", "most", type=COUNT, help="Give up after N ballots.")
 @click.option("--upset", metavar="SHARE", help="The posterior rule's threshold; by default 5%.")
 @click.option("--prior", metavar="A,B", help="The posterior rule's prior; by default 1,1.")
-@click.option("--trials", type=COUNT, default="2000", show_default=True, help="For rounds.")
 @click.option("--output", type=FILE, help="Write a page that compares all the methods.")
 @json_option
 def simulate(output: Path | None, as_json: bool, **typed: Any) -> None:

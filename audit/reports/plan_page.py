@@ -1,10 +1,11 @@
 """The plan as a page, for one contest or a whole election."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from audit.ledger.plans import BALLOTS_PER_BOARD_HOUR, Plan
+from audit.ledger.plans import BALLOTS_PER_BOARD_HOUR, Plan, totals_of
 from audit.reports.charts import Curve, chance_chart
 from audit.reports.pages import render
 from audit.stats.rule import Rule
@@ -49,12 +50,15 @@ def _chart(curves: Sequence[Curve]) -> Markup:
 def render_plans(plans: Sequence[Plan], rule: Rule) -> str:
     advised = {advice: [plan for plan in plans if plan.advice == advice] for advice in _ADVICE}
     detailed = [(plan, _curves(plan)) for plan in plans if len(plans) <= _MOST_DETAILED]
+    notes = Counter(note for plan in advised["sample"] for note in plan.notes)
     return render(
         "plan.html",
         plans=plans,
         rule=rule,
+        totals=totals_of(plans),
         advised=advised,
         advice_words=_ADVICE,
         details=[(plan, curves, _chart(curves)) for plan, curves in detailed],
+        shared_notes=[note for note, _ in notes.most_common(2)],
         pace=BALLOTS_PER_BOARD_HOUR,
     )

@@ -142,7 +142,7 @@ def render_report(audit: Audit, pulls: Pulls) -> str:
         changes=list(_changes(audit)),
         lost=sorted(_lost(audit, pulls), key=lambda row: (row[0].number, row[1].number)),
         milestones=[event for event in audit.events if event.kind in _MILESTONES],
-        sign_offs=getattr(audit.room, "sign_offs", ()),
+        sign_offs=audit.room.sign_offs,
         ballot_tables=tables,
         unfolded=sum(table.size for table in tables) <= MOST_UNFOLDED,
         ballots_of=ballots_of,

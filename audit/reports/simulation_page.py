@@ -33,7 +33,6 @@ class Scenario:
     every: int | None
     chance: float | None
     most: int | None
-    trials: int
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ def accuracy(result: Simulation) -> str:
         return "These figures are exact."
     return (
         f"From {plural(result.trials, 'seeded trial')}: the standard errors are "
-        f"{100 * result.standard_error:.2g} percentage points and "
+        f"{100 * result.standard_error:.2f} percentage points and "
         f"{result.mean_ballots_error:,.1f} ballots."
     )
 

@@ -27,6 +27,11 @@ def text(value: object) -> Markup:
     return escape(_RUN.sub("\u2067\\g<0>\u2069", _visible(words)))
 
 
+def advice(value: str) -> Markup:
+    """Return a note worded for the terminal, with each `command` set as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(text(value))))
+
+
 def name(value: str) -> Markup:
     """Return one whole name for the body of a page, in its own direction."""
     if value.isascii():

@@ -17,7 +17,6 @@ from audit.workflow.outputs import output_file
 
 _METHODS = (*METHOD_NAMES, POSTERIOR_RULE)
 _PUBLISHED = set(METHOD_NAMES) - {Rule().method}
-MOST_TRIALS = 1_000_000
 _MOST_TIED_LOOKS = (
     5_000  # A tie goes through every look, so past this it is not worked out unasked.
 )
@@ -36,7 +35,6 @@ def parse_scenario(
     most: int | None = None,
     upset: str | None = None,
     prior: str | None = None,
-    trials: int = 2_000,
 ) -> Scenario:
     method = pick(method, dict.fromkeys(_METHODS, ()), "method")
     if method != POSTERIOR_RULE and (upset or prior):
@@ -45,8 +43,6 @@ def parse_scenario(
         )
     if chance and (every or method == POSTERIOR_RULE):
         raise AuditError("--chance goes with neither --every nor --method posterior. Leave it out.")
-    if trials > MOST_TRIALS:
-        raise AuditError(f"--trials: past the limit of {MOST_TRIALS:,}. Ask for fewer.")
     limit = parse_share(risk_limit, "--risk-limit")
     check_limit(limit)
     every = every or (1 if method == POSTERIOR_RULE else None)
@@ -61,7 +57,6 @@ def parse_scenario(
         every=every,
         chance=None if every else parse_chance(chance) if chance else USUAL_CHANCE,
         most=most,
-        trials=trials,
     )
 
 
@@ -83,15 +78,19 @@ def compare_methods(scenario: Scenario, output: Path, progress: Progress) -> lis
     looks = (
         scenario.every and min(scenario.most or scenario.ballots, scenario.ballots) / scenario.every
     )
-    runs, left_out = [], []
+    runs: list[Run] = []
+    left_out = []
 
     def advance(finished: int, done: int, total: int) -> None:
         progress(finished * _STEPS + done * _STEPS // total, len(methods) * _STEPS)
 
     with output_file(output) as draft:
         for i, method in enumerate(methods):
+            each = replace(scenario, method=method)
+            if runs and each.reported_share is None and each.true_share > HALF:
+                each = replace(each, reported_share=each.true_share)  # So that like meets like.
             try:
-                run = run_scenario(replace(scenario, method=method), partial(advance, i))
+                run = run_scenario(each, partial(advance, i))
             except AuditError as error:
                 if method == scenario.method:
                     raise

@@ -41,7 +41,7 @@ def _compiled_model() -> Path:
 def _sample(forecast: Forecast) -> Sampled:
     import cmdstanpy
 
-    found, asked = zip(*forecast.polls, strict=True)
+    found, asked = np.array(forecast.polls).T
     prior = {"prior_mean": forecast.mean, "prior_sd": forecast.sd}
     with TemporaryDirectory() as folder:
         fit = cmdstanpy.CmdStanModel(exe_file=_compiled_model()).sample(

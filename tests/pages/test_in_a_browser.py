@@ -1,0 +1,67 @@
+import re
+
+import pytest
+
+from audit.reports.forecast_page import render_forecast
+from audit.reports.pages import render
+from audit.reports.plan_page import render_plans
+from audit.stats.forecast import Forecast
+from audit.stats.rule import Rule
+from audit.workflow.simulating import compare_methods, parse_scenario
+from tests.browser import PHONE, chromium, overflows, page, violations  # noqa: F401
+from tests.pages import audits
+from tests.pages.test_papers import papers_of, plans_of
+
+# ruff: noqa: F811
+CUT_OFF = """[...document.querySelectorAll('.chart text, .scroll table')].filter(each => {
+  const box = each.getBoundingClientRect();
+  return box.left < -1 || box.right > innerWidth + 1;
+}).map(each => each.outerHTML.slice(0, 200))"""
+
+
+def simulation(folder):
+    scenario = parse_scenario(ballots=5_000, true="55%", every=100)
+    compare_methods(scenario, folder / "methods.html", lambda done, total: None)
+    return (folder / "methods.html").read_text(encoding="utf-8")
+
+
+PAGES = {
+    **{
+        kind.__name__: lambda made, _, kind=kind: made(kind)[1]
+        for kind in (
+            audits.corrected,
+            audits.forecast,
+            audits.overturned,
+            audits.hostile,
+            audits.election,
+        )
+    },
+    "papers": lambda made, _: papers_of(made(audits.open_round)[0])[0],
+    "observers": lambda made, _: render("observers.html", audit=made(audits.seats)[0].current()),
+    "plan": lambda *_: render_plans(plans_of(1), Rule()),
+    "election plan": lambda *_: render_plans(plans_of(20), Rule()),
+    "polls": lambda *_: render_forecast(Forecast(0.524, 0.041, [(190, 400)])),
+    "simulation": lambda _, folder: simulation(folder),
+}
+
+
+@pytest.mark.parametrize("kind", PAGES)
+def test_a_page_is_accessible_and_fits_a_phone_and_a_sheet(page, made, tmp_path, kind):
+    page.set_viewport_size(PHONE)
+    page.set_content(PAGES[kind](made, tmp_path))
+    assert violations(page) == []
+    assert not overflows(page)
+    assert page.evaluate(CUT_OFF.replace(", .scroll table", "")) == []
+    # Paper cannot scroll. This is the printed width of A4, which is narrower than Letter.
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 665, "height": 900})
+    assert page.evaluate(CUT_OFF) == []
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_each_part_of_the_papers_has_its_own_sheet(page, tmp_path, paper):
+    file = audits.fresh(tmp_path / "audit.db")
+    audits.seeded_round(file, 8, boards=2)
+    page.set_content(papers_of(file)[0])
+    # The cover; then for each board its front sheet, pull list, tally, labels and placeholders.
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1 + 2 * 5
