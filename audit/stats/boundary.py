@@ -108,6 +108,9 @@ def trace(
     w − f·(w + l), which say how small an error in the crossing would show in the chance.
     """
     low, high = pairs.window(size, 4.0)
+    (mean, spread), share, centre = lead, float(test.share), (low + high) // 2
+    if test.slack and spread > 300 * sqrt(centre):
+        committed = False  # Far quicker, and what committing gains is lost in so wide a spread.
     knots: dict[int, float] = {}
 
     def at(pair: int) -> float:
@@ -115,7 +118,6 @@ def trace(
             knots[pair] = crossing(test, before, pair, size, committed=committed)
         return knots[pair]
 
-    (mean, spread), share, centre = lead, float(test.share), (low + high) // 2
     distance = (mean + share * centre - at(centre)) / (spread + 1)
     # About 0.4 over this is the change in the chance when the crossing moves by one ballot.
     grain = spread * exp(min(distance**2 / 3, 3))
@@ -129,7 +131,7 @@ def trace(
             straight = at(start) + (at(end) - at(start)) * (middle - start) / (end - start)
             bend = abs(at(middle) - straight)
             # With the middle known, a quarter of the bend is left.
-            if bend > 0.008 * grain or jerky or end - start > max(8, 2 * start):
+            if bend > 0.008 * grain or jerky or end - start > max(8, 2 * start, grain / 4):
                 gaps += [(start, middle), (middle, end)]
             else:
                 error = max(error, bend / 4)

@@ -147,7 +147,7 @@ def _ballots_with(contest: Contest, totals: Mapping[str, int], ballots: int) -> 
 def _piles(
     winners: Mapping[str, int], losers: Mapping[str, int], ballots: int, allowed: int
 ) -> list[dict[str, int]]:
-    """Share the votes among ballots for winners alone, for losers alone, and the fewest for both."""
+    """Share the votes among ballots for winners alone, losers alone, and the fewest for both."""
 
     def overflow(side: Mapping[str, int], mixed: int) -> dict[str, int]:
         return {name: max(0, total - mixed) for name, total in side.items()}
@@ -187,7 +187,7 @@ def _piles(
 
 
 def _pack(totals: Mapping[str, int], allowed: int) -> Counter[Votes]:
-    """Put the votes on as few ballots as hold them: as a slate, or else round and round the pile."""
+    """Put the votes on as few ballots as hold them: as a slate, or round and round the pile."""
     totals = {name: total for name, total in totals.items() if total}
     ballots = _ballots_needed(totals, allowed)
     starts = dict.fromkeys(totals, 0)

@@ -7,6 +7,7 @@ from statistics import NormalDist
 
 _NORMAL = NormalDist()
 _CLOSE_ENOUGH = 0.004  # Of the size, where the chance is costly and not exact anyway.
+_NOT_WORTH_FINDING = 0.017  # Likewise: an earlier tooth that saves less than this.
 
 
 def _score(chance: float) -> float:
@@ -41,10 +42,7 @@ class SizeSearch:
         ) and size < 150:  # Small rounds' teeth are irregular: try every size.
             sizes = range(max(1, size - 5 - 2 * ceil(sqrt(size))), size + 1)
             return next(size for size in sizes if self._chance(size) >= wanted)
-        # The teeth are about √size wide, so in a large round they are within the tolerance.
-        if period and (self._exact or size < 20_000):
-            size = self._earliest_tooth(wanted, size, period)
-        return size
+        return self._earliest_tooth(wanted, size, period) if period else size
 
     @cached_property
     def best(self) -> tuple[int, float]:
@@ -121,19 +119,21 @@ class SizeSearch:
         """
         span = ceil(2.5 * sqrt(size) + _CLOSE_ENOUGH * size) + period
         start = max(1, size - span)
+        part = 1.0 if self._exact else 1 - _NOT_WORTH_FINDING
+        if start >= size * part:
+            return size
         while start > 1 and self._chance(start) >= wanted:
             start = max(1, start - span)
         after = min(self._most, size + span)
         climb = 4 * (_score(self._chance(after)) - _score(self._chance(start)))
         climb /= max(1, after - start)
         for first in range(start, min(start + period, size)):
-            short, trial = None, first
-            while trial < size and (chance := self._chance(trial)) < wanted:
+            short, trial, end = None, first, ceil(size * part)
+            while trial < end and (chance := self._chance(trial)) < wanted:
                 gap = (_score(wanted) - _score(chance)) / climb if climb > 0 else span / 30
-                short, last = trial, trial + (size - 1 - trial) // period * period
-                stride = max(1, ceil(gap / period), 0 if self._exact else size // 300 // period)
-                trial = min(trial + period * stride, max(last, trial + period))
-            if trial < size:
+                short, last = trial, trial + (end - 1 - trial) // period * period
+                trial = min(trial + period * max(1, ceil(gap / period)), max(last, trial + period))
+            if trial < end:
                 slack = 0 if self._exact else _CLOSE_ENOUGH
                 size = self._narrow(wanted, short or trial, trial, step=period, slack=slack)
         return size
