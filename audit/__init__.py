@@ -1,1 +1,48 @@
-"""Risk-limiting ballot-polling audits."""
+"""Risk-limiting ballot-polling audits. docs/python.md describes the names here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from audit.errors import AuditError, Mismatch
+from audit.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from audit.api.files import OpenAudit, open_audit, verify
+    from audit.api.sample import Sample, contest
+    from audit.stats.forecast import Forecast
+    from audit.stats.posterior import Posterior
+    from audit.stats.sampler import draw_sample
+
+__all__ = [
+    "AuditError",
+    "Forecast",
+    "Mismatch",
+    "OpenAudit",
+    "Posterior",
+    "Sample",
+    "__version__",
+    "contest",
+    "draw_sample",
+    "open_audit",
+    "verify",
+]
+
+# Imported on first use, since the command starts through this package too.
+_HOMES = {
+    "Forecast": "stats.forecast",
+    "OpenAudit": "api.files",
+    "Posterior": "stats.posterior",
+    "Sample": "api.sample",
+    "contest": "api.sample",
+    "draw_sample": "stats.sampler",
+    "open_audit": "api.files",
+    "verify": "api.files",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'audit' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"audit.{_HOMES[name]}"), name)
+        return globals()[name]

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from audit.cli import drawing, evidence, recording, setting_up
+from audit.cli import drawing, evidence, recording, setting_up, what_if
 from audit.cli.common import printable
 from audit.errors import AuditError
 from audit.version import VERSION
@@ -30,6 +30,7 @@ _SECTIONS: dict[str, list[click.Command]] = {
         evidence.log,
         evidence.backup,
     ],
+    "Before an audit": [what_if.forecast, what_if.simulate],
 }
 _LONG_LIVED = ("session", "serve")
 

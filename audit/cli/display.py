@@ -45,13 +45,13 @@ def say_step(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str = "pull
         + run("draw --seed DIGITS --output pull.csv")
     )
     tally, current = run("record NAME=COUNT …"), ballot_set.open_round
+    filled = run(f"record --file {shlex.quote(sheet)}")
     fix = f"fix the next round's size with {run('draw')}"
     words = {
         Step.FIX_SIZE: fix if ballot_set.seeded else f"{fix}, or enter a sample with {tally}",
         Step.ROLL_DICE: dice,
         Step.DICE_OR_OWN_MEANS: f"{dice}. Or pick the ballots by your own means, and run {tally}",
-        Step.ENTER: f"enter what the boards read, with {run(f'record --file {shlex.quote(sheet)}')}, {tally} "
-        f"or {run('session')}"
+        Step.ENTER: f"enter what the boards read, with {filled}, {tally} or {run('session')}"
         if current and current.seed
         else f"enter every ballot of the round, with {tally}",
         Step.RECONCILE: f"find the tally in {command('log')}, and use {command('correct')}",

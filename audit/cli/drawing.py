@@ -73,12 +73,13 @@ def plan(
     from audit.reports.summary import plans_summary
     from audit.workflow import planning
     from audit.workflow.amounts import parse_chance
+    from audit.workflow.contests import parse_rule
     from audit.workflow.setting_up import Request
 
     wanted = [parse_chance(text) for text in chances]
     if results:
         request = Request(results=load_sources(results), contests=contests, **typed)
-        rule = planning.rule_of_request(request)
+        rule = parse_rule(request.risk_limit, request.method)
         usual = CHANCES if len(contests) == 1 else [USUAL_CHANCE]
         with progress("Planning") as advance:
             wanted = wanted if wanted or sizes else list(usual)

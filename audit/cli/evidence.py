@@ -79,13 +79,11 @@ def verify(folder: Path | None, fingerprints: Sequence[str], as_json: bool) -> N
     from audit.ledger.history import describe
     from audit.ledger.numbers import plural
     from audit.reports.summary import verdict_summary
-    from audit.workflow.verifying import verify_file, verify_folder
+    from audit.workflow import verifying
 
     try:
-        if folder is None or folder.is_file():
-            verified = verify_file(folder or audit_path(), fingerprints)
-        else:
-            verified = verify_folder(folder, fingerprints)
+        check = verifying.verify if folder else verifying.verify_file
+        verified = check(folder or audit_path(), fingerprints)
     except AuditError as error:
         if as_json:
             emit_json({"verified": False, "problem": str(error)})

@@ -125,7 +125,7 @@ def _correct_seed(audit: Audit, entry: RoundEntry, event: Event) -> None:
             "A seed can be corrected only if no ballot was pulled with it. "
             "If that is so, state it with --none-pulled."
         )
-    plant_seed(audit, current, event)
+    plant_seed(audit, entry.ballot_set, current, event)
     current.replaced_seeds.append(old)
 
 

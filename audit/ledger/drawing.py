@@ -65,7 +65,12 @@ def check_room(size: int, left: int) -> None:
         )
 
 
-def check_seed(audit: Audit, seed: str) -> None:
+def check_seed(audit: Audit, ballot_set: BallotSet, seed: str) -> None:
+    if ballot_set.unseeded or not ballot_set.rounds[-1].committed:
+        raise AuditError(
+            "Ballots in this audit were picked without a seed, and the two kinds of round cannot "
+            "be mixed. Go on as before, or start a new audit with `audit init`."
+        )
     if not re.fullmatch(f"[0-9]{{{SEED_DIGITS},200}}", seed):
         raise AuditError(
             f'"{seed}" is not a seed. Roll a ten-sided die at least {SEED_DIGITS} times '
@@ -86,18 +91,13 @@ def seed_round(audit: Audit, event: Event) -> None:
             f"Round {current.number} has its seed, {current.seed}. If it was mistyped and no "
             f"ballot has been pulled, use `audit correct {current.opening.number} --seed DIGITS`."
         )
-    if ballot_set.unseeded or not current.committed:
-        raise AuditError(
-            "Ballots in this audit were picked without a seed, and the two kinds of round cannot "
-            "be mixed. Go on as before, or start a new audit with `audit init`."
-        )
-    plant_seed(audit, current, event)
+    plant_seed(audit, ballot_set, current, event)
     audit.entries[event.number] = audit.entries[current.opening.number]
 
 
-def plant_seed(audit: Audit, current: Round, event: Event) -> None:
+def plant_seed(audit: Audit, ballot_set: BallotSet, current: Round, event: Event) -> None:
     seed, missing = event.data["seed"], frozenset(map(whole, event.data["missing"]))
-    check_seed(audit, seed)
+    check_seed(audit, ballot_set, seed)
     if not all(draw in current.draws for draw in missing):
         raise AuditError("A draw outside the round is listed as missing from the manifest.")
     audit.seeds.add(seed)

@@ -87,6 +87,14 @@ def votes_on(contest: Contest, marks: Marks) -> Votes:
     return votes
 
 
+def by_votes(contest: Contest, counts: Mapping[Marks, int]) -> Counter[Votes]:
+    """Count ballots by their valid votes, in an order that owes nothing to the entries'."""
+    votes: Counter[Votes] = Counter()
+    for marks, count in sorted(counts.items()):
+        votes[votes_on(contest, marks)] += count
+    return +votes
+
+
 def show_marks(marks: Iterable[str]) -> str:
     return " + ".join(marks)
 

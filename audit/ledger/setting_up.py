@@ -34,7 +34,7 @@ def contest_data(contest: Contest, *, target: bool) -> Data:
         "seats": contest.seats,
         "votes_allowed": contest.votes_allowed,
         "two_way": contest.two_way,
-        "threshold": None if contest.threshold is None else str(contest.threshold),
+        "threshold": None if contest.threshold is None else fraction_text(contest.threshold),
         "proposal": contest.proposal,
         "write_ins": contest.write_ins,
         "prior": [repr(float(weight)) for weight in contest.prior],
@@ -60,14 +60,18 @@ def _contest(data: Data, ballots: int) -> Contest:
         seats=whole(data["seats"], 1),
         votes_allowed=whole(data["votes_allowed"], 1),
         two_way=bool(data["two_way"]),
-        threshold=None if data["threshold"] is None else parse_fraction(data["threshold"]),
+        threshold=None if data["threshold"] is None else _fraction(data["threshold"]),
         proposal=data["proposal"],
         write_ins=whole(data["write_ins"]),
         prior=(alpha, beta),
     )
 
 
-def parse_fraction(text: str) -> Fraction:
+def fraction_text(share: Fraction) -> str:
+    return f"{share.numerator}/{share.denominator}"
+
+
+def _fraction(text: str) -> Fraction:
     above, below = text.split("/")  # Fraction(text) would also take "1e999999999".
     return Fraction(int(above), int(below))
 
@@ -162,7 +166,7 @@ def _line(contest: Contest) -> Fraction:
 
 def set_up(audit: Audit, event: Event) -> None:
     data = event.data
-    name, limit = str(data["name"]), parse_fraction(data["risk_limit"])
+    name, limit = str(data["name"]), _fraction(data["risk_limit"])
     if data["set"] != len(audit.sets) + 1 or data["method"] not in METHOD_NAMES:
         raise AuditError("The set-up names an unknown method, or is out of order.")
     if not all(isinstance(data[key], str) for key in ("audit", "version")):

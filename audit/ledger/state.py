@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from audit.errors import AuditError
 from audit.ledger.events import START, Data, Event
-from audit.ledger.marks import MISSING, Marks, votes_on
+from audit.ledger.marks import MISSING, Marks, by_votes
 from audit.ledger.room import Room
 from audit.names import pick
-from audit.stats.contest import Contest, RoundTally, Votes
+from audit.stats.contest import Contest, RoundTally
 from audit.stats.rule import Rule
 
 Counts = Mapping[Marks, int]
@@ -193,13 +193,10 @@ class BallotSet:
 
     def sample(self, contest: str) -> tuple[RoundTally, ...]:
         """Return the closed rounds that read a contest, as the statistics take them."""
-        tallies = []
-        for read in self.rounds_read(contest):
-            counts: Counter[Votes] = Counter()
-            for marks, count in sorted(read.readings(contest).items()):
-                counts[votes_on(self.contests[contest], marks)] += count
-            tallies.append(RoundTally(counts, read.committed))
-        return tuple(tallies)
+        return tuple(
+            RoundTally(by_votes(self.contests[contest], read.readings(contest)), read.committed)
+            for read in self.rounds_read(contest)
+        )
 
     def find_contest(self, typed: str | None) -> Contest:
         if typed is not None:

@@ -106,6 +106,10 @@ def summary(audit: Audit, figures: Sequence[Figures]) -> Data:
     }
 
 
+def as_json(value: Data) -> bytes:
+    return json.dumps(value, indent=2).encode() + b"\n"
+
+
 def checksums(files: Mapping[str, bytes]) -> bytes:
     lines = (f"{sha256(files[name]).hexdigest()}  {name}\n" for name in sorted(files))
     return "".join(lines).encode()
@@ -121,7 +125,7 @@ def evidence_files(
     log = (line_of(link_of(event), before[i]) + "\n" for i, event in enumerate(audit.events))
     files = {
         LOG: "".join(log).encode(),
-        SUMMARY: json.dumps(summary(audit, all_figures(audit)), indent=2).encode() + b"\n",
+        SUMMARY: as_json(summary(audit, all_figures(audit))),
         **tables(audit, pulls, batches),
         **{name: inputs[digest] for name, digest in input_names(audit).items()},
         REPORT: render_report(audit, pulls).encode(),

@@ -1,9 +1,13 @@
 """Reading the numbers that people type."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 
 from audit.errors import AuditError
+from audit.ledger.marks import Marks, parse_marks
+from audit.stats.contest import Contest
 
 
 def parse_whole(text: str, option: str) -> int:
@@ -52,3 +56,19 @@ def split_pair(text: str, form: str) -> tuple[str, str]:
             f'"{text}" is not of the form {form}. Put quotes round a name with spaces.'
         )
     return name.strip(), value
+
+
+def parse_counts(contest: Contest, typed: Sequence[str]) -> Counter[Marks]:
+    """Read NAME=COUNT pairs. A count of 0 is kept, to show that the name was not forgotten."""
+    counts: Counter[Marks] = Counter()
+    for text in typed:
+        name, count = split_pair(text, "NAME=COUNT")
+        marks = parse_marks(contest, name)
+        if marks in counts:
+            raise AuditError(f'"{name}" is counted twice. Add the counts up, and give it once.')
+        counts[marks] = parse_whole(count, name)
+    if not counts.total():
+        raise AuditError(
+            f'The tally holds no ballots. Give the counts, such as "{contest.names[0]}=12".'
+        )
+    return counts

@@ -6,9 +6,11 @@ from fractions import Fraction
 
 from audit.errors import AuditError
 from audit.ledger.marks import OUTCOMES, choices_in
+from audit.ledger.setting_up import check_limit
 from audit.names import fold, listed, pick
 from audit.readers.results import ReportedContest
 from audit.stats.contest import OTHER, WRITE_IN, Candidate, Contest
+from audit.stats.rule import METHOD_NAMES, Rule
 from audit.workflow.amounts import parse_share, parse_whole, split_pair
 
 _FOR = {"yes", "for", "yes/for", "approve", "approved", "agree", "infavour", "infavor"}
@@ -140,6 +142,19 @@ def _proposal(contest: Contest, named: set[str]) -> str:
     if contest.two_way:
         return contest.names[0]
     return (yes or sorted(named) or contest.winners)[0]
+
+
+def parse_limit(typed: str | None) -> Fraction:
+    check_limit(limit := parse_share(typed or str(Rule().limit), "--risk-limit"))
+    return limit
+
+
+def parse_method(typed: str | None) -> str:
+    return pick(typed or Rule().method, dict.fromkeys(METHOD_NAMES, ()), "method")
+
+
+def parse_rule(risk_limit: str | None, method: str | None) -> Rule:
+    return Rule(limit=float(parse_limit(risk_limit)), method=parse_method(method))
 
 
 def parse_assumptions(contest: Contest, texts: Sequence[str]) -> dict[str, Fraction]:

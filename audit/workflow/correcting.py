@@ -1,5 +1,6 @@
 """Putting an entry right, while keeping the old one."""
 
+import re
 from collections.abc import Sequence
 
 from audit.errors import AuditError
@@ -8,13 +9,13 @@ from audit.ledger.events import Data, Event
 from audit.ledger.marks import MISSING, UNDECIDED, Marks, parse_marks
 from audit.ledger.recording import counts_data
 from audit.ledger.state import BallotEntry, HandCount, RoundEntry, TallyEntry
+from audit.workflow.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.drawing import seed_data, share_out
 from audit.workflow.hand_counts import totals_data
 from audit.workflow.recording import (
     across_contests,
     check_stands_alone,
-    parse_counts,
     without_missing,
 )
 
@@ -35,7 +36,8 @@ def _tally(entry: TallyEntry, typed: Sequence[str], size: int | None) -> Data:
 def _one_ballot(entry: BallotEntry, contest: str | None, typed: Sequence[str]) -> Data:
     if contest is None and len(entry.marks) == 1:
         contest = next(iter(entry.marks))
-    if len(typed) != 1:
+    typed = [text for text in typed if not text.endswith("=0")]
+    if len(typed) != 1 or re.search(r"=(?!1$)[0-9]+$", typed[0]):
         raise AuditError(
             f"Entry {entry.number} is one ballot. Give its one reading, such as blank or Ash+Birch."
         )

@@ -85,7 +85,7 @@ def _chance(figures: "Figures", size: int) -> float:
 
 def seed_data(audit: Audit, ballot_set: BallotSet, current: Round, typed: str) -> Data:
     seed = "".join(typed.split())  # Dice are often written down in groups.
-    check_seed(audit, seed)
+    check_seed(audit, ballot_set, seed)
     numbers = numbers_drawn(ballot_set, current, seed)
     return {"seed": seed, "missing": missing_draws(ballot_set, current, numbers)}
 

@@ -8,8 +8,8 @@ from audit.ledger.events import Data, Event
 from audit.ledger.marks import MISSING, UNDECIDED, votes_on
 from audit.names import listed
 from audit.stats.contest import Contest
+from audit.workflow.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.recording import parse_counts
 
 
 def totals_data(contest: Contest, typed: Sequence[str], ballots: int | None) -> Data:

@@ -7,14 +7,14 @@ from audit.errors import AuditError
 from audit.ledger.drawing import check_room
 from audit.ledger.figures import Figures
 from audit.ledger.plans import Plan, make_plan, plan_for
-from audit.ledger.setting_up import check_contest, check_limit
+from audit.ledger.setting_up import check_contest
 from audit.readers.results import ReportedContest
 from audit.reports.sheets import plans_csv
 from audit.stats.claims import claims_of
 from audit.stats.planning import Planner
 from audit.stats.rule import Rule
 from audit.workflow import contests
-from audit.workflow.amounts import parse_share, parse_whole
+from audit.workflow.amounts import parse_whole
 from audit.workflow.outputs import is_page, write_output
 from audit.workflow.setting_up import Request, contests_in
 
@@ -44,12 +44,6 @@ def plan_audit(
     return plans
 
 
-def rule_of_request(request: Request) -> Rule:
-    limit = parse_share(request.risk_limit or "5%", "--risk-limit")
-    check_limit(limit)
-    return Rule(limit=float(limit), method=request.method or Rule().method)
-
-
 def plan_election(
     request: Request,
     chances: Sequence[float],
@@ -58,7 +52,7 @@ def plan_election(
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Plan]:
     """Plan each contest in a results file by itself, with no audit file."""
-    rule = rule_of_request(request)
+    rule = contests.parse_rule(request.risk_limit, request.method)
     reported = contests_in(request)
     chosen = contests.pick_contests(reported, request.contests) or reported
     if assume and len(chosen) > 1:

@@ -5,30 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from audit.errors import AuditError
 from audit.ledger.events import Event
-from audit.ledger.marks import MISSING, Marks, parse_marks, show_counts
+from audit.ledger.marks import MISSING, Marks, show_counts
 from audit.ledger.recording import counts_data
 from audit.ledger.state import BallotSet, Round
 from audit.names import listed
 from audit.stats.contest import Contest
-from audit.workflow.amounts import parse_whole, split_pair
+from audit.workflow.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.drawing import where
-
-
-def parse_counts(contest: Contest, typed: Sequence[str]) -> Counter[Marks]:
-    """Read NAME=COUNT pairs. A count of 0 is kept, to show that the name was not forgotten."""
-    counts: Counter[Marks] = Counter()
-    for text in typed:
-        name, count = split_pair(text, "NAME=COUNT")
-        marks = parse_marks(contest, name)
-        if marks in counts:
-            raise AuditError(f'"{name}" is counted twice. Add the counts up, and give it once.')
-        counts[marks] = parse_whole(count, name)
-    if not counts.total():
-        raise AuditError(
-            f'The tally holds no ballots. Give the counts, such as "{contest.names[0]}=12".'
-        )
-    return counts
 
 
 def check_stands_alone(contest: Contest, counts: Counter[Marks]) -> None:

@@ -11,20 +11,19 @@ from audit.errors import AuditError
 from audit.ledger.events import Data, Event
 from audit.ledger.manifest import Batch, digest_of
 from audit.ledger.replay import apply
-from audit.ledger.setting_up import check_limit, contest_data
+from audit.ledger.setting_up import contest_data, fraction_text
 from audit.ledger.state import Audit, BallotSet
-from audit.names import fold, pick
-from audit.readers.columns import MANIFEST_ROLES, RESULT_ROLES, parse_columns
+from audit.names import fold
+from audit.readers.columns import parse_columns
 from audit.readers.manifests import read_manifests
 from audit.readers.results import ReportedContest, read_results
 from audit.readers.sources import Source
 from audit.stats.contest import Contest
-from audit.stats.rule import METHOD_NAMES
 from audit.storage import records
 from audit.storage.database import creating
 from audit.version import VERSION
 from audit.workflow import contests
-from audit.workflow.amounts import parse_prior, parse_share, parse_whole
+from audit.workflow.amounts import parse_prior, parse_whole
 from audit.workflow.audit_file import AuditFile, Writer, author
 
 _PLACES = ("manifest", "container", "location", "tabulator")
@@ -75,8 +74,8 @@ def _choose(request: Request) -> tuple[list[ReportedContest], set[str]]:
     """Return the contests, and the names of the targets."""
     if request.results and request.reported:
         raise AuditError("Give the totals once: with --results or with --reported.")
+    reported = contests_in(request)
     if request.results:
-        reported = contests_in(request)
         observed = contests.pick_contests(reported, request.observed)
         targets = contests.pick_contests(reported, request.contests)
         if any(each in observed for each in targets):
@@ -120,7 +119,9 @@ def _with_prior(request: Request, built: list[Contest]) -> tuple[list[Contest], 
 def _set_name(request: Request, chosen: list[ReportedContest], audit: Audit) -> str:
     if request.set_name:
         return request.set_name.strip()
-    name = (request.name if audit.sets else None) or chosen[0].area or chosen[0].name
+    several = len(chosen) > 1
+    name = (request.name if audit.sets or several else None) or chosen[0].area
+    name = name or chosen[0].name + f" and {len(chosen) - 1:,} more" * several
     taken = {fold(each.name) for each in audit.sets}
     typed = not request.results and not request.contests and not request.name
     return f"{name} {len(audit.sets) + 1}" if typed and fold(name) in taken else name.strip()
@@ -131,18 +132,13 @@ def prepare(
 ) -> Draft:
     """Read and check a set-up, for a new audit or as a further set of ballots in `audit`."""
     audit = audit or Audit()
-    first = (
-        audit.events[0].data if audit.events else {"risk_limit": "5%", "method": METHOD_NAMES[0]}
-    )
-    limit = parse_share(request.risk_limit or first["risk_limit"], "--risk-limit")
-    check_limit(limit)
+    first = audit.events[0].data if audit.events else {}
+    limit = contests.parse_limit(request.risk_limit or first.get("risk_limit"))
+    method = contests.parse_method(request.method or first.get("method"))
     sources = [("results", each) for each in request.results]
     sources += [("manifest", each) for each in request.manifests]
     limits.INPUT_BYTES.check(sum(len(each.content) for _, each in sources), "The files")
     columns = parse_columns(request.columns)
-    for files, roles in ((request.manifests, MANIFEST_ROLES), (request.results, RESULT_ROLES)):
-        if not files:
-            columns.check_found([], roles)
     chosen, targets = _choose(request)
     done = count(1)
 
@@ -150,7 +146,7 @@ def prepare(
         if progress:
             progress(next(done), len(request.manifests))
 
-    batches = read_manifests(request.manifests, columns, each_file) if request.manifests else []
+    batches = read_manifests(request.manifests, columns, each_file)
 
     # Of two counts the larger is safe: a ballot left out of N could never be drawn.
     counts = [each.ballots for each in chosen if each.ballots is not None]
@@ -176,10 +172,8 @@ def prepare(
         "version": VERSION,
         "set": len(audit.sets) + 1,
         "name": name,
-        "risk_limit": f"{limit.numerator}/{limit.denominator}",
-        "method": pick(
-            request.method or first["method"], dict.fromkeys(METHOD_NAMES, ()), "method"
-        ),
+        "risk_limit": fraction_text(limit),
+        "method": method,
         "manifest_ballots": listed,
         "ballots_cast": cast,
         "batches": len(batches),

@@ -9,8 +9,6 @@ from hashlib import sha256
 from itertools import zip_longest
 from pathlib import Path
 
-from markupsafe import escape
-
 from audit.errors import AuditError, Mismatch
 from audit.ledger.events import Event, fingerprint, from_lines, parse_fingerprint
 from audit.ledger.figures import Figures, all_figures
@@ -21,6 +19,7 @@ from audit.ledger.state import Audit, BallotSet
 from audit.ledger.verdicts import verdict_of
 from audit.readers import evidence as reader
 from audit.reports import evidence_files as evidence
+from audit.reports.text import text
 from audit.version import VERSION
 
 
@@ -109,7 +108,7 @@ def _check_rows(name: str, found: bytes, right: bytes) -> None:
 
 
 def _check_values(place: str, found: object, right: object) -> None:
-    if isinstance(right, dict) and isinstance(found, dict) and found.keys() == right.keys():
+    if isinstance(right, dict) and isinstance(found, dict) and list(found) == list(right):
         for key in right:
             _check_values(f"{place}, {key}", found[key], right[key])
     elif isinstance(right, list) and isinstance(found, list) and len(found) == len(right):
@@ -121,7 +120,7 @@ def _check_values(place: str, found: object, right: object) -> None:
         and math.isclose(found, right, rel_tol=1e-6)
     ):
         return  # Another computer's last digits may differ.
-    elif type(found) is not type(right) or found != right:
+    elif json.dumps(found) != json.dumps(right):
         raise Mismatch(f"{place}: it has {str(found)[:200]}, and should have {str(right)[:200]}.")
 
 
@@ -162,11 +161,13 @@ def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures]]:
     rebuilt = evidence.summary(audit, figures) | {"version": stated["version"]}
     _check_values(evidence.SUMMARY, stated, json.loads(json.dumps(rebuilt)))
 
+    _check_rows(evidence.SUMMARY, files[evidence.SUMMARY], evidence.as_json(stated))
+
     report = content(evidence.REPORT).decode()
     # Another release may word the same verdict differently.
     sentences = [verdict_of(each) for each in figures] if stated["version"] == VERSION else []
     for words in (fingerprint(audit.head), *sentences):
-        if escape(words) not in report:
+        if text(words) not in report:
             raise Mismatch(f'{evidence.REPORT} does not say "{words}".')
     pages = (evidence.REPORT, evidence.GUIDE, evidence.LOG, evidence.SUMMARY, evidence.CHECKSUMS)
     if strays := files.keys() - {*filter(content, pages), *inputs, *tables}:
@@ -188,3 +189,7 @@ def verify_files(files: Mapping[str, bytes], fingerprints: Sequence[str] = ()) -
 
 def verify_folder(folder: Path, fingerprints: Sequence[str] = ()) -> Verified:
     return verify_files(reader.read_folder(folder), fingerprints)
+
+
+def verify(path: Path, fingerprints: Sequence[str] = ()) -> Verified:
+    return (verify_file if path.is_file() else verify_folder)(path, fingerprints)

@@ -44,8 +44,11 @@ def _from_file(request: Request) -> Request:
         except ColumnDoubt as doubt:
             request = _settle(request, doubt)
 
+    numbered = {str(number): each.name for number, each in enumerate(reported[:_LISTED], 1)}
+
     def several(first: str, more: str) -> list[str]:
         def known(typed: str) -> str:
+            typed = numbered.get(typed, typed)
             return typed and pick_contests(reported, [typed])[0].name
 
         names: list[str] = []
@@ -56,8 +59,8 @@ def _from_file(request: Request) -> Request:
     if len(reported) == 1:
         return request
     say(f"The file has {len(reported):,} contests{', among them' * (len(reported) > _LISTED)}:")
-    for each in reported[:_LISTED]:
-        say(f"  {each.name}")
+    for number, name in numbered.items():
+        say(f"  {number:>2}  {name}")
     targets = several("A contest to audit (Enter for all)", "Another (Enter for no more)")
     areas = {each.area for each in reported if each.name in targets}
     observed = []
@@ -88,10 +91,10 @@ def _interview(request: Request) -> Request:
     results = _files("The results file (Enter to type the totals)", request.results)
     if results:
         request = _from_file(
-            replace(request, results=results, winners=[], reported=[], contests=[])
+            replace(request, results=results, winners=[], reported=[], contests=[], columns=[])
         )
     else:
-        request = _by_hand(replace(request, results=[], observed=[]))
+        request = _by_hand(replace(request, results=[], observed=[], columns=[]))
     if not request.winners and len(request.contests) + len(request.observed) <= 1:
         seats = ask("Seats to fill (Enter for one, or as the file says)", "".join(request.seats))
         share = ask(

@@ -1,0 +1,102 @@
+"""A contest and its sample, with no file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from audit import limits
+from audit.errors import AuditError
+from audit.ledger.drawing import check_room
+from audit.ledger.events import whole
+from audit.ledger.marks import by_votes, choices_in
+from audit.ledger.setting_up import check_contest
+from audit.names import pick
+from audit.stats.beliefs import posteriors
+from audit.stats.contest import Contest, RoundTally
+from audit.stats.planning import Planner
+from audit.stats.posterior import Posterior
+from audit.stats.risk import assess, unread_ballots
+from audit.stats.rule import Rule
+from audit.workflow import contests
+from audit.workflow.amounts import parse_counts, parse_whole
+
+
+def as_typed(counts: Mapping[str, int]) -> list[str]:
+    return [f"{name}={count}" for name, count in counts.items()]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A contest and the rounds read so far. Make one with `audit.contest`."""
+
+    contest: Contest
+    rule: Rule
+    rounds: tuple[RoundTally, ...] = ()
+
+    def with_round(self, counts: Mapping[str, int], *, committed: bool) -> "Sample":
+        """Return the sample after one more whole round.
+
+        It is `committed` only if its size was fixed before any of its ballots was chosen.
+        """
+        tally = RoundTally(
+            by_votes(self.contest, parse_counts(self.contest, as_typed(counts))), committed
+        )
+        check_room(tally.size, unread_ballots(self.contest, self.rounds))
+        return replace(self, rounds=(*self.rounds, tally))
+
+    @property
+    def risk(self) -> float:
+        return assess(self.contest, self.rounds, self.rule).risk
+
+    @property
+    def confirmed(self) -> bool:
+        return self.risk <= self.rule.limit
+
+    def posterior(self, candidate: str) -> Posterior:
+        """Return the posterior over the candidate's total among all the ballots."""
+        every, choices = posteriors(self.contest, self.rounds), choices_in(self.contest)
+        return every[pick(candidate, {name: choices[name] for name in every}, "candidate")]
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return Planner(self.contest, self.rounds, self.rule)
+
+    def round_size(self, chance: float = 0.9) -> int | None:
+        """Return the size of a committed round with this chance of finishing, if any has it."""
+        return self._planner.size_for(chance)
+
+    def stopping_chance(self, size: int) -> float | None:
+        """Return a committed round's chance of finishing, if the reported result is right."""
+        return self._planner.chance(size)
+
+    def posterior_chance(self, size: int) -> float:
+        """Return a committed round's chance of finishing, on the evidence so far."""
+        return self._planner.posterior_chance(size)
+
+
+def contest(
+    reported: Mapping[str, int] | str,
+    ballots: int,
+    *,
+    seats: int = 1,
+    threshold: Fraction | str | None = None,
+    risk_limit: float = 0.05,
+    method: str = "beta-binomial",
+    prior: tuple[float, float] = (1, 1),
+) -> Sample:
+    """Return a contest with nothing sampled yet.
+
+    `reported` is the votes by name. One name alone makes a two-way contest against "Other".
+    """
+    winners, totals = ([reported], []) if isinstance(reported, str) else ([], as_typed(reported))
+    if not (winners or totals):
+        raise AuditError("Give the reported votes by name, or the winner's name.")
+    typed = contests.typed_contest("Contest", winners, totals)
+    ballots = whole(parse_whole(str(ballots), "ballots"), 1)
+    limits.BALLOTS.check(ballots, typed.name)
+    rules = contests.rules_for([typed], [str(seats)], [], [str(threshold)] if threshold else [])
+    built = contests.build_contest(typed, ballots, rules, two_way=len(typed.candidates) == 1)
+    rule = contests.parse_rule(f"{risk_limit:.12f}", method)
+    check_contest(built := replace(built, prior=prior), rule)
+    return Sample(built, rule)

@@ -1,0 +1,304 @@
+"""A verifier written from docs/evidence-format.md and docs/method.md alone.
+
+It uses the standard library only and shares no code with the program: `python stranger.py DIR`.
+"""
+
+import csv
+import hashlib
+import json
+import math
+import re
+import sys
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+
+LOST = ({"not-found"}, {"undecided"})
+
+
+def canonical(value):
+    return json.dumps(value, sort_keys=True, separators=(",", ":")).encode()
+
+
+def sha(content):
+    return hashlib.sha256(content).hexdigest()
+
+
+def need(condition, what):
+    if not condition:
+        raise SystemExit(f"MISMATCH: {what}")
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.reader(file))
+    return [[re.sub(r"^'(?='*[=+\-@\t\r])", "", cell) for cell in row] for row in rows]
+
+
+def read_log(folder):
+    events, previous = [], "0" * 64
+    for number, line in enumerate((folder / "log.jsonl").read_bytes().splitlines(), 1):
+        event = json.loads(line)
+        need(canonical(event) == line and event["number"] == number, f"line {number}")
+        need(event["previous"] == previous, f"the chain at line {number}")
+        previous = sha(line)
+        events.append(event)
+    return events, previous
+
+
+def replay(events):
+    """Return each set with its rounds, and the entries that stand."""
+    sets, entries, roots, seeds = {}, {}, {}, set()
+    for event in events:
+        kind, data, number = event["kind"], event["data"], event["number"]
+        rounds = sets[data["set"]]["rounds"] if data.get("set") in sets else None
+        if kind == "set-up":
+            sets[data["set"]] = data | {"rounds": [], "by_hand": set()}
+        elif kind == "round":
+            rounds.append(dict(data, seed=None))
+            roots[number] = rounds[-1]
+        elif kind == "cancel":
+            need(rounds.pop()["seed"] is None, "a seeded round was cancelled")
+        elif kind == "seed":
+            need(len(rounds) == data["round"] and rounds[-1]["seed"] is None, "size before seed")
+            rounds[-1]["seed"], roots[number] = data["seed"], rounds[-1]
+        elif kind == "hand-count-start":
+            sets[data["set"]]["by_hand"].add(data["contest"])
+            last = rounds[-1] if rounds else {"seed": True}
+            used = any(
+                e["set"] == data["set"] and e.get("round") == len(rounds) for e in entries.values()
+            )
+            if not (last["seed"] or used) and set(last["contests"]) <= sets[data["set"]]["by_hand"]:
+                rounds.pop()
+        elif kind in ("tally", "ballot", "hand-count"):
+            entries[number] = roots[number] = dict(data, kind=kind, void=False)
+        elif kind == "void":
+            roots[data["entry"]]["void"] = True
+        elif kind == "correction":
+            roots[number] = amend(roots[data["entry"]], data, sets, entries)
+        if "seed" in data:
+            need(data["seed"] not in seeds and len(data["seed"]) >= 20, "a fresh seed")
+            seeds.add(data["seed"])
+    return sets, [entry for entry in entries.values() if not entry["void"]]
+
+
+def amend(entry, data, sets, entries):
+    if "marks" in data:
+        for other in entries.values():
+            if (other["set"], other.get("draw")) == (entry["set"], entry["draw"]):
+                other["marks"] = {k: v for k, v in other["marks"].items() if k not in data["marks"]}
+        entry["marks"] |= data["marks"]
+        return entry
+    if "counts" in data:
+        read = sets[entry["set"]]["rounds"][entry["round"] - 1]
+        own = [e for e in entries.values() if not e["void"]]
+        if not read["committed"] and readings(own, read, entry["contest"]).total() == read["size"]:
+            read["size"] += sum(r["ballots"] for r in data["counts"]) - sum(
+                r["ballots"] for r in entry["counts"]
+            )
+    entry.update({k: v for k, v in data.items() if k not in ("entry", "reason")})
+    return entry
+
+
+def readings(entries, read, contest):
+    counts = Counter({("not-found",): read.get("lost", 0)})
+    for entry in entries:
+        if (entry["set"], entry.get("round")) == (read["set"], read["round"]):
+            if entry["kind"] == "tally" and entry["contest"] == contest:
+                counts.update({tuple(row["marks"]): row["ballots"] for row in entry["counts"]})
+            elif contest in entry.get("marks", ()):
+                counts[tuple(entry["marks"][contest])] += 1
+    return counts
+
+
+def check_draws(folder, ballot_set, ballots):
+    rows = table(folder / "batches.csv")[1:]
+    batches = [[*row[1:6], int(row[6])] for row in rows if int(row[0]) == ballot_set["set"]]
+    need(sha(canonical(batches)) == ballot_set["batches_sha256"], "the batches")
+    header, *rows = table(folder / f"draws-{ballot_set['set']}.csv")
+    at = header.index("Batch Name")
+    listed, drawn = {int(r[0]): (int(r[2]), r[at], int(r[at + 1])) for r in rows}, []
+    for read in ballot_set["rounds"]:
+        start, i = len(drawn), 0
+        while read["seed"] and len(drawn) < start + read["size"]:
+            i += 1
+            number = 1 + int(sha(f"{read['seed']},{i}".encode()), 16) % ballots
+            drawn += [number] * (number not in drawn)
+        read["lost"] = sum(number > sum(b[5] for b in batches) for number in drawn[start:])
+    need(len(listed) == len(drawn), "the number of draws")
+    for draw, number in enumerate(drawn, 1):
+        position, name = number, "(not in the manifest)"
+        for batch in batches:
+            if position <= batch[5]:
+                name = batch[4]
+                break
+            position -= batch[5]
+        need(listed[draw] == (number, name, position), f"draw {draw}")
+
+
+def claims(contest):
+    """Yield (winning side, losing side, f, their reported votes)."""
+    votes = {c["name"]: c["reported"] for c in contest["candidates"]}
+    people = [c["name"] for c in contest["candidates"] if not c["lump"]]
+    votes |= {} if contest["two_way"] else {"write-in": contest["write_ins"]}
+
+    def claim(w, l, f):
+        return (
+            w,
+            l,
+            f,
+            None if None in votes.values() else [sum(votes[n] for n in s) for s in (w, l)],
+        )
+
+    if contest["threshold"]:
+        t, yes = Fraction(contest["threshold"]), {contest["proposal"]}
+        passed = contest["two_way"] or votes[contest["proposal"]] > t * sum(votes.values())
+        yield claim(yes, set(votes) - yes, t) if passed else claim(set(votes) - yes, yes, 1 - t)
+        return
+    winners = sorted(people, key=lambda n: -(votes[n] or 0))[: contest["seats"]]
+    yield from (claim({w}, {l}, Fraction(1, 2)) for w in winners for l in votes if l not in winners)
+
+
+def sides(contest, counts, winner, loser):
+    w = l = 0
+    for marks, count in counts.items():
+        valid = [mark for mark in marks if mark != "invalid-write-in"]
+        votes = set(valid) if len(valid) <= contest["votes_allowed"] else set()
+        if contest["two_way"] and not votes & winner:
+            votes = loser
+        for_l = set(marks) in LOST or bool(votes & loser)
+        w += count * (bool(votes & winner) and not for_l)
+        l += count * (for_l and not votes & winner)
+    return w, l
+
+
+def falling(x, k):
+    return sum(math.log(x - i) for i in range(k)) if k == 0 or x - k + 1 > 0 else -math.inf
+
+
+def log_beta(a, b):
+    return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+
+
+def log_sum(terms):
+    top = max(terms)
+    return top if top == -math.inf else top + math.log(sum(math.exp(t - top) for t in terms))
+
+
+def bound(ballots, drawn, n, delta):
+    low, high = max(n * ballots // drawn, n), ballots - (drawn - n)
+    line = math.log(delta) + log_beta(1 + n, 1 + drawn - n) + falling(ballots, drawn)
+    while low < high:
+        mid = (low + high + 1) // 2
+        above = falling(mid, n) + falling(ballots - mid, drawn - n) > line
+        low, high = (mid, high) if above else (low, mid - 1)
+    return low
+
+
+def look_risk(method, limit, ballots, f, reported, totals, brought, committed):
+    (w, l, drawn), n = totals, totals[0] + totals[1]
+    own = method == "beta-binomial"
+    delta = limit / 100 if own else 0
+    u = bound(ballots, drawn, n, delta) if own else math.inf
+    if w > f * u:
+        return delta
+    if not (w > f * n and w * (w - 1) / f + l * (l - 1) / (1 - f) >= n * (n - 1)):
+        return 1
+    p = Fraction(reported[0], sum(reported)) if reported else None
+    s = 16 * f * (1 - f) / (p - f) ** 2 if p else 0
+    a, b = 1 + s * (p or 0), 1 + s * (1 - (p or 0))
+
+    def power(share, i, j):
+        return i * math.log(share) + (j and (j * math.log(1 - share) if share < 1 else -math.inf))
+
+    def tie(i, j):
+        if not own:
+            return power(f, i, j)
+        return (
+            -math.inf if i > f * u else falling(f * u, i) + falling((1 - f) * u, j) - falling(u, n)
+        )
+
+    def bet(i, j):
+        return log_beta(a + i, b + j) - log_beta(a, b) if own else power(p, i, j)
+
+    k, m = brought[0], sum(brought)
+    tail = range(m - k + 1) if committed and method != "bravo" else [0]
+    above, below = (
+        log_sum([math.log(math.comb(m, k + j)) + part(w + j, l - j) for j in tail])
+        for part in (tie, bet)
+    )
+    return min(1, delta + math.exp(min(above - below, 1)))
+
+
+def judge(ballot_set, contest, entries, ballots):
+    """Return the risk, and whether the contest is confirmed."""
+    name, limit = contest["name"], float(Fraction(ballot_set["risk_limit"]))
+    if name in ballot_set["by_hand"]:
+        count = next(
+            (
+                e
+                for e in entries
+                if e["kind"] == "hand-count"
+                and (e["set"], e["contest"]) == (ballot_set["set"], name)
+            ),
+            None,
+        )
+        holds = bool(count)
+        for winner, loser, f, _ in claims(contest) if count else ():
+            w, l = (sum(count["votes"].get(n, 0) for n in side) for side in (winner, loser))
+            l = count["ballots"] - w if contest["two_way"] else l
+            holds &= w > f * (w + l + max(ballots - count["ballots"], 0))
+        return 1 - holds, holds
+    closed = []
+    for read in ballot_set["rounds"]:
+        counts = {each: readings(entries, read, each) for each in read["contests"]}
+        awaited = set(counts) - ballot_set["by_hand"]
+        if name in counts and all(counts[each].total() == read["size"] for each in awaited):
+            if counts[name]["not-found",] < max(each["not-found",] for each in counts.values()):
+                return 1, False
+            closed.append((counts[name], read["committed"]))
+    worst = 0
+    for winner, loser, f, reported in claims(contest):
+        method = "beta-binomial" if loser == {"write-in"} else ballot_set["method"]
+        risk, w, l, drawn = 1, 0, 0, 0
+        for counts, committed in closed:
+            brought = sides(contest, counts, winner, loser)
+            w, l, drawn = w + brought[0], l + brought[1], drawn + counts.total()
+            if drawn == ballots:
+                risk = int(w <= f * (w + l))
+            elif not reported or reported[0] > f * sum(reported):
+                look = look_risk(
+                    method, limit, ballots, f, reported, (w, l, drawn), brought, committed
+                )
+                risk = min(risk, look)
+        worst = max(worst, risk)
+    return worst, worst <= limit
+
+
+def verify(folder):
+    events, head = read_log(folder)
+    summary = json.loads((folder / "summary.json").read_text())
+    need(summary["head"] == head, "the last fingerprint")
+    for line in (folder / "checksums.txt").read_text().splitlines():
+        need(sha((folder / line[66:]).read_bytes()) == line[:64], line[66:])
+    stated = {(each["set"], each["name"]): each for each in summary["contests"]}
+    sets, entries = replay(events)
+    for ballot_set in sets.values():
+        ballots = max(ballot_set["manifest_ballots"] or 0, ballot_set["ballots_cast"] or 0)
+        seeded = {bool(read["seed"]) for read in ballot_set["rounds"][:-1]}
+        need(len(seeded) <= 1, "seeded in all rounds or none")
+        check_draws(folder, ballot_set, ballots)
+        for contest in ballot_set["contests"]:
+            said = stated[ballot_set["name"], contest["name"]]
+            if len(contest["candidates"]) > contest["seats"]:
+                risk, confirmed = judge(ballot_set, contest, entries, ballots)
+                need(
+                    math.isclose(risk, said["risk"], rel_tol=1e-6),
+                    f"{contest['name']}: risk {risk}",
+                )
+                need(confirmed == (said["verdict"] == "confirmed"), f"{contest['name']}: verdict")
+    return head
+
+
+if __name__ == "__main__":
+    print("Verified, up to", verify(Path(sys.argv[1])))

@@ -1,0 +1,171 @@
+import pytest
+
+from tests.office import SEED, SEEDS
+
+
+def test_figures_follow_the_correction_and_the_old_entry_is_kept(official):
+    official.seeded(100)
+    entry = official.json("record Ash=54 Birch=46 --by Clerk")["entry"]
+    official.refused(f"correct {entry} Ash=65 Birch=35", saying="--reason")
+    official.refused(f"correct {entry} --reason ' ' Ash=65 Birch=35", saying="--reason")
+    official.refused(f"correct {entry} --reason r Ash=65 Birch=30", saying="keeps that size")
+    told = official(f"correct {entry} --reason Miscounted --by Deputy Ash=65 Birch=35")
+    assert "Confirmed" in told and "the risk stood at 100%" in told
+    log = official("log")
+    assert all(each in log for each in ("Ash 54", "Ash 65", "Clerk", "Deputy", "Miscounted"))
+    official("report")
+    assert "the risk stood at 100%" in (official.folder / "report.html").read_text()
+
+
+def test_a_correction_can_take_a_confirmation_away(official):
+    official.seeded(100)
+    entry = official.json("record Ash=65 Birch=35")["entry"]
+    again = official.json(f"correct {entry} --reason r Ash=35 Birch=65")
+    assert again["contests"][0]["verdict"] == "continue"
+    official(f"correct {again['entry']} --reason r Ash=50 Birch=50")
+    assert official.contest()["candidates"][0]["sampled"] == 50
+
+
+def test_a_correction_inside_an_open_round_is_not_flagged(official):
+    official.seeded(100)
+    entry = official.json("record Ash=56")["entry"]
+    official(f"correct {entry} --reason r Ash=65")
+    assert official.json("record Birch=35")["contests"][0]["flags"] == []
+
+
+def test_void_reopens_only_the_last_round_for_the_same_ballots(official):
+    rows = official.seeded(100)
+    entry = official.json("record Ash=55 Birch=45")["entry"]
+    assert official.json(f"correct {entry} --void --reason r")["open_round"]["size"] == 100
+    official.refused(f"correct {entry} --void --reason r", saying="is void")
+    official.refused("draw --size 50", saying="fixed at 100")
+    official.refused("draw --cancel", saying="must be finished")
+    assert [str(b["draw"]) for b in official.json("draw")["ballots"]] == [r["Draw"] for r in rows]
+    entry = official.json("record Ash=55 Birch=45")["entry"]
+    official.seeded(100, seed=SEEDS[0])
+    official.refused(f"correct {entry} --void --reason r", saying="only the last round")
+    assert official.json("record Ash=75 Birch=25")["contests"][0]["flags"]
+
+
+@pytest.mark.parametrize("entry", [1, 99])
+def test_the_set_up_cannot_be_corrected(official, entry):
+    official.refused(f"correct {entry} --void --reason r", saying="cannot be corrected")
+
+
+def test_an_uncommitted_round_follows_its_corrected_tally(unseeded):
+    entry = unseeded.json("record Ash=120 Birch=8")["entry"]
+    unseeded.refused(f"correct {entry} --reason r Ash=12", saying="Half a tally")
+    unseeded.refused(f"correct {entry} --reason r Ash=1200 Birch=8", saying="ballots left")
+    assert (
+        unseeded.json(f"correct {entry} --reason r Ash=12 Birch=8")["contests"][0]["sampled"] == 20
+    )
+
+
+def test_only_an_uncommitted_size_can_be_corrected(unseeded):
+    unseeded("record Ash=12 --size 200")
+    assert unseeded.json("correct 2 --reason r --size 20")["open_round"]["size"] == 20
+    unseeded("record Birch=8")
+    unseeded("draw --size 30")
+    unseeded.refused("correct 6 --reason r --size 20", saying="keeps that size")
+
+
+def test_one_ballot_can_be_corrected(shared_sample):
+    rows = [row | {"Mayor": "Ash", "Levy": "Yes"} for row in shared_sample.seeded(3)]
+    entry = shared_sample.record_rows(rows)["entry"]
+
+    def leaders():
+        return [
+            each["candidates"][0]["sampled"] for each in shared_sample.json("status")["contests"]
+        ]
+
+    shared_sample.refused(f"correct {entry} --reason r No", saying="--contest")
+    shared_sample.refused(f"correct {entry} --reason r --contest Levy No=2", saying="one ballot")
+    shared_sample(f"correct {entry} --reason r --contest Levy No=1")
+    assert leaders() == [3, 2]
+    shared_sample(f"correct {entry} --reason r not-found")
+    assert leaders() == [2, 2]
+    shared_sample(f"correct {entry} --reason 'Turned up' --contest Levy Yes")
+    assert leaders() == [2, 3]
+    assert len(shared_sample.json("log --draw", rows[-1]["Draw"])["entries"]) == 4
+
+
+def test_a_contest_cannot_be_confirmed_while_it_lacks_anothers_lost_ballots(shared_sample):
+    shared_sample.seeded(40)
+    mayor = shared_sample.json("record --contest Mayor Ash=35 Birch=5")["entry"]
+    levy = shared_sample.json("record --contest Levy Yes=20 No=20")["entry"]
+    shared_sample(f"correct {levy} --reason r Yes=20 No=19 not-found=1")
+    assert shared_sample.contest("Mayor")["verdict"] == "continue"
+    shared_sample.refused("draw", saying="not found")
+    shared_sample(f"correct {mayor} --reason r Ash=34 Birch=5 not-found=1")
+    assert shared_sample.contest("Mayor")["verdict"] == "confirmed"
+
+
+def test_a_seed_is_corrected_only_before_any_entry_and_both_are_shown(official):
+    before = official.seeded(40, "--boards 2")
+    fix = f"correct 3 --reason Mistyped --seed {SEEDS[0]}"
+    official.refused(fix, saying="--none-pulled")
+    official.refused(f"correct 3 --reason r --seed {SEED} --none-pulled", saying="used before")
+    official.refused("correct 3 --reason r --void", saying="cannot be voided")
+    official(f"{fix} --none-pulled")
+    after = official.json("draw")["ballots"]
+    assert [each["position"] for each in after] != [int(row["Ballot Number"]) for row in before]
+    (flag,) = official.contest()["flags"]
+    assert SEED in flag and SEEDS[0] in flag
+    entry = official.json("record --board 1", f"Ash={sum(b['board'] == 1 for b in after)}")["entry"]
+    official(f"correct {entry} --void --reason r")
+    official.refused(f"correct 3 --reason r --seed {SEEDS[1]} --none-pulled", saying="seed stands")
+
+
+def test_a_hand_count_overrides_a_confirmation(unseeded):
+    unseeded("record Ash=60 Birch=10")
+    assert unseeded.json("hand-count")["contests"][0]["verdict"] == "hand-count"
+    unseeded.refused("record Ash=90 Birch=1", saying="by hand")
+    unseeded.refused("draw --size 5 --contest Contest", saying="by hand")
+    unseeded.refused("hand-count Ash=400", saying="Birch")
+    unseeded.refused("hand-count Ash=600 Birch=600 --ballots 1000", saying="more than")
+    assert "overturns" in unseeded("hand-count Ash=400 Birch=600")
+    assert (unseeded.contest()["verdict"], unseeded.contest()["risk"]) == ("not-confirmed", 1)
+    unseeded.refused("hand-count Ash=600 Birch=400", saying="audit correct")
+
+
+@pytest.mark.parametrize(
+    ("totals", "verdict", "saying"),
+    [
+        ("Ash=501 Birch=499", "confirmed", "1,000 ballots"),
+        ("Ash=500 Birch=500", "not-confirmed", "tie"),
+        ("Ash=501 Birch=490 --ballots 1000", "confirmed", "1,000 ballots"),
+        ("Ash=501 Birch=490", "confirmed", "9 short"),
+        ("Ash=495 Birch=490", "not-confirmed", "15 short"),
+        ("Ash=495 Birch=490 blank=15", "confirmed", "1,000 ballots"),
+        ("Ash=495 Birch=490 undecided=15 --ballots 1000", "not-confirmed", "15 short"),
+        ("Ash=505 Birch=500", "confirmed", "5 more"),
+        ("Ash=400 Birch=100 write-in=500", "not-confirmed", "overturns"),
+    ],
+)
+def test_the_hand_count_decides(unseeded, totals, verdict, saying):
+    contest = unseeded.json(f"hand-count {totals}")["contests"][0]
+    assert contest["verdict"] == verdict and saying in contest["statement"]
+
+
+def test_a_two_way_hand_count_needs_half_of_all_the_ballots(office):
+    office("init --winner A --ballots 100")
+    office("hand-count A=45 Other=5 --ballots 100")
+    assert office.contest()["verdict"] == "not-confirmed"
+
+
+def test_a_hand_count_can_be_corrected_or_voided(unseeded):
+    entry = unseeded.json("hand-count Ash=400 Birch=600")["entry"]
+    contest = unseeded.json(f"correct {entry} --reason r Ash=600 Birch=400")["contests"][0]
+    assert (contest["verdict"], contest["risk"]) == ("confirmed", 0) and contest["flags"]
+    assert (
+        unseeded.json(f"correct {entry} --reason r --void")["contests"][0]["verdict"]
+        == "hand-count"
+    )
+
+
+def test_an_open_round_goes_on_without_the_contest_being_counted(shared_sample):
+    shared_sample.seeded(40)
+    shared_sample("hand-count --contest Levy")
+    assert shared_sample.json("record Ash=35 Birch=5")["open_round"] is None
+    assert shared_sample.contest("Mayor")["verdict"] == "confirmed"
+    assert shared_sample.contest("Levy")["sampled"] == 0

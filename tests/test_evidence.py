@@ -1,0 +1,256 @@
+"""Any change to the record is caught."""
+
+import contextlib
+import copy
+import csv
+import io
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from audit.errors import AuditError, Mismatch
+from audit.ledger.events import canonical
+from audit.readers.evidence import read_folder
+from audit.reports.evidence_files import as_json, checksums
+from audit.workflow.verifying import verify_file, verify_files
+from tests import stranger
+from tests.office import SEED, Office
+from tests.scenario import play
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("played")
+    with contextlib.chdir(folder):
+        play(Office(folder))
+    return folder
+
+
+@pytest.fixture
+def files(played):
+    return read_folder(played / "evidence")
+
+
+@pytest.fixture
+def done(played, office):
+    shutil.copytree(played, office.folder, dirs_exist_ok=True)
+    return office
+
+
+def changed_values(value):
+    """Yield a JSON value with each of its leaves changed in turn."""
+    if isinstance(value, dict | list) and value:
+        for key in value if isinstance(value, dict) else range(len(value)):
+            for inner in changed_values(value[key]):
+                whole = copy.copy(value)
+                whole[key] = inner
+                yield whole
+    elif isinstance(value, bool):
+        yield not value
+    else:
+        yield value + 1 if isinstance(value, int | float) else f"{value}1"
+
+
+def changed_rows(content):
+    lines = content.splitlines(keepends=True)
+    for i in range(len(lines)):
+        yield b"".join(lines[:i] + lines[i + 1 :])
+        yield b"".join(lines[: i + 1] + lines[i:])
+        if i and lines[i] != lines[i - 1]:
+            yield b"".join([*lines[: i - 1], lines[i], lines[i - 1], *lines[i + 1 :]])
+
+
+def changed_fields(name, content):
+    if name == "log.jsonl":
+        lines = content.decode().splitlines()
+        for i, line in enumerate(lines):
+            for event in changed_values(json.loads(line)):
+                yield "\n".join([*lines[:i], canonical(event), *lines[i + 1 :], ""]).encode()
+    elif name.endswith(".json"):
+        yield from (as_json(each) for each in changed_values(json.loads(content)))
+    else:
+        for rows in changed_values(list(csv.reader(io.StringIO(content.decode())))):
+            csv.writer(text := io.StringIO()).writerows(rows)
+            yield text.getvalue().encode()
+
+
+def test_the_evidence_verifies_with_no_audit_file(done):
+    Path("audit.db").unlink()
+    verified = done.json("verify evidence")
+    assert [each["verdict"] for each in verified["contests"]] == ["confirmed"] * 3
+    assert "rewritten whole" in done("verify evidence")
+
+
+def test_every_changed_field_or_row_is_caught_even_with_the_checksums_made_to_fit(files):
+    tried = 0
+    for name in (name for name in files if not name.endswith((".html", ".txt"))):
+        for content in (*changed_fields(name, files[name]), *changed_rows(files[name])):
+            with pytest.raises(AuditError):
+                verify_files(files | {name: content})
+            forged = {k: v for k, v in (files | {name: content}).items() if k != "checksums.txt"}
+            # Only the exporting release's number follows from nothing else.
+            if (
+                b'"version": "' + json.loads(files["summary.json"])["version"].encode() + b"1"
+                not in content
+            ):
+                with pytest.raises(AuditError):
+                    verify_files(forged | {"checksums.txt": checksums(forged)})
+            tried += 1
+    assert tried > 1500
+
+
+def test_a_changed_page_or_checksum_and_a_missing_or_extra_file_are_caught(files):
+    for name, content in files.items():
+        with pytest.raises(Mismatch):
+            verify_files({key: value for key, value in files.items() if key != name})
+        for at in range(0, len(content), len(content) // 25 + 1):
+            with pytest.raises(AuditError):
+                verify_files(
+                    files | {name: content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]}
+                )
+    for content in changed_rows(files["checksums.txt"]):
+        with pytest.raises(Mismatch, match="checksums"):
+            verify_files(files | {"checksums.txt": content})
+    with pytest.raises(Mismatch, match="no part"):
+        verify_files(files | {"extra.csv": b""})
+
+
+def test_a_report_with_another_verdict_is_caught_even_with_the_checksums_made_to_fit(files):
+    files["report.html"] = files["report.html"].replace(b"Ash wins", b"Birch wins")
+    del files["checksums.txt"]
+    with pytest.raises(Mismatch, match="does not say"):
+        verify_files(files | {"checksums.txt": checksums(files)})
+
+
+def test_verify_names_the_first_difference_and_exits_1(done):
+    path = Path("evidence/readings.csv")
+    path.write_bytes(path.read_bytes().replace(b"Birch", b"Ash", 1))
+    result = done.run("verify evidence --json")
+    assert result.exit_code == 1 and json.loads(result.stdout)["verified"] is False
+    assert "readings.csv, row 3" in result.stderr
+
+
+def rechained(files, edit):
+    events, previous, log = (
+        [json.loads(line) for line in files["log.jsonl"].splitlines()],
+        "0" * 64,
+        "",
+    )
+    for number, event in enumerate(edit(events), 1):
+        line = canonical(event | {"number": number, "previous": previous})
+        previous, log = sha256(line.encode()).hexdigest(), log + line + "\n"
+    return files | {"log.jsonl": log.encode()}
+
+
+def with_data(number, **data):
+    def edit(events):
+        events[number - 1]["data"] |= data
+        return events
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("edit", "saying"),
+    [
+        (lambda events: [*events[:3], events[4], events[3], *events[5:]], "Entry 4 .* not open"),
+        (lambda events: [*events[:5], events[2], *events[5:]], "must be finished"),
+        (lambda events: [*events[:8], events[7], *events[8:]], "already entered"),
+        (with_data(4, committed=False), "picked by dice"),
+        (with_data(6, seed="00000000000000000001"), "used before"),
+        (with_data(6, seed="00000000000000000009"), "other ballots"),
+        (with_data(8, board=2), "rule"),
+        (with_data(1, risk_limit="1/2"), "at most 25%"),
+    ],
+)
+def test_a_forged_chain_must_still_obey_the_rules(files, edit, saying):
+    with pytest.raises(Mismatch, match=saying):
+        verify_files(rechained(files, edit))
+
+
+def test_only_a_noted_fingerprint_catches_a_chain_rewritten_whole(office):
+    noted = {}
+    for size in (10, 11):
+        office(f"--db {size}.db init --winner A --ballots 100")
+        noted[size] = office.json(f"--db {size}.db draw --size {size}")["fingerprint"]
+        office(f"--db {size}.db draw --seed {SEED}")
+        office(f"--db {size}.db export {size}")
+    assert "entry 2" in office("verify 10 --fingerprint", noted[10].upper())
+    office.refused("verify 11 --fingerprint", noted[10], saying="rewritten")
+    office.refused("verify 10 --fingerprint", noted[10][:9], saying="not a fingerprint")
+
+
+def edits_of(connection):
+    for table in ("events", "batches", "inputs"):
+        about = connection.execute(f"PRAGMA table_info({table})").fetchall()
+        keys = [column[1] for column in about if column[5]]
+        for row in connection.execute(f"SELECT {', '.join(keys)} FROM {table}").fetchall():
+            where = " AND ".join(f"{key} = {value!r}" for key, value in zip(keys, row, strict=True))
+            yield f"DELETE FROM {table} WHERE {where}"
+            for _, column, kind, *_ in about:
+                new = f"[{column}] + 1000" if kind == "INTEGER" else f"[{column}] || '1'"
+                yield f"UPDATE {table} SET [{column}] = {new} WHERE {where}"
+    yield "INSERT INTO events SELECT number + 1, at, by, kind, data, hash FROM events ORDER BY 1 DESC LIMIT 1"
+    yield "INSERT INTO events SELECT 0, at, by, kind, data, hash FROM events LIMIT 1"
+    yield "INSERT INTO batches VALUES (1, 980, 5, '', '', '', '', 'Box 5', 0)"
+    yield "INSERT INTO inputs VALUES ('0', x'00')"
+
+
+def test_every_edit_made_directly_in_the_file_is_caught(played, tmp_path):
+    with contextlib.closing(sqlite3.connect(played / "audit.db")) as connection:
+        edits = list(edits_of(connection))
+        triggers = connection.execute(
+            "SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'"
+        ).fetchall()
+    off = "".join(f"DROP TRIGGER {name};" for name, _ in triggers)
+    on = "".join(f"{text};" for _, text in triggers)
+
+    def edited(script):
+        path = Path(shutil.copy(played / "audit.db", tmp_path))
+        with contextlib.closing(sqlite3.connect(path)) as connection:
+            connection.executescript(f"PRAGMA synchronous = OFF; BEGIN; {script} COMMIT;")
+        return path
+
+    verify_file(edited(off + on))
+    assert len(edits) > 300
+    for script in (off, *(f"{off}{edit};{on}" for edit in edits)):
+        with pytest.raises(Mismatch):
+            verify_file(edited(script))
+
+
+def test_export_never_writes_into_a_folder_in_use(done):
+    done.refused("export evidence", saying="in use")
+    done.refused("export audit.db", saying="in use")
+
+
+def test_a_stranger_can_verify_on_the_standard_library_alone(done):
+    words = [sys.executable, "-I", "-S", stranger.__file__, "evidence"]
+    head = json.loads(Path("evidence/summary.json").read_text())["head"]
+    assert head in subprocess.run(words, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize(
+    ("set_up", "tally"),
+    [
+        ("--reported Yes=1400 --reported No=500 --threshold 2/3", "Yes=80 No=17 blank=3"),
+        ("--reported Yes=1000 --reported No=900 --threshold 60%", "Yes=45 No=54 write-in=1"),
+        ("--reported A=1200 --reported B=700 --method bravo", "A=66 B=33 not-found=1"),
+        ("--reported A=1200 --reported B=700 --method providence", "A=62 B=34 absent=4"),
+        (
+            "--reported A=1500 --reported B=1200 --reported C=600 --seats 2",
+            "A+B=55 A+C=15 C=10 A+B+C=20",
+        ),
+    ],
+)
+def test_the_stranger_gets_the_same_risk_for_every_kind_of_contest(office, set_up, tally):
+    office(f"init --ballots 2000 {set_up}")
+    office.seeded(100)
+    assert 0 < office.json(f"record {tally}")["contests"][0]["risk"] < 0.5
+    office("export evidence")
+    stranger.verify(Path("evidence"))
