@@ -23,7 +23,7 @@ from audit.reports.pages import render
 from audit.stats.contest import OTHER, WRITE_IN, Contest
 
 _MOST_COMBINATIONS = 10  # Printed ready. With more, boards write in those that they meet.
-_EMPTY_LINES = 11
+_EMPTY_LINES = 32  # With the outcomes, two sheets.
 _OUTCOMES = {
     WRITE_IN: "a valid vote for nobody listed",
     INVALID_WRITE_IN: "a write-in that counts for nobody",

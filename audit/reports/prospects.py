@@ -8,13 +8,14 @@ from markupsafe import Markup
 
 from audit.ledger.figures import Figures
 from audit.ledger.numbers import plural, show_chance
-from audit.ledger.plans import Option, Plan, make_plan, plan_for
+from audit.ledger.plans import Plan, make_plan, plan_for
 from audit.ledger.state import Round
 from audit.reports.charts import Curve, chance_chart
 from audit.stats.planning import Planner
 
 # Where the curves are worked out, besides the plan's own sizes, as parts of the largest size.
 _PARTS = (0.03, 0.07, 0.12, 0.18, 0.24, 0.37, 0.44, 0.75, 1)
+_FILLERS = (0.03, 0.12, 0.44)
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,22 @@ class Prospect:
     past: bool = False
 
     @cached_property
-    def options(self) -> list[Option]:
-        by_size = {option.size: option for option in self.plan.options}
-        return [by_size[size] for size in sorted(by_size)]
+    def _largest(self) -> int:
+        """Where the chart ends: past the plan's sizes, or past the best one if it has none."""
+        # The last few points of chance can take ten times the ballots, and would crush the rest.
+        far = 3 * self.plan.usual.size if self.plan.usual else 0
+        planned = [each.size for each in self.plan.options if each.size <= far or not each.wanted]
+        if not any(option.wanted for option in self.plan.options):
+            planned.append(self.planner.best()[0] or self.planner.left)
+        return min(self.planner.left, round(1.2 * max(planned)))
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """The table's rows: the plan's sizes, and others where few chances can be reached."""
+        sizes = {option.size for option in self.plan.options}
+        if len(sizes) < 4:
+            sizes |= {max(1, round(part * self._largest)) for part in _FILLERS}
+        return sorted(sizes)
 
     @cached_property
     def series(self) -> list[Series]:
@@ -65,9 +79,8 @@ class Prospect:
 
     @cached_property
     def chart(self) -> Markup:
-        sizes, fixed = [option.size for option in self.options], self.round
-        largest = min(self.planner.left, round(1.2 * max(sizes))) if sizes else self.planner.left
-        every = sorted({*sizes, *(max(1, round(part * largest)) for part in _PARTS)})
+        sizes, fixed = [size for size in self.sizes if size <= self._largest], self.round
+        every = sorted({*sizes, *(max(1, round(part * self._largest)) for part in _PARTS)})
         curves = [
             Curve(each.label, each.style, [(0, 0), *((n, each.chance(n) or 0) for n in every)])
             for each in self.series
@@ -77,7 +90,7 @@ class Prospect:
         return chance_chart(
             curves,
             title="The chance of finishing, by the size of the round",
-            description=f"{curves[0].label}: {told or 'no size gives an even chance'}.",
+            description=f"{curves[0].label}: {told}.",
             caption=f"Ballots in round {fixed.number}" if fixed else "Ballots in the next round",
             dots=dots,
             line=(fixed.size, f"Round {fixed.number}: {fixed.size:,}") if fixed else None,

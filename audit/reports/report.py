@@ -137,6 +137,7 @@ def render_report(audit: Audit, pulls: Pulls) -> str:
         "report.html",
         audit=audit,
         views=views,
+        index=sorted(views, key=lambda view: _URGENCY.index(view.figures.verdict)),
         brief=len(views) > MOST_CHARTED,
         verdict_counts={label: labels.count(label) for label in dict.fromkeys(labels)},
         changes=list(_changes(audit)),

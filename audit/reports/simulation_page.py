@@ -65,7 +65,7 @@ def headline(run: Run) -> str:
     result, wrong = run.result, 2 * run.scenario.true_share <= 1
     return (
         f"The chance of {'wrongly ' * wrong}confirming is {show_chance(result.confirm_chance)}, "
-        f"and the audit reads {result.mean_ballots:,.0f} ballots on average."
+        f"and the audit reads {plural(round(result.mean_ballots), 'ballot')} on average."
     )
 
 

@@ -106,6 +106,14 @@ def test_a_finished_contest_shows_the_chance_that_its_last_round_had(tmp_path):
     assert ["300 (round 1)", planned] in [row[:2] for row in before]
 
 
+def test_the_chances_are_tabled_even_where_no_size_is_likely_to_finish(tmp_path):
+    file = audits.start(tmp_path / "audit.db", winners=["Ash"], ballots="9000")
+    record_tally(file, ["Ash=45", "Other=55"])
+    page = report_of(file)
+    assert "No further round has an even chance" in page
+    assert len(rows(page, "Chances of stopping in Contest")) == 3
+
+
 def test_each_correction_stands_beside_what_it_replaced(made):
     first, second = rows(made(audits.corrected)[1], "Corrections")
     assert "Ash 80" in first[2] and "Ash 90" in first[3] and "added up wrongly" in first[3]
@@ -158,6 +166,7 @@ def test_simulated_ballots_credit_and_boards_are_shown(tmp_path, made):
 def test_of_many_contests_all_are_listed_and_the_open_ones_charted(made):
     page = made(audits.election)[1]
     assert len(rows(page, "Verdicts")) == 14
+    assert [row[0] for row in rows(page, "Verdicts")[:3]] == ["Ward 5", "Ward 10", "Ward 1"]
     sections = page.split('<section class="contest')[1:]
     charted = [section for section in sections if "<svg" in section]
     assert len(charted) == report.MOST_CHARTED
