@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from audit.stats.contest import Contest, RoundTally
-from audit.stats.mixture import Mixture
+from audit.stats.mixture import Mixture, averages
 from audit.stats.numerics import Floats
 from audit.stats.population import combined, posterior_weights, standing, votes_seen
 from audit.stats.posterior import Posterior
@@ -132,13 +132,17 @@ def _seat_chances(
         return wins, 1 - wins[min(wanted)] if possible else 1.0
     marks = np.array([mixture.marks(frozenset({name})) for name in close], dtype=np.float64)
     reported = [name in wanted for name in close]
+    # Candidates that the evidence cannot tell apart pool their trials.
+    alike = np.equal.outer(seen, seen) if mixture.single_votes else np.eye(len(close))
+    pooling, so_far = alike / alike.sum(axis=1), np.array(seen)[:, None]
 
     def outcomes(counts: Floats) -> Floats:
-        totals = marks @ counts + np.array(seen)[:, None]
+        totals = marks @ counts + so_far
         elected = totals > np.sort(totals, axis=0)[-seats - 1]
-        return np.vstack([elected, elected[reported].all(axis=0)]).astype(np.float64)
+        return np.vstack([pooling @ elected, elected[reported].all(axis=0)], dtype=np.float64)
 
-    *chances, right = mixture.simulate(unread, outcomes, _SIMULATION_ERROR).tolist()
+    batches = map(outcomes, mixture.batches(unread, width=len(close), roughly=unread >= 500))
+    *chances, right = averages(batches, _SIMULATION_ERROR).tolist()
     return wins | dict(zip(close, chances, strict=True)), 1 - right if possible else 1.0
 
 

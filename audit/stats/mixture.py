@@ -1,16 +1,18 @@
 """The unread ballots, by the votes on each: known in number, or following the posterior."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from audit.stats.contest import Votes
 from audit.stats.numerics import Counts, Floats
+from audit.stats.race import independent_law
 from audit.stats.urn import REMOVE, Urn
 
 _SEED = 2020  # Any fixed number: a figure must be the same on every run.
+_QUANTILES = 8_192
 _BATCH_CELLS = 100_000
 _MOST_CELLS = 40_000_000  # Draws times kinds: contests past all reason lose accuracy, not minutes.
 
@@ -56,27 +58,33 @@ class Mixture:
         """Say which kinds of ballot `weight` counts, in the order of a simulation's rows."""
         return [not v.isdisjoint(having) and v.isdisjoint(lacking) for v in self.weights]
 
-    def simulate(
-        self, draws: int, outcomes: Callable[[Floats], Floats], error: float, width: int = 1
-    ) -> Floats:
-        """Return how often each outcome happens, with a standard error of at most `error`.
+    def batches(self, draws: int, *, width: int = 1, roughly: bool = False) -> Iterator[Floats]:
+        """Simulate the draws, the same on every run: a row for each kind, a column for each trial.
 
-        `outcomes` turns counts (a row for each kind, a column for each trial) into a row of 0s and
-        1s for each outcome, using about `width` rows on the way.
+        The caller takes batches until it knows enough. `width` is how many rows it makes of each.
+        `roughly` lets the number of draws vary, which is several times quicker, and moves the
+        chance that one kind outnumbers another by about 0.15 / draws.
         """
         random = np.random.default_rng(_SEED)
         cells = max(len(self.weights), width)
-        batch = min(4_000, max(200, _BATCH_CELLS // cells))
-        trials = 0
-        hits: Floats = np.zeros(1)
-        while True:
-            counts = self.draw(random, draws, batch).astype(np.float64)
-            hits, trials = hits + outcomes(counts).sum(axis=1), trials + batch
-            chances = (hits + 3) / (trials + 6)  # Never seen is not the same as impossible.
-            if (chances * (1 - chances)).max() <= error**2 * trials or trials * cells > _MOST_CELLS:
-                return hits / trials
+        trials = min(4_000, max(200, _BATCH_CELLS // cells))
+        quantiles = self._quantiles(draws) if roughly else None
+        for _ in range(max(1, _MOST_CELLS // (cells * trials))):
+            if quantiles is None:
+                yield self._draw(random, draws, trials).astype(np.float64)
+            else:
+                picks = random.integers(_QUANTILES, size=(len(quantiles), trials), dtype=np.uint16)
+                yield np.array([row.take(i) for row, i in zip(quantiles, picks, strict=True)])
 
-    def draw(self, random: np.random.Generator, draws: int, trials: int) -> Counts:
+    def _quantiles(self, draws: int) -> list[Floats]:
+        levels, tables = (np.arange(_QUANTILES) + 0.5) / _QUANTILES, {}
+        for weight in set(self.weights.values()):
+            counts, spacing, chances = independent_law(weight, draws / self.total, self.step, 2_000)
+            ends = np.append(counts, counts[-1] + spacing) - spacing / 2
+            tables[weight] = np.interp(levels, np.append(0, chances.cumsum()), ends).round()
+        return [tables[weight] for weight in self.weights.values()]
+
+    def _draw(self, random: np.random.Generator, draws: int, trials: int) -> Counts:
         weights = list(self.weights.values())
         if self.step != REMOVE:
             return random.multinomial(draws, random.dirichlet(weights, trials)).T
@@ -88,3 +96,21 @@ class Mixture:
             left = left - counts[row]
         counts[-1] = left
         return counts
+
+
+def averages(
+    batches: Iterable[Floats], error: float, *, until: Callable[[Floats], float] = np.max
+) -> Floats:
+    """Return the mean of each row of outcomes, which lie from 0 to 1, over enough batches.
+
+    That is when the largest standard error (or whichever `until` picks) is down to `error`.
+    """
+    trials, sums, squares = 0, np.zeros(1), np.zeros(1)
+    for outcomes in batches:
+        trials += outcomes.shape[1]
+        sums, squares = sums + outcomes.sum(axis=1), squares + (outcomes**2).sum(axis=1)
+        # The 3 allows for outcomes that are possible but have not turned up.
+        if until(squares + 3 - sums**2 / trials) <= (error * trials) ** 2:
+            break
+    means: Floats = sums / trials
+    return means

@@ -73,8 +73,8 @@ class Planner:
     def size_for(self, chance: float, *, committed: bool = True) -> int | None:
         """Return the smallest size with this chance on the basis, or None if none has it.
 
-        The size does reach the chance. One smaller by 2% or 3 ballots may too, unless the contest
-        is two-way. A contest with no open claim needs 0.
+        The chance is a sawtooth in the size. The size returned does reach it, and is within 2% or
+        3 ballots of the smallest that does. A contest with no open claim needs 0.
         """
         if not 0 < chance <= 1:
             raise AuditError(f"A chance is above 0 and at most 1, such as 0.9, not {chance}.")

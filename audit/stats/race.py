@@ -30,9 +30,33 @@ class Rival(NamedTuple):
 
 class _Table(NamedTuple):
     counts: Floats
-    step: int
+    spacing: int
     terms: Waves  # By count, then by frequency.
     running: Waves  # Row i sums the terms before i.
+
+
+def _reach(weight: float, rate: float, step: int) -> tuple[float, float]:
+    mean, scale = weight * rate, 1 + step * rate
+    return reach(mean, mean * scale, 2 * scale - 1, _Z)
+
+
+def independent_law(
+    weight: float, rate: float, step: int, most_points: int
+) -> tuple[Floats, int, Floats]:
+    """Return a kind's likely counts, their spacing and their chances, were the total not fixed.
+
+    `rate` is the draws for each unit of the urn's weight.
+    """
+    low, high = _reach(weight, rate, step)
+    first = max(0, ceil(low))
+    last = floor(min(high, weight) if step == REMOVE else high) if weight else 0
+    spacing = 1 if last - first < most_points else ceil(2 * (last - first) / most_points) | 1
+    counts = np.arange(first + spacing // 2, last + 1, spacing, dtype=np.float64)
+    logs = counts * log(rate / (1 + step * rate))
+    if weight:
+        logs += log_ways_each(counts, weight - (counts if step == REMOVE else 1))
+    chances = np.exp(logs - logs.max())
+    return counts, spacing, chances / chances.sum()
 
 
 class Race:
@@ -43,12 +67,12 @@ class Race:
         self._total, self._step, self._draws = total, step, draws
         self._rate = draws / total
         self._scale = 1 + step * self._rate  # A count's variance over its mean.
-        low, high = self._reach(total)
+        low, high = _reach(total, self._rate, step)
         period = 2 * ceil(max(high - draws, draws - max(low, 0)) / 2) + 1
         # The two largest kinds can interlock count by count; the others blur that away.
         largest = sorted(weights)[-2:]
         waves = _FEWEST_WAVES if step == REMOVE else 2 * _FEWEST_WAVES
-        low, high = self._reach(largest[-1])
+        low, high = _reach(largest[-1], self._rate, step)
         if high - low < _MOST_POINTS:
             highest = self._blurred_from(total - sum(largest))
             waves = max(waves, ceil(highest * period / (2 * pi)))
@@ -62,11 +86,13 @@ class Race:
         capped, free = table.terms, table.running[-1]
         for weight, cap, copies in rivals:
             other = self._table(weight)
-            place = (cap(table.counts) - other.counts[0]) / other.step + (1 + 1 / other.step) / 2
+            place = (cap(table.counts) - other.counts[0]) / other.spacing + (
+                1 + 1 / other.spacing
+            ) / 2
             place = place.clip(0, len(other.counts))
             row = place.astype(np.intp)
             below = other.running[row]
-            if other.step > 1:
+            if other.spacing > 1:
                 inside = other.terms[row.clip(max=len(other.counts) - 1)]
                 below = below + (place - row)[:, None] * inside
             capped = capped * (below if copies == 1 else below**copies)
@@ -85,27 +111,15 @@ class Race:
         versine = expm1(self._step * 8 / weight) / (2 * self._step * self._rate * self._scale)
         return acos(max(-1.0, 1 - versine))
 
-    def _reach(self, weight: float) -> tuple[float, float]:
-        mean = weight * self._rate
-        return reach(mean, mean * self._scale, 2 * self._scale - 1, _Z)
-
     def _table(self, weight: float) -> _Table:
         if weight in self._tables:
             return self._tables[weight]
-        low, high = self._reach(weight)
-        first = max(0, ceil(low))
-        last = floor(min(high, weight) if self._step == REMOVE else high) if weight else 0
-        step = 1 if last - first < _MOST_POINTS else ceil((last - first) / (_MOST_POINTS / 2)) | 1
-        counts = np.arange(first + step // 2, last + 1, step, dtype=np.float64)
-        logs = counts * log(self._rate / self._scale)
-        if weight:
-            logs += log_ways_each(counts, weight - (counts if self._step == REMOVE else 1))
-        chances = np.exp(logs - logs.max())
+        counts, spacing, chances = independent_law(weight, self._rate, self._step, _MOST_POINTS)
         terms = np.empty((len(counts), self._waves), dtype=np.complex128)
-        terms[:, 0] = chances / chances.sum()
+        terms[:, 0] = chances
         terms[:, 1:] = np.exp(2j * pi / self._period * counts)[:, None]
         terms.cumprod(axis=1, out=terms)
         running = np.zeros((len(counts) + 1, self._waves), dtype=np.complex128)
         terms.cumsum(axis=0, out=running[1:])
-        self._tables[weight] = _Table(counts, step, terms, running)
+        self._tables[weight] = _Table(counts, spacing, terms, running)
         return self._tables[weight]

@@ -204,7 +204,8 @@ class _Rounds:
         A round's exact chance of stopping is set aside and the audit goes on as if it had not,
         which takes far fewer trials than letting it stop.
         """
-        stops, seen, going = {}, Seen(), 1.0
+        stops: dict[int, float] = {}
+        seen, going = Seen(), 1.0
         while going and seen.drawn < self._most:
             size = self._size(seen) if len(stops) < MOST_ROUNDS else self._most - seen.drawn
             drawn, unread = seen.drawn + size, self._truth.after(seen.w, seen.l)

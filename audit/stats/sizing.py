@@ -15,7 +15,7 @@ def _score(chance: float) -> float:
 
 
 class SizeSearch:
-    """Every chance worked out is kept, and narrows the search for the next."""
+    """An answer never depends on earlier questions. `chance` should remember its values."""
 
     def __init__(
         self,
@@ -95,7 +95,10 @@ class SizeSearch:
     def _narrow(self, wanted: float, low: int, high: int, *, step: int, slack: float) -> int:
         """Close in on where the chance is reached, among the sizes low + step, low + 2·step, …"""
         tries = 0
-        while high - low > max(step, slack * high):
+        while high - low > step:
+            # Where the chance leaps, go on: a lower chance must never be given a larger size.
+            if high - low <= slack * high and self._chance(high) - self._chance(low) < 0.02:
+                break
             under, over = _score(self._chance(low)), _score(self._chance(high))
             part = (_score(wanted) - under) / (over - under) if over > under else 0.5
             tries += 1
@@ -103,7 +106,7 @@ class SizeSearch:
             if tries > 3 and tries % 2 == 0:
                 size = sqrt(max(low, 1) * high)
             # Aim a little to the far side, so that both ends close in.
-            size += slack * high * (0.45 if part < 0.5 else -0.45)
+            size += min(slack * high, (high - low) / 2) * (0.45 if part < 0.5 else -0.45)
             size = low + step * min(max(round((size - low) / step), 1), (high - low - 1) // step)
             if self._chance(size) >= wanted:
                 high = size

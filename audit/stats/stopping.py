@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache, partial
 from math import ceil, floor, sqrt
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from audit.stats.boundary import crossing, trace
 from audit.stats.claims import Claim, Look
-from audit.stats.mixture import Mixture
+from audit.stats.mixture import Mixture, averages
 from audit.stats.numerics import Floats
 from audit.stats.polling import PollingTest, Seen
 from audit.stats.race import Race, Rival
@@ -18,6 +20,7 @@ from audit.stats.urn import REMOVE, Urn
 
 _SAFE = 3.3  # Standard deviations against both sides at once, which makes a 1 in 500,000 chance.
 _SIMULATION_ERROR = 0.0014
+_MOST_CLAIMS = 500
 
 
 class Standing(NamedTuple):
@@ -44,9 +47,24 @@ class Outlook:
 
     def __init__(self, standings: Sequence[Standing], mixture: Mixture, unread: int) -> None:
         self._mixture, self._unread = mixture, unread
-        self._every = [(standing.claim, self._hurdle(standing)) for standing in standings]
-        self._open = [both for both, s in zip(self._every, standings, strict=True) if not s.settled]
+        self._every = self._closest(standings)
+        self._open = self._closest([standing for standing in standings if not standing.settled])
         self._chances: dict[tuple[int, bool], float] = {}
+
+    def _closest(self, standings: Sequence[Standing]) -> list[tuple[Claim, _Hurdle]]:
+        """Keep the claims of a contest with very many to those with the least expected lead."""
+        if len(standings) > _MOST_CLAIMS:
+            weight, rate = cache(self._mixture.weight), self._unread / (self._mixture.total or 1)
+
+            def lead(standing: Standing) -> tuple[bool, float]:
+                claim, (w, l, _), _, test = standing
+                return bool(test), w - l + rate * (weight(claim.winner) - weight(claim.loser))
+
+            shuffled = Random(0).sample(
+                standings, len(standings)
+            )  # Equals must not be one winner's.
+            standings = sorted(shuffled, key=lead)[:_MOST_CLAIMS]
+        return [(standing.claim, self._hurdle(standing)) for standing in standings]
 
     def _hurdle(self, standing: Standing) -> _Hurdle:
         claim, weight = standing.claim, self._mixture.weight
@@ -76,28 +94,37 @@ class Outlook:
         if len(claims) == 1 and tightest.ours + tightest.theirs == self._mixture.total:
             least = self._least(tightest, size, committed)
             return Urn(tightest.ours, tightest.theirs, self._mixture.step).at_least(size, least)
-        hurdles = Counter(hurdle for _, hurdle in claims)
-        caps = {hurdle: self._cap(hurdle, size, committed) for hurdle in hurdles}
         mixture = self._mixture.restricted(
             name for claim, _ in claims for name in claim.winner | claim.loser
         )
         if len(claims) == 1 or (mixture.single_votes and len({c.winner for c, _ in claims}) == 1):
-            rivals = [Rival(h.theirs, caps[h], copies) for h, copies in hurdles.items()]
+            hurdles = Counter(hurdle for _, hurdle in claims)
+            rivals = [Rival(h.theirs, self._cap(h, size, committed), n) for h, n in hurdles.items()]
             return self._race(size, tightest.ours, rivals)
-        # Simulate only what the other claims take away from the tightest, which is usually little.
+        return self._simulate(claims, mixture, size, committed)
+
+    def _simulate(
+        self, claims: Sequence[tuple[Claim, _Hurdle]], mixture: Mixture, size: int, committed: bool
+    ) -> float:
+        """Return the chance for claims of several winners, the tightest claim being the first."""
+        cap, tightest = cache(partial(self._cap, size=size, committed=committed)), claims[0][1]
+        alone = self._race(size, tightest.ours, [Rival(tightest.theirs, cap(tightest))])
         ours = np.array([mixture.marks(claim.winner, claim.loser) for claim, _ in claims], float)
         theirs = np.array([mixture.marks(claim.loser, claim.winner) for claim, _ in claims], float)
 
-        def spoilt(counts: Floats) -> Floats:
+        def outcomes(counts: Floats) -> Floats:
             sides = zip(claims, ours @ counts, theirs @ counts, strict=True)
-            first, *others = (l <= caps[hurdle](w) for (_, hurdle), w, l in sides)
-            return np.array([first & ~np.all(others, axis=0)], dtype=np.float64)
+            met = (l <= cap(hurdle)(w) for (_, hurdle), w, l in sides)
+            every = first = next(met)
+            while every.any() and (another := next(met, None)) is not None:
+                every = every & another
+            return np.array([every, first & ~every], dtype=np.float64)
 
-        alone = self._race(size, tightest.ours, [Rival(tightest.theirs, caps[tightest])])
-        if alone < 0.001:
-            return alone
-        lost = mixture.simulate(size, spoilt, _SIMULATION_ERROR, len(claims))
-        return max(0.0, alone - float(lost[0]))
+        # Count the rounds that stop, or those that the other claims take away from the tightest:
+        # whichever are rarer, since they need fewer trials.
+        batches = map(outcomes, mixture.batches(size, width=len(claims)))
+        stopped, spoilt = averages(batches, _SIMULATION_ERROR, until=np.min).tolist()
+        return float(stopped if stopped <= spoilt else max(0.0, alone - spoilt))
 
     def _race(self, size: int, leader: float, rivals: Sequence[Rival]) -> float:
         weights = [leader, *(r.weight for r in rivals for _ in range(min(r.copies, 2)))]

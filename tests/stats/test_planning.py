@@ -242,3 +242,17 @@ def test_the_largest_contests_are_planned(audited):
     size = planner.size_for(0.9)
     assert planner.chance(size) >= 0.9 > planner.chance(int(size * 0.98))
     assert 0 < planner.posterior_chance(size) <= 0.501
+
+
+def test_sizes_rise_with_the_chance_even_where_it_leaps():
+    planner = Planner(contest(39_549, 12_178, 12_080, 10_159, 5_132), [], RULE)
+    sizes = [planner.size_for(chance) for chance in (0.5, 0.8, 0.9, 0.95)]
+    assert sizes == sorted(set(sizes))
+
+
+def test_a_contest_of_very_many_claims_is_planned_by_the_closest():
+    def size(weak_losers):
+        votes = *range(60_000, 50_000, -500), 45_000, *[100] * weak_losers
+        return Planner(contest(120_000, *votes, seats=20), [], RULE).size_for(0.9)
+
+    assert size(40) == pytest.approx(size(1), rel=0.02)

@@ -1,6 +1,7 @@
 """One claim's risk, against known values and against exact fractions."""
 
 from fractions import Fraction
+from itertools import product
 from math import ceil, comb, fsum, log
 
 import numpy as np
@@ -133,6 +134,18 @@ def test_the_bound_is_never_too_small_and_at_most_one_too_large(ballots, drawn, 
     bound = pair_bound(ballots, drawn, pair, 0.0005)
     assert plausible(bound - 1)
     assert not plausible(bound + 1)
+
+
+@pytest.mark.parametrize(("ballots", "total"), [(5_000, 3_900), (10**9, 780_000_000)])
+def test_a_total_that_is_only_just_plausible_is_inside_the_bound(ballots, total):
+    slack = Fraction(comb(total, 210) * comb(ballots - total, 90) * 301, comb(ballots, 300))
+    assert pair_bound(ballots, 300, 210, float(slack) * (1 - 1e-15)) == total
+
+
+def test_at_one_half_the_gate_is_a_lead_of_the_root_of_the_sample():
+    gate = method(1_000, None).gate
+    for w, l in product(range(30), repeat=2):
+        assert gate(w, l) == (w > l and (w - l) ** 2 >= w + l)
 
 
 def test_a_lead_of_two_in_five_million_keeps_its_digits():

@@ -151,6 +151,7 @@ def test_a_full_count_exactly_on_a_threshold_confirms_neither_way():
         assert (found.confirmed, found.tied) == (False, True)
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("method", ["providence", "bravo"])
 def test_a_published_method_cannot_finish_once_a_loser_reported_at_none_turns_up(method):
     audited, rule = contest(5_000, 4_000, 0), Rule(0.05, method)
@@ -174,6 +175,21 @@ def test_an_uncommitted_round_earns_less():
         assess(two_way(50_000), [tally(112, 88, committed=c)], RULE).risk for c in (True, False)
     )
     assert (committed, uncommitted) == (pytest.approx(0.11675072), 1)
+
+
+def test_the_winners_have_the_most_votes_wherever_they_are_listed():
+    audited = contest(200, 20, 50, 10, 60, seats=2)
+    lump = Candidate(name="Others", reported=55, lump=True)
+    assert audited.winners == ("D", "B")
+    assert replace(audited, candidates=(lump, *audited.candidates)).winners == ("D", "B")
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "write_ins", "passed"),
+    [(61, 30, 0, True), (60, 30, 0, False), (61, 30, 1, False)],
+)
+def test_a_proposal_needs_more_than_its_share_of_all_valid_votes(yes, no, write_ins, passed):
+    assert contest(100, yes, no, write_ins=write_ins, threshold=TWO_THIRDS).passed == passed
 
 
 def test_a_lump_is_a_loser_and_a_lone_candidate_has_no_claims():

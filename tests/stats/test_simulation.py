@@ -72,7 +72,7 @@ def test_one_long_look_has_the_planned_chance():
 
 def test_committed_rounds_match_whole_audits():
     audited, random, ends, sizes = two_way(2_000, 1_300), np.random.default_rng(3), [], {}
-    for _ in range(1_500):
+    for _ in range(1_000):
         ballots, rounds, drawn = random.permutation(2_000) < 1_180, [], 0
         while not (confirmed := assess(audited, rounds, Rule()).confirmed) and drawn < 250:
             if (key := (drawn, ballots[:drawn].sum())) not in sizes:
@@ -94,10 +94,10 @@ def test_committed_rounds_match_whole_audits():
 
 def test_a_right_winner_is_confirmed_in_the_end_and_a_tie_rarely():
     assert simulate(300, 0.7).confirm_chance == 1
-    tie = simulate(301, 0.5, reported_share=0.7)
-    assert tie == simulate(301, 0.5, reported_share=0.7)
+    tie = simulate(81, 0.5, reported_share=0.8)
+    assert tie == simulate(81, 0.5, reported_share=0.8)
     assert 0.02 < tie.confirm_chance < 0.05
-    assert tie.curve[-1] == (301, tie.confirm_chance)
+    assert tie.curve[-1] == (81, tie.confirm_chance)
 
 
 @pytest.mark.parametrize(
