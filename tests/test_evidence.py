@@ -196,7 +196,7 @@ def edits_of(connection):
             for _, column, kind, *_ in about:
                 new = f"[{column}] + 1000" if kind == "INTEGER" else f"[{column}] || '1'"
                 yield f"UPDATE {table} SET [{column}] = {new} WHERE {where}"
-    yield "INSERT INTO events SELECT number + 1, at, by, kind, data, hash FROM events ORDER BY 1 DESC LIMIT 1"
+    yield "INSERT INTO events SELECT max(number) + 1, at, by, kind, data, hash FROM events"
     yield "INSERT INTO events SELECT 0, at, by, kind, data, hash FROM events LIMIT 1"
     yield "INSERT INTO batches VALUES (1, 980, 5, '', '', '', '', 'Box 5', 0)"
     yield "INSERT INTO inputs VALUES ('0', x'00')"

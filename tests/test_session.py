@@ -76,7 +76,7 @@ def test_it_resumes_where_it_was_left(official, how):
         finish(terminal)
     terminal.close(force=True)
     terminal = start()
-    terminal.expect_exact(f"3/5  batch {rows[2]['Batch Name']}, ballot {rows[2]['Ballot Number']} ")
+    terminal.expect_exact(f"3/5  {rows[2]['Batch Name']}, ballot {rows[2]['Ballot Number']} ")
     terminal.send("q")
     finish(terminal)
 

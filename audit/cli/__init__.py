@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from audit.cli import drawing, evidence, recording, setting_up, what_if
+from audit.cli import drawing, evidence, recording, serving, setting_up, what_if
 from audit.cli.common import printable
 from audit.errors import AuditError
 from audit.version import VERSION
 
 _SECTIONS: dict[str, list[click.Command]] = {
-    "Start here": [setting_up.demo, setting_up.session],
+    "Start here": [setting_up.demo, setting_up.session, serving.serve],
     "An audit, step by step": [
         setting_up.init,
         setting_up.add,

@@ -76,7 +76,7 @@ def make_plan(
     if unreached := [wanted for wanted, size in found.items() if size is None]:
         size, best = planner.best()
         notes.append(
-            f"No size gives a {100 * min(unreached):g}% chance of finishing. "
+            f"No size brings the chance of finishing to {100 * min(unreached):g}%. "
             f"The best to be had is {show_chance(best)}, with {size:,} ballots."
         )
     # Advise on the usual chance where it was asked for and can be reached, else on the highest.

@@ -95,15 +95,20 @@ def fair_shares(ballots: int, boards: int, pulls: Sequence[Pull]) -> list[int]:
     return [end - start for start, end in pairwise([*cuts, ballots])]
 
 
+def _labelled(word: str, name: str) -> str:
+    """A name that starts with a word, such as "Bundle 31", says what it is."""
+    return name if not name or re.match(r"[^\W\d]{3,} ", name) else f"{word} {name}"
+
+
 def place_of(pull: Pull) -> str:
     """Say where a ballot is: "Box 3, tabulator 2, batch 7, ballot 17"."""
     batch = pull.batch
     parts = (
         batch.manifest,
         batch.container,
-        batch.location and f"location {batch.location}",
-        batch.tabulator and f"tabulator {batch.tabulator}",
-        f"batch {batch.name}",
+        _labelled("location", batch.location),
+        _labelled("tabulator", batch.tabulator),
+        _labelled("batch", batch.name),
         f"ballot {pull.position}",
     )
     return ", ".join(filter(None, parts))

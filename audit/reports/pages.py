@@ -13,7 +13,7 @@ from audit.ledger.events import fingerprint
 from audit.ledger.numbers import plural, show_chance, show_limit, show_risk
 from audit.names import listed
 from audit.reports.observers import first_draw
-from audit.reports.text import advice, exact_copy, name, text
+from audit.reports.text import advice, name, text
 from audit.version import VERSION
 
 
@@ -38,7 +38,6 @@ def stylesheet() -> Markup:
 FILTERS: Mapping[str, Callable[..., object]] = {
     "advice": advice,
     "chance": show_chance,
-    "exact_copy": exact_copy,
     "fingerprint": fingerprint,
     "limit": show_limit,
     "listed": listed,

@@ -37,10 +37,3 @@ def name(value: str) -> Markup:
     if value.isascii():
         return text(value)
     return Markup("<bdi>{}</bdi>").format(_visible(value))
-
-
-def exact_copy(value: str) -> Markup:
-    """Return an attribute that holds a sentence unaltered, if `text` would alter it."""
-    if text(value) == escape(value):
-        return Markup()
-    return Markup(' data-exact="{}"').format(value.encode(errors="replace").decode())

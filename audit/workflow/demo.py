@@ -69,8 +69,8 @@ def play_rounds(file: AuditFile) -> Iterator[drawing.Drawn]:
     # As after a real count, each candidate's papers lie together in their own bundles.
     population = sorted(reported_population(contest).items(), key=lambda item: -item[1])
     papers = [tuple(votes) or (BLANK,) for votes, ballots in population for _ in range(ballots)]
-    dice = random.Random(2024)
-    chance = 0.5  # A small first round, so that the report may have a second to show.
+    dice = random.Random(1)
+    chance = 0.5  # A small first round, so that the report has a second to show.
     while all_figures(file.current())[0].verdict == "continue":
         number = drawing.draw(file, chance=chance, by=_BY).round.number
         seed = "".join(dice.choices("0123456789", k=20))

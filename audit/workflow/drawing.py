@@ -66,9 +66,9 @@ def _choose_round(
             if found is None:
                 best_size, best = figures.planner.best()
                 raise AuditError(
-                    f"{figures.contest.name}: no size gives a {100 * wanted:g}% chance of "
-                    f"finishing. The best is {best:.1%}, with {best_size:,} ballots. Give --size, "
-                    "or count by hand with `audit hand-count`."
+                    f"{figures.contest.name}: no size brings the chance of finishing to "
+                    f"{100 * wanted:g}%. The best is {best:.1%}, with {best_size:,} ballots. "
+                    "Give --size, or count by hand with `audit hand-count`."
                 )
         size = max(filter(None, sizes.values()))
         # The chance is a sawtooth, so one contest's size may leave another just short.

@@ -13,10 +13,9 @@ from tests.pages.test_papers import papers_of
 def test_users_text_stays_text_on_every_page(made):
     file, report = made(audits.hostile)
     for page in (report, papers_of(file)[0], render("observers.html", audit=file.current())):
-        shown = re.sub(r'data-exact="[^"]*"', "", page)
-        assert not re.search("<script|\u202e|\x1b", shown)
-        assert "&lt;script&gt;" in shown and "Eve[U+202E]evil[U+001B]" in shown
-        assert shown.count("\u2067") == shown.count("\u2069")
+        assert not re.search("<script|\u202e|\x1b", page)
+        assert "&lt;script&gt;" in page and "Eve[U+202E]evil[U+001B]" in page
+        assert page.count("\u2067") == page.count("\u2069")
 
 
 def test_a_count_stays_beside_its_right_to_left_name():

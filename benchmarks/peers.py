@@ -1,0 +1,212 @@
+"""Against Arlo, r2b2, SHANGRLA and consistent_sampler, which must be on PYTHONPATH."""
+
+import random
+import warnings
+from collections.abc import Callable
+from decimal import Decimal
+from importlib.util import find_spec
+from statistics import mean, stdev
+
+import numpy as np
+
+import audit
+from audit.ledger.manifest import Batch, locate_in
+from audit.stats.simulation import simulate
+from benchmarks.timing import SEED, Results, seconds_for
+
+MODULES = ("server", "r2b2", "shangrla", "consistent_sampler")
+DICE = "64496045949432238293"
+
+
+def _race(label: str, ours: Callable[[], object], **peers: Callable[[], object]) -> tuple[str, str]:
+    own = seconds_for(ours)
+    ratios = ", ".join(f"{name} {seconds_for(call) / own:,.3g}×" for name, call in peers.items())
+    return label, f"ours {1000 * own:.3g} ms; {ratios}"
+
+
+def _arlo(a: int, b: int):
+    from server.audit_math.sampler_contest import Contest
+
+    return Contest("C", {"A": a, "B": b, "ballots": a + b, "numWinners": 1, "votesAllowed": 1})
+
+
+def _r2b2(a: int, b: int):
+    from server.audit_math.providence import make_providence_audit
+
+    return make_providence_audit(_arlo(a, b), 0.05)
+
+
+def _alpha(a: int, b: int, weight: int):
+    from shangrla.core.NonnegMean import NonnegMean
+
+    return NonnegMean(N=a + b, estim=NonnegMean.shrink_trunc, eta=a / (a + b), d=weight)
+
+
+def _drawing(ballots: int) -> tuple[str, str]:
+    import consistent_sampler
+    from server.audit_math.sampler import draw_sample
+
+    batches = [Batch("", "", "", "", str(i), 100) for i in range(ballots // 100)]
+    manifest = {batch.name: list(range(1, 101)) for batch in batches}
+    numbers = list(range(ballots))
+    return _race(
+        f"draw 1,000 of {ballots:,}, with their batches",
+        lambda: locate_in(batches, audit.draw_sample(DICE, ballots, 1000)),
+        Arlo=lambda: draw_sample(DICE, manifest, 1000, with_replacement=False),
+        consistent_sampler=lambda: list(consistent_sampler.sampler(numbers, DICE, take=1000)),
+    )
+
+
+def _planning(ballots: int, margin: float) -> Results:
+    from server.audit_math import bravo
+
+    a = round(ballots * (1 + margin) / 2)
+    b, totals = ballots - a, {"A": a}  # Two-way: the peers have no claim against write-ins.
+    shares = (Decimal(a) / ballots, Decimal(b) / ballots)
+    arlo = lambda: bravo.bravo_sample_sizes(Decimal("0.05"), *shares, 0, 0, 0.9, ballots)  # noqa: E731
+    yield _race(
+        f"90% size, {margin:.0%} of {ballots:,}",
+        lambda: audit.contest(totals, ballots).round_size(),
+        r2b2=lambda: _r2b2(a, b).next_sample_size(0.9),
+        **{"Arlo's BRAVO": arlo},
+    )
+    size = audit.contest(totals, ballots).round_size() or 0
+    yield (
+        "  and the sizes",
+        f"ours {size:,}, r2b2 {_r2b2(a, b).next_sample_size(0.9):,}, Arlo's BRAVO {arlo():,}",
+    )
+    seen = {"A": (won := round(size * a / ballots)), "B": size - won}
+    sample, theirs = audit.contest(totals, ballots), _arlo(a, b)
+    order = np.random.default_rng(SEED).permutation([1.0] * won + [0.0] * (size - won))
+    yield _race(
+        f"one risk, on {size:,} ballots",
+        lambda: sample.with_round({"A": won, "Other": size - won}, committed=True).risk,
+        r2b2=lambda: _r2b2(a, b).execute_round(size, seen),
+        SHANGRLA=lambda: _alpha(a, b, 100).test(order),
+        **{"Arlo's BRAVO": lambda: bravo.compute_risk(5, theirs, {"1": seen})},
+    )
+
+
+def _agreement(samples: int) -> Results:
+    """Compare risks over one or two rounds. Ours differ on purpose where the gate is shut."""
+    from server.audit_math import bravo
+
+    dice, gaps, shut = random.Random(SEED), {"bravo": [0.0], "providence": [0.0]}, 0
+    for _ in range(samples):
+        a = dice.randrange(530_000, 650_000)
+        totals, rounds = {"A": a, "B": 10**6 - a}, []
+        providence, ours = (
+            _r2b2(*totals.values()),
+            {m: audit.contest({"A": a}, 10**6, method=m) for m in gaps},
+        )
+        least = dict.fromkeys(gaps, 1.0)
+        for _ in range(dice.choice((1, 2))):
+            size = dice.randrange(100, 500)
+            won = sum(dice.random() < a / 10**6 for _ in range(size))
+            rounds.append({"A": won, "B": size - won})
+            w, l = (sum(each[name] for each in rounds) for name in "AB")
+            stopped = providence.execute_round(w + l, {"A": w, "B": l})
+            by_round = {str(i): each for i, each in enumerate(rounds)}
+            theirs = {
+                "bravo": bravo.compute_risk(5, _arlo(*totals.values()), by_round)[0]["A", "B"],
+                "providence": providence.sub_audits["A-B"].pvalue_schedule[-1],
+            }
+            for method in gaps:
+                ours[method] = ours[method].with_round(
+                    {"A": won, "Other": size - won}, committed=True
+                )
+                if w > l and (w - l) ** 2 >= w + l:
+                    least[method] = min(least[method], theirs[method])
+                    gaps[method].append(abs(ours[method].risk / least[method] - 1))
+            shut += not (w > l and (w - l) ** 2 >= w + l)
+            if stopped:
+                break
+    for method, found in gaps.items():
+        yield (
+            f"{method} against the peer's risk",
+            f"{len(found) - 1} looks, largest relative gap {max(found):.1e}; "
+            f"{shut} more at a shut gate",
+        )
+
+
+def _alpha_audits(ballots: int, reported: int, true: int, trials: int) -> tuple[str, str]:
+    """ALPHA's mean at its best weight: in rounds sized for 90%, and ballot by ballot."""
+    dice = np.random.default_rng(SEED)
+
+    def shuffled(ones: int, zeros: int) -> np.ndarray:
+        return dice.permutation(np.repeat([1.0, 0.0], [max(ones, 0), max(zeros, 0)]))
+
+    def stops_at(test, order: np.ndarray) -> int:
+        for reach in (ballots // 32, ballots // 8, ballots // 2):
+            if (crossed := test.test(order[:reach])[1] <= 0.05).any():
+                return int(crossed.argmax()) + 1
+        return ballots
+
+    def planned(test, seen: np.ndarray, futures: int) -> int:
+        ones, zeros = reported - int(seen.sum()), ballots - reported - int((1 - seen).sum())
+        ends = [stops_at(test, np.append(seen, shuffled(ones, zeros))) for _ in range(futures)]
+        end = int(np.quantile(ends, 0.9))
+        return ballots if 2 * (end - len(seen)) >= ballots - len(seen) else end
+
+    orders = [shuffled(true, ballots - true) for _ in range(trials)]
+    in_rounds, one_by_one = [], []
+    for weight in (100, 1_000, 10_000):
+        test = _alpha(reported, ballots - reported, weight)
+        first, stops, ends = (
+            planned(test, np.empty(0), 5 * trials),
+            [stops_at(test, each) for each in orders],
+            [],
+        )
+        for order, stop in zip(orders, stops, strict=True):
+            end = first
+            while end < stop:
+                end = planned(test, order[:end], 20)
+            ends.append(end)
+        in_rounds.append(ends)
+        one_by_one.append(stops)
+    best = (min(each, key=mean) for each in (in_rounds, one_by_one))
+    first, second = (f"{mean(each):,.0f} ± {stdev(each) / trials**0.5:,.0f}" for each in best)
+    return first, second
+
+
+def _whole_audits(ballots: int, margin: float, trials: int) -> Results:
+    reported = (1 + margin) / 2
+    for case, true in (("right", reported), ("half the lead", (1 + margin / 2) / 2)):
+        means = []
+        for method, chance in (
+            ("beta-binomial", 0.9),
+            ("providence", 0.9),
+            ("bravo", 0.9),
+            ("beta-binomial", 0.5),
+        ):
+            found = simulate(
+                ballots,
+                round(true, 6),
+                reported_share=round(reported, 6),
+                method=method,
+                chance=chance,
+            )
+            means.append(
+                f"{method} at {chance:.0%} {found.mean_ballots:,.0f} "
+                f"± {found.mean_ballots_error:,.0f}"
+            )
+        rounds, single = _alpha_audits(
+            ballots, round(reported * ballots), round(true * ballots), trials
+        )
+        means += [f"ALPHA at 90% {rounds}", f"ALPHA ballot by ballot {single}"]
+        yield f"mean ballots, {margin:.0%} of {ballots:,}, {case}", "; ".join(means)
+
+
+def run(quick: bool) -> Results:
+    if absent := [name for name in MODULES if not find_spec(name)]:
+        yield "the peers", f"not run: {', '.join(absent)} not on PYTHONPATH"
+        return
+    warnings.simplefilter("ignore")
+    yield "a peer's time as a multiple of ours; seed", str(SEED)
+    for ballots in (5_000,) if quick else (5_000, 50_000, 1_000_000, 5_000_000):
+        yield _drawing(ballots)
+    for case in ((50_000, 0.2),) if quick else ((50_000, 0.2), (50_000, 0.05), (5_000_000, 0.01)):
+        yield from _planning(*case)
+    yield from _agreement(20 if quick else 300)
+    for margin in (0.2,) if quick else (0.2, 0.1, 0.05):
+        yield from _whole_audits(50_000, margin, 20 if quick else 300)
