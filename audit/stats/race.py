@@ -18,7 +18,8 @@ from audit.stats.urn import REMOVE, reach
 Waves = NDArray[np.complex128]
 
 _Z = 4.7  # Standard deviations of each count that are kept.
-_MOST_POINTS = 400  # A count with a wider range is taken at even steps.
+_MOST_POINTS = 1_000  # A count with a wider range is taken at even steps.
+_INTERLOCKS_BELOW = 400  # In a wider range, odd and even counts hardly differ.
 _FEWEST_WAVES = 12
 
 
@@ -50,7 +51,7 @@ def independent_law(
     low, high = _reach(weight, rate, step)
     first = max(0, ceil(low))
     last = floor(min(high, weight) if step == REMOVE else high) if weight else 0
-    spacing = 1 if last - first < most_points else ceil(2 * (last - first) / most_points) | 1
+    spacing = 1 if last - first < most_points else ceil(5 * (last - first) / most_points) | 1
     counts = np.arange(first + spacing // 2, last + 1, spacing, dtype=np.float64)
     logs = counts * log(rate / (1 + step * rate))
     if weight:
@@ -73,7 +74,7 @@ class Race:
         largest = sorted(weights)[-2:]
         waves = _FEWEST_WAVES if step == REMOVE else 2 * _FEWEST_WAVES
         low, high = _reach(largest[-1], self._rate, step)
-        if high - low < _MOST_POINTS:
+        if high - low < _INTERLOCKS_BELOW:
             highest = self._blurred_from(total - sum(largest))
             waves = max(waves, ceil(highest * period / (2 * pi)))
         self._waves, self._period = min(waves, period // 2) + 1, period

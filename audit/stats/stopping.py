@@ -81,25 +81,27 @@ class Outlook:
         claims = self._every if full else self._open
         if not full and claims and (not size or any(h.test is None for _, h in claims)):
             return 0.0
-        risky = {h for h in {h for _, h in claims} if not self._safe(h, size, full)}
+        hurdles = {hurdle for _, hurdle in claims}
+        if full or len(hurdles) > 1 or not self.pair_only:
+            hurdles = {hurdle for hurdle in hurdles if not self._safe(hurdle, size, full)}
         claims = sorted(
-            (both for both in claims if both[1] in risky),
+            (both for both in claims if both[1] in hurdles),
             key=lambda both: self._ease(both[1], size),
         )
         if not claims:
             return 1.0
         tightest = claims[0][1]
-        if full and (not size or self._mixture.step == REMOVE):
-            return 0.0  # Nothing is left to chance, and a claim fails.
-        if len(claims) == 1 and tightest.ours + tightest.theirs == self._mixture.total:
+        if size and len(claims) == 1 and tightest.ours + tightest.theirs == self._mixture.total:
             least = self._least(tightest, size, committed)
             return Urn(tightest.ours, tightest.theirs, self._mixture.step).at_least(size, least)
+        if full and (not size or self._mixture.step == REMOVE):
+            return 0.0  # Nothing is left to chance, and a claim fails.
         mixture = self._mixture.restricted(
             name for claim, _ in claims for name in claim.winner | claim.loser
         )
         if len(claims) == 1 or (mixture.single_votes and len({c.winner for c, _ in claims}) == 1):
-            hurdles = Counter(hurdle for _, hurdle in claims)
-            rivals = [Rival(h.theirs, self._cap(h, size, committed), n) for h, n in hurdles.items()]
+            copies = Counter(hurdle for _, hurdle in claims)
+            rivals = [Rival(h.theirs, self._cap(h, size, committed), n) for h, n in copies.items()]
             return self._race(size, tightest.ours, rivals)
         return self._simulate(claims, mixture, size, committed)
 

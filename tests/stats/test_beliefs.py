@@ -47,6 +47,7 @@ def check(audited, sample, futures, tolerance):
         (contest(302, 150, 100, 50), tally(101, 100, 99)),
         (contest(40, 28, 10, threshold=Fraction(2, 3)), tally(9, 4, blank=2)),
         (contest(40, 20, 18, threshold=Fraction(2, 3)), tally(9, 4, blank=2)),
+        (contest(100, 39, 10, threshold=Fraction(3, 4)), tally()),
         (contest(22, 15, 12, 8, seats=2), tally(2, 1, 3, AB=5, AC=2, blank=1)),
     ],
 )

@@ -66,6 +66,7 @@ def test_the_general_election_of_2024(data):
 SMALL = {
     "two-way": (two_way(200, 140), [], RULE, 41),
     "two-way, later": (two_way(60, 40, prior=(2.5, 1.5)), [tally(9, 6, not_found=1)], RULE, 30),
+    "two-way, all but certain": (two_way(10**6, 993_437), [], RULE, 18),
     "two-way, all left": (two_way(30, 18), [tally(6, 6)], RULE, 18),
     "blanks": (contest(1_000, 700, 200), [], RULE, 25),
     "three": (contest(300, 200, 50, 45), [], Rule(0.1), 16),
@@ -92,7 +93,7 @@ def test_chances_equal_those_of_every_possible_round(audited, rounds, rule, size
             if assess(audited, [*rounds, RoundTally(counts, committed)], rule).confirmed
         )
 
-    planner, tolerance = Planner(audited, rounds, rule), 1e-9 if audited.two_way else 0.004
+    planner, tolerance = Planner(audited, rounds, rule), 1e-10 if audited.two_way else 0.004
     if_right = enumerated(unread_population(audited, rounds), False)
     on_evidence = enumerated(posterior_weights(audited, rounds), True)
     assert planner.chance(size, committed=committed) == pytest.approx(if_right, abs=tolerance)
