@@ -49,7 +49,7 @@ class Paper:
         return next((each for each in reversed(self.readings) if each.member == member), None)
 
     def add(self, reading: Reading, readers: int) -> None:
-        if self.outcome is not None:  # To reopen a ballot takes both members again.
+        if self.outcome is not None or self.signed:  # To reopen a ballot takes both members again.
             self.standing, self.outcome, self.signed = {}, None, False
         self.readings.append(reading)
         self.standing[reading.member] = reading

@@ -27,7 +27,7 @@ class Place(NamedTuple):
 class _Piles(NamedTuple):
     source: Mapping[int, Pull]
     by_board: dict[int, list[Pull]]
-    index: dict[int, int]  # By draw: its place in its board's pile, from 0.
+    places: dict[int, int]  # By draw: its place in its board's pile, from 0.
 
 
 # Kept, so that saving a ballot costs the same however long the round is.
@@ -40,7 +40,7 @@ def _piles(current: Round, pulls: Mapping[int, Pull]) -> _Piles:
         piles = _PILES[current] = _Piles(pulls, {}, {})
         for pull in pulls.values():
             pile = piles.by_board.setdefault(pull.board, [])
-            piles.index[pull.draw] = len(pile)
+            piles.places[pull.draw] = len(pile)
             pile.append(pull)
     return piles
 
@@ -90,7 +90,7 @@ class Share:
     def index_of(self, draw: int) -> int | None:
         """Return a ballot's place in the pile, from 0, if it is this board's."""
         pull = self._piles.source.get(draw)
-        return self._piles.index[draw] if pull and pull.board == self.board else None
+        return self._piles.places[draw] if pull and pull.board == self.board else None
 
     def entered(self, draw: int) -> bool:
         """Whether the ballot already counts: signed for, or entered some other way."""
@@ -114,7 +114,7 @@ class Share:
 
     def returned_to(self, members: Sequence[int]) -> list[Pull]:
         draws = (d for d in self.desk.returned if any(self.awaits(d, m) for m in members))
-        return [self.pulls[i] for i in sorted(self._piles.index[draw] for draw in draws)]
+        return [self.pulls[i] for i in sorted(self._piles.places[draw] for draw in draws)]
 
     @property
     def unsettled(self) -> int:

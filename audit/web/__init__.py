@@ -1,0 +1,1 @@
+"""The browser application: thin pages over the same workflow as the command line."""

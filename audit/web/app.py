@@ -1,0 +1,172 @@
+"""Putting the application together, with its defences."""
+
+from collections.abc import Sequence
+
+from flask import Flask, Response, g
+from flask.ctx import _AppCtxGlobals
+from flask.typing import ResponseReturnValue
+from flask_limiter import Limiter
+from flask_limiter.util import get_remote_address
+from flask_talisman import Talisman
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException, SecurityError
+
+from audit import limits
+from audit.errors import AuditError
+from audit.ledger.history import describe
+from audit.ledger.marks import show_counts, show_marks
+from audit.ledger.pulling import place_of
+from audit.reports.pages import FILTERS, environment
+from audit.web import (
+    access,
+    assets,
+    board,
+    downloads,
+    entries,
+    observers,
+    overview,
+    rounds,
+    setting_up,
+    settings,
+)
+from audit.web.browsers import Browsers
+from audit.web.pages import Stale, page
+from audit.web.site import Site
+from audit.web.wording import LABELS, for_browser
+from audit.workflow.sign_ins import ADMINISTRATOR
+
+GUESSES = "10 per minute"  # Wrong passphrases from one address.
+_PARTS = (
+    access,
+    assets,
+    board,
+    downloads,
+    entries,
+    observers,
+    overview,
+    rounds,
+    setting_up,
+    settings,
+)
+_POLICY = {
+    "default-src": "'none'",
+    "style-src": "'self'",
+    "script-src": "'self'",
+    "connect-src": "'self'",
+    "img-src": "data:",
+    "form-action": "'self'",
+    "base-uri": "'none'",
+    "frame-ancestors": "'none'",
+}
+_PROBLEMS = {
+    400: ("That form was not understood", "Nothing was saved. Go back, reload, and try again."),
+    403: ("That page is not yours", "This browser is signed in for other work."),
+    404: ("There is no such page", "Check the address."),
+    405: ("That page cannot be opened by its address", "Use the button that leads to it."),
+    413: ("That is too much to send", f"Files may hold up to {limits.INPUT_BYTES.words}."),
+    429: ("Too many wrong passphrases", "Wait a minute, then try again."),
+    500: ("The program has a fault", "Check in the list or the log whether your entry was saved."),
+}
+
+
+def _problem(status: int, title: str, words: str) -> ResponseReturnValue:
+    return page("problem.html", title=title, words=words), status
+
+
+def _explain_problems(app: Flask) -> None:
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> ResponseReturnValue:
+        if isinstance(error, SecurityError):
+            words = "Use the address that the server printed when it started.\n"
+            return Response(words, 400, mimetype="text/plain")
+        status = error.code or 500
+        if isinstance(error, CSRFError):
+            words = "Nothing was saved. Go back, reload it, and try again. Cookies must be allowed."
+            return _problem(status, "That page is from an earlier sign-in", words)
+        return _problem(status, *_PROBLEMS.get(status, _PROBLEMS[400]))
+
+    @app.errorhandler(Stale)
+    def stale(error: Stale) -> ResponseReturnValue:
+        words = (
+            "The form was sent twice, or the audit has moved on since it was opened, so nothing "
+            f"more was saved. This is what stands. {error}"
+        )
+        return _problem(409, "That step has been taken", words)
+
+    @app.errorhandler(AuditError)
+    def unavailable(error: AuditError) -> ResponseReturnValue:
+        app.logger.error("%s", error)
+        words = "Nothing was saved. Tell the administrator, and then reload this page."
+        # The cause names files, which is for the administrator alone.
+        cause = for_browser(str(error)) if g.role == ADMINISTRATOR else words
+        return _problem(503, "The audit file cannot be used just now", cause)
+
+
+def _use_templates(app: Flask) -> None:
+    app.jinja_options = {
+        "loader": environment().loader,
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    app.jinja_env.filters.update(
+        FILTERS, counts=show_counts, marks=show_marks, place=place_of, for_browser=for_browser
+    )
+    app.jinja_env.globals.update(asset_url=assets.asset_url, describe=describe, labels=LABELS)
+
+
+class _Request(_AppCtxGlobals):
+    """What `g` holds until a request learns otherwise."""
+
+    role = access.VISITOR
+    grants = ()
+    refusal = ""
+
+
+def create_app(site: Site, *, hosts: Sequence[str], port: int, tls: bool = False) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.extensions["site"] = site
+    app.app_ctx_globals_class = _Request
+    app.session_interface = Browsers()
+    app.config.update(
+        TRUSTED_HOSTS=list(hosts),
+        MAX_CONTENT_LENGTH=access.LARGEST_FORM,
+        MAX_FORM_PARTS=10_000,  # A state's manifests may come as one file for each precinct.
+        # Browsers share cookies between ports, and two audits may run side by side.
+        SESSION_COOKIE_NAME=f"{'__Host-' if tls else ''}audit-{port}",
+        # A form's token comes from its browser's key, so this salt need not be secret.
+        WTF_CSRF_SECRET_KEY="forms",
+        WTF_CSRF_TIME_LIMIT=None,  # A ballot may stay on the screen over lunch.
+    )
+    _use_templates(app)
+    _explain_problems(app)
+    for part in _PARTS:
+        app.register_blueprint(part.pages)
+
+    @app.after_request
+    def keep_nothing(response: Response) -> Response:
+        response.headers.setdefault("Cache-Control", "no-store")
+        if style := g.get("style_hash"):
+            policy = response.headers["Content-Security-Policy"]
+            response.headers["Content-Security-Policy"] = policy.replace(
+                "style-src 'self'", f"style-src 'sha256-{style}'"
+            )
+        return response
+
+    app.before_request(access.guard)
+    Talisman(
+        app,
+        content_security_policy=_POLICY,
+        frame_options="DENY",
+        referrer_policy="same-origin",
+        force_https=False,
+        strict_transport_security=False,  # It would forbid a certificate checked by hand.
+        session_cookie_secure=tls,
+    )
+    app.config["SESSION_COOKIE_SECURE"] = tls
+    CSRFProtect(app)
+    limiter = Limiter(get_remote_address, app=app, storage_uri="memory://")
+    wrong_only = limiter.limit(GUESSES, deduct_when=lambda response: response.status_code == 403)
+    app.view_functions["access.sign_in"] = wrong_only(access.sign_in)
+    return app

@@ -1,0 +1,102 @@
+"""One ballot as a form: a box for every mark that could be on it."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from flask import request
+
+from audit.ledger.marks import (
+    ABSENT,
+    BLANK,
+    INVALID_WRITE_IN,
+    MISSING,
+    UNDECIDED,
+    Marks,
+    tidy_marks,
+)
+from audit.ledger.state import BallotSet
+from audit.names import fold
+from audit.stats.contest import OTHER, WRITE_IN, Contest
+
+_KEYS = "1234567890cdefghjklmopqrstvxyz"  # For candidates. The other letters are taken below.
+_MOST_REPEATS = 5
+
+
+class Box(NamedTuple):
+    mark: str
+    label: str
+    hint: str = ""
+    key: str = ""
+    group: str = "marks"  # Or "alone", which goes with no other, or "rare", which is folded away.
+
+
+class Question(NamedTuple):
+    field: str
+    contest: Contest
+    boxes: Sequence[Box]
+
+
+@lru_cache(maxsize=1024)
+def _boxes(contest: Contest) -> list[Box]:
+    # Results files often list the winner first, and that order would tell a board who it was.
+    people = sorted(contest.candidates, key=lambda c: (c.lump or c.name == OTHER, fold(c.name)))
+    groups = [c.name for c in people if c.lump or (contest.two_way and c.name == OTHER)]
+    boxes = [
+        Box(
+            c.name, c.name, "any other candidate" if c.name in groups else c.party, _KEYS[i : i + 1]
+        )
+        for i, c in enumerate(people)
+    ]
+    boxes += [
+        Box(WRITE_IN, "Write-in", "a valid vote for nobody listed", "w"),
+        Box(BLANK, "No mark", key="b", group="alone"),
+        Box(ABSENT, "Not on this ballot", key="a", group="alone"),
+        Box(UNDECIDED, "Cannot tell", key="u", group="alone"),
+        Box(INVALID_WRITE_IN, "Invalid write-in", key="i", group="rare"),
+    ]
+    # One more than is allowed, so that an overvote of these alone can be entered as it is.
+    repeats = range(2, min(contest.votes_allowed, _MOST_REPEATS) + 2)
+    return boxes + [
+        Box(mark, f"{label}, mark {n}", group="rare")
+        for mark, label in ((WRITE_IN, "Write-in"), *((name, name) for name in groups))
+        for n in repeats
+    ]
+
+
+def questions(ballot_set: BallotSet, names: Sequence[str]) -> list[Question]:
+    """Boxes are sent by number, since a browser may alter a name's spaces and line ends."""
+    return [
+        Question(f"contest-{number}", contest, _boxes(contest))
+        for number, contest in enumerate(ballot_set.contests.values(), 1)
+        if contest.name in names
+    ]
+
+
+def marks_sent(asked: Sequence[Question]) -> dict[str, Marks]:
+    if "not-found" in request.form:
+        return {each.contest.name: (MISSING,) for each in asked}
+    ticked = ticks_sent(asked)
+    return {
+        each.contest.name: tidy_marks(
+            each.contest,
+            [box.mark for i, box in enumerate(each.boxes) if (each.field, i) in ticked],
+        )
+        for each in asked
+    }
+
+
+def ticks_sent(asked: Sequence[Question]) -> set[tuple[str, int]]:
+    ticks = {(q.field, i) for q in asked for i in request.form.getlist(q.field, type=int)}
+    return ticks | ({("not-found", 0)} if "not-found" in request.form else set())
+
+
+def ticks_for(asked: Sequence[Question], marks: Mapping[str, Marks]) -> set[tuple[str, int]]:
+    ticks = {("not-found", 0)} if (MISSING,) in marks.values() else set()
+    for each in asked:
+        left = list(marks.get(each.contest.name, ()))
+        for i, box in enumerate(each.boxes):
+            if box.mark in left:
+                left.remove(box.mark)
+                ticks.add((each.field, i))
+    return ticks

@@ -1,0 +1,62 @@
+"""The report, the evidence and a backup."""
+
+import io
+import re
+import zipfile
+from base64 import b64encode
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import Blueprint, Response, g, send_file
+
+from audit.web.site import site
+from audit.workflow.audit_file import back_up
+from audit.workflow.publishing import evidence_of, report_of
+
+pages = Blueprint("downloads", __name__)
+
+
+def document(html: str) -> Response:
+    """Serve a self-contained page. The content policy lets in its own style sheet, by hash."""
+    if style := re.search(r"<style>(.*?)</style>", html, re.DOTALL):
+        g.style_hash = b64encode(sha256(style[1].encode()).digest()).decode()
+    return Response(html, mimetype="text/html")
+
+
+def attachment(content: bytes, name: str) -> Response:
+    response = send_file(io.BytesIO(content), as_attachment=True, download_name=name)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+@pages.get("/report")
+def report() -> Response:
+    return document(report_of(site().file))
+
+
+@pages.get("/report.html")
+def report_file() -> Response:
+    return attachment(report_of(site().file).encode(), "report.html")
+
+
+@pages.get("/evidence.zip")
+def evidence() -> Response:
+    return attachment(zipped(evidence_of(site().file)), "evidence.zip")
+
+
+@pages.get("/backup.db")
+def backup() -> Response:
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, "backup.db")
+        entries = len(back_up(site().file, copy).events)
+        return attachment(copy.read_bytes(), f"audit-to-entry-{entries}.db")

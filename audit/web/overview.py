@@ -1,0 +1,95 @@
+"""The administrator's view of where the audit has got to."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from flask import Blueprint
+from flask.typing import ResponseReturnValue
+
+from audit.ledger.figures import Figures, figures_of
+from audit.ledger.marks import Marks
+from audit.ledger.outcomes import ballots_of
+from audit.ledger.state import BallotSet, Round, TallyEntry
+from audit.ledger.verdicts import label_of
+from audit.reports.contest_view import ContestView
+from audit.web.pages import go_to, numbered, page
+from audit.web.site import site
+from audit.workflow.audit_file import View
+from audit.workflow.boards import Place, Share, share_of
+from audit.workflow.differences import Difference, differences_in, tallies_in_doubt
+from audit.workflow.next_steps import next_step
+
+pages = Blueprint("overview", __name__)
+
+
+class Progress(NamedTuple):
+    share: Share
+    size: int
+    done: int
+    state: str
+
+
+def _progress(share: Share) -> Progress:
+    current, size = share.round, share.round.share(share.board)
+    entered = min((current.entered_by(name, share.board) for name in current.awaited), default=size)
+    if entered == size:
+        return Progress(share, size, size, "Signed off" if share.sign_off else "Entered")
+    if not share.desk.papers or share.finished:
+        state = "Being entered" if entered else "Signed in" if share.desk.names else "Not started"
+        return Progress(share, size, entered, state)
+    left = share.unsettled
+    return Progress(share, size, size - left, "Reading" if left else "To sign off")
+
+
+def _shares(view: View, ballot_set: BallotSet, read: Round) -> list[Share]:
+    return [share_of(view, Place(ballot_set.number, read.number, board)) for board in read.boards]
+
+
+@pages.get("/audit")
+def audit() -> ResponseReturnValue:
+    with site().file.holding() as held:
+        if len(held.sets) == 1:
+            return go_to("overview.ballots", number=1)
+        rows = []
+        for each in held.sets:
+            figures = figures_of(each)
+            verdicts = Counter(label_of(one) for one in figures if one.target)
+            rows.append((each, verdicts, next_step(each, figures).name))
+        return page("sets.html", audit=held, rows=rows)
+
+
+@pages.get("/sets/<int:number>")
+def ballots(number: int) -> ResponseReturnValue:
+    with site().file.holding():
+        with site().file.reading() as view:
+            ballot_set = numbered(view.audit.sets, number)
+            current = ballot_set.open_round
+            shares = {read: _shares(view, ballot_set, read) for read in ballot_set.rounds}
+        differences: list[tuple[Share, Difference]] = []
+        doubts: list[tuple[TallyEntry, Counter[Marks]]] = []
+        for share in (share for each in shares.values() for share in each):
+            differences += ((share, found) for found in differences_in(share))
+            doubts += tallies_in_doubt(share)
+        figures = figures_of(ballot_set)
+        return page(
+            "ballots.html",
+            audit=view.audit,
+            ballot_set=ballot_set,
+            words=ballots_of(ballot_set),
+            step=next_step(ballot_set, figures).name,
+            views=[ContestView(each) for each in figures],
+            places={name: i for i, name in enumerate(ballot_set.contests, 1)},
+            progress=[_progress(share) for share in shares[current]] if current else [],
+            differences=sorted(differences, key=lambda pair: pair[1].kind),
+            doubts=doubts,
+            loopback=site().shared_url is None,
+        )
+
+
+@pages.get("/sets/<int:number>/contests/<int:place>")
+def contest(number: int, place: int) -> ResponseReturnValue:
+    with site().file.holding() as held:
+        ballot_set = numbered(held.sets, number)
+        figures = Figures(ballot_set, numbered(list(ballot_set.contests.values()), place))
+        view = ContestView(figures)
+        return page("contest.html", audit=held, ballot_set=ballot_set, view=view, place=place)

@@ -1,0 +1,91 @@
+"""What the pages share: rendering, refusals, and the guard against a form that is out of date."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from flask import Response, abort, g, make_response, redirect, render_template, request, url_for
+from werkzeug import Response as Redirect
+
+from audit.errors import AuditError
+from audit.ledger.events import Event
+from audit.ledger.history import describe
+from audit.ledger.state import Audit
+from audit.web.site import site
+from audit.workflow.amounts import parse_whole
+
+T = TypeVar("T")
+BOTH = ["GET", "POST"]
+
+
+class Stale(Exception):
+    """The audit has changed, since a form was shown, in a way that bears on that form."""
+
+
+def page(template: str, **context: Any) -> Response:
+    html = render_template(f"web/{template}", **context)
+    return make_response(html, 422 if g.refusal else 200)
+
+
+def go_to(endpoint: str, **values: Any) -> Redirect:
+    return redirect(url_for(endpoint, **values), 303)
+
+
+def posted() -> bool:
+    return request.method == "POST"
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Keep a refusal, to be shown above the form with what was typed still in it."""
+    try:
+        yield
+    except AuditError as error:
+        g.refusal = str(error)
+
+
+def typed(field: str) -> str:
+    return request.form.get(field, "").strip()
+
+
+def typed_lines(field: str) -> list[str]:
+    return [line.strip() for line in typed(field).splitlines() if line.strip()]
+
+
+def typed_count(field: str, label: str) -> int:
+    if count := parse_whole(typed(field), label):
+        return count
+    raise AuditError(f"{label}: give a number of at least 1.")
+
+
+def hidden_number(field: str) -> int:
+    number = request.form.get(field, type=int)
+    if number is None or number < 0:
+        abort(400)
+    return number
+
+
+def numbered(things: Sequence[T], number: int) -> T:
+    if not 1 <= number <= len(things):
+        abort(404)
+    return things[number - 1]
+
+
+def official() -> str | None:
+    """Return the administrator's name for the log."""
+    name: str = g.grants[0].name
+    return name or site().by
+
+
+@contextmanager
+def unless_since(bears_on: Callable[[Audit, Event], bool]) -> Iterator[Audit]:
+    """Hold the audit for a form's work, unless the form came twice or from a tab left open."""
+    with site().file.holding() as audit:
+        for event in audit.events[hidden_number("as_of") :]:
+            if bears_on(audit, event):
+                raise Stale(f"Entry {event.number}: {describe(event)}.")
+        yield audit
+
+
+def in_set(number: int, *kinds: str) -> Callable[[Audit, Event], bool]:
+    return lambda _, event: event.kind in kinds and event.data["set"] == number

@@ -1,0 +1,53 @@
+"""Double entry, the observers' page, and the administrator's own sign-in."""
+
+from flask import Blueprint, g, request
+from flask.typing import ResponseReturnValue
+
+from audit.ledger.room_rules import LONGEST_NAME
+from audit.web.browsers import browser
+from audit.web.pages import BOTH, go_to, official, page, posted, typed
+from audit.web.site import site
+from audit.web.slips import link_for, slip
+from audit.workflow import sign_ins
+from audit.workflow.audit_file import author
+from audit.workflow.boards import change_settings
+from audit.workflow.sign_ins import ADMINISTRATOR, OBSERVER, Grant
+
+pages = Blueprint("settings", __name__, url_prefix="/settings")
+
+
+def _show(**shown_once: object) -> ResponseReturnValue:
+    with site().file.holding() as audit:
+        return page("settings.html", audit=audit, official=author(official()), **shown_once)
+
+
+@pages.route("", methods=BOTH)
+def settings() -> ResponseReturnValue:
+    if not posted():
+        return _show()
+    if "double-entry" in request.form:
+        change_settings(site().file, double_entry=typed("double-entry") == "on", by=official())
+    else:
+        name = " ".join(typed("name").split())[:LONGEST_NAME]
+        site().admit(browser().key, [Grant(ADMINISTRATOR, name=name)])
+    return go_to("settings.settings")
+
+
+@pages.post("/observers")
+def observers() -> ResponseReturnValue:
+    on = typed("observers") == "on"
+    change_settings(site().file, observers=on, by=official())
+    if on:
+        passphrase = sign_ins.issue_to_observers(site().file)
+        return _show(slip=slip("Observers", passphrase), observers_link=link_for(passphrase))
+    sign_ins.revoke(site().file, role=OBSERVER)
+    return go_to("settings.settings")
+
+
+@pages.post("/administrators")
+def administrators() -> ResponseReturnValue:
+    """Sign out every other administrator's browser, and replace the link."""
+    key = site().new_link_key()
+    sign_ins.revoke(site().file, role=ADMINISTRATOR)
+    site().admit(browser().key, g.grants)
+    return _show(link=link_for(key))

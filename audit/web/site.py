@@ -1,0 +1,80 @@
+"""What one running server knows beside the audit file."""
+
+import secrets
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from flask import current_app
+
+from audit.workflow import sign_ins
+from audit.workflow.audit_file import AuditFile
+from audit.workflow.sign_ins import ADMINISTRATOR, Grant, digest_of
+
+if TYPE_CHECKING:
+    from audit.web.uploads import Upload
+
+
+@dataclass
+class Site:
+    path: Path
+    by: str | None = None  # The administrator, until a browser gives another name.
+    shared_url: str | None = None  # Where other devices reach it. None on loopback.
+    certificate: str = ""  # The fingerprint of one that this program made.
+    uploads: dict[str, "Upload"] = field(default_factory=dict)
+    evidence: tuple[str, bytes] = ("", b"")  # The observers' zip, with its last entry's hash.
+    _link: str = ""  # The hash of the administrator's key.
+    _waiting: set[str] = field(default_factory=set)  # Browsers let in before there was a file.
+    _file: AuditFile | None = None
+    _lock: threading.RLock = field(default_factory=threading.RLock)
+
+    def new_link_key(self) -> str:
+        """Return the administrator's key, which holds until the next one or the server's end."""
+        key = secrets.token_hex(16)
+        self._link = digest_of(key)
+        return key
+
+    @property
+    def opened(self) -> AuditFile | None:
+        """The audit file, once this server or a command has made it."""
+        with self._lock:
+            if self._file is None and self.path.exists():
+                file = AuditFile(self.path)
+                file.current()
+                for digest in self._waiting:
+                    sign_ins.admit(file, digest, [Grant(ADMINISTRATOR)])
+                self._file = file
+            return self._file
+
+    @property
+    def file(self) -> AuditFile:
+        return self.opened or AuditFile(self.path)
+
+    def grants_of_passphrase(self, typed: str) -> list[Grant]:
+        if secrets.compare_digest(digest_of(typed), self._link):
+            return [Grant(ADMINISTRATOR)]
+        return sign_ins.grants_of_passphrase(self.file, typed) if self.opened else []
+
+    def grants_of_browser(self, key: str) -> list[Grant]:
+        if self.opened:
+            return sign_ins.grants_of_browser(self.file, key)
+        return [Grant(ADMINISTRATOR)] if digest_of(key) in self._waiting else []
+
+    def admit(self, key: str, grants: list[Grant]) -> None:
+        with self._lock:
+            if self.opened:
+                sign_ins.admit(self.file, digest_of(key), grants)
+            else:
+                self._waiting.add(digest_of(key))
+
+    def dismiss(self, key: str) -> None:
+        with self._lock:
+            self._waiting.discard(digest_of(key))
+            if self.opened:
+                sign_ins.revoke(self.file, digest=digest_of(key))
+
+
+def site() -> Site:
+    running: Site = current_app.extensions["site"]
+    return running
