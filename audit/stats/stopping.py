@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from math import ceil, floor, sqrt
+from math import ceil, floor, isclose, sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -82,7 +82,7 @@ class Outlook:
         if not full and claims and (not size or any(h.test is None for _, h in claims)):
             return 0.0
         hurdles = {hurdle for _, hurdle in claims}
-        if full or len(hurdles) > 1 or not self.pair_only:
+        if not (size and self._is_two_way(claims)):  # That case is exact, however near certain.
             hurdles = {hurdle for hurdle in hurdles if not self._safe(hurdle, size, full)}
         claims = sorted(
             (both for both in claims if both[1] in hurdles),
@@ -91,7 +91,7 @@ class Outlook:
         if not claims:
             return 1.0
         tightest = claims[0][1]
-        if size and len(claims) == 1 and tightest.ours + tightest.theirs == self._mixture.total:
+        if size and self._is_two_way(claims):
             least = self._least(tightest, size, committed)
             return Urn(tightest.ours, tightest.theirs, self._mixture.step).at_least(size, least)
         if full and (not size or self._mixture.step == REMOVE):
@@ -104,6 +104,11 @@ class Outlook:
             rivals = [Rival(h.theirs, self._cap(h, size, committed), n) for h, n in copies.items()]
             return self._race(size, tightest.ours, rivals)
         return self._simulate(claims, mixture, size, committed)
+
+    def _is_two_way(self, claims: Sequence[tuple[Claim, _Hurdle]]) -> bool:
+        return len(claims) == 1 and isclose(
+            claims[0][1].ours + claims[0][1].theirs, self._mixture.total, rel_tol=1e-12
+        )
 
     def _simulate(
         self, claims: Sequence[tuple[Claim, _Hurdle]], mixture: Mixture, size: int, committed: bool

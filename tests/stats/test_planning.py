@@ -67,6 +67,7 @@ SMALL = {
     "two-way": (two_way(200, 140), [], RULE, 41),
     "two-way, later": (two_way(60, 40, prior=(2.5, 1.5)), [tally(9, 6, not_found=1)], RULE, 30),
     "two-way, all but certain": (two_way(10**6, 993_437), [], RULE, 18),
+    "two-way, all left and all but certain": (two_way(20, 20), [tally(9)], Rule(0.0001), 11),
     "two-way, all left": (two_way(30, 18), [tally(6, 6)], RULE, 18),
     "blanks": (contest(1_000, 700, 200), [], RULE, 25),
     "three": (contest(300, 200, 50, 45), [], Rule(0.1), 16),
