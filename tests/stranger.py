@@ -205,6 +205,8 @@ def look_risk(method, limit, ballots, f, reported, totals, brought, committed):
     if not (w > f * n and w * (w - 1) / f + l * (l - 1) / (1 - f) >= n * (n - 1)):
         return 1
     p = Fraction(reported[0], sum(reported)) if reported else None
+    if not own and p == 1 and l:
+        return 1
     s = 16 * f * (1 - f) / (p - f) ** 2 if p else 0
     a, b = 1 + s * (p or 0), 1 + s * (1 - (p or 0))
 

@@ -59,3 +59,10 @@ def test_contests_that_cannot_be_sampled_do_not_stop_the_plan(office):
     assert advice == ["sample", "hand-count", "done", "unusable"]
     assert "board-hours" in office("plan --results r.csv --output plan.html")
     office.refused("plan --results r.csv --output r.csv", saying="left as it is")
+
+
+def test_a_confirmed_contest_needs_no_further_ballots(unseeded):
+    unseeded("record Ash=70 Birch=30")
+    (plan,) = unseeded.json("plan --chance 90%")["contests"]
+    assert plan["advice"] == "done"
+    assert [(each["size"], each["chance"]) for each in plan["rounds"]] == [(0, 1)]

@@ -56,6 +56,7 @@ def test_the_shortest_audit(office):
         (f"{AB} --ballots 1000 --risk-limit 5", "write 5%"),
         (f"{AB} --ballots 1000 --threshold 1", "between 0 and 1"),
         (f"{AB} --manifest absent.csv", "absent.csv"),
+        ("init --winner \udce9 --ballots 90", "UTF-8"),
         ("status", "no audit file"),
         ("record A=1", "no audit file"),
     ],

@@ -36,6 +36,13 @@ _LONG_LIVED = ("session", "serve")
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            "".join(args).encode()
+        except UnicodeError:
+            ctx.fail("That is not UTF-8 text. Set the terminal to UTF-8, and type it again.")
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -114,7 +114,7 @@ def say_progress(current: Round) -> None:
 
 
 def say_plan(plan: "Plan") -> None:
-    if plan.options:
+    if plan.options and plan.advice != "done":
         first = plan.options[0]
         columns = {
             _BASES.get(plan.basis, ""): "chance",

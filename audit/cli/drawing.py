@@ -90,7 +90,9 @@ def plan(
         audit = open_audit().current()
         chosen = select(audit, contests, set_name)
         rule = chosen[0].ballot_set.rule
-        plans = planning.plan_audit(chosen, wanted if wanted or sizes else CHANCES, sizes, assume)
+        with progress("Planning") as advance:
+            wanted = wanted if wanted or sizes else list(CHANCES)
+            plans = planning.plan_audit(chosen, wanted, sizes, assume, advance)
     if output:
         planning.write_plans(plans, rule, output)
     if as_json:

@@ -112,6 +112,22 @@ def make_plan(
     )
 
 
+def done_plan(contest: Contest, chances: Sequence[float], sizes: Sequence[int], note: str) -> Plan:
+    """Return the plan for a contest that is settled, for which no further ballots will do."""
+    rows = [*((0, wanted) for wanted in chances), *((size, None) for size in sizes)]
+    chance = None if contest.reported is None else 1.0
+    options = (
+        Option(size=n, wanted=wanted, chance=chance, posterior_chance=1.0) for n, wanted in rows
+    )
+    return Plan(
+        name=contest.name,
+        ballots=contest.ballots,
+        advice="done",
+        options=tuple(options),
+        notes=(note,),
+    )
+
+
 def plan_for(
     figures: Figures,
     chances: Sequence[float] = CHANCES,
@@ -144,7 +160,9 @@ class Totals:
 
 
 def totals_of(plans: Sequence[Plan]) -> Totals:
-    sizes = [(plan.usual.size, plan.advice) for plan in plans if plan.usual]
+    sizes = [
+        (plan.usual.size, plan.advice) for plan in plans if plan.usual and plan.advice != "done"
+    ]
     sampled = sum(size for size, _ in sizes)
     return Totals(
         sampled=sampled,

@@ -226,7 +226,8 @@ def _paper(
     if current.seed is None:
         raise AuditError(
             "There is no pull list until the round has its seed. Fix the size without --output, "
-            "roll the dice, then use `audit draw --seed DIGITS --output FILE`."
+            "roll the dice, then use `audit draw --seed DIGITS --output FILE`. "
+            "For an earlier round's list, give --round N."
         )
     if not is_page(output):
         return pull_list_csv(ballot_set, current, pulls)

@@ -6,8 +6,9 @@ from pathlib import Path
 from audit.errors import AuditError
 from audit.ledger.drawing import check_room
 from audit.ledger.figures import Figures
-from audit.ledger.plans import Plan, make_plan, plan_for
+from audit.ledger.plans import Plan, done_plan, make_plan, plan_for
 from audit.ledger.setting_up import check_contest
+from audit.ledger.verdicts import label_of
 from audit.readers.results import ReportedContest
 from audit.reports.sheets import plans_csv
 from audit.stats.claims import claims_of
@@ -26,12 +27,18 @@ def plan_audit(
     chances: Sequence[float],
     sizes: Sequence[int] = (),
     assume: Sequence[str] = (),
+    progress: Callable[[int, int], None] | None = None,
 ) -> list[Plan]:
     if assume and len(chosen) > 1:
         raise AuditError(_ONE_CONTEST)
     plans = []
-    for figures in chosen:
+    for done, figures in enumerate(chosen):
+        if progress:
+            progress(done, len(chosen))
         planner = None
+        if figures.verdict in ("confirmed", "uncontested"):
+            plans.append(done_plan(figures.contest, chances, sizes, f"{label_of(figures)}."))
+            continue
         if figures.verdict == "continue":
             check_room(max(sizes, default=0), figures.left)
         if assume:
@@ -69,7 +76,7 @@ def plan_election(
             note = str(error).removeprefix(f"{each.name}: ")
             return Plan(name=each.name, ballots=ballots, advice="unusable", notes=(note,))
         if contest.uncontested:
-            return Plan(name=each.name, ballots=ballots, advice="done", notes=("Uncontested.",))
+            return done_plan(contest, chances, sizes, "Uncontested.")
         if not all(claim.testable for claim in claims_of(contest)):
             note = "No sample can confirm a result that is exactly on the line."
             return Plan(name=each.name, ballots=ballots, advice="hand-count", notes=(note,))
