@@ -77,6 +77,7 @@ class Desk:
     papers: dict[int, Paper] = field(default_factory=dict)  # By draw.
     returned: set[int] = field(default_factory=set)  # Draws sent back to be read again.
     latest: int = 0  # The last reading's number in the log.
+    last_signature: int = 0  # The board's entries follow this one at once.
     # Since the board last signed off:
     read_by: dict[tuple[int, str], None] = field(default_factory=dict)  # Members, with names.
     signed: set[int] = field(default_factory=set)  # A further reading withdraws these.

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from audit.errors import AuditError
 from audit.ledger.drawing import set_of
 from audit.ledger.events import Data, Event, whole
-from audit.ledger.marks import show_marks
+from audit.ledger.marks import MISSING, UNDECIDED, show_marks
 from audit.ledger.recording import check_found_or_not, marks_from, round_to_fill
 from audit.ledger.room import MEMBERS, Desk, Paper, Reading, SignOff
-from audit.ledger.state import Audit, Round
+from audit.ledger.state import Audit, BallotEntry, Round
 from audit.names import fold, listed
 
 LONGEST_NAME = 80
@@ -82,6 +82,14 @@ def sign(audit: Audit, event: Event) -> None:
     if member not in desk.unsigned:
         raise AuditError("That member has nothing to sign for.")
     desk.signed.add(member)
+    desk.last_signature = event.number
+
+
+def _check_as_read(paper: Paper, entry: BallotEntry) -> None:
+    for name, marks in entry.marks.items():
+        as_lost = paper.not_found and marks in ((MISSING,), (UNDECIDED,))
+        if not as_lost and marks != (paper.outcome or {}).get(name):
+            raise AuditError(f"Entry {entry.number} is not what the board read.")
 
 
 def sign_off(audit: Audit, event: Event) -> None:
@@ -98,6 +106,9 @@ def sign_off(audit: Audit, event: Event) -> None:
             f"Part of board {board}'s share is being entered by tally, and is not complete. "
             "Ask the administrator to finish or void that tally."
         )
+    for number in range(desk.last_signature + 1, event.number):
+        if isinstance(entry := audit.entries.get(number), BallotEntry):
+            _check_as_read(desk.papers.get(entry.draw, Paper()), entry)
     for paper in desk.papers.values():
         paper.signed = True
     desk.read_by, desk.signed, desk.returned = {}, set(), set()

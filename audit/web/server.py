@@ -79,6 +79,10 @@ def serving(
     if key and not certificate:
         raise AuditError("--key goes with a certificate. Give that too, with --cert.")
     site, reach = Site(path, by), reach_of(host, names, own_addresses())
+    if not path.absolute().parent.is_dir():
+        raise AuditError(
+            f"The folder of {path} does not exist. Make it, or name another with --db."
+        )
     if site.opened and sign_out:
         sign_ins.revoke(site.file)
     tls = tls or bool(certificate) or not reach.loopback

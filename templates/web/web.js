@@ -64,8 +64,11 @@ function speedUpBallot(form) {
     setTimeout(() => (sent = false), 3000);
   });
 
-  // Autofocus may come a frame after the first key of a fast reader.
-  form.querySelector("[autofocus]")?.focus({ preventScroll: true });
+  // The keys work while the form has the focus, which a stray click must not take away.
+  addEventListener("click", () => {
+    const idle = document.activeElement === document.body && getSelection().isCollapsed;
+    if (idle) form.querySelector("[autofocus]")?.focus({ preventScroll: true });
+  });
 }
 
 function countDice(input) {
@@ -103,6 +106,8 @@ async function keepUpToDate(wanted) {
   }
 }
 
+// Autofocus may come a frame after the first key of a fast typist.
+document.querySelector("[autofocus]")?.focus({ preventScroll: true });
 document.querySelectorAll("form.ballot").forEach(speedUpBallot);
 document.querySelectorAll("[data-digits]").forEach(countDice);
 document.querySelectorAll("#live").forEach((wanted) => setTimeout(keepUpToDate, 4000, wanted));
