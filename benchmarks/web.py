@@ -114,9 +114,10 @@ def _at_once(team: Sequence[Board], work: Callable[[Board], list[float]]) -> lis
 
 
 def _against(times: Sequence[float], empty: Sequence[float]) -> str:
+    usual = median(times)
     worst, worst_empty = (quantiles(each, n=100)[98] for each in (times, empty))
     return (
-        f"median {1000 * median(times):.1f} ms, {median(times) / median(empty):.1f}× an empty page; "
+        f"median {1000 * usual:.1f} ms, {usual / median(empty):.1f}× an empty page; "
         f"99th percentile {1000 * worst:.1f} ms, {worst / worst_empty:.1f}×"
     )
 

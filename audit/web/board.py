@@ -128,7 +128,7 @@ def _save(draw: int) -> ResponseReturnValue:
         if hidden_number("ballot") != share.pulls[index].number:
             g.other_ballot = True
             raise AuditError("The seed was corrected, so this is another ballot. Read it afresh.")
-        marks = marks_sent(questions(share.ballot_set, share.contests or share.round.awaited))
+        marks = marks_sent(questions(share.ballot_set, share.round.awaited))
         after, note = hidden_number("after"), typed("note")
         boards.log_reading(writer, share, member, draw, marks, after=after, note=note)
         turn = next(share.turns(_members(), index), None)
@@ -150,7 +150,7 @@ def ballot(draw: int) -> ResponseReturnValue:
         index, member = _find(share, draw)
         if share.finished or member not in share.desk.names:
             return go_to("board.pile")
-        pull, asked = share.pulls[index], questions(share.ballot_set, share.contests)
+        pull, asked = share.pulls[index], questions(share.ballot_set, share.round.awaited)
         return page(
             "board_ballot.html",
             row=_row(share, pull),

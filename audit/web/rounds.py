@@ -138,7 +138,7 @@ def boards(number: int) -> ResponseReturnValue:
             if (current := ballot_set.open_round) is None:
                 raise AuditError("The round has closed.")
             if "revoke" in request.form:
-                board = hidden_number("revoke")
+                board = numbered(current.boards, hidden_number("revoke"))
                 sign_ins.revoke(site().file, ballot_set=number, round=current.number, board=board)
                 return go_to("rounds.boards", number=number, revoked=board)
             wanted = typed_count("boards", "Boards")

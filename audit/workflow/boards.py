@@ -84,6 +84,8 @@ class Share:
 
     @property
     def finished(self) -> bool:
+        if not self.pulls:  # Perhaps the round was shared out again, among fewer boards.
+            return True
         share = self.round.share(self.board)
         return all(self.round.entered_by(name, self.board) == share for name in self.contests)
 

@@ -8,6 +8,8 @@ import zipfile
 from contextlib import contextmanager
 from html.parser import HTMLParser
 
+from jinja2 import MemcachedBytecodeCache
+
 from audit.ledger.figures import all_figures
 from audit.web.app import create_app
 from audit.web.server import serving
@@ -19,6 +21,13 @@ SEED = "64496045949432238293"
 MANIFEST = b"Batch,Ballots\nBox 1,400\nBox 2,300\nBox 10,300\n"
 RESULTS = b"Contest,Candidate,Votes\nMayor,Birch,713\nMayor,Ash,241\n"
 TWO_CONTESTS = RESULTS + b"Levy,Yes,622\nLevy,No,307\n"
+
+
+class _Compiled(dict):
+    set = dict.__setitem__
+
+
+_COMPILED = MemcachedBytecodeCache(_Compiled())  # Each test has an application of its own.
 
 
 class Page(HTMLParser):
@@ -131,6 +140,7 @@ class Room:
         self.path, self.site = path, Site(path, "Clerk")
         self.app = create_app(self.site, hosts=["localhost"], port=80)
         self.app.testing = True
+        self.app.jinja_env.bytecode_cache = _COMPILED
         self.key = self.site.new_link_key()
         self.admin = Person(self)
         self.admin.open(f"/sign-in?key={self.key}")

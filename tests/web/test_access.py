@@ -97,6 +97,24 @@ def test_nobody_reads_or_writes_what_is_not_theirs(room, role):
                 assert not re.search("713|241|[Rr]isk|[Rr]eported", text), (method, url)
 
 
+@pytest.mark.parametrize("junk", ["", "-1", "1", "9" * 30, "x=\0\n<é"])
+def test_junk_in_every_field_is_never_a_fault(room, junk):
+    member, key = room.member(1, 1), room.upload().url
+    names = "as_of seen after ballot member sign size seed boards board count-0 ballots reason note"
+    names += " contest-1 name name-1 version target doubt header role reported also combinations"
+    pages = [(method, url) for _, method, url in requests(room) if method in ("GET", "POST")]
+    for button in ("", "void", "revoke", "cancel", "start"):
+        for method, url in [("POST", key), ("POST", "/log/3"), *pages[:-1]]:
+            person = member if url.startswith("/board") else room.admin
+            fields = dict.fromkeys([*names.split(), button, "saved", "before", "draw"], junk)
+            if method == "POST":
+                response = person.client.post(url, data=fields | {"csrf_token": token(person)})
+            elif not button:
+                response = person.client.get(url, query_string=fields)
+            assert response.status_code < 500, url
+    assert room.figures[0].verdict == "continue"
+
+
 def test_a_route_outside_the_known_parts_is_refused_to_everyone(room):
     room.app._got_first_request = False
     room.app.get("/forgotten")(lambda: "secret")

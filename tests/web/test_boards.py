@@ -273,6 +273,23 @@ def test_not_found_beside_a_contest_entered_by_command_counts_as_undecided(empty
     assert "differs from what was entered" in empty.home().text
 
 
+def test_a_board_goes_on_with_one_contest_when_another_was_tallied(empty):
+    empty.set_up(TWO_CONTESTS, "Target: Mayor", "Target: Levy")
+    empty.draw(2)
+    record_tally(AuditFile(empty.path), ["Yes=2"], contest="Levy")
+    assert "has signed off" in empty.finish(1, "Ash", "Yes").text
+    assert [figures.sampled for figures in empty.figures] == [2, 2]
+    assert marks(empty, 1) == {"Mayor": ("Ash",)}
+
+
+@pytest.mark.parametrize("boards", [1, 2])
+def test_a_board_that_was_shared_out_of_the_round_has_nothing_to_enter(empty, boards):
+    empty.set_up()
+    empty.draw(12, boards=3)
+    empty.admin.open("/sets/1/boards").press("Share out", boards=boards)
+    assert "Nothing is left to enter" in Person(empty).sign_in(empty.slips[4]).text
+
+
 def test_a_hand_count_in_mid_round_drops_its_contest_from_the_screens(empty):
     empty.set_up(TWO_CONTESTS, "Target: Mayor", "Target: Levy")
     empty.draw(1)
