@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, bindparam, insert, select
 
 from audit.errors import Mismatch
 from audit.ledger.events import Link
@@ -12,6 +12,8 @@ from audit.ledger.manifest import Batch
 from audit.storage.models import batches, events, inputs
 
 _BATCH = [batches.c[field] for field in Batch._fields]
+_LOG = select(events).order_by(events.c.number)
+_LATER = _LOG.where(events.c.number > bindparam("number"))  # Built once: each web page asks it.
 _GUARDS = {"events_no_replace"} | {
     f"{table}_no_{change}" for table in (events, batches, inputs) for change in ("update", "delete")
 }
@@ -19,9 +21,8 @@ _GUARDS = {"events_no_replace"} | {
 
 def links_after(connection: Connection, number: int) -> list[Link]:
     # Everything, at first: a row slipped in with a number below 1 must be seen too.
-    query = select(events).order_by(events.c.number)
-    rows = connection.execute(query.where(events.c.number > number) if number else query)
-    return list(map(Link._make, rows.all()))
+    rows = connection.execute(_LATER, {"number": number}) if number else connection.execute(_LOG)
+    return list(rows.tuples())
 
 
 def highest_number(connection: Connection) -> int:
