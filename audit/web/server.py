@@ -1,5 +1,6 @@
 """The production server: Cheroot, which needs no other process and does TLS itself."""
 
+import os
 import socket
 import ssl
 from collections.abc import Iterator, Sequence
@@ -113,6 +114,8 @@ def serving(
             "Choose another with --port, or check --host."
         ) from error
     try:
+        if os.name != "nt":  # Cheroot omits this for port 0, and a restart would find it taken.
+            server.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         port = int(server.bind_addr[1])
         url = reach.url(port, tls=tls)
         site.shared_url = None if reach.loopback else url

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from audit.errors import AuditError
 from audit.ledger.events import Data, Event
@@ -25,24 +24,25 @@ class Place(NamedTuple):
 
 
 class _Piles(NamedTuple):
-    source: Mapping[int, Pull]
     by_board: dict[int, list[Pull]]
-    places: dict[int, int]  # By draw: its place in its board's pile, from 0.
+    places: dict[int, tuple[int, int]]  # By draw: its board, and its place in that pile from 0.
 
 
-# Kept, so that saving a ballot costs the same however long the round is.
-_PILES: WeakKeyDictionary[Round, _Piles] = WeakKeyDictionary()
+# By the seed's hash, which vouches for all that picks the ballots, and the shares. They are kept
+# so that saving a ballot costs the same however long the round is.
+_PILES: dict[tuple[str, tuple[int, ...]], _Piles] = {}
 
 
-def _piles(current: Round, pulls: Mapping[int, Pull]) -> _Piles:
-    piles = _PILES.get(current)
-    if piles is None or piles.source is not pulls:
-        piles = _PILES[current] = _Piles(pulls, {}, {})
-        for pull in pulls.values():
+def _piles(view: View, ballot_set: BallotSet, current: Round) -> _Piles:
+    key = (current.seeding.hash if current.seeding else "", current.shares)
+    if key not in _PILES:
+        piles = _Piles({}, {})
+        for pull in view.pulls(ballot_set, current).values():
             pile = piles.by_board.setdefault(pull.board, [])
-            piles.places[pull.draw] = len(pile)
+            piles.places[pull.draw] = pull.board, len(pile)
             pile.append(pull)
-    return piles
+        _PILES[key] = piles
+    return _PILES[key]
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Share:
     round: Round
     board: int
     pulls: Sequence[Pull]
-    _piles: _Piles
+    _places: Mapping[int, tuple[int, int]]
 
     @property
     def place(self) -> Place:
@@ -91,8 +91,8 @@ class Share:
 
     def index_of(self, draw: int) -> int | None:
         """Return a ballot's place in the pile, from 0, if it is this board's."""
-        pull = self._piles.source.get(draw)
-        return self._piles.places[draw] if pull and pull.board == self.board else None
+        board, index = self._places.get(draw, (None, None))
+        return index if board == self.board else None
 
     def entered(self, draw: int) -> bool:
         """Whether the ballot already counts: signed for, or entered some other way."""
@@ -116,7 +116,7 @@ class Share:
 
     def returned_to(self, members: Sequence[int]) -> list[Pull]:
         draws = (d for d in self.desk.returned if any(self.awaits(d, m) for m in members))
-        return [self.pulls[i] for i in sorted(self._piles.places[draw] for draw in draws)]
+        return [self.pulls[i] for i in sorted(self._places[draw][1] for draw in draws)]
 
     @property
     def unsettled(self) -> int:
@@ -127,9 +127,9 @@ class Share:
 def share_of(view: View, place: Place) -> Share:
     ballot_set = view.audit.sets[place.ballot_set - 1]
     current = ballot_set.rounds[place.round - 1]
-    piles = _piles(current, view.pulls(ballot_set, current))
+    piles = _piles(view, ballot_set, current)
     pulls = piles.by_board.get(place.board, [])
-    return Share(view.audit, ballot_set, current, place.board, pulls, piles)
+    return Share(view.audit, ballot_set, current, place.board, pulls, piles.places)
 
 
 def change_settings(file: AuditFile, *, by: str | None = None, **wanted: bool) -> None:

@@ -140,7 +140,9 @@ def test_a_killed_server_loses_no_saved_reading_and_no_open_form(room):
 
     with process(room.path, "--port", "0") as printed:
         assert save(printed, *forms[0]) == 303
-    with process(room.path, "--port", "0") as printed:
+        port = re.search(r":(\d+)/", printed)[1]
+        left_open = socket.create_connection(("127.0.0.1", int(port)))
+    with left_open, process(room.path, "--port", port) as printed:
         assert [save(printed, *form) for form in forms] == [303, 303]
     with process(room.path, "--port", "0", "--sign-out") as printed:
         assert save(printed, *forms[0]) == 403
