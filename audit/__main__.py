@@ -1,3 +1,3 @@
-from audit.cli import main
+from audit.cli import run
 
-main(prog_name="audit")
+run()

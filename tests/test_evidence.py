@@ -71,7 +71,9 @@ def changed_fields(name, content):
         lines = content.decode().splitlines()
         for i, line in enumerate(lines):
             for event in changed_values(json.loads(line)):
-                yield "\n".join([*lines[:i], canonical(event), *lines[i + 1 :], ""]).encode()
+                yield "\n".join(
+                    [*lines[:i], canonical(event).decode(), *lines[i + 1 :], ""]
+                ).encode()
     elif name.endswith(".json"):
         yield from (as_json(each) for each in changed_values(json.loads(content)))
     else:
@@ -143,7 +145,7 @@ def rechained(files, edit):
         "",
     )
     for number, event in enumerate(edit(events), 1):
-        line = canonical(event | {"number": number, "previous": previous})
+        line = canonical(event | {"number": number, "previous": previous}).decode()
         previous, log = sha256(line.encode()).hexdigest(), log + line + "\n"
     return files | {"log.jsonl": log.encode()}
 

@@ -20,7 +20,7 @@ LEVELS = {
     "stats": 0,
 }
 SHARED = -1  # Errors, limits, names and the like, which anything may use.
-WORLD = {"os", "io", "sys", "pathlib", "sqlite3", "sqlalchemy", "click", "logging", "flask", "csv"}
+WORLD = {"os", "io", "pathlib", "sqlite3", "sqlalchemy", "click", "logging", "flask", "csv"}
 MODULES = sorted((ROOT / "audit").rglob("*.py"))
 
 

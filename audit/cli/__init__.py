@@ -32,7 +32,7 @@ _SECTIONS: dict[str, list[click.Command]] = {
     ],
     "Before an audit": [what_if.forecast, what_if.simulate],
 }
-_LONG_LIVED = ("session", "serve")
+_LONG_LIVED = ("session", "serve", "simulate", "plan")
 
 
 class _Commands(click.Group):
@@ -85,7 +85,14 @@ def main(ctx: click.Context, db: Path) -> None:
       eval "$(_AUDIT_COMPLETE=bash_source audit)"
     """
     ctx.obj = db
-    if ctx.invoked_subcommand not in _LONG_LIVED and gc.isenabled():
-        # A command keeps nearly all that it makes, so looking for cycles only costs time.
-        gc.disable()
-        ctx.call_on_close(gc.enable)
+    if ctx.invoked_subcommand in _LONG_LIVED:
+        gc.enable()
+
+
+def run() -> None:
+    # A command keeps nearly all that it makes, so looking for cycles only costs time, at exit too.
+    gc.disable()
+    try:
+        main(prog_name="audit")
+    finally:
+        gc.freeze()

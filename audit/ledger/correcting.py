@@ -93,9 +93,9 @@ def _correct_tally(entry: TallyEntry, event: Event) -> None:
     else:
         recording.check_fit(entry, counts, replacing=old)
     _note_revision(entry, [entry.contest], event)
-    recording.count_in(entry, entry.contest, entry.counts, -1)
-    recording.count_in(entry, entry.contest, counts, +1)
+    recording.count_in(entry, -1)
     entry.counts = counts
+    recording.count_in(entry, +1)
     current.size += growth
     recording.note_progress(current, event)
 
@@ -152,7 +152,7 @@ def _void_reading(entry: TallyEntry | BallotEntry, event: Event) -> None:
         )
     if isinstance(entry, TallyEntry):
         _note_revision(entry, [entry.contest], event)
-        recording.count_in(entry, entry.contest, entry.counts, -1)
+        recording.count_in(entry, -1)
     else:
         _note_revision(entry, entry.marks, event)
         for name in list(entry.marks):

@@ -1,10 +1,12 @@
 """Events, and the hash chain that binds each to all before it. See docs/evidence-format.md."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from sys import intern
 from typing import Any, NamedTuple
+
+import orjson
 
 from audit.errors import AuditError, Mismatch
 
@@ -13,72 +15,72 @@ START = "0" * 64  # What the first event is chained to.
 # 128 bits: with 64, a cheat could prepare two logs that share a fingerprint on a laptop.
 FINGERPRINT_DIGITS = 32
 
-canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), allow_nan=False).encode
+
+def canonical(value: object) -> bytes:
+    """Return the one way to write a value: JSON in UTF-8, with sorted keys and no spaces."""
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+    except TypeError as error:
+        raise AuditError(f"That cannot be logged ({error}). Check the names and counts.") from error
 
 
-class Link(NamedTuple):
-    """An event as it is stored, with its data still in canonical text."""
-
-    number: int  # From 1.
-    at: str  # UTC, ISO 8601.
-    by: str
-    kind: str
-    data: str
-    hash: str
+# An event as it is stored: the fields of an Event, with its data as canonical text.
+Link = tuple[int, str, str, str, str, str]
 
 
 class Event(NamedTuple):
-    number: int
-    at: str
+    number: int  # From 1.
+    at: str  # UTC, ISO 8601.
     by: str
     kind: str
     data: Data
     hash: str
 
 
-def line_of(link: Link, previous: str) -> str:
-    """Return the canonical form: the text that is hashed, and that the exported log holds."""
-    return (
-        f'{{"at":{canonical(link.at)},"by":{canonical(link.by)},"data":{link.data},'
-        f'"kind":{canonical(link.kind)},"number":{link.number},"previous":"{previous}"}}'
+def line_of(number: int, at: str, by: str, kind: str, data: object, previous: str) -> bytes:
+    """Return an event's canonical form: what is hashed, and what the exported log holds."""
+    return canonical(
+        {"at": at, "by": by, "data": data, "kind": kind, "number": number, "previous": previous}
     )
 
 
-def hash_of(link: Link, previous: str) -> str:
-    return sha256(line_of(link, previous).encode()).hexdigest()
+def chained(number: int, at: str, by: str, kind: str, data: Data, previous: str) -> Event:
+    digest = sha256(line_of(number, at, by, kind, data, previous)).hexdigest()
+    return Event(number, at, by, kind, data, digest)
 
 
 def link_of(event: Event) -> Link:
-    return Link(event.number, event.at, event.by, event.kind, canonical(event.data), event.hash)
+    return event.number, event.at, event.by, event.kind, canonical(event.data).decode(), event.hash
 
 
 def from_links(links: Iterable[Link], previous: str) -> Iterator[Event]:
     """Yield stored events, each once it is shown to follow the last unchanged."""
-    for link in links:
-        if hash_of(link, previous) != link.hash:
+    for number, at, by, kind, text, digest in links:
+        if (
+            sha256(line_of(number, at, by, kind, orjson.Fragment(text), previous)).hexdigest()
+            != digest
+        ):
             raise Mismatch(
-                f"Entry {link.number} of the log does not match its fingerprint: it was changed, "
+                f"Entry {number} of the log does not match its fingerprint: it was changed, "
                 "or the one before it was removed."
             )
-        previous = link.hash
-        yield Event(link.number, link.at, link.by, link.kind, json.loads(link.data), previous)
+        previous = digest
+        yield Event(number, intern(at), intern(by), intern(kind), orjson.loads(text), digest)
 
 
 def from_lines(lines: Iterable[bytes]) -> Iterator[Event]:
     """Yield exported events, each once it is shown to follow the last unchanged."""
     previous = START
     for number, line in enumerate(lines, 1):
-        fields = json.loads(text := line.decode("ascii"))
-        if canonical(fields) != text or len(fields) != len(Link._fields):
-            raise Mismatch(f"Line {number} of the log is not in the canonical form.")
-        if fields["previous"] != previous:
+        fields = orjson.loads(line)
+        at, by, kind = intern(fields["at"]), intern(fields["by"]), intern(fields["kind"])
+        if line != line_of(number, at, by, kind, fields["data"], previous):
             raise Mismatch(
-                f"Line {number} of the log is not chained to the line before it: one of the two "
-                "was changed or moved, or a line was dropped or added."
+                f"Line {number} of the log does not follow from the line before it: one of the "
+                "two was changed or moved, or a line was dropped or added."
             )
         previous = sha256(line).hexdigest()
-        at, by = str(fields["at"]), str(fields["by"])
-        yield Event(fields["number"], at, by, fields["kind"], fields["data"], previous)
+        yield Event(number, at, by, kind, fields["data"], previous)
 
 
 def fingerprint(digest: str) -> str:

@@ -20,13 +20,15 @@ class Batch(NamedTuple):
     ballots: int
 
 
+PLACES = Batch._fields[:4]  # What says where a batch is.
+
+
 def digest_of(batches: Sequence[Batch]) -> str:
     """Return the hash by which the log vouches for the batches."""
-    return sha256(canonical(batches).encode()).hexdigest()
+    return sha256(canonical(list(map(tuple, batches)))).hexdigest()
 
 
 def locate_in(batches: Sequence[Batch], numbers: Sequence[int]) -> list[tuple[Batch, int]]:
     """Return each ballot's batch, and its position there from 1."""
     starts = [0, *accumulate(batch.ballots for batch in batches)]
-    places = (bisect_left(starts, number) - 1 for number in numbers)
-    return [(batches[i], n - starts[i]) for i, n in zip(places, numbers, strict=True)]
+    return [(batches[i := bisect_left(starts, n) - 1], n - starts[i]) for n in numbers]

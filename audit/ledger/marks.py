@@ -51,7 +51,7 @@ def tidy_marks(contest: Contest, names: Iterable[str]) -> Marks:
     """Check one ballot's marks, and put them in the one order in which they are logged."""
     marks = tuple(sorted(names))
     for mark in marks:
-        if mark not in OUTCOMES and mark not in contest.names:
+        if mark not in contest.names and mark not in OUTCOMES:
             raise AuditError(f'"{mark}" is not a choice in {contest.name}.')
     if len(marks) == 1:
         return marks

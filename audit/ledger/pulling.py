@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise, repeat
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from audit.ledger.manifest import Batch
 from audit.ledger.state import BallotSet, Round
@@ -15,6 +16,7 @@ from audit.stats.sampler import draw_sample
 Locate = Callable[[Sequence[int]], list[tuple[Batch, int]]]
 NO_BATCH = Batch("", "", "", "", "(not in the manifest)", 0)
 NO_BOARD = 0
+_DIGITS = re.compile("([0-9]+)")
 # The columns by which a filled-in list is read back.
 DRAW, POSITION, BOARD = "Draw", "Ballot Number", "Audit Board"
 
@@ -47,11 +49,11 @@ def missing_draws(ballot_set: BallotSet, current: Round, numbers: Sequence[int])
 @lru_cache(maxsize=4096)
 def _natural(label: str) -> tuple[str | tuple[int, str], ...]:
     """Return a key that puts Box 2 before Box 10. Digits stay text: a label may hold any number."""
-    parts = re.split(r"([0-9]+)", label.lower())
-    return tuple(
-        (len(digits := part.lstrip("0")), digits) if i % 2 else part.strip()
-        for i, part in enumerate(parts)
-    )
+    parts: list[Any] = _DIGITS.split(label.lower())
+    for i in range(1, len(parts), 2):
+        parts[i - 1], digits = parts[i - 1].strip(), parts[i].lstrip("0")
+        parts[i] = len(digits), digits
+    return tuple(parts)
 
 
 def pull_list(
@@ -61,7 +63,8 @@ def pull_list(
     if current.seed is None:
         return []
     listed = ballot_set.listed_ballots
-    drawn = sorted((numbers[draw - 1], draw) for draw in current.draws)
+    own = numbers[current.first_draw - 1 : current.draws.stop - 1]
+    drawn = sorted(zip(own, current.draws, strict=True), key=itemgetter(0))
     found = drawn[: bisect_left(drawn, (listed + 1, 0))]
     stacks: dict[Batch, list[tuple[int, int, int]]] = {}
     for (number, draw), (batch, position) in zip(found, locate([n for n, _ in found]), strict=True):

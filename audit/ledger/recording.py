@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from operator import countOf
 
 from audit.errors import AuditError
 from audit.ledger.drawing import current_round, set_of
@@ -26,11 +27,13 @@ def counts_from(contest: Contest, data: list[Data]) -> Counter[Marks]:
 
 def marks_from(ballot_set: BallotSet, current: Round, data: Data) -> dict[str, Marks]:
     """Return one ballot's marks by contest."""
-    for name in data:
+    marks = {}
+    for name, each in data.items():
         _check_read(current, name)
-    if not data:
+        marks[name] = tidy_marks(ballot_set.contests[name], each)
+    if not marks:
         raise AuditError("Nothing is entered for the ballot.")
-    return {name: tidy_marks(ballot_set.contests[name], marks) for name, marks in data.items()}
+    return marks
 
 
 def round_to_fill(ballot_set: BallotSet, data: Data) -> Round:
@@ -96,13 +99,17 @@ def check_fit(entry: TallyEntry, counts: Counts, *, replacing: int = 0) -> None:
         )
 
 
-def count_in(entry: TallyEntry | BallotEntry, contest: str, counts: Counts, sign: int) -> None:
-    """Add readings to their round, or with a sign of -1 take them out."""
-    current, way = entry.round, "tally" if type(entry) is TallyEntry else "ballot"
-    for marks, count in counts.items():
-        current.counts[contest][marks] += sign * count
-        current.entered[contest] += sign * count
-        current.by_share[contest, entry.board, way] += sign * count
+def count_in(entry: TallyEntry, sign: int) -> None:
+    """Add a tally to its round, or with a sign of -1 take it out."""
+    for marks, count in entry.counts.items():
+        _add(entry, entry.contest, marks, sign * count, "tally")
+
+
+def _add(entry: TallyEntry | BallotEntry, contest: str, marks: Marks, count: int, way: str) -> None:
+    current = entry.round
+    current.counts[contest][marks] += count
+    current.entered[contest] += count
+    current.by_share[contest, entry.board, way] += count
 
 
 def note_progress(current: Round, event: Event) -> None:
@@ -143,7 +150,7 @@ def record_tally(audit: Audit, event: Event) -> None:
     check_fit(entry, entry.counts)
     if len(current.contests) > 1:
         _check_not_found(entry)
-    count_in(entry, entry.contest, entry.counts, +1)
+    count_in(entry, +1)
     ballot_set.tallies.append(entry)
     audit.entries[event.number] = entry
     note_progress(current, event)
@@ -151,7 +158,7 @@ def record_tally(audit: Audit, event: Event) -> None:
 
 def check_found_or_not(current: Round, marks: Mapping[str, Marks]) -> None:
     """Refuse a ballot that would be found in one contest and not in another."""
-    if 0 < sum(each == (MISSING,) for each in marks.values()) < len(current.contests):
+    if 0 < countOf(marks.values(), (MISSING,)) < len(current.contests):
         raise AuditError(
             "A ballot not found is not found in every contest, and this one has marks. "
             "If they were entered in error, change that entry with `audit correct`."
@@ -189,11 +196,11 @@ def put_marks(entry: BallotEntry, marks: Mapping[str, Marks]) -> None:
     for name, each in marks.items():
         if name in standing:
             take_marks(standing[name], name)
-        count_in(entry, name, {each: 1}, +1)
+        _add(entry, name, each, +1, "ballot")
         entry.marks[name] = each
         standing[name] = entry
 
 
 def take_marks(entry: BallotEntry, contest: str) -> None:
-    count_in(entry, contest, {entry.marks.pop(contest): 1}, -1)
+    _add(entry, contest, entry.marks.pop(contest), -1, "ballot")
     del entry.round.ballots[entry.draw][contest]

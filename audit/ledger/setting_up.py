@@ -6,6 +6,7 @@ from fractions import Fraction
 from audit import limits
 from audit.errors import AuditError
 from audit.ledger.events import Data, Event, whole
+from audit.ledger.manifest import PLACES
 from audit.ledger.marks import OUTCOMES
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
@@ -171,6 +172,8 @@ def set_up(audit: Audit, event: Event) -> None:
         raise AuditError("The set-up names an unknown method, or is out of order.")
     if not all(isinstance(data[key], str) for key in ("audit", "version")):
         raise AuditError("The set-up does not name the audit and the program's version.")
+    if not set(data["places"]) <= set(PLACES):
+        raise AuditError("The set-up names a kind of place that no batch has.")
     if any(fold(each.name) == fold(name) for each in audit.sets):
         raise AuditError(f'There is already a set of ballots "{name}". Name this one with --set.')
     check_limit(limit)

@@ -1,8 +1,9 @@
 """An audit as it stands: what replaying its log adds up to."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from audit.errors import AuditError
 from audit.ledger.events import START, Data, Event
@@ -15,7 +16,7 @@ from audit.stats.rule import Rule
 Counts = Mapping[Marks, int]
 
 
-@dataclass(kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, slots=True)
 class Round:
     number: int  # From 1, within its set of ballots.
     size: int
@@ -33,9 +34,11 @@ class Round:
     waived: set[str] = field(default_factory=set)  # Contests gone to a hand count meanwhile.
     # All below hold only what stands, and leave out the missing draws.
     counts: dict[str, Counter[Marks]] = field(default_factory=dict)
-    entered: Counter[str] = field(default_factory=Counter)
+    entered: defaultdict[str, int] = field(default_factory=partial(defaultdict, int))
     # Readings by contest, board and "tally" or "ballot".
-    by_share: Counter[tuple[str, int, str]] = field(default_factory=Counter)
+    by_share: defaultdict[tuple[str, int, str], int] = field(
+        default_factory=partial(defaultdict, int)
+    )
     # By draw and contest: the entry whose reading stands.
     ballots: dict[int, dict[str, "BallotEntry"]] = field(default_factory=dict)
 
@@ -45,7 +48,7 @@ class Round:
 
     @property
     def boards(self) -> range:
-        return range(1, max(len(self.shares), 1) + 1)
+        return range(1, (len(self.shares) or 1) + 1)
 
     @property
     def to_pull(self) -> int:
@@ -66,7 +69,11 @@ class Round:
 
     @property
     def closed(self) -> bool:
-        return all(name in self.waived or self.complete(name) for name in self.contests)
+        to_pull = self.to_pull
+        for name in self.contests:  # Asked twice for every ballot replayed, so kept plain.
+            if self.entered[name] != to_pull and name not in self.waived:
+                return False
+        return True
 
     @property
     def recorded(self) -> int:

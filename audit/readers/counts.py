@@ -21,6 +21,8 @@ _LONGEST = 40
 
 def parse_count(cell: str, where: str, decimal_comma: bool = False) -> int:
     """Read a whole number: 1200, 1,200, 1 200 or 1200.0, and 1.200 only with `decimal_comma`."""
+    if len(cell) < 10 and cell.isascii() and cell.isdigit():  # Nearly every cell, and in range.
+        return int(cell)
     # Not NFKC, which would turn a footnote's raised digit into part of the number.
     text = "".join(map(_plain, cell.strip()[:_LONGEST]))
     if not text:

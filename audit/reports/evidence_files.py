@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 
-from audit.ledger.events import START, Data, fingerprint, line_of, link_of
+from audit.ledger.events import START, Data, fingerprint, line_of
 from audit.ledger.figures import Figures, all_figures
 from audit.ledger.manifest import Batch
 from audit.ledger.marks import show_marks
@@ -40,6 +40,7 @@ def _plain(name: str) -> str:
 def _draws(ballot_set: BallotSet, pulls: Pulls) -> bytes:
     """Return a set's pull lists, filled in, so that `record --file` can read them back."""
     names, shown = list(ballot_set.contests), cache(show_marks)
+    place = place_cells(ballot_set)
 
     def rows() -> Iterator[list[object]]:
         for each in ballot_set.rounds:
@@ -50,7 +51,7 @@ def _draws(ballot_set: BallotSet, pulls: Pulls) -> bytes:
                     pull.draw,
                     each.number,
                     pull.number,
-                    *place_cells(ballot_set, pull),
+                    *place(pull),
                     *readings,
                 ]
 
@@ -122,9 +123,9 @@ def evidence_files(
     from audit.reports.report import render_report
 
     before = [START, *(event.hash for event in audit.events)]
-    log = (line_of(link_of(event), before[i]) + "\n" for i, event in enumerate(audit.events))
+    log = (line_of(*event[:5], before[i]) + b"\n" for i, event in enumerate(audit.events))
     files = {
-        LOG: "".join(log).encode(),
+        LOG: b"".join(log),
         SUMMARY: as_json(summary(audit, all_figures(audit))),
         **tables(audit, pulls, batches),
         **{name: inputs[digest] for name, digest in input_names(audit).items()},

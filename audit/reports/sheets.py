@@ -2,7 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from audit.cells import shield
@@ -19,7 +21,8 @@ PLAN_HEADER = ("Contest", "Ballots", "Advice", "Round size", "Chance", "Ballots 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(
-        [shield(cell) if type(cell) is str else cell for cell in row] for row in (header, *rows)
+        [shield(cell) if type(cell) is str else cell for cell in row]
+        for row in chain([header], rows)
     )
     # Excel misreads accents in a file with no byte-order mark.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
@@ -29,19 +32,17 @@ def place_header(ballot_set: BallotSet) -> list[str]:
     return [*map(str.title, ballot_set.places), "Batch Name", POSITION, BOARD]
 
 
-def place_cells(ballot_set: BallotSet, pull: Pull) -> list[object]:
-    places = [getattr(pull.batch, place) for place in ballot_set.places]
-    return [*places, pull.batch.name, pull.position, pull.board or ""]
+def place_cells(ballot_set: BallotSet) -> Callable[[Pull], tuple[object, ...]]:
+    """Return what gives a ballot's cells under `place_header`."""
+    cells = attrgetter(*(f"batch.{each}" for each in (*ballot_set.places, "name")), "position")
+    return lambda pull: (*cells(pull), pull.board or "")
 
 
 def pull_list_csv(ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]) -> bytes:
-    width = len(current.contests)
+    width, place = len(current.contests), place_cells(ballot_set)
     return as_csv(
         [DRAW, *place_header(ballot_set), *current.contests],
-        (
-            [pull.draw, *place_cells(ballot_set, pull), *["" if pull.board else MISSING] * width]
-            for pull in pulls
-        ),
+        ([pull.draw, *place(pull), *["" if pull.board else MISSING] * width] for pull in pulls),
     )
 
 

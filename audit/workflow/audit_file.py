@@ -12,7 +12,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from audit.errors import AuditError, Mismatch
-from audit.ledger.events import Event, Link, canonical, from_links, hash_of
+from audit.ledger.events import Event, Link, chained, from_links, link_of
 from audit.ledger.pulling import Pull, numbers_drawn, pull_list
 from audit.ledger.replay import apply, replay
 from audit.ledger.state import Audit, BallotSet, Round
@@ -52,21 +52,18 @@ class Writer(View):
     """A view that adds events. They are saved together when the transaction ends, or not at all."""
 
     by: str = ""
-    links: list[Link] = field(default_factory=list)
+    logged: list[Event] = field(default_factory=list)
     at: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
 
     def log(self, kind: str, **data: object) -> Event:
         """Add an event, if the rules allow it. Its data must be lists, dicts, text and integers."""
-        text = canonical(data)
-        link = Link(len(self.audit.events) + 1, self.at, self.by, kind, text, "")
-        link = link._replace(hash=hash_of(link, self.audit.head))
-        event = Event(link.number, link.at, link.by, kind, data, link.hash)
+        event = chained(len(self.audit.events) + 1, self.at, self.by, kind, data, self.audit.head)
         apply(self.audit, event)
-        self.links.append(link)
+        self.logged.append(event)
         return event
 
     def save(self) -> None:
-        records.add_links(self.connection, self.links)
+        records.add_links(self.connection, list(map(link_of, self.logged)))
 
 
 def author(by: str | None) -> str:
@@ -94,7 +91,7 @@ class AuditFile:
         """Return the events not yet seen, so that the cost is that of what is new."""
         seen = len(self._audit.events)
         links = records.links_after(connection, max(seen - 1, 0))
-        if seen and not (links and links.pop(0).hash == self._audit.head):
+        if seen and not (links and links.pop(0)[-1] == self._audit.head):
             self._forget()  # The file was swapped for another, perhaps a backup.
             return self._fetch(connection)
         return links, records.highest_number(connection)
@@ -141,15 +138,15 @@ class AuditFile:
 
     @contextmanager
     def writing(self, by: str | None = None) -> Iterator[Writer]:
-        links: list[Link] = []
+        logged: list[Event] = []
         with self._lock:
             try:
                 with self._viewing(write=True) as connection:
-                    writer = Writer(self._audit, connection, self._pulls, author(by), links)
+                    writer = Writer(self._audit, connection, self._pulls, author(by), logged)
                     yield writer
                     writer.save()
             except BaseException as error:
-                if links or not isinstance(error, AuditError):
+                if logged or not isinstance(error, AuditError):
                     self._forget()  # The state may hold events that were never saved.
                 raise
 

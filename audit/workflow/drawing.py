@@ -198,7 +198,11 @@ def draw(
                 # Written before the commit, so that a full disk refuses the whole step.
                 draft.write_bytes(_paper(writer.audit, ballot_set, current, pulls, output))
     return Drawn(
-        ballot_set=ballot_set, round=current, pulls=pulls, changed=bool(writer.links), advice=advice
+        ballot_set=ballot_set,
+        round=current,
+        pulls=pulls,
+        changed=bool(writer.logged),
+        advice=advice,
     )
 
 

@@ -115,7 +115,7 @@ def record_file(
             raise AuditError(
                 "\n".join([*faults, "Nothing was recorded. Mend these rows, and try again."])
             )
-        if not writer.links and not skipped:
+        if not writer.logged and not skipped:
             raise AuditError(
                 f"{source.name} has no readings. Fill in the contest columns with a name, or "
                 "blank, overvote, write-in, absent, not-found or undecided."
@@ -123,8 +123,8 @@ def record_file(
     unused = (i for i in others if i not in notes and any(row.cells[i] for row in filled.rows))
     return Entered(
         ballot_set=ballot_set,
-        ballots=len(writer.links),
+        ballots=len(writer.logged),
         skipped=skipped,
-        last_entry=writer.links[-1].number if writer.links else None,
+        last_entry=writer.logged[-1].number if writer.logged else None,
         ignored_columns=[filled.columns[i] for i in unused],
     )

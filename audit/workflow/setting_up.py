@@ -9,7 +9,7 @@ from pathlib import Path
 from audit import limits
 from audit.errors import AuditError
 from audit.ledger.events import Data, Event
-from audit.ledger.manifest import Batch, digest_of
+from audit.ledger.manifest import PLACES, Batch, digest_of
 from audit.ledger.replay import apply
 from audit.ledger.setting_up import contest_data, fraction_text
 from audit.ledger.state import Audit, BallotSet
@@ -25,8 +25,6 @@ from audit.version import VERSION
 from audit.workflow import contests
 from audit.workflow.amounts import parse_prior, parse_whole
 from audit.workflow.audit_file import AuditFile, Writer, author
-
-_PLACES = ("manifest", "container", "location", "tabulator")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,7 +176,7 @@ def prepare(
         "ballots_cast": cast,
         "batches": len(batches),
         "batches_sha256": digest_of(batches),
-        "places": [place for i, place in enumerate(_PLACES) if any(b[i] for b in batches)],
+        "places": [place for i, place in enumerate(PLACES) if any(b[i] for b in batches)],
         "inputs": [{"role": role, "name": s.name, "sha256": digest} for role, s, digest in inputs],
         "contests": [contest_data(each, target=each.name in targets) for each in built],
         "forecast": forecast,

@@ -2,7 +2,6 @@ import re
 from hashlib import sha256
 
 import pytest
-from markupsafe import escape
 
 from audit.ledger.events import fingerprint
 from audit.ledger.figures import all_figures
@@ -24,7 +23,7 @@ def test_every_report_is_a_whole_record_that_needs_nothing_else(made, kind):
     file, page = made(kind)
     audit = file.current()
     for figures in all_figures(audit):
-        assert escape(verdict_of(figures)) in page
+        assert text(verdict_of(figures)) in page
         assert all(text(flag) in page for flag in flags_of(figures))
     for needed in (fingerprint(audit.head), VERSION, "Returning officer"):
         assert needed in words(page)
