@@ -18,7 +18,7 @@ def _files(office):
 # A step is a command, or a function that prepares files for the next one.
 STEPS = [
     _files,
-    "init --results results.csv --manifest manifest.csv --ballots 1000 --name 'Spring 2026, Ynys Môn'",
+    "init --results results.csv --manifest manifest.csv --ballots 1000 --name 'Ynys Môn'",
     "draw --size 9",
     "draw --cancel",
     "draw --size 40",

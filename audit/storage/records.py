@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
+from typing import cast
 
 from sqlalchemy import Connection, bindparam, insert, select
 
@@ -22,7 +23,7 @@ _GUARDS = {"events_no_replace"} | {
 def links_after(connection: Connection, number: int) -> list[Link]:
     # Everything, at first: a row slipped in with a number below 1 must be seen too.
     rows = connection.execute(_LATER, {"number": number}) if number else connection.execute(_LOG)
-    return list(rows.tuples())
+    return cast(list[Link], rows.all())
 
 
 def highest_number(connection: Connection) -> int:
