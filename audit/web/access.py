@@ -11,7 +11,7 @@ from audit.workflow.sign_ins import ADMINISTRATOR, BOARD, OBSERVER, joined
 
 VISITOR = "visitor"
 _ANYONE = (VISITOR, OBSERVER, BOARD, ADMINISTRATOR)
-# By blueprint. A page in any other is refused to everyone.
+# By module, each with a blueprint of its name. A page in any other is refused to everyone.
 ALLOWED = {
     "assets": _ANYONE,
     "access": _ANYONE,

@@ -1,6 +1,7 @@
 """Putting the application together, with its defences."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from flask import Flask, Response, g
 from flask.ctx import _AppCtxGlobals
@@ -18,18 +19,7 @@ from audit.ledger.history import describe
 from audit.ledger.marks import show_counts, show_marks
 from audit.ledger.pulling import place_of
 from audit.reports.pages import FILTERS, environment
-from audit.web import (
-    access,
-    assets,
-    board,
-    downloads,
-    entries,
-    observers,
-    overview,
-    rounds,
-    setting_up,
-    settings,
-)
+from audit.web import access, assets
 from audit.web.browsers import Browsers
 from audit.web.pages import Stale, page
 from audit.web.site import Site
@@ -37,18 +27,6 @@ from audit.web.wording import LABELS, for_browser
 from audit.workflow.sign_ins import ADMINISTRATOR
 
 GUESSES = "10 per minute"  # Wrong passphrases from one address.
-_PARTS = (
-    access,
-    assets,
-    board,
-    downloads,
-    entries,
-    observers,
-    overview,
-    rounds,
-    setting_up,
-    settings,
-)
 _POLICY = {
     "default-src": "'none'",
     "style-src": "'self'",
@@ -141,8 +119,8 @@ def create_app(site: Site, *, hosts: Sequence[str], port: int, tls: bool = False
     )
     _use_templates(app)
     _explain_problems(app)
-    for part in _PARTS:
-        app.register_blueprint(part.pages)
+    for part in access.ALLOWED:
+        app.register_blueprint(import_module(f"audit.web.{part}").pages)
 
     @app.after_request
     def keep_nothing(response: Response) -> Response:

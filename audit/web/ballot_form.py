@@ -49,10 +49,10 @@ def _boxes(contest: Contest) -> list[Box]:
         for i, c in enumerate(people)
     ]
     boxes += [
-        Box(WRITE_IN, "Write-in", "a valid vote for nobody listed", "w"),
+        Box(WRITE_IN, "Write-in", "if it is valid", "w"),
         Box(BLANK, "No mark", key="b", group="alone"),
         Box(ABSENT, "Not on this ballot", key="a", group="alone"),
-        Box(UNDECIDED, "Cannot tell", key="u", group="alone"),
+        Box(UNDECIDED, "Cannot tell", "add a note", key="u", group="alone"),
         Box(INVALID_WRITE_IN, "Invalid write-in", key="i", group="rare"),
     ]
     # One more than is allowed, so that an overvote of these alone can be entered as it is.

@@ -3,6 +3,8 @@
 import ast
 import io
 import re
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -12,6 +14,7 @@ from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.setting_up import Request, prepare, start_audit
 from audit.workflow.verifying import verify_file, verify_files
+from tests import stranger
 from tests.conftest import ROOT
 from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, Person, upload
 
@@ -212,6 +215,14 @@ def test_the_evidence_and_the_backup_verify(room, tmp_path):
     assert verify_files(room.admin.evidence()).audit.head == room.audit.head
     (copy := tmp_path / "copy.db").write_bytes(room.admin.client.get("/backup.db").data)
     assert verify_file(copy).audit.head == room.audit.head
+
+
+def test_the_independent_verifier_takes_evidence_from_boards(room, tmp_path):
+    room.finish(1, "Birch"), room.finish(2, "Birch")
+    zipfile.ZipFile(io.BytesIO(room.admin.client.get("/evidence.zip").data)).extractall(
+        tmp_path / "e"
+    )
+    subprocess.run([sys.executable, stranger.__file__, tmp_path / "e"], check=True)
 
 
 def test_the_administrators_name_goes_in_the_log(room):

@@ -143,6 +143,8 @@ def test_hinsdale_from_upload_to_report(device, server, data, tmp_path):
     for member, slips_on in zip(members, ((1,), (1, 3), (), ()), strict=True):
         press(member, "Start")
         if member is members[0]:
+            for _ in range(4):
+                keys(member, key_for(member), "Enter")
             member.keyboard.press(key_for(member))
             shoot(member, "hinsdale-ballot")
             member.keyboard.press(key_for(member))
@@ -243,7 +245,11 @@ def test_every_page_passes_axe_and_fits_a_phone(device, server):
     press(board, "Go to the ballots")
     press(board, "Start")
     keys(board, "1", "Enter", "1", "Enter")
-    board.keyboard.type("12")
+    board.keyboard.press("Enter")
+    assert says(board, "Tick what the ballot shows")
+    board.keyboard.type("n1b12")  # Each of the first three clears the one before.
+    assert board.locator(":checked").count() == 2
+    assert says(board, "it is an overvote")
     check(board, "ballot")
     keys(board, "ArrowDown", "1", "Enter")
     check(board, "differed")
