@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from audit.storage.files import staged
 from audit.web.addresses import as_address
+from audit.workflow.sign_ins import keep_private
 
 _LIFE = timedelta(days=90)
 _SPARE = timedelta(days=1)  # Tablets' clocks are often wrong.
@@ -57,9 +57,7 @@ def own_certificate(path: Path, names: Sequence[str]) -> str:
         if wanted[0] in covered and kept.not_valid_after_utc > datetime.now(UTC) + _SPARE:
             return _fingerprint(kept)
     made = _make(wanted)
-    with staged(path, overwrite=True) as draft:
-        draft.touch(mode=0o600)
-        draft.write_bytes(made)
+    keep_private(path, made)
     return _fingerprint(x509.load_pem_x509_certificate(made))
 
 

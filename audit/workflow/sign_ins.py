@@ -6,12 +6,14 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
+from pathlib import Path
 
 from sqlalchemy import Connection
 
 from audit.ledger.room import MEMBERS
 from audit.storage import credentials
 from audit.storage.credentials import Grant
+from audit.storage.files import staged
 from audit.workflow.audit_file import AuditFile
 
 __all__ = ["Grant"]
@@ -37,6 +39,13 @@ def new_browser_key() -> str:
 def digest_of(secret: str) -> str:
     """Hash a secret, whatever its case, spaces and hyphens."""
     return sha256(re.sub("[^a-z0-9]", "", secret.lower()).encode()).hexdigest()
+
+
+def keep_private(path: Path, content: bytes) -> None:
+    """Write the one secret that cannot be hashed, the server's TLS key, for its owner alone."""
+    with staged(path, overwrite=True) as draft:
+        draft.touch(mode=0o600)
+        draft.write_bytes(content)
 
 
 def _now() -> int:
