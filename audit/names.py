@@ -34,17 +34,17 @@ def pick(typed: str, aliases: Mapping[str, Sequence[str]], what: str) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise AuditError(f'"{typed}" fits more than one {what}. Choose {_quoted(found)}.')
+        raise AuditError(f'"{typed}" fits more than one {what}. Choose {quoted(found)}.')
     names = list(aliases)
     if len(names) <= _CHOICES_SHOWN:
-        raise AuditError(f'"{typed}" is not a known {what}. Choose {_quoted(names)}.')
+        raise AuditError(f'"{typed}" is not a known {what}. Choose {quoted(names)}.')
     near = [name for name in names if key in fold(name)][:_CHOICES_SHOWN]
     near = near or difflib.get_close_matches(typed, names, n=5, cutoff=0)
     raise AuditError(
         f'"{typed}" is not a known {what}. Of {len(names):,} choices, '
-        f"the nearest are {_quoted(near)}."
+        f"the nearest are {quoted(near)}."
     )
 
 
-def _quoted(names: Iterable[str]) -> str:
+def quoted(names: Iterable[str]) -> str:
     return listed((f'"{name}"' for name in names), "or")

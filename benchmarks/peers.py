@@ -18,9 +18,13 @@ MODULES = ("server", "r2b2", "shangrla", "consistent_sampler")
 DICE = "64496045949432238293"
 
 
+def _times(ratio: float) -> str:
+    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
+
+
 def _race(label: str, ours: Callable[[], object], **peers: Callable[[], object]) -> tuple[str, str]:
     own = seconds_for(ours)
-    ratios = ", ".join(f"{name} {seconds_for(call) / own:,.3g}×" for name, call in peers.items())
+    ratios = ", ".join(f"{name} {_times(seconds_for(call) / own)}" for name, call in peers.items())
     return label, f"ours {1000 * own:.3g} ms; {ratios}"
 
 

@@ -235,6 +235,8 @@ def look_risk(method, limit, ballots, f, reported, totals, brought, committed):
 def judge(ballot_set, contest, entries, ballots):
     """Return the risk, and whether the contest is confirmed."""
     name, limit = contest["name"], float(Fraction(ballot_set["risk_limit"]))
+    if any(votes and votes[0] <= f * sum(votes) for *_, f, votes in claims(contest)):
+        return 1, False
     if name in ballot_set["by_hand"]:
         count = next(
             (
@@ -249,7 +251,7 @@ def judge(ballot_set, contest, entries, ballots):
         for winner, loser, f, _ in claims(contest) if count else ():
             w, l = (sum(count["votes"].get(n, 0) for n in side) for side in (winner, loser))
             l = count["ballots"] - w if contest["two_way"] else l
-            holds &= w > f * (w + l + max(ballots - count["ballots"], 0))
+            holds &= w > f * (w + l + max(ballots - count["ballots"], count["lost"]))
         return 1 - holds, holds
     closed = []
     for read in ballot_set["rounds"]:
@@ -268,7 +270,7 @@ def judge(ballot_set, contest, entries, ballots):
             w, l, drawn = w + brought[0], l + brought[1], drawn + counts.total()
             if drawn == ballots:
                 risk = int(w <= f * (w + l))
-            elif not reported or reported[0] > f * sum(reported):
+            else:
                 look = look_risk(
                     method, limit, ballots, f, reported, (w, l, drawn), brought, committed
                 )

@@ -64,6 +64,8 @@ def test_an_uncommitted_round_follows_its_corrected_tally(unseeded):
 def test_only_an_uncommitted_size_can_be_corrected(unseeded):
     unseeded("record Ash=12 --size 200")
     assert unseeded.json("correct 2 --reason r --size 20")["open_round"]["size"] == 20
+    unseeded.refused("correct 2 --reason r --size 12", saying="would close the round")
+    unseeded.refused("draw --size 12", saying="audit correct 2 --size")
     unseeded("record Birch=8")
     unseeded("draw --size 30")
     unseeded.refused("correct 6 --reason r --size 20", saying="keeps that size")
@@ -134,12 +136,15 @@ def test_a_hand_count_overrides_a_confirmation(unseeded):
         ("Ash=501 Birch=499", "confirmed", "1,000 ballots"),
         ("Ash=500 Birch=500", "not-confirmed", "tie"),
         ("Ash=501 Birch=490 --ballots 1000", "confirmed", "1,000 ballots"),
-        ("Ash=501 Birch=490", "confirmed", "9 short"),
-        ("Ash=495 Birch=490", "not-confirmed", "15 short"),
+        ("Ash=501 Birch=490", "confirmed", "Another 9"),
+        ("Ash=495 Birch=490", "not-confirmed", "Another 15"),
         ("Ash=495 Birch=490 blank=15", "confirmed", "1,000 ballots"),
-        ("Ash=495 Birch=490 undecided=15 --ballots 1000", "not-confirmed", "15 short"),
-        ("Ash=505 Birch=500", "confirmed", "5 more"),
-        ("Ash=400 Birch=100 write-in=500", "not-confirmed", "overturns"),
+        ("Ash=495 Birch=490 undecided=15 --ballots 1000", "not-confirmed", "Another 15"),
+        ("Ash=510 Birch=495", "confirmed", "5 more"),
+        ("Ash=505 Birch=500 --ballots 1005", "confirmed", "5 more"),
+        ("Ash=503 Birch=497 undecided=10 --ballots 1010", "not-confirmed", "Another 10"),
+        ("Ash=503 Birch=497 undecided=10", "not-confirmed", "10 more"),
+        ("Ash=400 Birch=100 write-in=500", "not-confirmed", "by person"),
     ],
 )
 def test_the_hand_count_decides(unseeded, totals, verdict, saying):
@@ -169,3 +174,33 @@ def test_an_open_round_goes_on_without_the_contest_being_counted(shared_sample):
     assert shared_sample.json("record Ash=35 Birch=5")["open_round"] is None
     assert shared_sample.contest("Mayor")["verdict"] == "confirmed"
     assert shared_sample.contest("Levy")["sampled"] == 0
+
+
+def test_a_surplus_that_decides_a_hand_count_must_be_stated(unseeded):
+    unseeded.refused("hand-count Ash=4800 Birch=490 blank=30", saying="--ballots")
+
+
+def test_a_corrected_hand_count_keeps_the_ballots_that_were_stated(unseeded):
+    entry = unseeded.json("hand-count Ash=480 Birch=470 --ballots 1000")["entry"]
+    unseeded(f"correct {entry} --reason r Ash=481 Birch=469")
+    assert unseeded.contest()["verdict"] == "confirmed"
+
+
+@pytest.mark.parametrize("command", ["hand-count", "record"])
+@pytest.mark.parametrize("totals", ["A=52 B=48", "B=52 A=48"])
+def test_a_reported_tie_has_no_winner_to_confirm(office, command, totals):
+    office("init --reported A=50 --reported B=50 --ballots 100")
+    (contest,) = office.json(f"{command} {totals}")["contests"]
+    assert (contest["verdict"], contest["risk"]) == ("not-confirmed", 1)
+    assert totals.replace(" ", " and ").replace("=", " ") in contest["statement"]
+
+
+def test_a_lost_ballot_can_be_reconciled_between_a_tally_and_a_list(shared_sample):
+    rows = shared_sample.seeded(6)
+    tally = shared_sample.json("record --contest Mayor Ash=3 Birch=2 not-found=1")["entry"]
+    rows = [row | {"Levy": "Yes" if i else "not-found"} for i, row in enumerate(rows)]
+    ballot = shared_sample.record_rows(rows)["entry"]
+    shared_sample(f"correct {tally} --reason r Ash=3 Birch=1 not-found=2")
+    shared_sample.refused("draw", saying="not found")
+    shared_sample(f"correct {ballot} --reason r not-found")
+    assert shared_sample.json("draw")["round"] == 2

@@ -125,6 +125,7 @@ def test_a_changed_page_or_checksum_and_a_missing_or_extra_file_are_caught(files
 
 def test_a_report_with_another_verdict_is_caught_even_with_the_checksums_made_to_fit(files):
     files["report.html"] = files["report.html"].replace(b"Ash wins", b"Birch wins")
+    files["summary.json"] = as_json(json.loads(files["summary.json"]) | {"version": "9"})
     del files["checksums.txt"]
     with pytest.raises(Mismatch, match="does not say"):
         verify_files(files | {"checksums.txt": checksums(files)})
@@ -256,3 +257,17 @@ def test_the_stranger_gets_the_same_risk_for_every_kind_of_contest(office, set_u
     assert 0 < office.json(f"record {tally}")["contests"][0]["risk"] < 0.5
     office("export evidence")
     stranger.verify(Path("evidence"))
+
+
+def test_an_observers_own_report_is_the_published_one(done):
+    done.refused("verify evidence --output evidence/report.html", saying="left as it is")
+    done.refused("report --output report.xlsx", saying=".html")
+    done("verify evidence --output mine.html")
+    assert Path("mine.html").read_bytes() == Path("evidence/report.html").read_bytes()
+
+
+@pytest.mark.parametrize("edit", ["inputs SET content = 'x'", "batches SET name = 'Z'"])
+def test_a_tampered_file_is_not_exported(done, edit):
+    with contextlib.closing(sqlite3.connect("audit.db")) as connection:
+        connection.executescript(f"DROP TRIGGER {edit.split()[0]}_no_update; UPDATE {edit}")
+    assert done.run("export again").exit_code == 1 and not Path("again").exists()

@@ -224,3 +224,16 @@ def test_not_found_in_one_column_clears_the_others(shared_sample):
     mayor, levy = shared_sample.record_rows(rows)["contests"]
     assert mayor["candidates"][0]["sampled"] == levy["candidates"][0]["sampled"] == 1
     assert "Bag was sealed" in shared_sample("log")
+
+
+def test_the_same_ballots_typed_another_way_need_again(office):
+    office("init --winner A --ballots 50000")
+    office("record A=115 --size 200")
+    office("record Other=85")
+    office.refused("record A=115 Other=82 blank=3", saying="Round 1 is the same")
+
+
+@pytest.mark.parametrize("name", ["Jo Birch Jr.", "Birch, Jo", "BIRCH Jo"])
+def test_a_surname_will_do_however_the_name_is_written(office, name):
+    office("init --reported Ash=60 --ballots 100 --reported", f"{name}=40")
+    assert office.json("record ash=3 birch=2")["contests"][0]["candidates"][1]["sampled"] == 2

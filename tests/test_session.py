@@ -38,8 +38,8 @@ def test_from_an_empty_folder_to_a_report(office):
         ("Votes reported", "2.5"),
         ("not a count", "200"),
         ("Candidate (", ""),
-        ("Seats", ""),
-        ("Share needed", ""),
+        ("seats", ""),
+        ("share needed", ""),
         ("The manifest", ""),
         ("Ballots cast", "1000"),
         ("Risk limit", ""),
@@ -50,9 +50,9 @@ def test_from_an_empty_folder_to_a_report(office):
         ("Read it back", "y"),
     )
     terminal.expect(r"1/12  batch 1, ballot \d+")
-    terminal.send("2u")
+    terminal.send("2\x7f")
     terminal.expect_exact("Undone")
-    terminal.send("1" * 10 + "b1")  # Faster than they can be saved.
+    terminal.send("1" * 10 + "01")  # Faster than they can be saved.
     terminal.expect_exact("Press Enter for the result")
     assert "risk" not in terminal.before.lower()
     terminal.send("\r")
@@ -77,21 +77,20 @@ def test_it_resumes_where_it_was_left(official, how):
     terminal.close(force=True)
     terminal = start()
     terminal.expect_exact(f"3/5  {rows[2]['Batch Name']}, ballot {rows[2]['Ballot Number']} ")
-    terminal.send("q")
+    terminal.sendline("q")
     finish(terminal)
 
 
-def test_an_arrow_key_or_a_typed_name_enters_nothing(official):
-    official.seeded(5)
+def test_a_typed_name_is_one_ballot_and_an_arrow_key_is_none(office):
+    office("init --reported No=600 --reported B=400 --ballots 1000")
+    office.seeded(3)
     terminal = start()
-    for slip in ("\x1b[B", "Labour"):
-        terminal.expect_exact("1/5")
-        terminal.send(slip)
-        answer(terminal, ("not one of the keys", ""))
-    terminal.expect_exact("1/5")
-    terminal.send("q")
+    answer(
+        terminal, ("1/3", "\x1b[1;5B"), ("not a known", "Nox\x7f"), ("2/3", "b"), ("3/3", "blank")
+    )
+    answer(terminal, ("for the result", "q"))
     finish(terminal)
-    assert len(official.json("log")["entries"]) == 3
+    assert (sampled(office), office.contest()["sampled"]) == ([1, 1], 3)
 
 
 def test_several_votes_on_a_ballot_end_with_enter(office):
@@ -99,7 +98,7 @@ def test_several_votes_on_a_ballot_end_with_enter(office):
     office.seeded(3)
     terminal = start()
     terminal.expect_exact("1/3")
-    terminal.send("12\r123\rbq")
+    terminal.send("12\r123\r0q\r")
     terminal.expect_exact("an overvote")
     finish(terminal)
     assert sampled(office) == [1, 1, 0]
@@ -108,7 +107,7 @@ def test_several_votes_on_a_ballot_end_with_enter(office):
 def test_from_a_pipe_with_files_and_a_tally(office):
     office.write("r.csv", TWO_CONTESTS)
     office.write("m.csv", "Batch,Morning,Evening\nA,500,510\nB,500,510\n")
-    set_up = ["absent.csv", "r.csv", "1", "", "levy", "", "m.csv", "", "10%", "2", "y"]
+    set_up = ["absent.csv", "r.csv", "1", "", "levy", "", "y", "m.csv", "", "10%", "2", "y"]
     entry = ["20", SEED, "", "y", "t", "Ash=18 Birch=2", *["Yes", "2"] * 10, ""]
     told = office("session", input="\n".join(set_up + entry) + "\n")
     assert "which column is the ballots" in told and "Wrote the report" in told

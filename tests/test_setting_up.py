@@ -54,7 +54,7 @@ def test_the_shortest_audit(office):
         (f"{AB} --ballots 1000 --risk-limit 26%", "at most 25%"),
         (f"{AB} --ballots 1000 --risk-limit 0", "above 0"),
         (f"{AB} --ballots 1000 --risk-limit 5", "write 5%"),
-        (f"{AB} --ballots 1000 --threshold 1", "between 0 and 1"),
+        (f"{AB} --ballots 1000 --threshold '1 for A'", "between 0 and 1"),
         (f"{AB} --manifest absent.csv", "absent.csv"),
         ("init --winner \udce9 --ballots 90", "UTF-8"),
         ("status", "no audit file"),
@@ -172,3 +172,34 @@ def test_no_prior_moves_the_risk_or_the_verdict(office, prior):
     (flat, flat_first), (firm, firm_first) = seen
     assert flat == firm
     assert flat_first["candidates"][0]["mean"] != firm_first["candidates"][0]["mean"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "threshold"),
+    [("For the Bonds", "Against the Bonds", "55%"), ("Change", "Keep", "55% for change")],
+)
+def test_the_threshold_is_for_the_proposal_even_when_it_trails(office, first, second, threshold):
+    totals = ["--reported", f"{first}=480", "--reported", f"{second}=520", "--ballots", "1000"]
+    assert f"{first} fails" in office("init --threshold", threshold, "--winner", second, *totals)
+
+
+def test_the_side_that_needs_a_threshold_is_never_guessed(office):
+    totals = "--reported Keep=520 --reported Change=480 --ballots 1000"
+    office.refused(f"init {totals} --threshold 55%", saying="which choice needs")
+    assert "Keep passes" in office(f"init {totals} --threshold 51%")
+
+
+def test_a_total_split_over_columns_is_added_up(office):
+    office.write(
+        "r.csv", "Candidate,Election Day Votes,Absentee Votes\nAsh,300,100\nBirch,350,20\n"
+    )
+    office.refused("init --results r.csv --ballots 800", saying="added up")
+    parts = "--column 'votes=Election Day Votes' --column 'votes=Absentee Votes'"
+    (contest,) = office.json(f"init --results r.csv --ballots 800 {parts}")["contests"]
+    assert [each["reported"] for each in contest["candidates"]] == [400, 370]
+
+
+def test_with_no_totals_a_first_size_is_asked_for_and_no_hand_count_advised(office):
+    assert "draw --size N" in office("init --winner A --ballots 50000")
+    office.refused("draw", saying="--assume")
+    assert office.json("plan")["contests"][0]["advice"] == "sample"

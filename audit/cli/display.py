@@ -46,7 +46,8 @@ def say_step(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str = "pull
     )
     tally, current = run("record NAME=COUNT …"), ballot_set.open_round
     filled = run(f"record --file {shlex.quote(sheet)}")
-    fix = f"fix the next round's size with {run('draw')}"
+    totals = all(contest.reported for contest in ballot_set.contests.values())
+    fix = f"fix the next round's size with {run('draw' if totals else 'draw --size N')}"
     words = {
         Step.FIX_SIZE: fix if ballot_set.seeded else f"{fix}, or enter a sample with {tally}",
         Step.ROLL_DICE: dice,

@@ -223,9 +223,10 @@ def _say_drawn(audit: "Audit", drawn: "Drawn", output: Path | None) -> None:
 def _say_after_draw(audit: "Audit", drawn: "Drawn", output: Path | None) -> None:
     from audit.cli import display
     from audit.workflow.next_steps import step_in_round
+    from audit.workflow.outputs import is_page
 
     if step := step_in_round(drawn.ballot_set):
-        sheet = str(output) if output and output.suffix.lower() == ".csv" else "pull.csv"
+        sheet = str(output) if output and not is_page(output) else "pull.csv"
         display.say_step(audit, drawn.ballot_set, step, sheet)
     else:
         display.say_next(audit, drawn.ballot_set)

@@ -63,8 +63,11 @@ def export(folder: Path) -> None:
     multiple=True,
     help="One that you noted during the audit.",
 )
+@click.option("--output", type=FILE, help="Write a report of your own from what was checked.")
 @json_option
-def verify(folder: Path | None, fingerprints: Sequence[str], as_json: bool) -> None:
+def verify(
+    folder: Path | None, fingerprints: Sequence[str], output: Path | None, as_json: bool
+) -> None:
     """Check exported evidence, or the audit file, from scratch.
 
     It rebuilds the chain, the order of size and seed, every draw, every risk and the verdict. On
@@ -89,6 +92,10 @@ def verify(folder: Path | None, fingerprints: Sequence[str], as_json: bool) -> N
             emit_json({"verified": False, "problem": str(error)})
         raise AuditError(f"Not verified. {error}") from error
     audit = verified.audit
+    if output:
+        from audit.workflow.publishing import write_verified_report
+
+        write_verified_report(verified, output)
     if as_json:
         emit_json(
             {
@@ -113,6 +120,10 @@ def verify(folder: Path | None, fingerprints: Sequence[str], as_json: bool) -> N
         "and only for the entries up to it. That the entries match the paper is shown only by "
         "watching the boards."
     )
+    if output:
+        say(f"Wrote {output}.")
+    elif folder:
+        say("The published report was not made again. For one of your own, add --output mine.html.")
 
 
 @click.command()

@@ -34,7 +34,12 @@ election_options = stacked(
     click.option("--ballots", metavar="N", help="The number of ballots cast."),
     _many("--seats", metavar="[CONTEST=]K", help="Seats to fill, where the results do not say."),
     _many("--votes-allowed", metavar="[CONTEST=]K", help="Votes on a ballot, if not the seats."),
-    _many("--threshold", "thresholds", metavar="[CONTEST=]SHARE", help="Share to pass, as 2/3."),
+    _many(
+        "--threshold",
+        "thresholds",
+        metavar="[CONTEST=]SHARE",
+        help='The share to pass: 2/3, or "2/3 for NAME".',
+    ),
     _many("--column", "columns", metavar="ROLE=HEADER", help="Say what a file's column means."),
     click.option("--risk-limit", metavar="SHARE", help="At most 25%.  [default: 5%]"),
     click.option(

@@ -54,7 +54,7 @@ def correct(audit: Audit, event: Event) -> None:
         _correct_ballot(entry, event)
     elif isinstance(entry, HandCount):
         contest = entry.ballot_set.contests[entry.contest]
-        entry.votes, entry.counted = totals_from(contest, event.data)
+        entry.votes, entry.counted, entry.lost = totals_from(contest, event.data)
         entry.ballot_set.recounts.setdefault(entry.contest, []).append(event)
     elif isinstance(entry, RoundEntry) and "seed" in event.data:
         _correct_seed(audit, entry, event)
@@ -103,11 +103,12 @@ def _correct_tally(entry: TallyEntry, event: Event) -> None:
 def _correct_ballot(entry: BallotEntry, event: Event) -> None:
     current = entry.round
     marks = recording.marks_from(entry.ballot_set, current, event.data["marks"])
-    recording.check_found_or_not(current, current.marks_on(entry.draw) | marks)
+    recording.check_found_or_not(current, current.marks_on(entry.draw) | marks, entry.board)
     for name in marks:
         recording.check_one_way(current, name, entry.board, "ballot")
     _note_revision(entry, marks, event)
     recording.put_marks(entry, marks)
+    entry.corrected = event.number
     recording.note_progress(current, event)
 
 

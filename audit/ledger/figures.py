@@ -15,6 +15,10 @@ from audit.stats.planning import Planner
 from audit.stats.risk import Assessment, assess
 
 Verdict = Literal["continue", "confirmed", "hand-count", "not-confirmed", "uncontested"]
+NO_BASIS = (
+    "With no reported totals and no sample, there is nothing to size a round by. Give a first size "
+    "with --size N, such as 200. `audit plan --assume NAME=55%` shows what a supposed share needs."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +54,11 @@ class Figures:
     @cached_property
     def planner(self) -> Planner:
         return Planner(self.contest, self.sample, self.ballot_set.rule, left=self.left)
+
+    @property
+    def blind(self) -> bool:
+        """Whether nothing yet says how large the lead is."""
+        return self.contest.reported is None and not self.sampled
 
     @property
     def left(self) -> int:
@@ -92,7 +101,8 @@ class Figures:
         if self.unreconciled:
             return "continue"
         if self.assessment.complete:
-            return "confirmed" if self.assessment.confirmed else "not-confirmed"
+            confirmed = self.assessment.confirmed and not self.reported_tie
+            return "confirmed" if confirmed else "not-confirmed"
         if self.reported_tie:
             return "hand-count"
         if self.assessment.confirmed:
@@ -103,7 +113,7 @@ class Figures:
     def risk(self) -> float | None:
         if self.contest.uncontested:
             return None
-        if self.counting_by_hand or self.unreconciled:
+        if self.counting_by_hand or self.unreconciled or self.reported_tie:
             return 0.0 if self.verdict == "confirmed" else 1.0
         return self.assessment.risk
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
 from audit import limits
 from audit.errors import AuditError
@@ -32,8 +33,8 @@ def start_hand_count(audit: Audit, event: Event) -> None:
             current.closed_at = event.at
 
 
-def totals_from(contest: Contest, data: Data) -> tuple[dict[str, int], int]:
-    """Return the votes by candidate, and the ballots counted."""
+def totals_from(contest: Contest, data: Data) -> tuple[dict[str, int], int, int]:
+    """Return the votes by candidate, the ballots counted, and those not found or undecided."""
     votes = {name: whole(count) for name, count in data["votes"].items()}
     counted = whole(data["ballots"], 1)
     limits.BALLOTS.check(counted, "The hand count")
@@ -47,7 +48,7 @@ def totals_from(contest: Contest, data: Data) -> tuple[dict[str, int], int]:
             f"{sum(votes.values()):,} votes cannot come from {counted:,} ballots with "
             f"{contest.votes_allowed} allowed on each. Check the totals and --ballots."
         )
-    return votes, counted
+    return votes, counted, whole(data["lost"])
 
 
 def enter_hand_count(audit: Audit, event: Event) -> None:
@@ -58,9 +59,14 @@ def enter_hand_count(audit: Audit, event: Event) -> None:
             f"The hand count of {name} is in entry {earlier.number}. "
             f"To change it, use `audit correct {earlier.number}`."
         )
-    votes, counted = totals_from(ballot_set.contests[name], event.data)
+    votes, counted, lost = totals_from(ballot_set.contests[name], event.data)
     audit.entries[event.number] = ballot_set.hand_counts[name] = HandCount(
-        number=event.number, ballot_set=ballot_set, contest=name, votes=votes, counted=counted
+        number=event.number,
+        ballot_set=ballot_set,
+        contest=name,
+        votes=votes,
+        counted=counted,
+        lost=lost,
     )
 
 
@@ -69,26 +75,35 @@ class CountOutcome:
     confirmed: bool
     tied: bool  # Nothing is lost, but a claim lands exactly on its line.
     overturned: bool  # A claim fails even without the ballots not found.
+    unclear: bool  # A lump, or the write-ins together, may hide a winner.
+    spare: Fraction  # How many of the winners' ballots could go before a claim would fail.
     not_found: int
     votes: Mapping[str, int]
 
 
 def judge(contest: Contest, count: HandCount) -> CountOutcome:
     """Return what the count shows. Ballots short of N count against every claim."""
-    not_found = max(contest.ballots - count.counted, 0)
+    not_found = max(contest.ballots - count.counted, count.lost)
     votes = dict(count.votes)
     if contest.two_way:
         votes[OTHER] = count.counted - votes[contest.names[0]]
-    leads, leads_as_found = [], []
-    for claim in claims_of(contest):
+    groups = {WRITE_IN, *(candidate.name for candidate in contest.candidates if candidate.lump)}
+    claims, leads, overturned, unclear = claims_of(contest), [], False, False
+    for claim in claims:
         # A ballot with votes for both sides adds to both totals, which leaves the lead as it is.
         w, l = (sum(votes.get(name, 0) for name in side) for side in (claim.winner, claim.loser))
-        leads.append(w - claim.share * (w + l + not_found))
-        leads_as_found.append(w - claim.share * (w + l))
+        leads.append(w - (l + not_found) * claim.share / (1 - claim.share))
+        if contest.threshold is None and claim.loser <= groups:
+            unclear |= w <= l
+        else:
+            overturned |= w < claim.share * (w + l)
     return CountOutcome(
-        confirmed=min(leads) > 0,
+        # A reported tie names no winner to confirm, whichever way the count goes.
+        confirmed=min(leads) > 0 and all(claim.testable for claim in claims),
         tied=min(leads) == 0,
-        overturned=min(leads_as_found) < 0,
+        overturned=overturned,
+        unclear=unclear,
+        spare=min(leads),
         not_found=not_found,
         votes=votes,
     )

@@ -17,7 +17,8 @@ def _values(data: Data) -> str:
         return "; ".join(f"{name}: {show_marks(marks)}" for name, marks in data["marks"].items())
     if "votes" in data:
         votes = ", ".join(f"{name} {count:,}" for name, count in data["votes"].items())
-        return f"{votes}, on {plural(data['ballots'], 'ballot')}"
+        lost = f", and {data['lost']:,} not found or undecided" if data["lost"] else ""
+        return f"{votes}, on {plural(data['ballots'], 'ballot')}{lost}"
     if "seed" in data:
         return f"seed {data['seed']} (no ballot had been pulled)"
     return f"size {data['size']:,}"

@@ -5,14 +5,13 @@ from fractions import Fraction
 from audit.ledger.numbers import plural
 from audit.ledger.state import BallotSet
 from audit.names import listed
-from audit.stats.claims import claims_of
+from audit.stats.claims import HALF, claims_of
 from audit.stats.contest import Contest
 
 
 def show_share(share: Fraction | None) -> str:
-    if share in (None, Fraction(1, 2)):
+    if share is None or share == HALF:
         return "half"
-    assert share is not None
     return f"{float(share * 100):g}%" if (share * 1000).denominator == 1 else str(share)
 
 

@@ -1,10 +1,10 @@
 """The next round's sizes and their chances of being the last."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from audit.ledger.figures import Figures
+from audit.ledger.figures import NO_BASIS, Figures
 from audit.ledger.numbers import show_chance
 from audit.stats.contest import Contest
 from audit.stats.planning import Planner
@@ -140,13 +140,16 @@ def plan_for(
         advice: Advice = "hand-count" if figures.verdict == "hand-count" else "done"
         advice = "unusable" if figures.verdict == "continue" else advice
         return Plan(name=contest.name, ballots=contest.ballots, advice=advice)
-    return make_plan(
+    plan = make_plan(
         contest,
         planner or figures.planner,
         chances,
         sizes,
         with_uncommitted=not figures.ballot_set.seeded,
     )
+    if figures.blind and plan.basis == "posterior" and chances and plan.advice == "hand-count":
+        return replace(plan, advice="sample", notes=(*plan.notes[:1], NO_BASIS))
+    return plan
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise, repeat
 from operator import itemgetter
@@ -18,7 +18,8 @@ NO_BATCH = Batch("", "", "", "", "(not in the manifest)", 0)
 NO_BOARD = 0
 _DIGITS = re.compile("([0-9]+)")
 # The columns by which a filled-in list is read back.
-DRAW, POSITION, BOARD = "Draw", "Ballot Number", "Audit Board"
+DRAW, BATCH, POSITION, BOARD = "Draw", "Batch Name", "Ballot Number", "Audit Board"
+EXPORTED = ("Round", "Ballot In Set")  # The evidence's lists have these as well.
 
 
 class Pull(NamedTuple):
@@ -29,6 +30,9 @@ class Pull(NamedTuple):
     batch: Batch
     position: int  # From 1, at the top of the stack.
     board: int  # NO_BOARD for a ballot that the manifest lacks.
+
+
+Pulls = Mapping[tuple[int, int], Sequence[Pull]]  # By the numbers of set and round.
 
 
 def numbers_drawn(ballot_set: BallotSet, last: Round, seed: str | None = None) -> list[int]:

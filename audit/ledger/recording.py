@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from operator import countOf
 
 from audit.errors import AuditError
 from audit.ledger.drawing import current_round, set_of
@@ -156,9 +155,16 @@ def record_tally(audit: Audit, event: Event) -> None:
     note_progress(current, event)
 
 
-def check_found_or_not(current: Round, marks: Mapping[str, Marks]) -> None:
-    """Refuse a ballot that would be found in one contest and not in another."""
-    if 0 < countOf(marks.values(), (MISSING,)) < len(current.contests):
+def check_found_or_not(
+    current: Round, marks: Mapping[str, Marks], board: int | None = None
+) -> None:
+    """Refuse a ballot that would be found in one contest and not in another.
+
+    A tally does not say which ballot was lost, so its count is reconciled when the round closes.
+    """
+    if (MISSING,) in marks.values() and any(
+        marks.get(name) != (MISSING,) for name in current.by_ballot(board)
+    ):
         raise AuditError(
             "A ballot not found is not found in every contest, and this one has marks. "
             "If they were entered in error, change that entry with `audit correct`."
@@ -174,7 +180,7 @@ def record_ballot(audit: Audit, event: Event) -> None:
     if draw not in current.draws or draw in current.missing:
         raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
     standing = current.ballots.get(draw, {})
-    check_found_or_not(current, marks)
+    check_found_or_not(current, current.marks_on(draw) | marks if standing else marks, board)
     for name in marks:
         if name in standing:
             raise AuditError(

@@ -10,6 +10,7 @@ from audit.ledger.manifest import PLACES
 from audit.ledger.marks import OUTCOMES
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
+from audit.stats.claims import HALF
 from audit.stats.contest import OTHER, Candidate, Contest
 from audit.stats.rule import METHOD_NAMES, Rule
 
@@ -113,10 +114,12 @@ def _check_names(contest: Contest) -> None:
 
 def _check_rule(contest: Contest) -> None:
     where, single = contest.name, contest.seats == contest.votes_allowed == 1
-    if contest.two_way and not (single and contest.names[1:] == (OTHER,)):
+    if contest.two_way and (
+        not single or contest.names[1:] != (OTHER,) or contest.proposal == OTHER
+    ):
         raise AuditError(f"{where}: one name alone takes one seat. List all the candidates.")
     if (contest.threshold is None) != (contest.proposal not in contest.names):
-        raise AuditError(f"{where}: say with --winner which choice needs the threshold.")
+        raise AuditError(f"{where}: a threshold needs the one choice that it is for.")
     if contest.threshold is not None and not (single and 0 < contest.threshold < 1):
         raise AuditError(
             f"{where}: a threshold is a share between 0 and 1, such as 2/3, "
@@ -162,7 +165,7 @@ def _check_votes(contest: Contest) -> None:
 
 
 def _line(contest: Contest) -> Fraction:
-    return (contest.threshold or Fraction(1, 2)) * contest.ballots
+    return (contest.threshold or HALF) * contest.ballots
 
 
 def set_up(audit: Audit, event: Event) -> None:
@@ -204,5 +207,6 @@ def set_up(audit: Audit, event: Event) -> None:
             contests=contests,
             targets=frozenset(each["name"] for each in data["contests"] if each["target"]),
             setting_up=event,
+            room=audit.room,
         )
     )

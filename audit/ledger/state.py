@@ -60,6 +60,10 @@ class Round:
     def entered_by(self, contest: str, board: int) -> int:
         return self.by_share[contest, board, "tally"] + self.by_share[contest, board, "ballot"]
 
+    def by_ballot(self, board: int | None) -> list[str]:
+        """Return the contests that have no tally from this board."""
+        return [n for n in self.contests if not (board and self.by_share[n, board, "tally"])]
+
     def complete(self, contest: str) -> bool:
         return self.entered[contest] == self.to_pull
 
@@ -117,13 +121,15 @@ class BallotEntry(RoundEntry):
     draw: int
     board: int
     marks: dict[str, Marks]
+    corrected: int = 0  # The number of its latest correction.
 
 
 @dataclass(kw_only=True, eq=False, slots=True)
 class HandCount(Entry):
     contest: str
     votes: Mapping[str, int]
-    counted: int
+    counted: int  # Ballots that were read and decided.
+    lost: int  # Ballots entered as not found or undecided.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +155,7 @@ class BallotSet:
     contests: dict[str, Contest]
     targets: frozenset[str]
     setting_up: Event
+    room: Room  # The audit's.
     rounds: list[Round] = field(default_factory=list)
     tallies: list[TallyEntry] = field(default_factory=list)
     # A contest is a key here once its hand count has started.

@@ -1,10 +1,13 @@
 """The verdict in words, the same at the terminal, in the browser and in the report."""
 
+from collections.abc import Mapping
+
+from audit.ledger.conflicts import entries_in_conflict
 from audit.ledger.figures import Figures
 from audit.ledger.numbers import plural, show_limit, show_risk
 from audit.ledger.outcomes import outcome_of
 from audit.names import listed
-from audit.stats.contest import WRITE_IN
+from audit.stats.contest import WRITE_IN, Contest
 
 _LABELS = {
     "continue": "Not yet confirmed",
@@ -42,14 +45,16 @@ def _grounds(figures: Figures) -> str:
     if figures.unreconciled:
         return (
             f"In round {figures.unreconciled[0].number} another contest has more ballots not "
-            "found than this one. Correct the tallies so that they agree."
+            "found than this one. Correct the entries so that they agree."
         )
     if figures.assessment.complete:
         read = f"All {contest.ballots:,} ballots have been read, and"
         if figures.assessment.tied:
             return f"{read} the count lands exactly on the line. The law settles that."
-        bears = "bears it out" if figures.assessment.confirmed else "does not bear it out"
-        return f"{read} the count {bears}."
+        if figures.verdict == "confirmed":
+            return f"{read} the count bears it out."
+        seen = {name: total.sampled for name, total in figures.beliefs.totals.items()}
+        return f"{read} the count does not bear it out: {_leaders(contest, seen)}."
     if figures.reported_tie:
         return "No sample can confirm a result that is exactly on the line. Count it by hand."
     limit = show_limit(figures.ballot_set.rule.limit)
@@ -70,20 +75,28 @@ def _grounds(figures: Figures) -> str:
     return grounds
 
 
+def _leaders(contest: Contest, votes: Mapping[str, int]) -> str:
+    ranked = sorted(votes.items(), key=lambda item: (-item[1], item[0]))[: contest.seats + 1]
+    return listed(f"{'write-ins' if name == WRITE_IN else name} {n:,}" for name, n in ranked)
+
+
 def _count_grounds(figures: Figures) -> str:
     contest, count = figures.contest, figures.hand_count
     entry = figures.ballot_set.hand_counts[contest.name]
     if count is None or entry is None:
         return "A full hand count has started, and only its totals can decide now."
-    ranked = sorted(count.votes.items(), key=lambda item: -item[1])[: contest.seats + 1]
-    leaders = listed(f"{'write-ins' if n == WRITE_IN else n} {v:,}" for n, v in ranked)
+    leaders = _leaders(contest, count.votes)
     grounds = f"A full hand count of {entry.counted:,} ballots gives {leaders}."
     if count.not_found:
-        grounds += f" It is {count.not_found:,} short, and those count against the result."
-    elif entry.counted > contest.ballots:
-        grounds += f" That is {entry.counted - contest.ballots:,} more ballots than were expected."
-    if count.overturned:
+        grounds += (
+            f" Another {count.not_found:,}, not found or undecided, count against the result."
+        )
+    if (surplus := entry.counted + entry.lost - contest.ballots) > 0:
+        grounds += f" That is {surplus:,} more ballots than were expected."
+    if count.overturned or (figures.reported_tie and count.spare > 0):
         return f"{grounds} The count overturns the reported result."
+    if count.unclear:
+        return f"{grounds} Some votes are lumped together: only totals by person can say who won."
     if count.tied:
         return f"{grounds} That is a tie, exactly on the line. The law settles it."
     if not count.confirmed and count.not_found:
@@ -99,6 +112,13 @@ def flags_of(figures: Figures) -> list[str]:
         for each in figures.ballot_set.rounds
         if each.replaced_seeds
     ]
+    if disputed := entries_in_conflict(figures.ballot_set, figures.contest.name):
+        entries = plural(len(disputed), "entry", "entries")
+        flags.append(
+            f"A board read something else on screen than {entries} "
+            f"made another way, the first being entry {disputed[0]}. Those entries count. "
+            "Check them against the paper."
+        )
     if figures.verdict != "confirmed":
         return flags
     if figures.counting_by_hand:

@@ -128,4 +128,6 @@ def _short_names(name: str) -> Iterator[str]:
     parts = [part for part in lead.split(",")[0].split() if words(part) not in _SUFFIXES]
     if parts:
         yield parts[-1]
+        if parts[0].isupper() and len(parts[0]) > 2 and not lead.isupper():  # "ASH Jo".
+            yield " ".join(filter(str.isupper, parts))
         yield " ".join(parts)

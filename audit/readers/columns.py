@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from audit.errors import AuditError
-from audit.names import fold, listed, pick
+from audit.names import fold, listed, pick, quoted
 from audit.readers.sources import Source
 from audit.readers.tables import HeaderTest, NoHeader, Table, read_rows
 
@@ -126,4 +126,4 @@ def _positions(name: str, header: Sequence[str]) -> list[int]:
 
 
 def _quoted(headers: Iterable[str]) -> str:
-    return listed((f'"{" ".join(header.split())}"' for header in headers), "or")
+    return quoted(" ".join(header.split()) for header in headers)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from audit.cells import unshield
-from audit.ledger.pulling import BOARD, DRAW, POSITION
+from audit.ledger.manifest import PLACES
+from audit.ledger.pulling import BATCH, BOARD, DRAW, EXPORTED, POSITION
 from audit.names import fold
 from audit.readers.sources import Source
 from audit.readers.tables import read_rows
@@ -24,7 +25,7 @@ class FilledList:
     rows: list[FilledRow]
 
 
-_PLACES = {"round", "ballotinset", "manifest", "container", "location", "tabulator", "batchname"}
+_PLACES = set(map(fold, (*EXPORTED, *PLACES, BATCH)))
 
 
 def read_pull_list(source: Source) -> FilledList:

@@ -45,7 +45,7 @@ _KEYWORDS = {
     Kind.UNUSED: "pct|perc|percent|percentage|share|swing|electorate|electors|registered|quota"
     "|registration|eligible|expected|issued|tendered|unused|in part|precincts|reporting|postal"
     "|mail|absentee|early (votes|voting|ballots)|provisional|election day|in person|inscrits"
-    "|polling stations?|wahlberechtigte|cast blank|abstentions",
+    "|polling stations?|wahlberechtigte|cast blank|abstentions?|abstain(ed)?",
     Kind.REJECTED_DETAIL: "official mark|voting for|writing or mark|unmarked",
     Kind.REJECTED: "rejected|invalid|spoilt|spoiled|void|informal|nuls|nulos|ungultige?",
     Kind.OVER: "over ?votes?|over ?voted",

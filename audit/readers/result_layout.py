@@ -20,6 +20,7 @@ from audit.readers.sources import Source
 from audit.readers.tables import Table
 
 _NAME = r"( ?(name|title|label|description|nm))?"
+SPLIT = "If the votes are split over several columns, name each: they are added up."
 _CODE = r"(id|code|cd|number|num|no|nr)"
 # Places, from those most likely to have a contest of their own to those that never do.
 PLACES = {
@@ -82,6 +83,7 @@ class Layout:
     figures: dict[int, Kind] = field(default_factory=dict)
     unknown: list[int] = field(default_factory=list)
     unused: list[int] = field(default_factory=list)  # Such as codes and dates.
+    more_votes: list[int] = field(default_factory=list)  # Named as parts of the same total.
     votes: int | None = None
 
     def text(self, cells: list[str], meaning: str) -> str:
@@ -211,8 +213,12 @@ def _settle_votes(layout: Layout, given: dict[int, str]) -> None:
         return
     if not votes and (not numeric or any(_all_numbers(layout, index) for index in names)):
         return
-    if not votes or _differ(table, votes):
-        raise layout.doubt("votes", votes or numeric)
+    chosen = [index for index in votes if given.get(index) == "votes"]
+    if not votes or (_differ(table, votes) and not chosen):
+        raise layout.doubt(
+            "votes", votes or numeric, f"No one column is plainly the total. {SPLIT}"
+        )
+    layout.more_votes = chosen[1:]
     if _differ(table, names):
         raise layout.doubt("candidate", names)
     layout.votes = votes[0]

@@ -34,7 +34,10 @@ def row_lines(layout: Layout, row: int, cells: list[str]) -> list[Line]:
     if layout.votes is None:
         return lines
     own = _long_line(layout, row, cells, layout.votes)
-    return [own, *lines] if own else []
+    if own is None:
+        return []
+    parts = (_long_line(layout, row, cells, column) for column in layout.more_votes)
+    return [own._replace(votes=own.votes + sum(part.votes for part in parts if part)), *lines]
 
 
 def _column_lines(layout: Layout, row: int, cells: list[str]) -> Iterator[Line]:

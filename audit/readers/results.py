@@ -10,7 +10,7 @@ from audit.readers.columns import RESULT_ROLES, Columns
 from audit.readers.result_contest import Reading, ReportedContest
 from audit.readers.result_entries import Entry, Part, read_entries
 from audit.readers.result_labels import CHOICES, Kind
-from audit.readers.result_layout import SEATS, Layout, read_layout
+from audit.readers.result_layout import SEATS, SPLIT, Layout, read_layout
 from audit.readers.result_places import Title, place, with_part
 from audit.readers.result_tally import Tally
 from audit.readers.sources import Source
@@ -45,7 +45,7 @@ def read_results(sources: Sequence[Source], columns: Columns) -> list[ReportedCo
     contests = [c for c in found.values() if any(entry.names for entry in c.entries)]
     useless = [layout for layout, entries in extras if not entries] if contests else layouts
     if useless:
-        raise useless[0].doubt("votes", (), "No candidate's votes were found.")
+        raise useless[0].doubt("votes", (), f"No candidate's votes were found. {SPLIT}")
     for layout, entries in extras:
         _join(layout, entries, contests, area_rows)
     return _reported(contests, area_rows)

@@ -8,9 +8,9 @@ from hashlib import sha256
 
 from audit.ledger.events import START, Data, fingerprint, line_of
 from audit.ledger.figures import Figures, all_figures
-from audit.ledger.manifest import Batch
 from audit.ledger.marks import show_marks
-from audit.ledger.pulling import DRAW, Pull
+from audit.ledger.pulling import DRAW, EXPORTED, Pulls
+from audit.ledger.redrawing import Batches
 from audit.ledger.state import Audit, BallotSet
 from audit.reports.sheets import as_csv, place_cells, place_header
 from audit.reports.summary import set_summary, verdict_summary
@@ -19,9 +19,6 @@ from audit.version import VERSION
 FORMAT = 1
 LOG, SUMMARY, BATCHES, CHECKSUMS = "log.jsonl", "summary.json", "batches.csv", "checksums.txt"
 REPORT, GUIDE = "report.html", "how-to-check.html"
-
-Pulls = Mapping[tuple[int, int], Sequence[Pull]]
-Batches = Mapping[int, Sequence[Batch]]
 
 
 def input_names(audit: Audit) -> dict[str, str]:
@@ -55,7 +52,7 @@ def _draws(ballot_set: BallotSet, pulls: Pulls) -> bytes:
                     *readings,
                 ]
 
-    return as_csv([DRAW, "Round", "Ballot In Set", *place_header(ballot_set), *names], rows())
+    return as_csv([DRAW, *EXPORTED, *place_header(ballot_set), *names], rows())
 
 
 def tables(audit: Audit, pulls: Pulls, batches: Batches) -> dict[str, bytes]:

@@ -11,13 +11,11 @@ from audit.ledger.figures import Figures, all_figures
 from audit.ledger.history import describe
 from audit.ledger.marks import MISSING, UNDECIDED, Marks, is_overvote, show_marks
 from audit.ledger.outcomes import ballots_of
-from audit.ledger.pulling import Pull, place_of
+from audit.ledger.pulling import Pull, Pulls, place_of
 from audit.ledger.state import Audit, BallotEntry, BallotSet, Round
 from audit.reports.contest_view import ContestView
 from audit.reports.pages import render
 from audit.reports.text import name, text
-
-Pulls = Mapping[tuple[int, int], Sequence[Pull]]
 
 MOST_CHARTED = 12  # Contests. Each one's charts take a page and a tenth of a second.
 MOST_UNFOLDED = 1_000  # Rows. Longer lists are folded, and a browser lays out only what is opened.

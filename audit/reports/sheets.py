@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from audit.cells import shield
 from audit.ledger.marks import MISSING
-from audit.ledger.pulling import BOARD, DRAW, POSITION, Pull
+from audit.ledger.pulling import BATCH, BOARD, DRAW, POSITION, Pull
 from audit.ledger.state import BallotSet, Round
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def place_header(ballot_set: BallotSet) -> list[str]:
-    return [*map(str.title, ballot_set.places), "Batch Name", POSITION, BOARD]
+    return [*map(str.title, ballot_set.places), BATCH, POSITION, BOARD]
 
 
 def place_cells(ballot_set: BallotSet) -> Callable[[Pull], tuple[object, ...]]:

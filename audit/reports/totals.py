@@ -1,7 +1,6 @@
 """The posterior over each candidate's total, as a chart and in words."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 from markupsafe import Markup
@@ -14,6 +13,7 @@ from audit.reports.charts import Curve, Mark, Row, density_chart
 from audit.reports.forecast_page import grounds
 from audit.reports.svg import Point, Scale
 from audit.stats.beliefs import posteriors
+from audit.stats.claims import HALF
 from audit.stats.contest import WRITE_IN
 from audit.stats.forecast import Forecast
 from audit.stats.posterior import Posterior
@@ -77,8 +77,8 @@ def _winning_line(figures: Figures) -> tuple[list[str], float, str]:
     """Return those whom the line concerns, where it lies, and what it is."""
     contest, totals, names = figures.contest, figures.beliefs.totals, ranked(figures)
     if contest.two_way or contest.threshold is not None:
-        share = contest.threshold or Fraction(1, 2)
-        both = share == Fraction(1, 2) and len(contest.names) == 2
+        share = contest.threshold or HALF
+        both = share == HALF and len(contest.names) == 2
         near = [n for n in names if n in contest.names] if both else [contest.proposal or names[0]]
         whole = "all the ballots" if contest.two_way else "the valid votes, as estimated"
         valid = contest.ballots if contest.two_way else sum(t.mean for t in totals.values())

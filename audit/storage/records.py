@@ -1,7 +1,7 @@
 """Reading and adding to the log, the batches and the input files."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import cast
 
@@ -53,7 +53,8 @@ def read_batches(connection: Connection) -> dict[int, list[Batch]]:
     rows = connection.execute(select(batches).order_by(*batches.primary_key)).all()
     for row in rows:
         by_set.setdefault(row[0], []).append(Batch._make(row[3:]))
-    if list(map(tuple, rows)) != [row for key in by_set for row in _rows(key, by_set[key])]:
+    counted = all(type(row.ballots) is int for row in rows)
+    if not counted or rows != [row for key in by_set for row in _rows(key, by_set[key])]:
         raise Mismatch("The batches in the audit file are not numbered as their counts require.")
     return by_set
 
@@ -83,8 +84,8 @@ def add_inputs(connection: Connection, contents: Mapping[str, bytes]) -> None:
         connection.execute(insert(inputs).prefix_with("OR IGNORE"), row)
 
 
-def read_inputs(connection: Connection) -> Iterator[tuple[str, bytes]]:
-    return ((row.sha256, row.content) for row in connection.execute(select(inputs)))
+def read_inputs(connection: Connection) -> dict[str, bytes]:
+    return {row.sha256: row.content for row in connection.execute(select(inputs))}
 
 
 def check_soundness(connection: Connection) -> None:

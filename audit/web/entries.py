@@ -245,7 +245,7 @@ def entry(number: int) -> ResponseReturnValue:
             kind = "hand-count"
             lines = _lines(found.ballot_set.contests[found.contest], by_hand=True)
             values = _as_fields(lines, {(name,): n for name, n in found.votes.items()})
-            values["ballots"] = str(found.counted)
+            values["ballots"] = str(found.counted + found.lost)
         elif isinstance(found, RoundEntry) and found.round.seed and not found.round.touched:
             kind = "seed"
         return page(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
+from audit.ledger.conflicts import tallies_in_doubt
 from audit.ledger.figures import Figures, figures_of
 from audit.ledger.marks import Marks
 from audit.ledger.outcomes import ballots_of
@@ -16,7 +17,7 @@ from audit.web.pages import go_to, numbered, page
 from audit.web.site import site
 from audit.workflow.audit_file import View
 from audit.workflow.boards import Place, Share, share_of
-from audit.workflow.differences import Difference, differences_in, tallies_in_doubt
+from audit.workflow.differences import Difference, differences_in
 from audit.workflow.next_steps import next_step
 
 pages = Blueprint("overview", __name__)
@@ -69,7 +70,7 @@ def ballots(number: int) -> ResponseReturnValue:
         doubts: list[tuple[TallyEntry, Counter[Marks]]] = []
         for share in (share for each in shares.values() for share in each):
             differences += ((share, found) for found in differences_in(share))
-            doubts += tallies_in_doubt(share)
+            doubts += tallies_in_doubt(share.ballot_set, share.round, share.board)
         figures = figures_of(ballot_set)
         return page(
             "ballots.html",

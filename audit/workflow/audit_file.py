@@ -13,13 +13,11 @@ from sqlalchemy import Connection
 
 from audit.errors import AuditError, Mismatch
 from audit.ledger.events import Event, Link, chained, from_links, link_of
-from audit.ledger.pulling import Pull, numbers_drawn, pull_list
+from audit.ledger.pulling import Pull, Pulls, numbers_drawn, pull_list
 from audit.ledger.replay import apply, replay
 from audit.ledger.state import Audit, BallotSet, Round
 from audit.storage import records
 from audit.storage.database import Database
-
-Pulls = dict[tuple[int, int], list[Pull]]  # By the numbers of set and round.
 
 
 @dataclass

@@ -8,12 +8,16 @@ from audit.errors import AuditError
 from audit.ledger.marks import OUTCOMES, choices_in
 from audit.ledger.setting_up import check_limit
 from audit.names import fold, listed, pick
+from audit.readers.candidates import person
+from audit.readers.columns import words
 from audit.readers.results import ReportedContest
+from audit.stats.claims import HALF
 from audit.stats.contest import OTHER, WRITE_IN, Candidate, Contest
 from audit.stats.rule import METHOD_NAMES, Rule
 from audit.workflow.amounts import parse_share, parse_whole, split_pair
 
-_FOR = {"yes", "for", "yes/for", "approve", "approved", "agree", "infavour", "infavor"}
+_FOR = {"yes", "for", "approve", "approved", "agree", "aye", "in favour", "in favor", "yea"}
+_AGAINST = {"no", "against", "reject", "rejected", "disagree", "nay"}
 _TOO_MANY_TO_NAME = 4
 
 
@@ -36,19 +40,24 @@ def check_same_ballots(chosen: Sequence[ReportedContest]) -> None:
         )
 
 
+def _typed(name: str, votes: int | None) -> Candidate:
+    aliases = tuple(dict.fromkeys(each for each in person(name).aliases if each != name))
+    return Candidate(name=name, reported=votes, aliases=aliases)
+
+
 def typed_contest(name: str, winners: Sequence[str], totals: Sequence[str]) -> ReportedContest:
     """Return the contest given by --winner and --reported."""
     pairs = [split_pair(text, "NAME=VOTES") for text in totals]
     votes = [(who, parse_whole(count, f"--reported {who}")) for who, count in pairs]
     write_in = {fold(word) for word in (WRITE_IN, *OUTCOMES[WRITE_IN])}
-    people = [Candidate(name=who, reported=n) for who, n in votes if fold(who) not in write_in]
+    people = [_typed(who, n) for who, n in votes if fold(who) not in write_in]
     if not votes and len(winners) > 1:
         raise AuditError("Several winners need everyone's totals. Give each with --reported.")
     return ReportedContest(
         name=name,
         aliases=(),
         area="",
-        candidates=tuple(people if votes else [Candidate(name=winners[0].strip())]),
+        candidates=tuple(people if votes else [_typed(winners[0].strip(), None)]),
         write_ins=sum(n for who, n in votes if fold(who) in write_in),
         seats=None,
         votes_allowed=None,
@@ -124,10 +133,12 @@ def build_contest(
         two_way=two_way,
         write_ins=0 if two_way else reported.write_ins,
     )
-    named = {pick(typed.strip(), choices_in(contest), "candidate") for typed in winners}
+    named = {_find_candidate(contest, typed) for typed in winners}
     if name in rules.thresholds:
-        threshold = parse_share(rules.thresholds[name], "--threshold")
-        contest = replace(contest, threshold=threshold, proposal=_proposal(contest, named))
+        share, _, side = rules.thresholds[name].partition(" for ")
+        threshold = parse_share(share, "--threshold")
+        proposal = _find_candidate(contest, side) if side else _proposal(contest, threshold)
+        contest = replace(contest, threshold=threshold, proposal=proposal)
     if not named <= set(contest.winners):
         raise AuditError(
             f"{name}: by the reported totals the winning side is {listed(contest.winners)}, not "
@@ -136,12 +147,31 @@ def build_contest(
     return contest
 
 
-def _proposal(contest: Contest, named: set[str]) -> str:
-    """Return who needs the threshold: Yes, else the winner named, else whoever leads."""
-    yes = [c.name for c in contest.candidates if _FOR & {fold(n) for n in (c.name, *c.aliases)}]
-    if contest.two_way:
+def _find_candidate(contest: Contest, typed: str) -> str:
+    choices = choices_in(contest)
+    return pick(typed.strip(), {name: choices[name] for name in contest.names}, "candidate")
+
+
+def _proposal(contest: Contest, threshold: Fraction) -> str:
+    """Return who needs the threshold. The wrong side would turn a failure into a win."""
+
+    def saying(answers: set[str]) -> list[str]:
+        ends = {name: words(name).split() or [""] for name in contest.names}
+        return [n for n, w in ends.items() if answers & {w[0], w[-1], " ".join(w[:2])}]
+
+    yes, no, votes = saying(_FOR), saying(_AGAINST), contest.reported or {}
+    if contest.two_way or contest.uncontested:
         return contest.names[0]
-    return (yes or sorted(named) or contest.winners)[0]
+    if len(yes) == 1 and yes != no:
+        return yes[0]
+    # A leader past a line at half or above wins, whichever side the line was drawn for.
+    leader = contest.winners[0]
+    if not no and threshold >= HALF and votes[leader] > threshold * sum(votes.values()):
+        return leader
+    raise AuditError(
+        f"{contest.name}: it is not clear which choice needs the share to pass. Name it with the "
+        f'share, as in --threshold "{threshold} for {leader}".'
+    )
 
 
 def parse_limit(typed: str | None) -> Fraction:
@@ -158,6 +188,5 @@ def parse_rule(risk_limit: str | None, method: str | None) -> Rule:
 
 
 def parse_assumptions(contest: Contest, texts: Sequence[str]) -> dict[str, Fraction]:
-    people = {name: words for name, words in choices_in(contest).items() if name in contest.names}
     pairs = (split_pair(text, "NAME=SHARE") for text in texts)
-    return {pick(who, people, "candidate"): parse_share(share, "--assume") for who, share in pairs}
+    return {_find_candidate(contest, who): parse_share(share, "--assume") for who, share in pairs}

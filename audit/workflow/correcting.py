@@ -8,11 +8,11 @@ from audit.ledger.correcting import find_entry
 from audit.ledger.events import Data, Event
 from audit.ledger.marks import MISSING, UNDECIDED, Marks, parse_marks
 from audit.ledger.recording import counts_data
-from audit.ledger.state import BallotEntry, HandCount, RoundEntry, TallyEntry
+from audit.ledger.state import Audit, BallotEntry, HandCount, Round, RoundEntry, TallyEntry
 from audit.workflow.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.drawing import seed_data, share_out
-from audit.workflow.hand_counts import totals_data
+from audit.workflow.hand_counts import check_surplus, totals_data
 from audit.workflow.recording import (
     across_contests,
     check_stands_alone,
@@ -48,8 +48,24 @@ def _one_ballot(entry: BallotEntry, contest: str | None, typed: Sequence[str]) -
     marks: dict[str, Marks] = {chosen.name: parse_marks(chosen, reading)}
     if (MISSING,) in entry.marks.values():
         # The ballot has turned up. Until its other contests are read, they count as before.
-        marks = dict.fromkeys(entry.round.contests, (UNDECIDED,)) | marks
-    return {"marks": {name: list(m) for name, m in across_contests(entry.round, marks).items()}}
+        marks = dict.fromkeys(entry.marks, (UNDECIDED,)) | marks
+    marks = across_contests(entry.round, marks, entry.board)
+    return {"marks": {name: list(each) for name, each in marks.items()}}
+
+
+def _stated(audit: Audit, count: HandCount) -> bool:
+    """Whether the ballots counted were given, and not added up from the totals."""
+    latest = max(number for number, entry in audit.entries.items() if entry is count)
+    return bool(audit.events[latest - 1].data["stated"])
+
+
+def _size(current: Round, size: int) -> Data:
+    if not current.committed and size in current.entered.values():
+        raise AuditError(
+            "That size would close the round on what happens to be entered. Void its tallies, "
+            "correct the size, then enter all its ballots."
+        )
+    return {"size": size}
 
 
 def correct(
@@ -77,16 +93,19 @@ def correct(
             values = _one_ballot(entry, contest, typed)
         elif isinstance(entry, HandCount):
             counted = entry.ballot_set.contests[entry.contest]
+            if ballots is None and _stated(writer.audit, entry):
+                ballots = entry.counted + entry.lost
             values = totals_data(counted, typed, ballots)
         elif isinstance(entry, RoundEntry) and seed is not None:
             boards = len(entry.round.boards)
             values = seed_data(writer.audit, entry.ballot_set, entry.round, seed)
             values["none_pulled"] = none_pulled
-        elif size is not None:
-            values = {"size": size}
+        elif isinstance(entry, RoundEntry) and size is not None:
+            values = _size(entry.round, size)
         else:
             raise AuditError(f"Entry {number} is a round or its seed. Give the right --seed.")
         event = writer.log("correction", entry=number, reason=reason, **values)
+        check_surplus(writer.audit, event)
         if boards > 1 and isinstance(entry, RoundEntry):
             share_out(writer, entry.ballot_set, entry.round, boards)
         return event

@@ -4,18 +4,13 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from audit.errors import AuditError
 from audit.ledger.drawing import check_boards, check_seed
 from audit.ledger.events import Data
 from audit.ledger.pulling import Pull, fair_shares, missing_draws, numbers_drawn
 from audit.ledger.state import Audit, BallotSet, Round
-from audit.names import listed
 from audit.workflow.audit_file import AuditFile, Writer
-
-if TYPE_CHECKING:
-    from audit.ledger.figures import Figures
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,58 +24,6 @@ class Drawn:
 
 def where(ballot_set: BallotSet, current: Round) -> Data:
     return {"set": ballot_set.number, "round": current.number}
-
-
-def _choose_round(
-    ballot_set: BallotSet, named: Sequence[str], size: int | None, chance: float | None
-) -> tuple[list[str], int]:
-    """Return the contests that the next round reads, and its size."""
-    from audit.ledger.figures import figures_of  # Giving a seed does without SciPy.
-    from audit.ledger.plans import USUAL_CHANCE
-
-    every = figures_of(ballot_set)
-    asked = {ballot_set.find_contest(name).name for name in named}
-    live = [f for f in every if not (f.contest.uncontested or f.counting_by_hand)]
-    if stuck := [f for f in live if f.unreconciled]:
-        raise AuditError(
-            f"In round {stuck[0].unreconciled[0].number} the contests differ in their ballots not "
-            "found. Correct the tallies so that they agree, then draw again."
-        )
-    targets = [f for f in live if f.target and f.verdict == "continue"]
-    if not targets and not asked:
-        by_hand = [f.contest.name for f in every if f.target and f.verdict == "hand-count"]
-        raise AuditError(
-            f"No sample can confirm {listed(by_hand)}. Count by hand, with `audit hand-count`."
-            if by_hand
-            else "No target contest needs more ballots. Write the report with `audit report`, or "
-            "sample further with --contest NAME --size N."
-        )
-    read = asked | {f.contest.name for f in live if f in targets or not f.target}
-    needy = targets or [f for f in live if f.contest.name in asked and f.verdict == "continue"]
-    if size is None and not needy:
-        raise AuditError("That contest needs no more ballots. To sample further, give --size N.")
-    if size is None:
-        wanted = chance or USUAL_CHANCE
-        sizes = {f: f.planner.size_for(wanted) for f in needy}
-        for figures, found in sizes.items():
-            if found is None:
-                best_size, best = figures.planner.best()
-                raise AuditError(
-                    f"{figures.contest.name}: no size brings the chance of finishing to "
-                    f"{100 * wanted:g}%. The best is {best:.1%}, with {best_size:,} ballots. "
-                    "Give --size, or count by hand with `audit hand-count`."
-                )
-        size = max(filter(None, sizes.values()))
-        # The chance is a sawtooth, so one contest's size may leave another just short.
-        most = min(f.left for f in needy)
-        while len(needy) > 1 and size < most and any(_chance(f, size) < wanted for f in needy):
-            size += 1
-    return [name for name in ballot_set.contests if name in read], size
-
-
-def _chance(figures: "Figures", size: int) -> float:
-    chance = figures.planner.chance(size)
-    return figures.planner.posterior_chance(size) if chance is None else chance
 
 
 def seed_data(audit: Audit, ballot_set: BallotSet, current: Round, typed: str) -> Data:
@@ -116,6 +59,11 @@ def _check_unchanged(
     unread = {ballot_set.find_contest(name).name for name in named} - set(current.contests)
     if size not in (None, current.size) or other_chance or unread:
         cure = "Finish it first" if current.seed or current.touched else "`--cancel` withdraws it"
+        if not current.committed:
+            raise AuditError(
+                f"Round {current.number} is open, with a size of {current.size:,}. Finish it or, "
+                f"if that was mistyped, use `audit correct {current.opening.number} --size N`."
+            )
         raise AuditError(
             f"Round {current.number} is fixed at {current.size:,} ballots, and neither its size "
             f"nor its contests can change. {cure}; `audit draw` alone shows it again."
@@ -130,8 +78,12 @@ def _open(
     named: Sequence[str],
 ) -> str:
     """Open the next round, and return any advice against it."""
-    asked = {"chance": repr(chance or 0.9)} if size is None else {}
-    contests, size = _choose_round(ballot_set, named, size, chance)
+    from audit.ledger.plans import USUAL_CHANCE  # Giving a seed does without SciPy.
+    from audit.workflow.sizing import choose_round
+
+    chance = chance or USUAL_CHANCE
+    asked = {"chance": repr(chance)} if size is None else {}
+    contests, size = choose_round(ballot_set, named, size, chance)
     left = min(map(ballot_set.ballots_left, contests))
     number = len(ballot_set.rounds) + 1
     writer.log(

@@ -5,33 +5,46 @@ from collections.abc import Sequence
 
 from audit.errors import AuditError
 from audit.ledger.events import Data, Event
+from audit.ledger.hand_counts import judge
 from audit.ledger.marks import MISSING, UNDECIDED, votes_on
-from audit.names import listed
-from audit.stats.contest import Contest
+from audit.ledger.state import Audit, HandCount
+from audit.stats.contest import WRITE_IN, Contest
 from audit.workflow.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile
 
 
 def totals_data(contest: Contest, typed: Sequence[str], ballots: int | None) -> Data:
-    """Read a hand count's totals. Ballots not found or undecided are left out of those counted."""
+    """Read a hand count's totals. `ballots` includes any entered as not found or undecided."""
     counts = parse_counts(contest, typed)
-    if absent := [name for name in contest.names if not any(name in marks for marks in counts)]:
-        raise AuditError(f"Give a total for {listed(absent)} too, even if it is 0.")
     lost = counts.pop((MISSING,), 0) + counts.pop((UNDECIDED,), 0)
     if ballots is None and contest.votes_allowed > 1:
         raise AuditError("Say how many ballots were counted, with --ballots N.")
-    if ballots is not None and contest.votes_allowed == 1 and counts.total() > ballots:
+    if ballots is not None and lost + counts.total() * (contest.votes_allowed == 1) > ballots:
         raise AuditError(
-            f"The totals add up to {counts.total():,}, more than the {ballots:,} ballots counted. "
-            "Check both."
+            f"The totals add up to {counts.total() + lost:,}, more than the {ballots:,} ballots "
+            "counted. Check both."
         )
-    votes = Counter(dict.fromkeys(contest.names, 0))
+    votes = Counter({name: 0 for marks in counts for name in marks if name in contest.names})
     for marks, count in counts.items():
-        votes.update(dict.fromkeys(votes_on(contest, marks), count))
-    counted = counts.total() if ballots is None else ballots
-    if lost:  # Whether or not --ballots included them, they must count against the result.
-        counted = min(counted, max(contest.ballots, counted) - lost)
-    return {"votes": dict(votes), "ballots": counted}
+        named = votes_on(contest, marks)
+        # Blanks alone must not pass for the total of Other, which may have been forgotten.
+        votes.update({name: count for name in named if name in votes or name == WRITE_IN})
+    counted = counts.total() if ballots is None else ballots - lost
+    return {"votes": dict(votes), "ballots": counted, "lost": lost, "stated": ballots is not None}
+
+
+def check_surplus(audit: Audit, event: Event) -> None:
+    """A digit too many can make a winner, so a surplus that decides must be stated."""
+    count = audit.entries[event.number]
+    if isinstance(count, HandCount) and not event.data["stated"]:
+        contest = count.ballot_set.contests[count.contest]
+        outcome = judge(contest, count)
+        if outcome.confirmed and count.counted - contest.ballots >= outcome.spare:
+            raise AuditError(
+                f"The totals add up to {count.counted:,} ballots, but there are "
+                f"{contest.ballots:,}, and the difference decides the result. Check them. If "
+                "they are right, state the number counted with --ballots N."
+            )
 
 
 def hand_count(
@@ -53,5 +66,6 @@ def hand_count(
         if not typed or chosen.name not in ballot_set.hand_counts:
             writer.log("hand-count-start", **which)
         if typed:
-            writer.log("hand-count", **which, **totals_data(chosen, typed, ballots))
+            event = writer.log("hand-count", **which, **totals_data(chosen, typed, ballots))
+            check_surplus(writer.audit, event)
         return writer.audit.events[-1]

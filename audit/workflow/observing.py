@@ -1,10 +1,7 @@
 """What observers may see while the audit is still going on."""
 
-from functools import partial
-
 from audit.ledger.events import Event
-from audit.ledger.manifest import locate_in
-from audit.ledger.pulling import numbers_drawn, pull_list
+from audit.ledger.redrawing import redraw
 from audit.ledger.replay import replay
 from audit.ledger.state import Audit
 from audit.reports.evidence_files import evidence_files
@@ -45,15 +42,9 @@ def public_evidence(file: AuditFile) -> dict[str, bytes]:
     with file.reading() as view:
         events = view.audit.events[: public_length(view.audit)]
         batches = records.read_batches(view.connection)
-        inputs = dict(records.read_inputs(view.connection))
+        inputs = records.read_inputs(view.connection)
     # A copy of its own, so that no board waits while it is written out.
     audit = Audit()
     replay(audit, events)
-    pulls = {
-        (each.number, read.number): pull_list(
-            each, read, numbers_drawn(each, read), partial(locate_in, batches[each.number])
-        )
-        for each in audit.sets
-        for read in each.rounds
-    }
-    return evidence_files(audit, pulls, {s.number: batches[s.number] for s in audit.sets}, inputs)
+    batches = {each.number: batches[each.number] for each in audit.sets}
+    return evidence_files(audit, redraw(audit, batches), batches, inputs)

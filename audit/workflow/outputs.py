@@ -37,7 +37,13 @@ def _replaceable(path: Path) -> bool:
 @contextmanager
 def output_file(path: Path) -> Iterator[Path]:
     """Yield a draft to write. It takes the place of `path` once the block has succeeded."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".pdf", ".docx", ".zip"):
+        raise AuditError(f"{path}: --output writes a page (.html) or a table (.csv). Rename it.")
     with staged(path, overwrite=True) as draft:
+        if all((path.parent / name).exists() for name in ("log.jsonl", "checksums.txt")):
+            raise AuditError(
+                f"{path} is among exported evidence, which is left as it is. Choose another folder."
+            )
         if path.name.endswith("-journal") or (path.exists() and not _replaceable(path)):
             raise AuditError(
                 f"{path} is left as it is: it may be a pull list with marks in it, an audit file "

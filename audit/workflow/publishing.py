@@ -10,6 +10,7 @@ from audit.storage import records
 from audit.storage.files import staged
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.outputs import write_output
+from audit.workflow.verifying import Verified, check_stored
 
 
 def report_of(file: AuditFile) -> str:
@@ -23,13 +24,18 @@ def write_report(file: AuditFile, output: Path) -> None:
     write_output(output, report_of(file))
 
 
+def write_verified_report(verified: Verified, output: Path) -> None:
+    """Make the report afresh from what was checked, for one who trusts no published page."""
+    write_output(output, render_report(verified.audit, verified.pulls))
+
+
 def evidence_of(file: AuditFile) -> dict[str, bytes]:
     """Return the public evidence, by file name."""
     with file.holding():
         with file.reading() as view:
-            pulls = view.all_pulls()
             batches = records.read_batches(view.connection)
-            inputs = dict(records.read_inputs(view.connection))
+            inputs = records.read_inputs(view.connection)
+        pulls = check_stored(view.audit, batches, inputs)
         return evidence_files(view.audit, pulls, batches, inputs)
 
 

@@ -38,17 +38,20 @@ def _contest_columns(ballot_set: BallotSet, columns: Sequence[str], file: str) -
     return found
 
 
-def _round_of(writer: Writer, ballot_set: BallotSet, row: FilledRow, draw: int) -> Round:
+def _place_of(
+    writer: Writer, ballot_set: BallotSet, row: FilledRow, draw: int
+) -> tuple[Round, int]:
+    """Return the round and the board of the ballot that a row is about."""
     read = next((each for each in ballot_set.rounds if draw in each.draws and each.seed), None)
     if read is None:
         raise AuditError(f"Draw {draw} is not on a pull list. Check that this is the right file.")
-    position = writer.pulls(ballot_set, read)[draw].position
+    *_, position, board = writer.pulls(ballot_set, read)[draw]
     if row.position and parse_count(row.position, "Ballot Number") != position:
         raise AuditError(
             f"Draw {draw} is ballot {position} of its batch, not {row.position}. The list is for "
             "another audit or seed, or its columns were sorted apart."
         )
-    return read
+    return read, board
 
 
 def _news(read: Round, draw: int, marks: dict[str, Marks]) -> dict[str, Marks]:
@@ -102,9 +105,9 @@ def record_file(
                 draw = parse_count(row.draw, "Draw")
                 if rows_by_draw.setdefault(draw, row.row) != row.row:
                     raise AuditError(f"Draw {draw} is also in row {rows_by_draw[draw]}. Keep one.")
-                read = _round_of(writer, ballot_set, row, draw)
+                read, board = _place_of(writer, ballot_set, row, draw)
                 marks = {n: parse(n, row.cells[i]) for i, n in columns.items() if row.cells[i]}
-                if news := _news(read, draw, across_contests(read, marks)):
+                if news := _news(read, draw, across_contests(read, marks, board)):
                     note = " ".join(filter(None, (row.cells[i] for i in notes)))
                     log_ballot(writer, ballot_set, draw, news, note)
                 else:

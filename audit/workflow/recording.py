@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from audit.errors import AuditError
 from audit.ledger.events import Event
-from audit.ledger.marks import MISSING, Marks, show_counts
+from audit.ledger.marks import MISSING, Marks, by_votes, show_counts
 from audit.ledger.recording import counts_data
 from audit.ledger.state import BallotSet, Round
 from audit.names import listed
@@ -37,12 +37,22 @@ def without_missing(current: Round, counts: Counter[Marks], room: int) -> Counte
     return counts
 
 
-def _check_not_repeated(ballot_set: BallotSet, contest: str, counts: Counter[Marks]) -> None:
-    for earlier in ballot_set.tallies:
-        if earlier.contest == contest and not earlier.voided and earlier.counts == +counts:
+def _check_not_repeated(ballot_set: BallotSet, contest: Contest, counts: Counter[Marks]) -> None:
+    """Compare by votes, and with whole rounds too: the same ballots may be typed another way."""
+    name, votes = contest.name, by_votes(contest, counts)
+    earlier = [
+        *(
+            (f"Entry {e.number}", e.counts)
+            for e in ballot_set.tallies
+            if e.contest == name and not e.voided
+        ),
+        *((f"Round {r.number}", r.counts[name]) for r in ballot_set.rounds_read(name)),
+    ]
+    for which, other in earlier:
+        if by_votes(contest, other) == votes:
             raise AuditError(
-                f"Entry {earlier.number} is the same tally ({show_counts(counts)}). If these "
-                "really are other ballots, add --again."
+                f"{which} is the same tally ({show_counts(other)}). If these really are other "
+                "ballots, add --again."
             )
 
 
@@ -80,7 +90,7 @@ def record_tally(
             room = current.to_pull - current.entered[chosen.name]
             counts = without_missing(current, counts, room)
             if not again:
-                _check_not_repeated(ballot_set, chosen.name, counts)
+                _check_not_repeated(ballot_set, chosen, counts)
         return writer.log(
             "tally",
             **where(ballot_set, current),
@@ -118,10 +128,12 @@ def round_to_enter(ballot_set: BallotSet) -> Round:
     return ballot_set.open_round
 
 
-def across_contests(current: Round, marks: Mapping[str, Marks]) -> dict[str, Marks]:
+def across_contests(
+    current: Round, marks: Mapping[str, Marks], board: int | None = None
+) -> dict[str, Marks]:
     """A ballot not found is not found in every contest, whatever else was written down."""
     if (MISSING,) in marks.values():
-        return dict.fromkeys(current.contests, (MISSING,))
+        return dict.fromkeys([*marks, *current.by_ballot(board)], (MISSING,))
     return dict(marks)
 
 
@@ -133,12 +145,20 @@ def log_ballot(
     pull = writer.pulls(ballot_set, current).get(draw)
     if current.shares and current.seed is None:
         raise AuditError("Without a pull list, each board's ballots are entered as a tally.")
+    board = pull.board if pull and pull.board else 1
+    if (MISSING,) in marks.values():
+        lost = {name for name, each in current.marks_on(draw).items() if each == (MISSING,)}
+        marks = {
+            n: m
+            for n, m in across_contests(current, marks, board).items()
+            if n in marks or n not in lost
+        }
     return writer.log(
         "ballot",
         **where(ballot_set, current),
         draw=draw,
-        board=pull.board if pull and pull.board else 1,
-        marks={name: list(each) for name, each in across_contests(current, marks).items()},
+        board=board,
+        marks={name: list(each) for name, each in marks.items()},
         **({"note": note} if note else {}),
     )
 

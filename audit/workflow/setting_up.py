@@ -99,18 +99,13 @@ def _with_prior(request: Request, built: list[Contest]) -> tuple[list[Contest], 
         raise AuditError("--poll updates a forecast. Give --forecast MEAN,SD as well.")
     if request.prior and request.forecast:
         raise AuditError("Give one prior: --prior or --forecast.")
-    if (request.prior or request.forecast) and not built[0].two_way:
-        raise AuditError(
-            "--prior and --forecast are for two-way contests, which name one candidate alone. "
-            "Leave them out; they never change the risk."
-        )
     if request.forecast:
         from audit.workflow.forecasting import forecast_prior  # It needs SciPy.
 
         prior, forecast = forecast_prior(request.forecast, request.polls)
-        return [replace(built[0], prior=prior)], forecast
+        return [replace(each, prior=prior) for each in built], forecast
     if request.prior:
-        return [replace(built[0], prior=parse_prior(request.prior))], None
+        return [replace(each, prior=parse_prior(request.prior)) for each in built], None
     return built, None
 
 

@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from hashlib import sha256
 from itertools import zip_longest
 from pathlib import Path
@@ -12,10 +11,10 @@ from pathlib import Path
 from audit.errors import AuditError, Mismatch
 from audit.ledger.events import Event, fingerprint, from_lines, parse_fingerprint
 from audit.ledger.figures import Figures, all_figures
-from audit.ledger.manifest import Batch, digest_of, locate_in
-from audit.ledger.pulling import Pull, missing_draws, numbers_drawn, pull_list
+from audit.ledger.pulling import Pulls
+from audit.ledger.redrawing import Batches, redraw
 from audit.ledger.replay import MALFORMED, replay
-from audit.ledger.state import Audit, BallotSet
+from audit.ledger.state import Audit
 from audit.ledger.verdicts import verdict_of
 from audit.readers import evidence as reader
 from audit.reports import evidence_files as evidence
@@ -27,40 +26,12 @@ from audit.version import VERSION
 class Verified:
     audit: Audit
     figures: list[Figures]
+    pulls: Pulls
     noted: list[Event]  # The entries whose fingerprints the observer gave.
 
     @property
     def draws(self) -> int:
         return sum(r.size for each in self.audit.sets for r in each.rounds if r.seed)
-
-
-def _redraw(ballot_set: BallotSet, batches: Sequence[Batch]) -> dict[tuple[int, int], list[Pull]]:
-    """Draw every round again from its seed, and check what the log says of those ballots."""
-    if digest_of(batches) != ballot_set.setting_up.data["batches_sha256"]:
-        raise Mismatch(f"The batches of {ballot_set.name} are not those frozen at set-up.")
-    counts = [batch.ballots for batch in batches]
-    if (len(counts), sum(counts)) != (ballot_set.batches, ballot_set.listed_ballots) or min(
-        counts
-    ) < 0:
-        raise Mismatch(f"The batches of {ballot_set.name} do not add up to its set-up's totals.")
-    numbers = numbers_drawn(ballot_set, ballot_set.rounds[-1]) if ballot_set.rounds else []
-    pulls = {}
-    for each in ballot_set.rounds:
-        if each.seed and each.missing != set(missing_draws(ballot_set, each, numbers)):
-            raise Mismatch(f"Round {each.number}'s seed picks other ballots past the manifest.")
-        listed = pull_list(ballot_set, each, numbers, partial(locate_in, batches))
-        for pull in listed:
-            for entry in each.ballots.get(pull.draw, {}).values():
-                if entry.board != pull.board:
-                    raise Mismatch(f"Entry {entry.number} is of a ballot that another board had.")
-        pulls[ballot_set.number, each.number] = listed
-    return pulls
-
-
-def _check_draws(audit: Audit, batches: evidence.Batches) -> evidence.Pulls:
-    if list(batches) != [each.number for each in audit.sets]:
-        raise Mismatch("The batches are not for the sets of ballots in the log.")
-    return {k: v for each in audit.sets for k, v in _redraw(each, batches[each.number]).items()}
 
 
 def _find_noted(audit: Audit, fingerprints: Sequence[str]) -> list[Event]:
@@ -76,23 +47,30 @@ def _find_noted(audit: Audit, fingerprints: Sequence[str]) -> list[Event]:
     return noted
 
 
+def check_stored(audit: Audit, batches: Batches, inputs: Mapping[str, bytes]) -> Pulls:
+    """Hold an audit file's batches and inputs to its log, and return its draws."""
+    try:
+        stored = {digest: sha256(content).hexdigest() for digest, content in inputs.items()}
+        if stored != {digest: digest for digest in evidence.input_names(audit).values()}:
+            raise Mismatch("The input files kept in the audit are not those frozen at set-up.")
+        return redraw(audit, batches)
+    except MALFORMED as error:
+        raise Mismatch("The audit file holds a value that this program never writes.") from error
+
+
 def verify_file(path: Path, fingerprints: Sequence[str] = ()) -> Verified:
     from audit.storage import records  # Checking a folder does without SQLAlchemy.
     from audit.workflow.audit_file import AuditFile
 
     noted = [parse_fingerprint(typed) for typed in fingerprints]
-    try:
-        with AuditFile(path).reading() as view:
-            audit = view.audit
-            records.check_soundness(view.connection)
-            batches = records.read_batches(view.connection)
-            stored = {k: sha256(v).hexdigest() for k, v in records.read_inputs(view.connection)}
-        if stored != {digest: digest for digest in evidence.input_names(audit).values()}:
-            raise Mismatch("The input files kept in the audit are not those frozen at set-up.")
-        _check_draws(audit, batches)
-    except MALFORMED as error:
-        raise Mismatch(f"{path} holds a value that this program never writes.") from error
-    return Verified(audit, all_figures(audit), _find_noted(audit, noted))
+    with AuditFile(path).reading() as view:
+        records.check_soundness(view.connection)
+        batches, inputs = (
+            records.read_batches(view.connection),
+            records.read_inputs(view.connection),
+        )
+    pulls = check_stored(view.audit, batches, inputs)
+    return Verified(view.audit, all_figures(view.audit), pulls, _find_noted(view.audit, noted))
 
 
 def _check_rows(name: str, found: bytes, right: bytes) -> None:
@@ -133,7 +111,7 @@ def _check_checksums(files: Mapping[str, bytes]) -> None:
     _check_rows(evidence.CHECKSUMS, found, right)
 
 
-def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures]]:
+def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures], Pulls]:
     def content(name: str) -> bytes:
         if name not in files:
             raise Mismatch(f"{name} is missing from the evidence.")
@@ -154,7 +132,8 @@ def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures]]:
         if sha256(content(name)).hexdigest() != digest:
             raise Mismatch(f"{name} is not the file that was frozen at set-up.")
     batches = reader.read_batches(content(evidence.BATCHES))
-    tables = evidence.tables(audit, _check_draws(audit, batches), batches)
+    pulls = redraw(audit, batches)
+    tables = evidence.tables(audit, pulls, batches)
     for name, right in tables.items():
         _check_rows(name, content(name), right)
     figures = all_figures(audit)
@@ -165,7 +144,8 @@ def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures]]:
 
     report = content(evidence.REPORT).decode()
     # Another release may word the same verdict differently.
-    sentences = [verdict_of(each) for each in figures] if stated["version"] == VERSION else []
+    ours = VERSION in (stated["version"], audit.events[0].data["version"])
+    sentences = [verdict_of(each) for each in figures] if ours else []
     for words in (fingerprint(audit.head), *sentences):
         if text(words) not in report:
             raise Mismatch(f'{evidence.REPORT} does not say "{words}".')
@@ -173,18 +153,18 @@ def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures]]:
     if strays := files.keys() - {*filter(content, pages), *inputs, *tables}:
         raise Mismatch(f"{min(strays)} is no part of the evidence. Move it out of the folder.")
     _check_checksums(files)
-    return audit, figures
+    return audit, figures, pulls
 
 
 def verify_files(files: Mapping[str, bytes], fingerprints: Sequence[str] = ()) -> Verified:
     noted = [parse_fingerprint(typed) for typed in fingerprints]
     try:
-        audit, figures = _check_files(files)
+        audit, figures, pulls = _check_files(files)
     except MALFORMED as error:
         raise Mismatch(
             f"{evidence.SUMMARY}, {evidence.REPORT} or the log's set-up is not well formed."
         ) from error
-    return Verified(audit, figures, _find_noted(audit, noted))
+    return Verified(audit, figures, pulls, _find_noted(audit, noted))
 
 
 def verify_folder(folder: Path, fingerprints: Sequence[str] = ()) -> Verified:

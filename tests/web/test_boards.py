@@ -2,6 +2,7 @@
 
 import pytest
 
+from audit.ledger.verdicts import flags_of
 from audit.workflow import correcting, hand_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.recording import record_ballot, record_tally
@@ -247,8 +248,11 @@ def test_a_ballot_entered_by_command_is_not_doubled_and_a_conflict_is_shown(room
     finish_with(room, first, second, rest)
     assert len(room.kinds("ballot")) == len(rest) + 2
     assert "differs from what was entered another way" in room.home().text
+    room.finish(2, "Birch")
+    assert "read something else" in flags_of(room.figures[0])[0]
     form = room.home().follow(f"Draw {draw}")
     page = form.press("Save the correction", contest_1=["0"], reason="Looked at the paper")
+    assert flags_of(room.figures[0]) == []
     assert "differs" not in page.text
     assert marks(room, draw) == {"Mayor": ("Ash",)}
 
@@ -262,6 +266,7 @@ def test_a_tally_by_command_takes_the_boards_place_and_a_misfit_is_shown(room):
     assert "Board 1 read Ash 1 on screen" in room.home().text
     room.finish(2, "Birch")
     assert room.figures[0].sampled == 12
+    assert "read something else" in flags_of(room.figures[0])[0]
 
 
 def test_not_found_beside_a_contest_entered_by_command_counts_as_undecided(empty):

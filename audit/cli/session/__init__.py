@@ -6,7 +6,15 @@ from audit.cli import display
 from audit.cli.common import audit_path, say
 from audit.cli.session.ballots import Desk
 from audit.cli.session.interview import set_up
-from audit.cli.session.terminal import Leave, agree, ask, ask_until, read_key, tell
+from audit.cli.session.terminal import (
+    BACKSPACE,
+    Leave,
+    agree,
+    ask,
+    ask_until,
+    read_key_or_words,
+    tell,
+)
 from audit.errors import AuditError
 from audit.ledger.figures import Figures, figures_of
 from audit.ledger.marks import BLANK
@@ -82,7 +90,9 @@ class _Session:
                 say(drawn.advice)
 
         ask_until(
-            "Next round: a number of ballots, a chance to finish, or h to hand count", fix, "90%"
+            "Next round: a number of ballots, a chance to finish, or h to hand count",
+            fix,
+            "200" if figures[0].blind else "90%",
         )
 
     def _roll_dice(self, step: Step) -> bool:
@@ -130,11 +140,13 @@ class _Session:
             raise AuditError(f"Round {current.number} has no board {self.desk.board}.")
         self.desk.run()
         # The last ballot is as easily mistyped as any, so offer undo before the risk shows.
-        key = read_key("Press Enter for the result, or u to undo the last entry. ").lower()
+        key = read_key_or_words(
+            "Press Enter for the result, or Backspace to undo the last entry. ", BACKSPACE
+        )
         say()
-        if key == "q":
+        if key in ("q", "quit"):
             raise Leave
-        if key == "u":
+        if key in (*BACKSPACE, "u", "undo"):
             correcting.undo(self.file, self.name, self.desk.board, by=self.by)
 
     def _count(self, figures: Figures) -> None:

@@ -4,78 +4,85 @@ import shlex
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from audit.cli.common import say
-from audit.cli.session.terminal import ENTER, Leave, ask, path_of, read_key, read_line, tell
+from audit.cli.session.terminal import (
+    BACKSPACE,
+    ENTER,
+    Leave,
+    ask,
+    path_of,
+    read_key_or_words,
+    tell,
+)
 from audit.errors import AuditError
 from audit.ledger import marks as outcomes
 from audit.ledger.history import describe
 from audit.ledger.marks import Marks, is_overvote, parse_marks, show_marks, tidy_marks
 from audit.ledger.pulling import Pull, place_of
 from audit.ledger.state import BallotSet, Round
+from audit.names import fold, listed
 from audit.stats.contest import WRITE_IN, Contest
 from audit.workflow import correcting, pull_lists, recording
 from audit.workflow.amounts import parse_whole
 from audit.workflow.audit_file import AuditFile
 
+# No letter acts by itself, or typing a name would enter a ballot for each of its letters.
 _OUTCOME_KEYS = {
-    "b": outcomes.BLANK,
-    "o": outcomes.OVERVOTE,
-    "w": WRITE_IN,
-    "a": outcomes.ABSENT,
-    "n": outcomes.MISSING,
-    "d": outcomes.UNDECIDED,
+    "0": outcomes.BLANK,
+    "*": outcomes.OVERVOTE,
+    "+": WRITE_IN,
+    "-": outcomes.ABSENT,
+    "/": outcomes.MISSING,
+    ".": outcomes.UNDECIDED,
 }
-_ACTIONS = {
-    "u": "undo",
-    "t": "a tally",
-    "f": "a filled-in pull list",
-    "/": "type the marks",
-    "?": "these keys",
-    "q": "leave",
-}
-_CANDIDATE_KEYS = "1234567890ceghijklmprsvxyz"
+_ACTIONS = ("undo", "tally", "file", "help", "quit")
 
 
 def _keys(contest: Contest) -> dict[str, str]:
-    return dict(zip(_CANDIDATE_KEYS, contest.names, strict=False)) | _OUTCOME_KEYS
+    return dict(zip("123456789", contest.names, strict=False)) | _OUTCOME_KEYS
 
 
 def _say_keys(contest: Contest) -> None:
     say()
     say(contest.name, bold=True)
-    for key, candidate in zip(_CANDIDATE_KEYS, contest.candidates, strict=False):
-        say(f"  {key}  {candidate.name}{candidate.party and f' ({candidate.party})'}")
-    for keys in (_OUTCOME_KEYS, _ACTIONS):
-        say("  " + "   ".join(f"{key} {meaning}" for key, meaning in keys.items()))
+    for key, candidate in zip_longest("123456789"[: len(contest.names)], contest.candidates):
+        say(f"  {key or ' '}  {candidate.name}{candidate.party and f' ({candidate.party})'}")
+    say("  " + "   ".join(f"{key} {meaning}" for key, meaning in _OUTCOME_KEYS.items()))
     if contest.votes_allowed > 1:
         say("  Press the key of every mark on the ballot, then Enter.")
+    say("  Backspace undoes the last entry. You can also type, and end with Enter:")
+    say(f"  names joined by +, or {listed(_ACTIONS, 'or')}.")
+
+
+def _action(contest: Contest, typed: str) -> str | None:
+    if typed in BACKSPACE:
+        return "undo"
+    if fold(typed) in map(fold, contest.names):
+        return None
+    return next((word for word in _ACTIONS if typed.lower() in (word, word[0])), None)
 
 
 def _read(contest: Contest, prompt: str) -> Marks | str:
-    """Return a ballot's marks, or the key of an action."""
+    """Return a ballot's marks, or an action."""
     keys, marks = _keys(contest), list[str]()
     while True:
-        typed = read_key(prompt)
-        key, prompt = typed.lower(), ""
-        if key in _ACTIONS and not marks:
-            return key
-        if not sys.stdin.isatty() and key != ENTER:
-            pressed = key.replace(" ", "")
-            if all(each in keys for each in pressed) and (len(pressed) == 1 or pressed.isdigit()):
-                return tidy_marks(contest, (keys[each] for each in pressed))
-            return parse_marks(contest, typed)
-        if key in keys:
-            marks.append(keys[key])
-            prompt = f"{keys[key]} + "
-            if contest.votes_allowed == 1 or keys[key] not in (*contest.names, WRITE_IN):
+        typed, prompt = read_key_or_words(prompt, [*keys, *BACKSPACE]), ""
+        if action := _action(contest, typed):
+            return "again" if marks else action
+        if typed in keys:
+            marks.append(keys[typed])
+            prompt = f"{keys[typed]} + "
+            several = contest.votes_allowed > 1 and keys[typed] in (*contest.names, WRITE_IN)
+            if not (several and sys.stdin.isatty()):
                 return tidy_marks(contest, marks)
-        elif key == ENTER and marks:
-            return tidy_marks(contest, marks)
-        elif key != ENTER:
-            # Swallow the rest: the letters of a typed name or an arrow key must not be entered.
-            read_line("\nThat is not one of the keys. Press Enter to start this ballot again. ")
-            return "?"
+        elif typed == ENTER:
+            return tidy_marks(contest, marks) if marks else "again"
+        elif all(key in keys for key in typed.split()):  # Several marks, from a pipe.
+            return tidy_marks(contest, (keys[key] for key in typed.split()))
+        else:
+            return tidy_marks(contest, [*marks, *parse_marks(contest, typed)])
 
 
 @dataclass
@@ -134,9 +141,9 @@ class Desk:
                 )
                 if not isinstance(read, str):
                     self._save(draw, contest, read)
-                elif read == "/":
-                    self._save(draw, contest, parse_marks(contest, ask("\nMarks, joined by +")))
-                elif read == "?":
+                elif read == "again":
+                    say()
+                elif read == "help":
                     self.shown.remove(name)
                 else:
                     self._act(read, name)
@@ -156,7 +163,7 @@ class Desk:
 
     def _without_ballots(self) -> None:
         """What is left is being entered by tally, or belongs to other boards."""
-        _, current = self._state()
+        ballot_set, current = self._state()
         boards = [self.board] if self.board else current.boards
         left = [
             name
@@ -170,26 +177,25 @@ class Desk:
             f"{left[0]}: {current.to_pull - current.entered[left[0]]:,} ballots are still to enter."
         )
         try:
-            key = read_key("t a tally   u undo   q leave: ").lower()
-            if key in ("t", "u", "q"):
-                self._act(key, left[0])
+            typed = ask("Type tally, undo or quit", "tally")
+            self._act(_action(ballot_set.contests[left[0]], typed) or "", left[0])
         except AuditError as error:
             tell(error)
 
-    def _act(self, key: str, contest: str) -> None:
+    def _act(self, action: str, contest: str) -> None:
         say()
-        if key == "q":
+        if action == "quit":
             raise Leave
-        if key == "u":
+        if action == "undo":
             event = correcting.undo(self.file, self.set_name, self.board, by=self.by)
             undone = self.file.current().events[event.data["entry"] - 1]
             say(f"Undone: {describe(undone)}")
-        elif key == "f" and (typed := ask("The filled-in pull list (Enter to go back)")):
+        elif action == "file" and (typed := ask("The filled-in pull list (Enter to go back)")):
             entered = pull_lists.record_file(
                 self.file, path_of(typed), set_name=self.set_name, by=self.by
             )
             say(f"Saved {entered.ballots:,} ballots.")
-        elif key == "t":
+        elif action == "tally":
             self._tally(contest)
 
     def _tally(self, name: str) -> None:

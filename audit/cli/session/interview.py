@@ -13,7 +13,7 @@ from audit.readers.sources import Source, load_sources
 from audit.workflow import setting_up
 from audit.workflow.amounts import parse_whole
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.contests import pick_contests
+from audit.workflow.contests import parse_limit, pick_contests
 from audit.workflow.setting_up import Draft, Request
 
 _SHEETS = (".csv", ".xlsx", ".xls", ".ods", ".zip")
@@ -87,6 +87,20 @@ def _by_hand(request: Request) -> Request:
     return replace(request, contests=[contest], winners=[], reported=totals)
 
 
+def _rules(request: Request) -> Request:
+    names = [*request.contests, *request.observed]
+    if request.results and not names:
+        names = [each.name for each in setting_up.contests_in(request)]
+    plain = "Are all of them won by most votes, with one seat or the seats that the file gives?"
+    seats, thresholds = [], []
+    for name in [] if request.winners or (len(names) > 1 and agree(plain)) else names:
+        if typed := ask(f"{name}: seats to fill (Enter for one, or as the file says)"):
+            seats.append(f"{name}={typed}")
+        if typed := ask(f"{name}: share needed, as 2/3 or 2/3 for NAME (Enter if most votes win)"):
+            thresholds.append(f"{name}={typed}")
+    return replace(request, seats=seats, thresholds=thresholds)
+
+
 def _interview(request: Request) -> Request:
     results = _files("The results file (Enter to type the totals)", request.results)
     if results:
@@ -95,19 +109,24 @@ def _interview(request: Request) -> Request:
         )
     else:
         request = _by_hand(replace(request, results=[], observed=[], columns=[]))
-    if not request.winners and len(request.contests) + len(request.observed) <= 1:
-        seats = ask("Seats to fill (Enter for one, or as the file says)", "".join(request.seats))
-        share = ask(
-            "Share needed to pass, as 2/3 (Enter if most votes win)", "".join(request.thresholds)
-        )
-        request = replace(request, seats=seats.split(), thresholds=share.split())
+    request = _rules(request)
     say("A manifest lists each batch of ballots and how many it holds.")
     manifests = _files("The manifest: a file, folder or zip (Enter if none)", request.manifests)
+
+    def ballots(typed: str) -> str:
+        if typed or not (manifests or results):
+            parse_whole(typed, "Ballots cast")
+        return typed
+
+    def limit(typed: str) -> str:
+        parse_limit(typed)
+        return typed
+
     return replace(
         request,
         manifests=manifests,
-        ballots=ask("Ballots cast (Enter if the files say)", request.ballots or ""),
-        risk_limit=ask("Risk limit", request.risk_limit or "5%"),
+        ballots=ask_until("Ballots cast (Enter if the files say)", ballots, request.ballots or ""),
+        risk_limit=ask_until("Risk limit", limit, request.risk_limit or "5%"),
     )
 
 

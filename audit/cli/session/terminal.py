@@ -1,7 +1,7 @@
 """Questions and single keys, from a terminal or from a pipe."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +13,7 @@ from audit.errors import AuditError
 
 T = TypeVar("T")
 ENTER = "\n"
+BACKSPACE = ("\x7f", "\b")
 
 
 class Leave(Exception):
@@ -89,3 +90,16 @@ def read_key(prompt: str) -> str:
     if key in ("", "\x04"):
         raise Leave
     return ENTER if key == "\r" else key
+
+
+def read_key_or_words(prompt: str, keys: Container[str]) -> str:
+    """Return one of these keys at once. Anything else starts a line, which Enter ends."""
+    typed = read_key(prompt)
+    if typed in keys or typed == ENTER or not sys.stdin.isatty():
+        return typed
+    echo = typed
+    while typed and (key := read_key(echo)) != ENTER:
+        typed, echo = (typed[:-1], "") if key in BACKSPACE else (typed + key, key)
+        click.echo("\b \b" * (key in BACKSPACE), nl=False)
+    click.echo("  " if typed else "\r", nl=False)
+    return typed.strip() or ENTER
