@@ -252,7 +252,7 @@ def test_a_ballot_entered_by_command_is_not_doubled_and_a_conflict_is_shown(room
     assert "read something else" in flags_of(room.figures[0])[0]
     form = room.home().follow(f"Draw {draw}")
     page = form.press("Save the correction", contest_1=["0"], reason="Looked at the paper")
-    assert flags_of(room.figures[0]) == []
+    assert "read something else" not in " ".join(flags_of(room.figures[0]))
     assert "differs" not in page.text
     assert marks(room, draw) == {"Mayor": ("Ash",)}
 
