@@ -6,7 +6,7 @@ from os import cpu_count
 
 import click
 
-PARTS = ("ballots", "commands", "growth", "python", "web", "peers")
+PARTS = ("ballots", "commands", "growth", "python", "web", "peers", "audits")
 
 
 @click.command(help=__doc__)

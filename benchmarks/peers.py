@@ -5,16 +5,15 @@ import warnings
 from collections.abc import Callable
 from decimal import Decimal
 from importlib.util import find_spec
-from statistics import mean, stdev
 
 import numpy as np
 
 import audit
 from audit.ledger.manifest import Batch, locate_in
-from audit.stats.simulation import simulate
 from benchmarks.timing import SEED, Results, seconds_for
 
 MODULES = ("server", "r2b2", "shangrla", "consistent_sampler")
+CASES = ((50_000, 0.3), (50_000, 0.2), (50_000, 0.05), (5_000_000, 0.01))
 DICE = "64496045949432238293"
 
 
@@ -40,7 +39,7 @@ def _r2b2(a: int, b: int):
     return make_providence_audit(_arlo(a, b), 0.05)
 
 
-def _alpha(a: int, b: int, weight: int):
+def alpha(a: int, b: int, weight: int):
     from shangrla.core.NonnegMean import NonnegMean
 
     return NonnegMean(N=a + b, estim=NonnegMean.shrink_trunc, eta=a / (a + b), d=weight)
@@ -86,7 +85,7 @@ def _planning(ballots: int, margin: float) -> Results:
         f"one risk, on {size:,} ballots",
         lambda: sample.with_round({"A": won, "Other": size - won}, committed=True).risk,
         r2b2=lambda: _r2b2(a, b).execute_round(size, seen),
-        SHANGRLA=lambda: _alpha(a, b, 100).test(order),
+        SHANGRLA=lambda: alpha(a, b, 100).test(order),
         **{"Arlo's BRAVO": lambda: bravo.compute_risk(5, theirs, {"1": seen})},
     )
 
@@ -133,74 +132,6 @@ def _agreement(samples: int) -> Results:
         )
 
 
-def _alpha_audits(ballots: int, reported: int, true: int, trials: int) -> tuple[str, str]:
-    """ALPHA's mean at its best weight: in rounds sized for 90%, and ballot by ballot."""
-    dice = np.random.default_rng(SEED)
-
-    def shuffled(ones: int, zeros: int) -> np.ndarray:
-        return dice.permutation(np.repeat([1.0, 0.0], [max(ones, 0), max(zeros, 0)]))
-
-    def stops_at(test, order: np.ndarray) -> int:
-        for reach in (ballots // 32, ballots // 8, ballots // 2):
-            if (crossed := test.test(order[:reach])[1] <= 0.05).any():
-                return int(crossed.argmax()) + 1
-        return ballots
-
-    def planned(test, seen: np.ndarray, futures: int) -> int:
-        ones, zeros = reported - int(seen.sum()), ballots - reported - int((1 - seen).sum())
-        ends = [stops_at(test, np.append(seen, shuffled(ones, zeros))) for _ in range(futures)]
-        end = int(np.quantile(ends, 0.9))
-        return ballots if 2 * (end - len(seen)) >= ballots - len(seen) else end
-
-    orders = [shuffled(true, ballots - true) for _ in range(trials)]
-    in_rounds, one_by_one = [], []
-    for weight in (100, 1_000, 10_000):
-        test = _alpha(reported, ballots - reported, weight)
-        first, stops, ends = (
-            planned(test, np.empty(0), 5 * trials),
-            [stops_at(test, each) for each in orders],
-            [],
-        )
-        for order, stop in zip(orders, stops, strict=True):
-            end = first
-            while end < stop:
-                end = planned(test, order[:end], 20)
-            ends.append(end)
-        in_rounds.append(ends)
-        one_by_one.append(stops)
-    best = (min(each, key=mean) for each in (in_rounds, one_by_one))
-    first, second = (f"{mean(each):,.0f} ± {stdev(each) / trials**0.5:,.0f}" for each in best)
-    return first, second
-
-
-def _whole_audits(ballots: int, margin: float, trials: int) -> Results:
-    reported = (1 + margin) / 2
-    for case, true in (("right", reported), ("half the lead", (1 + margin / 2) / 2)):
-        means = []
-        for method, chance in (
-            ("beta-binomial", 0.9),
-            ("providence", 0.9),
-            ("bravo", 0.9),
-            ("beta-binomial", 0.5),
-        ):
-            found = simulate(
-                ballots,
-                round(true, 6),
-                reported_share=round(reported, 6),
-                method=method,
-                chance=chance,
-            )
-            means.append(
-                f"{method} at {chance:.0%} {found.mean_ballots:,.0f} "
-                f"± {found.mean_ballots_error:,.0f}"
-            )
-        rounds, single = _alpha_audits(
-            ballots, round(reported * ballots), round(true * ballots), trials
-        )
-        means += [f"ALPHA at 90% {rounds}", f"ALPHA ballot by ballot {single}"]
-        yield f"mean ballots, {margin:.0%} of {ballots:,}, {case}", "; ".join(means)
-
-
 def run(quick: bool) -> Results:
     if absent := [name for name in MODULES if not find_spec(name)]:
         yield "the peers", f"not run: {', '.join(absent)} not on PYTHONPATH"
@@ -209,8 +140,6 @@ def run(quick: bool) -> Results:
     yield "a peer's time as a multiple of ours; seed", str(SEED)
     for ballots in (5_000,) if quick else (5_000, 50_000, 1_000_000, 5_000_000):
         yield _drawing(ballots)
-    for case in ((50_000, 0.2),) if quick else ((50_000, 0.2), (50_000, 0.05), (5_000_000, 0.01)):
+    for case in ((50_000, 0.2),) if quick else CASES:
         yield from _planning(*case)
     yield from _agreement(20 if quick else 300)
-    for margin in (0.2,) if quick else (0.2, 0.1, 0.05):
-        yield from _whole_audits(50_000, margin, 20 if quick else 300)

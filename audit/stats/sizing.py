@@ -37,12 +37,19 @@ class SizeSearch:
             return None
         size = self._narrow(wanted, *bracket, step=1, slack=_CLOSE_ENOUGH)
         period = self._period(size)
-        if (
-            self._exact or period
-        ) and size < 150:  # Small rounds' teeth are irregular: try every size.
-            sizes = range(max(1, size - 5 - 2 * ceil(sqrt(size))), size + 1)
-            return next(size for size in sizes if self._chance(size) >= wanted)
+        if (self._exact or period) and size < 150:
+            return self._scan_down(wanted, size, period)
         return self._earliest_tooth(wanted, size, period) if period else size
+
+    def _scan_down(self, wanted: float, size: int, period: int) -> int:
+        """Small rounds' teeth are irregular: try each size until a whole tooth falls short."""
+        best = size
+        for trial in range(size - 1, 0, -1):
+            if best - trial > 3 * max(period - 1, 1) + 1.3 * sqrt(size):
+                break
+            if self._chance(trial) >= wanted:
+                best = trial
+        return best
 
     @cached_property
     def best(self) -> tuple[int, float]:

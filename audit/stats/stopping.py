@@ -60,9 +60,8 @@ class Outlook:
                 claim, (w, l, _), _, test = standing
                 return bool(test), w - l + rate * (weight(claim.winner) - weight(claim.loser))
 
-            shuffled = Random(0).sample(
-                standings, len(standings)
-            )  # Equals must not be one winner's.
+            # Shuffled, so that claims with equal leads are not all one winner's.
+            shuffled = Random(0).sample(standings, len(standings))
             standings = sorted(shuffled, key=lead)[:_MOST_CLAIMS]
         return [(standing.claim, self._hurdle(standing)) for standing in standings]
 
@@ -81,13 +80,12 @@ class Outlook:
         claims = self._every if full else self._open
         if not full and claims and (not size or any(h.test is None for _, h in claims)):
             return 0.0
-        hurdles = {hurdle for _, hurdle in claims}
         if not (size and self._is_two_way(claims)):  # That case is exact, however near certain.
-            hurdles = {hurdle for hurdle in hurdles if not self._safe(hurdle, size, full)}
-        claims = sorted(
-            (both for both in claims if both[1] in hurdles),
-            key=lambda both: self._ease(both[1], size),
-        )
+            hurdles = {h for h in {h for _, h in claims} if not self._safe(h, size, full)}
+            claims = sorted(
+                (both for both in claims if both[1] in hurdles),
+                key=lambda both: self._ease(both[1], size),
+            )
         if not claims:
             return 1.0
         tightest = claims[0][1]

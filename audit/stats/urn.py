@@ -21,6 +21,7 @@ REINFORCE = 1  # Beta-binomial.
 
 _NEGLIGIBLE = 9.0  # Standard deviations, past which terms no longer change a float.
 _LONGEST_SUM = 6_000
+_SHORT_SUM = 500  # Below this, each term is cheapest found from the one before.
 
 
 def reach(mean: float, variance: float, lean: float, z: float) -> tuple[float, float]:
@@ -118,6 +119,8 @@ class Urn(NamedTuple):
         if end - last > _LONGEST_SUM:
             end, beyond = last, self.log_tail(draws, last + 1)
         logs = self.log_run(draws, first, end)
+        if len(logs) < _SHORT_SUM and beyond == -inf:
+            return np.logaddexp.accumulate(logs[::-1])[::-1][: last - first + 1]
         peak = max(logs.max(), beyond)
         terms = np.exp(logs[::-1] - peak)
         terms[0] += np.exp(beyond - peak) + 1e-300  # Never quite 0, so that it has a logarithm.
@@ -129,6 +132,8 @@ class Urn(NamedTuple):
         start, end = max(count, self.window(draws, _NEGLIGIBLE)[0]), self._end(draws, count)
         if start > end:
             return -inf
+        if end - start < _SHORT_SUM and self.ours and self.theirs:
+            return float(np.logaddexp.reduce(self.log_run(draws, start, end)))
         points, weights = summing_rule(start, end)
         logs = self.log_pmf(draws, points)
         peak = float(logs.max())

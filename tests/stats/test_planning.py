@@ -6,6 +6,7 @@ from math import comb, sqrt
 import numpy as np
 import pytest
 
+import audit
 from audit.errors import AuditError
 from audit.stats.contest import RoundTally
 from audit.stats.planning import Planner
@@ -258,3 +259,10 @@ def test_a_contest_of_very_many_claims_is_planned_by_the_closest():
         return Planner(contest(120_000, *votes, seats=20), [], RULE).size_for(0.9)
 
     assert size(40) == pytest.approx(size(1), rel=0.02)
+
+
+def test_a_small_round_is_found_a_long_tooth_below_the_next():
+    for votes in range(46_000, 50_000, 200):
+        race = audit.contest({"A": votes}, 50_000, threshold="3/4", risk_limit=0.1)
+        smallest = next(size for size in range(1, 200) if race.stopping_chance(size) >= 0.8)
+        assert race.round_size(0.8) == smallest
