@@ -1,7 +1,4 @@
-"""Fifty boards enter ballots at once, over loopback, into a real `audit serve`.
-
-Run `python benchmarks/web.py`, or add --quick for a twentieth of the ballots.
-"""
+"""Fifty boards enter ballots at once, over loopback, into a real `audit serve`."""
 
 import html
 import re
@@ -192,8 +189,3 @@ def run(quick: bool) -> list[tuple[str, str]]:
         (f"Sign off, {BOARDS} at once", f"slowest {1000 * max(signed):.0f} ms"),
         *pages,
     ]
-
-
-if __name__ == "__main__":
-    for label, result in run("--quick" in sys.argv):
-        print(f"{label}: {result}")

@@ -102,7 +102,7 @@ def plant_seed(audit: Audit, ballot_set: BallotSet, current: Round, event: Event
         raise AuditError("A draw outside the round is listed as missing from the manifest.")
     audit.seeds.add(seed)
     current.seed, current.seeding, current.missing, current.shares = seed, event, missing, ()
-    current.closed_at = event.at if current.closed else None
+    current.settle(event)
 
 
 def check_boards(boards: int, ballots: int) -> None:

@@ -27,10 +27,9 @@ def start_hand_count(audit: Audit, event: Event) -> None:
     ballot_set.hand_counts[contest.name] = None
     if current := ballot_set.open_round:
         current.waived.add(contest.name)
+        current.settle(event)
         if current.closed and current.seed is None and not current.touched:
             drop_round(audit, ballot_set)
-        elif current.closed:
-            current.closed_at = event.at
 
 
 def totals_from(contest: Contest, data: Data) -> tuple[dict[str, int], int, int]:

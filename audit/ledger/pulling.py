@@ -53,6 +53,8 @@ def missing_draws(ballot_set: BallotSet, current: Round, numbers: Sequence[int])
 @lru_cache(maxsize=4096)
 def _natural(label: str) -> tuple[str | tuple[int, str], ...]:
     """Return a key that puts Box 2 before Box 10. Digits stay text: a label may hold any number."""
+    if label.isascii() and label.isdigit():  # Most batches, and each is seen only once.
+        return "", (len(digits := label.lstrip("0")), digits), ""
     parts: list[Any] = _DIGITS.split(label.lower())
     for i in range(1, len(parts), 2):
         parts[i - 1], digits = parts[i - 1].strip(), parts[i].lstrip("0")

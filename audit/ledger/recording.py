@@ -42,7 +42,7 @@ def round_to_fill(ballot_set: BallotSet, data: Data) -> Round:
             f"Round {current.number} waits for its dice. Roll them, and give the digits with "
             "`audit draw --seed DIGITS`."
         )
-    if whole(data["board"], 1) not in current.boards:
+    if whole(data["board"], 1) > (len(current.shares) or 1):
         raise AuditError(
             f"There is no board {data['board']}: round {current.number} has "
             f"{len(current.boards)}. Check the number on the tally sheet."
@@ -113,7 +113,7 @@ def _add(entry: TallyEntry | BallotEntry, contest: str, marks: Marks, count: int
 
 def note_progress(current: Round, event: Event) -> None:
     current.touched = True
-    current.closed_at = (current.closed_at or event.at) if current.closed else None
+    current.settle(event)
 
 
 def _check_not_found(entry: TallyEntry) -> None:
@@ -177,7 +177,7 @@ def record_ballot(audit: Audit, event: Event) -> None:
     current = round_to_fill(ballot_set, data)
     draw, board = whole(data["draw"], 1), data["board"]
     marks = marks_from(ballot_set, current, data["marks"])
-    if draw not in current.draws or draw in current.missing:
+    if not 0 <= draw - current.first_draw < current.size or draw in current.missing:
         raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
     standing = current.ballots.get(draw, {})
     check_found_or_not(current, current.marks_on(draw) | marks if standing else marks, board)
@@ -187,7 +187,8 @@ def record_ballot(audit: Audit, event: Event) -> None:
                 f"Draw {draw} is already entered, in entry {standing[name].number}. "
                 f"To change it, use `audit correct {standing[name].number}`."
             )
-        check_one_way(current, name, board, "ballot")
+        if ballot_set.tallies:
+            check_one_way(current, name, board, "ballot")
     entry = BallotEntry(
         number=event.number, ballot_set=ballot_set, round=current, draw=draw, board=board, marks={}
     )

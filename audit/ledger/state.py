@@ -73,11 +73,16 @@ class Round:
 
     @property
     def closed(self) -> bool:
-        to_pull = self.to_pull
-        for name in self.contests:  # Asked twice for every ballot replayed, so kept plain.
+        return self.closed_at is not None
+
+    def settle(self, event: Event) -> None:
+        """Close or reopen the round, after an event that changed what it holds or waits for."""
+        to_pull = self.size - len(self.missing)
+        for name in self.contests:
             if self.entered[name] != to_pull and name not in self.waived:
-                return False
-        return True
+                self.closed_at = None
+                return
+        self.closed_at = self.closed_at or event.at
 
     @property
     def recorded(self) -> int:
@@ -180,7 +185,7 @@ class BallotSet:
 
     @property
     def open_round(self) -> Round | None:
-        return self.rounds[-1] if self.rounds and not self.rounds[-1].closed else None
+        return self.rounds[-1] if self.rounds and self.rounds[-1].closed_at is None else None
 
     @property
     def seeded(self) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import cache
 from pathlib import Path
 
 from audit.cells import unshield
@@ -29,10 +30,11 @@ def read_folder(folder: Path) -> dict[str, bytes]:
 
 def read_batches(content: bytes) -> dict[int, list[Batch]]:
     by_set: dict[int, list[Batch]] = {}
+    plain = cache(unshield)
     try:
         _, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""))
         for number, *labels, ballots in rows:
-            batch = Batch._make((*map(unshield, labels), int(ballots)))
+            batch = Batch._make((*map(plain, labels), int(ballots)))
             by_set.setdefault(int(number), []).append(batch)
     except (ValueError, TypeError, csv.Error) as error:
         raise Mismatch("batches.csv is not a table of batches.") from error

@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from audit.ledger.events import START, Data, fingerprint, line_of
 from audit.ledger.figures import Figures, all_figures
-from audit.ledger.marks import show_marks
+from audit.ledger.marks import MISSING, show_marks
 from audit.ledger.pulling import DRAW, EXPORTED, Pulls
 from audit.ledger.redrawing import Batches
 from audit.ledger.state import Audit, BallotSet
@@ -42,15 +42,16 @@ def _draws(ballot_set: BallotSet, pulls: Pulls) -> bytes:
     def rows() -> Iterator[list[object]]:
         for each in ballot_set.rounds:
             for pull in pulls[ballot_set.number, each.number]:
-                marks = each.marks_on(pull.draw)
-                readings = [shown(marks.get(name, ())) for name in names]
-                yield [
-                    pull.draw,
-                    each.number,
-                    pull.number,
-                    *place(pull),
-                    *readings,
-                ]
+                row, entries = (
+                    [pull.draw, each.number, pull.number, *place(pull)],
+                    each.ballots.get(pull.draw, {}),
+                )
+                for name in names:
+                    if name in entries:
+                        row.append(shown(entries[name].marks[name]))
+                    else:
+                        row.append("" if pull.board or name not in each.counts else MISSING)
+                yield row
 
     return as_csv([DRAW, *EXPORTED, *place_header(ballot_set), *names], rows())
 

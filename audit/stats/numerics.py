@@ -5,7 +5,6 @@ from math import lgamma, log, log1p
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln
 
 Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]
@@ -37,6 +36,8 @@ def log_ways(i: float, j: float) -> float:
 
 def log_ways_each(i: Floats, j: Floats | float) -> Floats:
     """`log_ways` for arrays."""
+    from scipy.special import gammaln  # Slow to import, and a risk seldom needs it.
+
     k, x = np.minimum(i, j), np.maximum(i, j) + 1
     end = x + k
     if x.max(initial=0) < _STIRLING_FROM:

@@ -8,7 +8,6 @@ from typing import overload
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv
 
 from audit.errors import AuditError
 from audit.stats.numerics import Floats, first_reaching
@@ -93,6 +92,8 @@ class Posterior:
         most = self.seen + self.unread
         if chance == 1 or not self.unread:
             return most
+        from scipy.special import betaincinv  # Slow to import, and verifying does without it.
+
         ours, theirs, _ = self.urn
         # The beta's quantile, widened by the further spread of drawing the unread ballots.
         offset = float(betaincinv(ours, theirs, chance)) - ours / (ours + theirs)
