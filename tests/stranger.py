@@ -1,4 +1,4 @@
-"""A verifier written from docs/evidence-format.md and docs/method.md alone.
+"""A second verifier, which follows docs/evidence-format.md and docs/method.md.
 
 It uses the standard library only and shares no code with the program: `python stranger.py DIR`.
 """
