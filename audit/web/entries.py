@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from audit.errors import AuditError
 from audit.ledger.events import Event
 from audit.ledger.history import about_draw
-from audit.ledger.marks import OUTCOMES, Marks, show_marks
+from audit.ledger.marks import OUTCOMES, UNDECIDED, Marks, show_marks
 from audit.ledger.state import (
     Audit,
     BallotEntry,
@@ -50,7 +50,7 @@ pages = Blueprint("entries", __name__)
 def _lines(contest: Contest, *, by_hand: bool = False) -> list[str]:
     """Return what has a box for its count. Combinations of votes are typed as lines."""
     if by_hand:
-        return [*contest.names, *([] if contest.two_way else [WRITE_IN])]
+        return [*contest.names, *([] if contest.two_way else [WRITE_IN]), UNDECIDED]
     return [*contest.names, *OUTCOMES]
 
 
@@ -244,7 +244,8 @@ def entry(number: int) -> ResponseReturnValue:
         elif isinstance(found, HandCount):
             kind = "hand-count"
             lines = _lines(found.ballot_set.contests[found.contest], by_hand=True)
-            values = _as_fields(lines, {(name,): n for name, n in found.votes.items()})
+            totals = {**found.votes, UNDECIDED: found.lost}
+            values = _as_fields(lines, {(name,): n for name, n in totals.items()})
             values["ballots"] = str(found.counted + found.lost)
         elif isinstance(found, RoundEntry) and found.round.seed and not found.round.touched:
             kind = "seed"

@@ -12,6 +12,7 @@ import pytest
 from audit.web.wording import for_browser
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.hand_counts import hand_count
 from audit.workflow.setting_up import Request, prepare, start_audit
 from audit.workflow.verifying import verify_file, verify_files
 from tests import stranger
@@ -202,6 +203,12 @@ def test_a_hand_count_overturns_the_result_and_can_be_corrected(room):
     assert "overturns the reported result" in page.text
     page.follow("Hand count").press("Save the correction", count_0="550", count_1="400", reason="x")
     assert room.figures[0].verdict == "confirmed"
+
+
+def test_correcting_a_hand_count_keeps_its_undecided_ballots(room):
+    hand_count(AuditFile(room.path), ["Ash=492", "Birch=498", "undecided=10"], ballots=1000)
+    room.home().follow("Hand count").press("Save the correction", count_0="493", reason="x")
+    assert (room.figures[0].verdict, room.figures[0].hand_count.not_found) == ("not-confirmed", 10)
 
 
 def test_a_confirmed_contest_can_be_sampled_further(room):
