@@ -55,6 +55,7 @@ def correct(audit: Audit, event: Event) -> None:
     elif isinstance(entry, HandCount):
         contest = entry.ballot_set.contests[entry.contest]
         entry.votes, entry.counted, entry.lost = totals_from(contest, event.data)
+        entry.stated = bool(event.data["stated"])
         entry.ballot_set.recounts.setdefault(entry.contest, []).append(event)
     elif isinstance(entry, RoundEntry) and "seed" in event.data:
         _correct_seed(audit, entry, event)

@@ -66,6 +66,7 @@ def enter_hand_count(audit: Audit, event: Event) -> None:
         votes=votes,
         counted=counted,
         lost=lost,
+        stated=bool(event.data["stated"]),
     )
 
 

@@ -60,13 +60,13 @@ def make_plan(
     with_uncommitted: bool = False,
 ) -> Plan:
     def option(size: int, wanted: float | None) -> Option:
-        loose = planner.posterior_chance if planner.basis == "posterior" else planner.chance
+        loose = planner.basis_chance(size, committed=False) if with_uncommitted else None
         return Option(
             size=size,
             wanted=wanted,
             chance=planner.chance(size),
             posterior_chance=planner.posterior_chance(size) if with_posterior else None,
-            uncommitted_chance=loose(size, committed=False) if with_uncommitted else None,
+            uncommitted_chance=loose,
         )
 
     found = {wanted: planner.size_for(wanted) for wanted in chances}
@@ -81,7 +81,7 @@ def make_plan(
         )
     # Advise on the usual chance where it was asked for and can be reached, else on the highest.
     reached = [wanted for wanted in found if found[wanted] is not None]
-    if USUAL_CHANCE in reached or reached:
+    if reached:
         advice = planner.advice(found[USUAL_CHANCE if USUAL_CHANCE in reached else max(reached)])
     else:
         advice = planner.advice(None if chances else max(sizes))

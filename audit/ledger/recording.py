@@ -24,6 +24,10 @@ def counts_from(contest: Contest, data: list[Data]) -> Counter[Marks]:
     return counts
 
 
+def marks_data(marks: Mapping[str, Marks]) -> Data:
+    return {name: list(each) for name, each in marks.items()}
+
+
 def marks_from(ballot_set: BallotSet, current: Round, data: Data) -> dict[str, Marks]:
     """Return one ballot's marks by contest."""
     marks = {}

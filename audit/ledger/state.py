@@ -60,9 +60,12 @@ class Round:
     def entered_by(self, contest: str, board: int) -> int:
         return self.by_share[contest, board, "tally"] + self.by_share[contest, board, "ballot"]
 
+    def tallied(self, contest: str, board: int) -> bool:
+        return bool(self.by_share[contest, board, "tally"])
+
     def by_ballot(self, board: int | None) -> list[str]:
         """Return the contests that have no tally from this board."""
-        return [n for n in self.contests if not (board and self.by_share[n, board, "tally"])]
+        return [n for n in self.contests if not (board and self.tallied(n, board))]
 
     def complete(self, contest: str) -> bool:
         return self.entered[contest] == self.to_pull
@@ -77,7 +80,7 @@ class Round:
 
     def settle(self, event: Event) -> None:
         """Close or reopen the round, after an event that changed what it holds or waits for."""
-        to_pull = self.size - len(self.missing)
+        to_pull = self.to_pull
         for name in self.contests:
             if self.entered[name] != to_pull and name not in self.waived:
                 self.closed_at = None
@@ -135,6 +138,7 @@ class HandCount(Entry):
     votes: Mapping[str, int]
     counted: int  # Ballots that were read and decided.
     lost: int  # Ballots entered as not found or undecided.
+    stated: bool  # Whether the number of ballots was given, and not added up from the totals.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -59,10 +59,10 @@ class Prospect:
         """The chances on show. The first is the one by which rounds are sized."""
         planner = self.planner
         evidence = "On the evidence so far" if self.informed else "Before any evidence"
-        main: Callable[..., float | None] = planner.posterior_chance
+        main = planner.basis_chance
         series = [Series(evidence, "solid", main)]
         if planner.basis != "posterior":
-            main, remark = planner.chance, "The dashed line does not take that result on trust."
+            remark = "The dashed line does not take that result on trust."
             series = [
                 Series(f"If the {planner.basis} result is right", "solid", main),
                 Series(evidence, "dashed", planner.posterior_chance, remark),

@@ -99,7 +99,7 @@ def _ballot_tables(
 
     @cache
     def reading(contest: str, marks: Marks | None, board: int) -> str:
-        if marks is None and read.by_share[contest, board, "tally"]:
+        if marks is None and read.tallied(contest, board):
             return "<td><i>in a tally</i>"
         if marks is None or not closed:  # An open round's marks would give away its running risk.
             return f"<td><i>{'entered' if marks else 'not entered'}</i>"

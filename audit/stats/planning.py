@@ -70,6 +70,11 @@ class Planner:
         self._check(size)
         return self._on_evidence.chance(size, committed)
 
+    def basis_chance(self, size: int, *, committed: bool = True) -> float:
+        """Return the chance by which rounds are sized: `chance`, or without it the posterior's."""
+        self._check(size)
+        return (self._if_right or self._on_evidence).chance(size, committed)
+
     def size_for(self, chance: float, *, committed: bool = True) -> int | None:
         """Return the smallest size with this chance on the basis, or None if none has it.
 

@@ -15,6 +15,7 @@ from audit.ledger.state import (
     BallotSet,
     Entry,
     HandCount,
+    Round,
     RoundEntry,
     TallyEntry,
 )
@@ -161,10 +162,9 @@ def _changes(*changed: Entry | None) -> Callable[[Audit, Event], bool]:
     )
 
 
-def _to_read(ballot_set: BallotSet, draw: int, board: int) -> list[str]:
-    read = next(each for each in ballot_set.rounds if draw in each.draws)
+def _to_read(read: Round, draw: int, board: int) -> list[str]:
     wanted = {*read.awaited, *read.marks_on(draw)}
-    return [name for name in wanted if not read.by_share[name, board, "tally"]]
+    return [name for name in wanted if not read.tallied(name, board)]
 
 
 @pages.route("/sets/<int:number>/draws/<int:draw>", methods=BOTH)
@@ -185,7 +185,7 @@ def ballot(number: int, draw: int) -> ResponseReturnValue:
         if read is None or not (pull or read.ballots.get(draw)):
             abort(404)
         board = pull.board if pull else 1
-        asked = questions(ballot_set, _to_read(ballot_set, draw, board) if board else [])
+        asked = questions(ballot_set, _to_read(read, draw, board) if board else [])
         if posted():
             with refusing(), unless_since(same_ballot):
                 marks, reason = marks_sent(asked), typed("reason")

@@ -48,15 +48,16 @@ class Size(NamedTuple):
 
 
 def _sizes(targets: Sequence[Figures], own: int | None) -> list[Size]:
-    def chance(figures: Figures, size: int) -> float:
-        reported = figures.planner.chance(size)
-        return figures.planner.posterior_chance(size) if reported is None else reported
-
     needs = {wanted: [each.planner.size_for(wanted) for each in targets] for wanted in CHANCES}
     found = {wanted: max(filter(None, each)) for wanted, each in needs.items() if all(each)}
     chosen = own or found.get(USUAL_CHANCE) or max(found.values(), default=None)
     return [
-        Size(n, min(chance(each, n) for each in targets), n / BALLOTS_PER_BOARD_HOUR, n == chosen)
+        Size(
+            n,
+            min(each.planner.basis_chance(n) for each in targets),
+            n / BALLOTS_PER_BOARD_HOUR,
+            n == chosen,
+        )
         for n in sorted({*found.values(), *([own] if own else [])})
     ]
 

@@ -9,6 +9,7 @@ from audit.errors import AuditError
 from audit.ledger.events import Data, Event
 from audit.ledger.marks import UNDECIDED, Marks, show_marks
 from audit.ledger.pulling import Pull
+from audit.ledger.recording import marks_data
 from audit.ledger.room import Desk, Paper, SignOff
 from audit.ledger.room_rules import members_of
 from audit.ledger.state import Audit, BallotSet, Round
@@ -80,7 +81,7 @@ class Share:
     @cached_property
     def contests(self) -> list[str]:
         """The contests that are entered ballot by ballot: all but those that have a tally."""
-        return [n for n in self.round.awaited if not self.round.by_share[n, self.board, "tally"]]
+        return [n for n in self.round.awaited if not self.round.tallied(n, self.board)]
 
     @property
     def finished(self) -> bool:
@@ -197,7 +198,7 @@ def log_reading(
         **share.where,
         member=member,
         draw=draw,
-        marks={name: list(each) for name, each in marks.items()},
+        marks=marks_data(marks),
         **({"note": note} if note else {}),
     )
 
@@ -218,7 +219,7 @@ def _enter(writer: Writer, share: Share, draw: int) -> None:
     paper, stored = share.paper(draw), share.round.marks_on(draw)
     outcome, note = paper.outcome or {}, _note_on(paper)
     marks = {name: outcome[name] for name in share.contests if name not in stored}
-    tallied = any(share.round.by_share[n, share.board, "tally"] for n in share.round.contests)
+    tallied = any(share.round.tallied(n, share.board) for n in share.round.contests)
     if paper.not_found and (stored or tallied):
         # It cannot be not found in some contests only. Undecided counts the same way.
         marks = dict.fromkeys(marks, (UNDECIDED,))

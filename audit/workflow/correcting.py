@@ -7,8 +7,8 @@ from audit.errors import AuditError
 from audit.ledger.correcting import find_entry
 from audit.ledger.events import Data, Event
 from audit.ledger.marks import MISSING, UNDECIDED, Marks, parse_marks
-from audit.ledger.recording import counts_data
-from audit.ledger.state import Audit, BallotEntry, HandCount, Round, RoundEntry, TallyEntry
+from audit.ledger.recording import counts_data, marks_data
+from audit.ledger.state import BallotEntry, HandCount, Round, RoundEntry, TallyEntry
 from audit.workflow.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.drawing import seed_data, share_out
@@ -50,13 +50,7 @@ def _one_ballot(entry: BallotEntry, contest: str | None, typed: Sequence[str]) -
         # The ballot has turned up. Until its other contests are read, they count as before.
         marks = dict.fromkeys(entry.marks, (UNDECIDED,)) | marks
     marks = across_contests(entry.round, marks, entry.board)
-    return {"marks": {name: list(each) for name, each in marks.items()}}
-
-
-def _stated(audit: Audit, count: HandCount) -> bool:
-    """Whether the ballots counted were given, and not added up from the totals."""
-    latest = max(number for number, entry in audit.entries.items() if entry is count)
-    return bool(audit.events[latest - 1].data["stated"])
+    return {"marks": marks_data(marks)}
 
 
 def _size(current: Round, size: int) -> Data:
@@ -93,7 +87,7 @@ def correct(
             values = _one_ballot(entry, contest, typed)
         elif isinstance(entry, HandCount):
             counted = entry.ballot_set.contests[entry.contest]
-            if ballots is None and _stated(writer.audit, entry):
+            if ballots is None and entry.stated:
                 ballots = entry.counted + entry.lost
             values = totals_data(counted, typed, ballots)
         elif isinstance(entry, RoundEntry) and seed is not None:

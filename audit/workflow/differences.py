@@ -8,6 +8,7 @@ from audit.ledger.conflicts import contests_in_conflict
 from audit.ledger.events import Event
 from audit.ledger.marks import UNDECIDED, Marks
 from audit.ledger.pulling import Pull
+from audit.ledger.recording import marks_data
 from audit.ledger.room import Paper
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.boards import Share
@@ -56,10 +57,7 @@ def rule_on_ballot(
                 "correction",
                 entry=entry.number,
                 reason=reason,
-                marks={
-                    name: list(m)
-                    for name, m in across_contests(current, marks, entry.board).items()
-                },
+                marks=marks_data(across_contests(current, marks, entry.board)),
             )
         if not reason:
             raise AuditError("Say why, under Reason: observers will read it.")

@@ -18,7 +18,6 @@ class Drawn:
     ballot_set: BallotSet
     round: Round
     pulls: list[Pull]  # Empty until there is a seed.
-    changed: bool
     advice: str = ""
 
 
@@ -78,7 +77,7 @@ def _open(
     named: Sequence[str],
 ) -> str:
     """Open the next round, and return any advice against it."""
-    from audit.ledger.plans import USUAL_CHANCE  # Giving a seed does without SciPy.
+    from audit.ledger.plans import USUAL_CHANCE  # Giving a seed does without NumPy.
     from audit.workflow.sizing import choose_round
 
     chance = chance or USUAL_CHANCE
@@ -153,7 +152,6 @@ def draw(
         ballot_set=ballot_set,
         round=current,
         pulls=pulls,
-        changed=bool(writer.logged),
         advice=advice,
     )
 

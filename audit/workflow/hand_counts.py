@@ -36,7 +36,7 @@ def totals_data(contest: Contest, typed: Sequence[str], ballots: int | None) -> 
 def check_surplus(audit: Audit, event: Event) -> None:
     """A digit too many can make a winner, so a surplus that decides must be stated."""
     count = audit.entries[event.number]
-    if isinstance(count, HandCount) and not event.data["stated"]:
+    if isinstance(count, HandCount) and not count.stated:
         contest = count.ballot_set.contests[count.contest]
         outcome = judge(contest, count)
         if outcome.confirmed and count.counted - contest.ballots >= outcome.spare:

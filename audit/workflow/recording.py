@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from audit.errors import AuditError
 from audit.ledger.events import Event
 from audit.ledger.marks import MISSING, Marks, by_votes, show_counts
-from audit.ledger.recording import counts_data
+from audit.ledger.recording import counts_data, marks_data
 from audit.ledger.state import BallotSet, Round
 from audit.names import listed
 from audit.stats.contest import Contest
@@ -158,7 +158,7 @@ def log_ballot(
         **where(ballot_set, current),
         draw=draw,
         board=board,
-        marks={name: list(each) for name, each in marks.items()},
+        marks=marks_data(marks),
         **({"note": note} if note else {}),
     )
 

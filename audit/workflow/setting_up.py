@@ -100,7 +100,7 @@ def _with_prior(request: Request, built: list[Contest]) -> tuple[list[Contest], 
     if request.prior and request.forecast:
         raise AuditError("Give one prior: --prior or --forecast.")
     if request.forecast:
-        from audit.workflow.forecasting import forecast_prior  # It needs SciPy.
+        from audit.workflow.forecasting import forecast_prior  # It needs NumPy.
 
         prior, forecast = forecast_prior(request.forecast, request.polls)
         return [replace(each, prior=prior) for each in built], forecast

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from audit.errors import AuditError
-from audit.ledger.figures import NO_BASIS, Figures, figures_of
+from audit.ledger.figures import NO_BASIS, figures_of
 from audit.ledger.state import BallotSet
 from audit.names import listed
 
@@ -48,11 +48,10 @@ def choose_round(
         size = max(filter(None, sizes.values()))
         # The chance is a sawtooth, so one contest's size may leave another just short.
         most = min(f.left for f in needy)
-        while len(needy) > 1 and size < most and any(_chance(f, size) < wanted for f in needy):
+        while (
+            len(needy) > 1
+            and size < most
+            and any(f.planner.basis_chance(size) < wanted for f in needy)
+        ):
             size += 1
     return [name for name in ballot_set.contests if name in read], size
-
-
-def _chance(figures: Figures, size: int) -> float:
-    chance = figures.planner.chance(size)
-    return figures.planner.posterior_chance(size) if chance is None else chance

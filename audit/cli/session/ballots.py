@@ -112,7 +112,7 @@ class Desk:
                 while current.number == number and not (
                     current.closed
                     or name in current.ballots.get(draw, ())
-                    or current.by_share[name, board, "tally"]
+                    or current.tallied(name, board)
                 ):
                     yield draw, pulls.get(draw), name
                     current = self._state()[1]
