@@ -9,8 +9,8 @@ from audit.version import VERSION as __version__
 if TYPE_CHECKING:
     from audit.api.files import OpenAudit, open_audit, verify
     from audit.api.sample import Sample, contest
-    from audit.stats.forecast import Forecast
-    from audit.stats.posterior import Posterior
+    from audit.stats.estimates.forecast import Forecast
+    from audit.stats.estimates.posterior import Posterior
     from audit.stats.sampler import draw_sample
 
 __all__ = [
@@ -29,9 +29,9 @@ __all__ = [
 
 # Imported on first use, since the command starts through this package too.
 _HOMES = {
-    "Forecast": "stats.forecast",
+    "Forecast": "stats.estimates.forecast",
     "OpenAudit": "api.files",
-    "Posterior": "stats.posterior",
+    "Posterior": "stats.estimates.posterior",
     "Sample": "api.sample",
     "contest": "api.sample",
     "draw_sample": "stats.sampler",

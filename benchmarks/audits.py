@@ -6,7 +6,7 @@ from statistics import mean, stdev
 
 import numpy as np
 
-from audit.stats.simulation import simulate
+from audit.stats.estimates.simulation import simulate
 from benchmarks.peers import alpha
 from benchmarks.timing import SEED, Results
 

@@ -15,9 +15,9 @@ from pathlib import Path
 import pytest
 
 from audit.errors import AuditError, Mismatch
+from audit.evidence.reading import read_folder
+from audit.evidence.writing import as_json, checksums
 from audit.ledger.events import canonical
-from audit.readers.evidence import read_folder
-from audit.reports.evidence_files import as_json, checksums
 from audit.workflow.verifying import verify_file, verify_files
 from tests import stranger
 from tests.office import SEED, Office

@@ -10,15 +10,21 @@ import pytest
 from audit.cli import main
 from tests.conftest import ROOT
 
-LEVELS = {
-    **dict.fromkeys(["__init__", "__main__"], 6),
-    "cli": 5,  # It starts the web server.
-    **dict.fromkeys(["web", "api"], 4),
-    "workflow": 3,
-    **dict.fromkeys(["storage", "readers", "reports"], 2),
-    "ledger": 1,
-    "stats": 0,
-}
+LAYERS = [  # Each may import only from those after it.
+    ["__init__", "__main__"],
+    ["cli"],  # It starts the web server.
+    ["web", "api"],
+    ["workflow"],
+    ["evidence"],
+    ["storage", "readers", "reports"],
+    ["wording"],
+    ["findings"],
+    ["designs"],
+    ["ledger"],
+    ["stats"],
+    ["contests"],
+]
+LEVELS = {name: level for level, names in enumerate(reversed(LAYERS)) for name in names}
 SHARED = -1  # Errors, limits, names and the like, which anything may use.
 WORLD = {"os", "io", "pathlib", "sqlite3", "sqlalchemy", "click", "logging", "flask", "csv"}
 MODULES = sorted((ROOT / "audit").rglob("*.py"))
@@ -59,7 +65,9 @@ def test_only_storage_and_the_workflow_touch_the_database():
 
 
 def test_the_statistics_and_the_ledger_are_pure():
-    for path in (path for path in MODULES if LEVELS.get(layer_of(path), SHARED) <= 1):
+    for path in (
+        path for path in MODULES if LEVELS.get(layer_of(path), SHARED) <= LEVELS["wording"]
+    ):
         names = {n.id for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Name)}
         assert not names & {"print", "open", "input"}, path
         assert not WORLD & {parts[0] for parts in imports_in(path)}, path

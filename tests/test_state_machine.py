@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from audit.errors import AuditError
-from audit.ledger.figures import all_figures
+from audit.findings.figures import all_figures
 from audit.readers.sources import Source
 from audit.reports.summary import status_summary
 from audit.workflow import correcting, drawing, hand_counts, publishing, recording, setting_up

@@ -6,18 +6,18 @@ from fractions import Fraction
 from functools import cached_property
 
 from audit import limits
+from audit.contests.contest import Contest, RoundTally
+from audit.contests.marks import by_votes, choices_in
 from audit.errors import AuditError
-from audit.ledger.drawing import check_room
 from audit.ledger.events import whole
-from audit.ledger.marks import by_votes, choices_in
-from audit.ledger.setting_up import check_contest
+from audit.ledger.rules.drawing import check_room
+from audit.ledger.rules.setting_up import check_contest
 from audit.names import pick
-from audit.stats.beliefs import posteriors
-from audit.stats.contest import Contest, RoundTally
-from audit.stats.planning import Planner
-from audit.stats.posterior import Posterior
-from audit.stats.risk import assess, unread_ballots
-from audit.stats.rule import Rule
+from audit.stats.estimates.beliefs import posteriors
+from audit.stats.estimates.posterior import Posterior
+from audit.stats.polling.assessment import assess, unread_ballots
+from audit.stats.polling.planning.planner import Planner
+from audit.stats.stopping_rule import StoppingRule
 from audit.workflow import contests
 from audit.workflow.amounts import parse_counts, parse_whole
 
@@ -31,7 +31,7 @@ class Sample:
     """A contest and the rounds read so far. Make one with `audit.contest`."""
 
     contest: Contest
-    rule: Rule
+    rule: StoppingRule
     rounds: tuple[RoundTally, ...] = ()
 
     def with_round(self, counts: Mapping[str, int], *, committed: bool) -> "Sample":

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from audit.cli.common import audit_path, say, say_table
 from audit.ledger.events import fingerprint
-from audit.ledger.numbers import plural, show_chance, show_limit
-from audit.ledger.outcomes import ballots_of, outcome_of, rule_of, show_margin
 from audit.ledger.state import Audit, BallotSet, Round
+from audit.numerals import plural, show_chance, show_limit
+from audit.wording.outcomes import ballots_of, outcome_of, rule_of, show_margin
 from audit.workflow.next_steps import Step, next_step
 
 if TYPE_CHECKING:
-    from audit.ledger.figures import Figures
-    from audit.ledger.plans import Plan
+    from audit.findings.figures import Figures
+    from audit.findings.plans import Plan
 
 IN_FULL = 8  # Past this many contests, each gets one line.
 NOT_RANDOM = (
@@ -65,7 +65,7 @@ def say_step(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str = "pull
 
 
 def say_next(audit: Audit, ballot_set: BallotSet, figures: Sequence["Figures"] = ()) -> None:
-    from audit.ledger.figures import figures_of
+    from audit.findings.figures import figures_of
 
     own = [each for each in figures if each.ballot_set is ballot_set]
     if len(own) < len(ballot_set.contests):
@@ -153,8 +153,8 @@ def _say_posterior(figures: "Figures") -> None:
 
 
 def say_contest(figures: "Figures", *, in_full: bool = True) -> None:
-    from audit.ledger.plans import plan_for
-    from audit.ledger.verdicts import flags_of, verdict_of
+    from audit.findings.plans import plan_for
+    from audit.wording.verdicts import flags_of, verdict_of
 
     title = figures.contest.name + ("" if figures.target else " (observed)")
     if in_full:

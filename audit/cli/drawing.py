@@ -24,7 +24,7 @@ from audit.cli.setting_up import election_options
 from audit.errors import AuditError
 
 if TYPE_CHECKING:
-    from audit.ledger.plans import Plan
+    from audit.findings.plans import Plan
     from audit.ledger.state import Audit
     from audit.workflow.drawing import Drawn
 
@@ -67,8 +67,8 @@ def plan(
       audit plan --results results.csv --output plan.html
     """
     from audit.cli import display
-    from audit.ledger.figures import select
-    from audit.ledger.plans import CHANCES, USUAL_CHANCE
+    from audit.findings.figures import select
+    from audit.findings.plans import CHANCES, USUAL_CHANCE
     from audit.readers.sources import load_sources
     from audit.reports.summary import plans_summary
     from audit.workflow import planning
@@ -109,7 +109,7 @@ def plan(
 
 def _say_plans(plans: Sequence["Plan"], *, separate: bool, listed: bool) -> None:
     from audit.cli import display
-    from audit.ledger.plans import totals_of
+    from audit.findings.plans import totals_of
 
     if len(plans) <= display.IN_FULL:
         for each in plans:
@@ -194,9 +194,9 @@ def draw(chance: str | None, cancel: bool, none_pulled: bool, as_json: bool, **g
 
 def _say_drawn(audit: "Audit", drawn: "Drawn", output: Path | None) -> None:
     from audit.cli import display
-    from audit.ledger.numbers import plural
     from audit.ledger.pulling import place_of
     from audit.names import listed
+    from audit.numerals import plural
 
     current, names = drawn.round, drawn.round.contests
     reads = listed(names) if len(names) <= display.IN_FULL else plural(len(names), "contest")

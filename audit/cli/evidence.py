@@ -79,9 +79,9 @@ def verify(
     """
     from audit.cli import display
     from audit.ledger.events import fingerprint
-    from audit.ledger.history import describe
-    from audit.ledger.numbers import plural
+    from audit.numerals import plural
     from audit.reports.summary import verdict_summary
+    from audit.wording.history import describe
     from audit.workflow import verifying
 
     try:
@@ -138,7 +138,7 @@ def log(last: int | None, draw: int | None, as_json: bool) -> None:
       audit log --last 20
     """
     from audit.ledger.events import fingerprint
-    from audit.ledger.history import about_draw, describe
+    from audit.wording.history import about_draw, describe
 
     audit = open_audit().current()
     events = (about_draw(audit, draw) if draw else audit.events)[-(last or 0) :]

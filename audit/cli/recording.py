@@ -32,7 +32,7 @@ def _say_entered(
 ) -> None:
     """Show what an entry did. Inside a round that is progress alone, and never the risk."""
     from audit.cli import display
-    from audit.ledger.history import describe
+    from audit.wording.history import describe
     from audit.workflow.next_steps import step_in_round
 
     if as_json:
@@ -47,7 +47,7 @@ def _say_entered(
         display.say_fingerprint(audit)
         display.say_step(audit, ballot_set, step)
         return
-    from audit.ledger.figures import figures_of
+    from audit.findings.figures import figures_of
 
     say()
     display.say_status(audit, figures_of(ballot_set))
@@ -92,8 +92,8 @@ def record(
         return
     if counts or any(tally.values()):
         raise AuditError("A pull list names its own contests and boards. Give --file by itself.")
-    from audit.ledger.numbers import plural
     from audit.names import listed
+    from audit.numerals import plural
     from audit.workflow.pull_lists import record_file
 
     with progress("Recording") as advance:
@@ -118,7 +118,7 @@ def status(contests: Sequence[str], set_name: str | None, as_json: bool) -> None
       audit status
     """
     from audit.cli.display import say_status
-    from audit.ledger.figures import select
+    from audit.findings.figures import select
     from audit.reports.summary import status_summary
 
     audit = open_audit().current()

@@ -159,7 +159,7 @@ def demo() -> None:
       audit demo
     """
     from audit.cli import display
-    from audit.ledger.figures import all_figures
+    from audit.findings.figures import all_figures
     from audit.workflow.demo import CREDIT, play_rounds, set_up_demo
 
     say(f"{CREDIT} The bundles, dice and ballots here are simulated.")

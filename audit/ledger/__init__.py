@@ -1,1 +1,1 @@
-"""The log of an audit, the rules that it obeys and the figures that follow from it. Pure."""
+"""The log of an audit: its events, their rules, and the state that they add up to. Pure."""

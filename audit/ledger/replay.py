@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from audit.errors import AuditError, Mismatch
-from audit.ledger import correcting, drawing, hand_counts, recording, room_rules, setting_up
 from audit.ledger.events import Event
+from audit.ledger.rules import correcting, drawing, hand_counts, recording, setting_up
+from audit.ledger.rules import room as room_rules
 from audit.ledger.state import Audit
 
 # Each rule checks all that it must before it changes anything, so a refusal leaves no trace.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from audit.ledger.marks import MISSING, UNDECIDED, Marks
+from audit.contests.marks import MISSING, UNDECIDED, Marks
 
 MEMBERS = (1, 2)
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from audit.contests.contest import Contest, RoundTally
+from audit.contests.marks import MISSING, Marks, by_votes
 from audit.errors import AuditError
 from audit.ledger.events import START, Data, Event
-from audit.ledger.marks import MISSING, Marks, by_votes
 from audit.ledger.room import Room
 from audit.names import pick
-from audit.stats.contest import Contest, RoundTally
-from audit.stats.rule import Rule
+from audit.stats.stopping_rule import StoppingRule
 
 Counts = Mapping[Marks, int]
 
@@ -156,7 +156,7 @@ class BallotSet:
 
     number: int  # From 1.
     name: str
-    rule: Rule
+    rule: StoppingRule
     ballots: int  # N.
     manifest_ballots: int | None
     ballots_cast: int | None

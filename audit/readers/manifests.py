@@ -11,9 +11,9 @@ from audit import limits
 from audit.errors import AuditError
 from audit.ledger.manifest import Batch
 from audit.names import fold
-from audit.readers.columns import MANIFEST_ROLES, ColumnDoubt, Columns, find_table, words
 from audit.readers.sources import Source
 from audit.readers.tables import Table, count_lines
+from audit.readers.tables.columns import MANIFEST_ROLES, ColumnDoubt, Columns, find_table, words
 
 _LABEL = r"( ?(name|id|number|num|no|nr|label|code|ref|reference))*"
 _PAPER = r"ballots?|cards?|papers?|sheets?|stimmzettel|bulletins|boletas|papeletas"

@@ -6,7 +6,7 @@ from math import ceil, log10
 
 from markupsafe import Markup
 
-from audit.ledger.numbers import show_limit, show_risk
+from audit.numerals import show_limit, show_risk
 from audit.reports.svg import AXIS_HEIGHT, Drawing, Point, Scale, count_labels
 
 _LEAST_RISK = 1e-5  # Where the risk's scale ends.

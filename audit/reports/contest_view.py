@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from audit.ledger.figures import Figures
-from audit.ledger.marks import MISSING, UNDECIDED, show_counts
-from audit.ledger.numbers import show_chance, show_limit, show_risk
-from audit.ledger.outcomes import outcome_of, rule_of, show_margin
+from audit.contests.marks import MISSING, UNDECIDED, show_counts
+from audit.findings.figures import Figures
 from audit.ledger.state import Round
-from audit.ledger.verdicts import flags_of, label_of, verdict_of
+from audit.numerals import show_chance, show_limit, show_risk
 from audit.reports import totals
 from audit.reports.charts import risk_chart
 from audit.reports.prospects import Prospect, prospect_of
-from audit.stats.beliefs import Total
+from audit.stats.estimates.beliefs import Total
+from audit.wording.outcomes import outcome_of, rule_of, show_margin
+from audit.wording.verdicts import flags_of, label_of, verdict_of
 
 
 class CandidateRow(NamedTuple):

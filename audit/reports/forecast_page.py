@@ -7,12 +7,12 @@ import numpy as np
 from markupsafe import Markup
 
 from audit.ledger.events import Data
-from audit.ledger.numbers import show_chance, show_limit
 from audit.names import listed
+from audit.numerals import show_chance, show_limit
 from audit.reports.charts import Curve, Row, density_chart
 from audit.reports.pages import render
 from audit.reports.svg import Scale
-from audit.stats.forecast import (
+from audit.stats.estimates.forecast import (
     Estimate,
     Floats,
     Forecast,

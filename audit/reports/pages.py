@@ -10,8 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from audit.ledger.events import fingerprint
-from audit.ledger.numbers import plural, show_chance, show_limit, show_risk
 from audit.names import listed
+from audit.numerals import plural, show_chance, show_limit, show_risk
 from audit.reports.observers import first_draw
 from audit.reports.text import advice, name, text
 from audit.version import VERSION

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from audit.ledger.marks import (
+from audit.contests.contest import OTHER, WRITE_IN, Contest
+from audit.contests.marks import (
     ABSENT,
     BLANK,
     INVALID_WRITE_IN,
@@ -20,7 +21,6 @@ from audit.ledger.pulling import NO_BOARD, Pull, place_of
 from audit.ledger.state import Audit, BallotSet, Round
 from audit.names import fold
 from audit.reports.pages import render
-from audit.stats.contest import OTHER, WRITE_IN, Contest
 
 _MOST_COMBINATIONS = 10  # Printed ready. With more, boards write in those that they meet.
 _EMPTY_LINES = 32  # With the outcomes, two sheets.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from audit.ledger.plans import BALLOTS_PER_BOARD_HOUR, Plan, totals_of
+from audit.findings.plans import BALLOTS_PER_BOARD_HOUR, Plan, totals_of
 from audit.reports.charts import Curve, chance_chart
 from audit.reports.pages import render
-from audit.stats.rule import Rule
+from audit.stats.stopping_rule import StoppingRule
 
 _MOST_DETAILED = 12
 _ADVICE = {
@@ -47,7 +47,7 @@ def _chart(curves: Sequence[Curve]) -> Markup:
     )
 
 
-def render_plans(plans: Sequence[Plan], rule: Rule) -> str:
+def render_plans(plans: Sequence[Plan], rule: StoppingRule) -> str:
     advised = {advice: [plan for plan in plans if plan.advice == advice] for advice in _ADVICE}
     detailed = [(plan, _curves(plan)) for plan in plans if len(plans) <= _MOST_DETAILED]
     notes = Counter(note for plan in advised["sample"] for note in plan.notes)

@@ -6,12 +6,12 @@ from functools import cached_property, partial
 
 from markupsafe import Markup
 
-from audit.ledger.figures import Figures
-from audit.ledger.numbers import plural, show_chance
-from audit.ledger.plans import Plan, make_plan, plan_for
+from audit.findings.figures import Figures
+from audit.findings.plans import Plan, make_plan, plan_for
 from audit.ledger.state import Round
+from audit.numerals import plural, show_chance
 from audit.reports.charts import Curve, chance_chart
-from audit.stats.planning import Planner
+from audit.stats.polling.planning.planner import Planner
 
 # Where the curves are worked out, besides the plan's own sizes, as parts of the largest size.
 _PARTS = (0.03, 0.07, 0.12, 0.18, 0.24, 0.37, 0.44, 0.75, 1)

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from audit.contests.marks import MISSING, UNDECIDED, Marks, is_overvote, show_marks
+from audit.findings.figures import Figures, all_figures
 from audit.ledger.events import Event
-from audit.ledger.figures import Figures, all_figures
-from audit.ledger.history import describe
-from audit.ledger.marks import MISSING, UNDECIDED, Marks, is_overvote, show_marks
-from audit.ledger.outcomes import ballots_of
 from audit.ledger.pulling import Pull, Pulls, place_of
 from audit.ledger.state import Audit, BallotEntry, BallotSet, Round
 from audit.reports.contest_view import ContestView
 from audit.reports.pages import render
 from audit.reports.text import name, text
+from audit.wording.history import describe
+from audit.wording.outcomes import ballots_of
 
 MOST_CHARTED = 12  # Contests. Each one's charts take a page and a tenth of a second.
 MOST_UNFOLDED = 1_000  # Rows. Longer lists are folded, and a browser lays out only what is opened.

@@ -8,12 +8,12 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from audit.cells import shield
-from audit.ledger.marks import MISSING
+from audit.contests.marks import MISSING
 from audit.ledger.pulling import BATCH, BOARD, DRAW, POSITION, Pull
 from audit.ledger.state import BallotSet, Round
 
 if TYPE_CHECKING:
-    from audit.ledger.plans import Plan
+    from audit.findings.plans import Plan
 
 PLAN_HEADER = ("Contest", "Ballots", "Advice", "Round size", "Chance", "Ballots to read", "Note")
 

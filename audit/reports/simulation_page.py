@@ -6,11 +6,11 @@ from fractions import Fraction
 from itertools import pairwise
 
 from audit.ledger.events import Data
-from audit.ledger.numbers import plural, show_chance, show_limit
+from audit.numerals import plural, show_chance, show_limit
 from audit.reports.charts import Curve, chance_chart
 from audit.reports.pages import render
 from audit.reports.svg import Point
-from audit.stats.simulation import POSTERIOR_RULE, Simulation
+from audit.stats.estimates.simulation import POSTERIOR_RULE, Simulation
 
 _STYLES = ("solid", "dashed", "dotted", "chain")
 NOT_RISK_LIMITING = (

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from audit.findings.figures import Figures, all_figures
+from audit.findings.plans import Plan, totals_of
 from audit.ledger.events import Data, fingerprint
-from audit.ledger.figures import Figures, all_figures
-from audit.ledger.outcomes import margin_of, rule_of
-from audit.ledger.plans import Plan, totals_of
 from audit.ledger.state import Audit, BallotSet
-from audit.ledger.verdicts import flags_of, verdict_of
+from audit.wording.outcomes import margin_of, rule_of
+from audit.wording.verdicts import flags_of, verdict_of
 
 
 def set_summary(ballot_set: BallotSet) -> Data:

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from markupsafe import Markup
 
-from audit.ledger.figures import Figures
-from audit.ledger.numbers import plural, show_chance
-from audit.ledger.outcomes import show_share
+from audit.contests.claims import HALF
+from audit.contests.contest import WRITE_IN
+from audit.findings.figures import Figures
 from audit.names import listed
+from audit.numerals import plural, show_chance
 from audit.reports.charts import Curve, Mark, Row, density_chart
 from audit.reports.forecast_page import grounds
 from audit.reports.svg import Point, Scale
-from audit.stats.beliefs import posteriors
-from audit.stats.claims import HALF
-from audit.stats.contest import WRITE_IN
-from audit.stats.forecast import Forecast
-from audit.stats.posterior import Posterior
+from audit.stats.estimates.beliefs import posteriors
+from audit.stats.estimates.forecast import Forecast
+from audit.stats.estimates.posterior import Posterior
+from audit.wording.outcomes import show_share
 
 _ROWS = 8  # In each of the two panels. The table holds every candidate.
 _Stage = tuple[str, str, dict[str, Posterior]]  # Label, line style and posteriors.

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from math import ceil, floor
 
+from audit.contests.contest import NO_VOTE, NOT_FOUND, WRITE_IN, Contest, RoundTally, Votes
 from audit.errors import AuditError
-from audit.stats.contest import NO_VOTE, NOT_FOUND, WRITE_IN, Contest, RoundTally, Votes
 
 
 def reported_population(

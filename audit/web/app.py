@@ -14,9 +14,8 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from audit import limits
+from audit.contests.marks import show_counts, show_marks
 from audit.errors import AuditError
-from audit.ledger.history import describe
-from audit.ledger.marks import show_counts, show_marks
 from audit.ledger.pulling import place_of
 from audit.reports.pages import FILTERS, environment
 from audit.web import access, assets
@@ -24,6 +23,7 @@ from audit.web.browsers import Browsers
 from audit.web.pages import Stale, page
 from audit.web.site import Site
 from audit.web.wording import LABELS, for_browser
+from audit.wording.history import describe
 from audit.workflow.sign_ins import ADMINISTRATOR
 
 GUESSES = "10 per minute"  # Wrong passphrases from one address.

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from flask import request
 
-from audit.ledger.marks import (
+from audit.contests.contest import OTHER, WRITE_IN, Contest
+from audit.contests.marks import (
     ABSENT,
     BLANK,
     INVALID_WRITE_IN,
@@ -17,7 +18,6 @@ from audit.ledger.marks import (
 )
 from audit.ledger.state import BallotSet
 from audit.names import fold
-from audit.stats.contest import OTHER, WRITE_IN, Contest
 
 _KEYS = "1234567890cdefghjklmopqrstvxyz"  # For candidates. The other letters are taken below.
 _MOST_REPEATS = 5

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from flask import Blueprint, abort, g, request
 from flask.typing import ResponseReturnValue
 
+from audit.contests.marks import Marks
 from audit.errors import AuditError
-from audit.ledger.marks import Marks
 from audit.ledger.pulling import Pull
 from audit.web.ballot_form import marks_sent, questions, ticks_sent
 from audit.web.pages import BOTH, go_to, hidden_number, page, posted, refusing, typed

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
+from audit.contests.contest import WRITE_IN, Contest
+from audit.contests.marks import OUTCOMES, UNDECIDED, Marks, show_marks
 from audit.errors import AuditError
 from audit.ledger.events import Event
-from audit.ledger.history import about_draw
-from audit.ledger.marks import OUTCOMES, UNDECIDED, Marks, show_marks
 from audit.ledger.state import (
     Audit,
     BallotEntry,
@@ -20,7 +20,6 @@ from audit.ledger.state import (
     TallyEntry,
 )
 from audit.readers.sources import Source
-from audit.stats.contest import WRITE_IN, Contest
 from audit.web.ballot_form import marks_sent, questions, ticks_for, ticks_sent
 from audit.web.pages import (
     BOTH,
@@ -37,6 +36,7 @@ from audit.web.pages import (
     unless_since,
 )
 from audit.web.site import site
+from audit.wording.history import about_draw
 from audit.workflow import correcting, hand_counts
 from audit.workflow.differences import rule_on_ballot
 from audit.workflow.pull_lists import record_file

@@ -4,7 +4,7 @@ import threading
 
 from flask import Blueprint, Response, abort, g
 
-from audit.ledger.figures import all_figures
+from audit.findings.figures import all_figures
 from audit.ledger.state import Audit
 from audit.reports.contest_view import ContestView
 from audit.web.downloads import attachment, zipped

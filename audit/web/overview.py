@@ -6,15 +6,15 @@ from typing import NamedTuple
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
-from audit.ledger.conflicts import tallies_in_doubt
-from audit.ledger.figures import Figures, figures_of
-from audit.ledger.marks import Marks
-from audit.ledger.outcomes import ballots_of
+from audit.contests.marks import Marks
+from audit.findings.conflicts import tallies_in_doubt
+from audit.findings.figures import Figures, figures_of
 from audit.ledger.state import BallotSet, Round, TallyEntry
-from audit.ledger.verdicts import label_of
 from audit.reports.contest_view import ContestView
 from audit.web.pages import go_to, numbered, page
 from audit.web.site import site
+from audit.wording.outcomes import ballots_of
+from audit.wording.verdicts import label_of
 from audit.workflow.audit_file import View
 from audit.workflow.boards import Place, Share, share_of
 from audit.workflow.differences import Difference, differences_in

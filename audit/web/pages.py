@@ -9,9 +9,9 @@ from werkzeug import Response as Redirect
 
 from audit.errors import AuditError
 from audit.ledger.events import Event
-from audit.ledger.history import describe
 from audit.ledger.state import Audit
 from audit.web.site import site
+from audit.wording.history import describe
 from audit.workflow.amounts import parse_whole
 
 T = TypeVar("T")

@@ -8,9 +8,9 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from audit.errors import AuditError
-from audit.ledger.drawing import SEED_DIGITS, check_room
-from audit.ledger.figures import Figures, figures_of
-from audit.ledger.plans import BALLOTS_PER_BOARD_HOUR, CHANCES, USUAL_CHANCE, plan_for
+from audit.findings.figures import Figures, figures_of
+from audit.findings.plans import BALLOTS_PER_BOARD_HOUR, CHANCES, USUAL_CHANCE, plan_for
+from audit.ledger.rules.drawing import SEED_DIGITS, check_room
 from audit.reports.paperwork import render_papers
 from audit.reports.prospects import prospect_of
 from audit.reports.sheets import pull_list_csv

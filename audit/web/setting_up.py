@@ -8,11 +8,10 @@ from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
 from audit.errors import AuditError
-from audit.ledger import outcomes
 from audit.ledger.state import Audit
-from audit.readers.columns import MANIFEST_ROLES, RESULT_ROLES
 from audit.readers.sources import Source, unpack
-from audit.stats.rule import METHOD_NAMES
+from audit.readers.tables.columns import MANIFEST_ROLES, RESULT_ROLES
+from audit.stats.stopping_rule import METHOD_NAMES
 from audit.web.pages import (
     BOTH,
     Stale,
@@ -27,6 +26,7 @@ from audit.web.pages import (
 )
 from audit.web.site import site
 from audit.web.uploads import Rules, Upload
+from audit.wording import outcomes
 from audit.workflow.setting_up import Request, add_ballots, start_audit
 
 _MOST_UPLOADS = 4  # Each is held in memory.

@@ -3,7 +3,7 @@
 from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
-from audit.ledger.room_rules import LONGEST_NAME
+from audit.ledger.rules.room import LONGEST_NAME
 from audit.web.browsers import browser
 from audit.web.pages import BOTH, go_to, official, page, posted, typed
 from audit.web.site import site

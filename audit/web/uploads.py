@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from audit.errors import AuditError
 from audit.ledger.state import Audit
-from audit.readers.columns import ColumnDoubt
 from audit.readers.results import ReportedContest
+from audit.readers.tables.columns import ColumnDoubt
 from audit.workflow.setting_up import Draft, Request, contests_in, prepare
 
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
+from audit.contests.contest import Contest
+from audit.contests.marks import Marks, parse_marks
 from audit.errors import AuditError
-from audit.ledger.marks import Marks, parse_marks
-from audit.stats.contest import Contest
 
 
 def parse_whole(text: str, option: str) -> int:

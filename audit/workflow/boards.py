@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from audit.contests.marks import UNDECIDED, Marks, show_marks
 from audit.errors import AuditError
 from audit.ledger.events import Data, Event
-from audit.ledger.marks import UNDECIDED, Marks, show_marks
 from audit.ledger.pulling import Pull
-from audit.ledger.recording import marks_data
 from audit.ledger.room import Desk, Paper, SignOff
-from audit.ledger.room_rules import members_of
+from audit.ledger.rules.recording import marks_data
+from audit.ledger.rules.room import members_of
 from audit.ledger.state import Audit, BallotSet, Round
 from audit.workflow.audit_file import AuditFile, View, Writer
 from audit.workflow.drawing import where

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from audit.contests.claims import HALF
+from audit.contests.contest import OTHER, WRITE_IN, Candidate, Contest
+from audit.contests.marks import OUTCOMES, choices_in
 from audit.errors import AuditError
-from audit.ledger.marks import OUTCOMES, choices_in
-from audit.ledger.setting_up import check_limit
+from audit.ledger.rules.setting_up import check_limit
 from audit.names import fold, listed, pick
-from audit.readers.candidates import person
-from audit.readers.columns import words
 from audit.readers.results import ReportedContest
-from audit.stats.claims import HALF
-from audit.stats.contest import OTHER, WRITE_IN, Candidate, Contest
-from audit.stats.rule import METHOD_NAMES, Rule
+from audit.readers.results.candidates import person
+from audit.readers.tables.columns import words
+from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 from audit.workflow.amounts import parse_share, parse_whole, split_pair
 
 _FOR = {"yes", "for", "approve", "approved", "agree", "aye", "in favour", "in favor", "yea"}
@@ -175,16 +175,16 @@ def _proposal(contest: Contest, threshold: Fraction) -> str:
 
 
 def parse_limit(typed: str | None) -> Fraction:
-    check_limit(limit := parse_share(typed or str(Rule().limit), "--risk-limit"))
+    check_limit(limit := parse_share(typed or str(StoppingRule().limit), "--risk-limit"))
     return limit
 
 
 def parse_method(typed: str | None) -> str:
-    return pick(typed or Rule().method, dict.fromkeys(METHOD_NAMES, ()), "method")
+    return pick(typed or StoppingRule().method, dict.fromkeys(METHOD_NAMES, ()), "method")
 
 
-def parse_rule(risk_limit: str | None, method: str | None) -> Rule:
-    return Rule(limit=float(parse_limit(risk_limit)), method=parse_method(method))
+def parse_rule(risk_limit: str | None, method: str | None) -> StoppingRule:
+    return StoppingRule(limit=float(parse_limit(risk_limit)), method=parse_method(method))
 
 
 def parse_assumptions(contest: Contest, texts: Sequence[str]) -> dict[str, Fraction]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from audit.contests.marks import MISSING, UNDECIDED, Marks, parse_marks
 from audit.errors import AuditError
-from audit.ledger.correcting import find_entry
 from audit.ledger.events import Data, Event
-from audit.ledger.marks import MISSING, UNDECIDED, Marks, parse_marks
-from audit.ledger.recording import counts_data, marks_data
+from audit.ledger.rules.correcting import find_entry
+from audit.ledger.rules.recording import counts_data, marks_data
 from audit.ledger.state import BallotEntry, HandCount, Round, RoundEntry, TallyEntry
 from audit.workflow.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from audit.contests.marks import BLANK
 from audit.errors import AuditError
-from audit.ledger.figures import all_figures
-from audit.ledger.marks import BLANK
+from audit.findings.figures import all_figures
 from audit.readers.sources import Source
 from audit.stats.population import reported_population
 from audit.workflow import drawing, publishing, setting_up

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from audit.contests.marks import UNDECIDED, Marks
 from audit.errors import AuditError
-from audit.ledger.conflicts import contests_in_conflict
+from audit.findings.conflicts import contests_in_conflict
 from audit.ledger.events import Event
-from audit.ledger.marks import UNDECIDED, Marks
 from audit.ledger.pulling import Pull
-from audit.ledger.recording import marks_data
 from audit.ledger.room import Paper
+from audit.ledger.rules.recording import marks_data
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.boards import Share
 from audit.workflow.recording import across_contests, log_ballot

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from audit.errors import AuditError
-from audit.ledger.drawing import check_boards, check_seed
 from audit.ledger.events import Data
 from audit.ledger.pulling import Pull, fair_shares, missing_draws, numbers_drawn
+from audit.ledger.rules.drawing import check_boards, check_seed
 from audit.ledger.state import Audit, BallotSet, Round
 from audit.workflow.audit_file import AuditFile, Writer
 
@@ -77,7 +77,7 @@ def _open(
     named: Sequence[str],
 ) -> str:
     """Open the next round, and return any advice against it."""
-    from audit.ledger.plans import USUAL_CHANCE  # Giving a seed does without NumPy.
+    from audit.findings.plans import USUAL_CHANCE  # Giving a seed does without NumPy.
     from audit.workflow.sizing import choose_round
 
     chance = chance or USUAL_CHANCE

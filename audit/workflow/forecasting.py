@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from audit.errors import AuditError
-from audit.stats.forecast import Forecast, Poll
+from audit.stats.estimates.forecast import Forecast, Poll
 from audit.workflow.amounts import parse_share, parse_whole
 
 

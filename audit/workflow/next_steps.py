@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from audit.ledger.state import BallotSet
 
 if TYPE_CHECKING:
-    from audit.ledger.figures import Figures
+    from audit.findings.figures import Figures
 
 
 class Step(Enum):

@@ -1,10 +1,10 @@
 """What observers may see while the audit is still going on."""
 
+from audit.evidence.writing import evidence_files
 from audit.ledger.events import Event
 from audit.ledger.redrawing import redraw
 from audit.ledger.replay import replay
 from audit.ledger.state import Audit
-from audit.reports.evidence_files import evidence_files
 from audit.storage import records
 from audit.workflow.audit_file import AuditFile
 

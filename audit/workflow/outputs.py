@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from audit import limits
+from audit.contests.marks import MISSING
 from audit.errors import AuditError
-from audit.ledger.marks import MISSING
 from audit.readers.pull_list import read_pull_list
 from audit.readers.sources import Source
 from audit.reports.sheets import PLAN_HEADER

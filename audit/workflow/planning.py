@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from audit.contests.claims import claims_of
 from audit.errors import AuditError
-from audit.ledger.drawing import check_room
-from audit.ledger.figures import Figures
-from audit.ledger.plans import Plan, done_plan, make_plan, plan_for
-from audit.ledger.setting_up import check_contest
-from audit.ledger.verdicts import label_of
+from audit.findings.figures import Figures
+from audit.findings.plans import Plan, done_plan, make_plan, plan_for
+from audit.ledger.rules.drawing import check_room
+from audit.ledger.rules.setting_up import check_contest
 from audit.readers.results import ReportedContest
 from audit.reports.sheets import plans_csv
-from audit.stats.claims import claims_of
-from audit.stats.planning import Planner
-from audit.stats.rule import Rule
+from audit.stats.polling.planning.planner import Planner
+from audit.stats.stopping_rule import StoppingRule
+from audit.wording.verdicts import label_of
 from audit.workflow import contests
 from audit.workflow.amounts import parse_whole
 from audit.workflow.outputs import is_page, write_output
@@ -93,7 +93,7 @@ def plan_election(
     return plans
 
 
-def write_plans(plans: Sequence[Plan], rule: Rule, output: Path) -> None:
+def write_plans(plans: Sequence[Plan], rule: StoppingRule, output: Path) -> None:
     if not is_page(output):
         write_output(output, plans_csv(plans))
         return

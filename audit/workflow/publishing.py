@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from audit.errors import AuditError
+from audit.evidence.writing import evidence_files
 from audit.ledger.state import Audit
-from audit.reports.evidence_files import evidence_files
 from audit.reports.report import render_report
 from audit.storage import records
 from audit.storage.files import staged

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from audit.contests.marks import Marks, parse_marks, show_marks
 from audit.errors import AuditError
-from audit.ledger.marks import Marks, parse_marks, show_marks
 from audit.ledger.state import BallotSet, Round
 from audit.names import fold, listed
 from audit.readers.pull_list import FilledRow, read_pull_list

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from audit.contests.contest import Contest
+from audit.contests.marks import MISSING, Marks, by_votes, show_counts
 from audit.errors import AuditError
 from audit.ledger.events import Event
-from audit.ledger.marks import MISSING, Marks, by_votes, show_counts
-from audit.ledger.recording import counts_data, marks_data
+from audit.ledger.rules.recording import counts_data, marks_data
 from audit.ledger.state import BallotSet, Round
 from audit.names import listed
-from audit.stats.contest import Contest
 from audit.workflow.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.drawing import where

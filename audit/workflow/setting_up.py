@@ -7,18 +7,18 @@ from itertools import count
 from pathlib import Path
 
 from audit import limits
+from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.ledger.events import Data, Event
 from audit.ledger.manifest import PLACES, Batch, digest_of
 from audit.ledger.replay import apply
-from audit.ledger.setting_up import contest_data, fraction_text
+from audit.ledger.rules.setting_up import contest_data, fraction_text
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
-from audit.readers.columns import parse_columns
 from audit.readers.manifests import read_manifests
 from audit.readers.results import ReportedContest, read_results
 from audit.readers.sources import Source
-from audit.stats.contest import Contest
+from audit.readers.tables.columns import parse_columns
 from audit.storage import records
 from audit.storage.database import creating
 from audit.version import VERSION

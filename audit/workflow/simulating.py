@@ -4,19 +4,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from audit.contests.claims import HALF
 from audit.errors import AuditError
-from audit.ledger.plans import USUAL_CHANCE
-from audit.ledger.setting_up import check_limit
+from audit.findings.plans import USUAL_CHANCE
+from audit.ledger.rules.setting_up import check_limit
 from audit.names import pick
 from audit.reports.simulation_page import Run, Scenario, render_simulations
-from audit.stats.claims import HALF
-from audit.stats.rule import METHOD_NAMES, Rule
-from audit.stats.simulation import POSTERIOR_RULE, Progress, simulate
+from audit.stats.estimates.simulation import POSTERIOR_RULE, Progress, simulate
+from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 from audit.workflow.amounts import parse_chance, parse_prior, parse_share
 from audit.workflow.outputs import output_file
 
 _METHODS = (*METHOD_NAMES, POSTERIOR_RULE)
-_PUBLISHED = set(METHOD_NAMES) - {Rule().method}
+_PUBLISHED = set(METHOD_NAMES) - {StoppingRule().method}
 _MOST_TIED_LOOKS = (
     5_000  # A tie goes through every look, so past this it is not worked out unasked.
 )
@@ -28,7 +28,7 @@ def parse_scenario(
     ballots: int,
     true: str,
     reported: str | None = None,
-    method: str = Rule().method,
+    method: str = StoppingRule().method,
     risk_limit: str = "5%",
     every: int | None = None,
     chance: str | None = None,

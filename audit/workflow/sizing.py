@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from audit.errors import AuditError
-from audit.ledger.figures import NO_BASIS, figures_of
+from audit.findings.figures import NO_BASIS, figures_of
 from audit.ledger.state import BallotSet
 from audit.names import listed
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from audit.errors import AuditError
-from audit.stats.forecast import Forecast, Sampled
+from audit.stats.estimates.forecast import Forecast, Sampled
 
 CHAINS, SEED = 4, 123
 _DRAWS = 2_500  # In each chain.

@@ -9,17 +9,17 @@ from itertools import zip_longest
 from pathlib import Path
 
 from audit.errors import AuditError, Mismatch
+from audit.evidence import reading as reader
+from audit.evidence import writing as evidence
+from audit.findings.figures import Figures, all_figures
 from audit.ledger.events import Event, fingerprint, from_lines, parse_fingerprint
-from audit.ledger.figures import Figures, all_figures
 from audit.ledger.pulling import Pulls
 from audit.ledger.redrawing import Batches, redraw
 from audit.ledger.replay import MALFORMED, replay
 from audit.ledger.state import Audit
-from audit.ledger.verdicts import verdict_of
-from audit.readers import evidence as reader
-from audit.reports import evidence_files as evidence
 from audit.reports.text import text
 from audit.version import VERSION
+from audit.wording.verdicts import verdict_of
 
 
 @dataclass(frozen=True)

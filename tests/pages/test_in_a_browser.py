@@ -5,8 +5,8 @@ import pytest
 from audit.reports.forecast_page import render_forecast
 from audit.reports.pages import render
 from audit.reports.plan_page import render_plans
-from audit.stats.forecast import Forecast
-from audit.stats.rule import Rule
+from audit.stats.estimates.forecast import Forecast
+from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.simulating import compare_methods, parse_scenario
 from tests.browser import PHONE, chromium, overflows, page, violations  # noqa: F401
 from tests.pages import audits
@@ -38,8 +38,8 @@ PAGES = {
     },
     "papers": lambda made, _: papers_of(made(audits.open_round)[0])[0],
     "observers": lambda made, _: render("observers.html", audit=made(audits.seats)[0].current()),
-    "plan": lambda *_: render_plans(plans_of(1), Rule()),
-    "election plan": lambda *_: render_plans(plans_of(20), Rule()),
+    "plan": lambda *_: render_plans(plans_of(1), StoppingRule()),
+    "election plan": lambda *_: render_plans(plans_of(20), StoppingRule()),
     "polls": lambda *_: render_forecast(Forecast(0.524, 0.041, [(190, 400)])),
     "simulation": lambda _, folder: simulation(folder),
 }

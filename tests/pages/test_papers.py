@@ -6,11 +6,11 @@ import subprocess
 import pytest
 from markupsafe import Markup
 
-from audit.ledger.plans import Option, Plan
+from audit.findings.plans import Option, Plan
 from audit.reports.pages import render
 from audit.reports.paperwork import render_papers
 from audit.reports.plan_page import render_plans
-from audit.stats.rule import Rule
+from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.publishing import export
 from tests.pages import audits
 from tests.pages.reading import rows, words
@@ -76,7 +76,7 @@ def test_an_unseeded_round_gets_tally_sheets_alone(made):
 
 @pytest.mark.parametrize("count", [1, 650])
 def test_a_plan_adds_up_the_work(count):
-    shown = words(render_plans(plans_of(count), Rule()))
+    shown = words(render_plans(plans_of(count), StoppingRule()))
     assert f"Ballots to pull {450 * (count + 1):,} Board-hours {20 * (count + 1):,}" in shown
     assert f"Sample {450 * count:,} ballots" in shown
     assert "less work in 2 contests, with 870 ballots" in shown

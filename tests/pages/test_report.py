@@ -3,14 +3,14 @@ from hashlib import sha256
 
 import pytest
 
+from audit.findings.figures import all_figures
 from audit.ledger.events import fingerprint
-from audit.ledger.figures import all_figures
-from audit.ledger.numbers import show_chance, show_risk
 from audit.ledger.room import SignOff
-from audit.ledger.verdicts import flags_of, verdict_of
+from audit.numerals import show_chance, show_risk
 from audit.reports import report
 from audit.reports.text import text
 from audit.version import VERSION
+from audit.wording.verdicts import flags_of, verdict_of
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.publishing import report_of
 from audit.workflow.recording import record_tally

@@ -1,9 +1,9 @@
 import pytest
 
 from audit.errors import AuditError
-from audit.readers.columns import MANIFEST_ROLES, RESULT_ROLES, parse_columns
 from audit.readers.manifests import read_manifests
 from audit.readers.results import read_results
+from audit.readers.tables.columns import MANIFEST_ROLES, RESULT_ROLES, parse_columns
 from tests.readers.files import text_file
 
 MANIFEST = text_file("Stapelname,Menge\nA,10")

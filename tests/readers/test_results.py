@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from audit.errors import AuditError
 from audit.names import pick
-from audit.readers.columns import ColumnDoubt, parse_columns
 from audit.readers.results import read_results
+from audit.readers.tables.columns import ColumnDoubt, parse_columns
 from tests.readers.files import text_file, xlsx
 
 ASH_BIRCH = {"Ash": 60, "Birch": 40}

@@ -2,7 +2,7 @@
 
 from string import ascii_uppercase
 
-from audit.stats.contest import NO_VOTE, NOT_FOUND, WRITE_IN, Candidate, Contest, RoundTally
+from audit.contests.contest import NO_VOTE, NOT_FOUND, WRITE_IN, Candidate, Contest, RoundTally
 
 OUTCOMES = {"blank": NO_VOTE, "not_found": NOT_FOUND, "write_in": frozenset({WRITE_IN})}
 

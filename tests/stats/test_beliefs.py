@@ -5,9 +5,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from audit.stats.beliefs import beliefs, posteriors
-from audit.stats.contest import WRITE_IN, Candidate
-from audit.stats.posterior import Posterior
+from audit.contests.contest import WRITE_IN, Candidate
+from audit.stats.estimates.beliefs import beliefs, posteriors
+from audit.stats.estimates.posterior import Posterior
 from tests.stats import exact
 from tests.stats.build import ALDERSHOT, contest, tally, two_way
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
 from audit.errors import AuditError
-from audit.stats.forecast import Forecast, answers_differ, prior_conflict
+from audit.stats.estimates.forecast import Forecast, answers_differ, prior_conflict
 
 FAR_AND_NEAR = [
     (0.524, 0.041, 190, 400),

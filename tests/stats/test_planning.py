@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 
 import audit
+from audit.contests.contest import RoundTally
 from audit.errors import AuditError
-from audit.stats.contest import RoundTally
-from audit.stats.planning import Planner
+from audit.stats.polling.assessment import assess
+from audit.stats.polling.planning.planner import Planner
 from audit.stats.population import posterior_weights, reported_population, unread_population
-from audit.stats.risk import assess
-from audit.stats.rule import Rule
+from audit.stats.stopping_rule import StoppingRule
 from tests.stats import exact
 from tests.stats.build import ALDERSHOT, contest, tally, two_way
 
-RULE = Rule()
+RULE = StoppingRule()
 TWO_THIRDS = Fraction(2, 3)
 
 
@@ -41,7 +41,7 @@ def test_known_stopping_chances():
 def test_first_rounds_with_a_90_percent_chance(ballots, margin, default, providence, bravo):
     def size(ballots, method):
         audited = two_way(ballots, ballots * (100 + margin) // 200)
-        return Planner(audited, [], Rule(0.05, method)).size_for(0.9)
+        return Planner(audited, [], StoppingRule(0.05, method)).size_for(0.9)
 
     assert size(ballots, "beta-binomial") == default
     # The published sizes are for draws with replacement, which a billion ballots come close to.
@@ -68,20 +68,35 @@ SMALL = {
     "two-way": (two_way(200, 140), [], RULE, 41),
     "two-way, later": (two_way(60, 40, prior=(2.5, 1.5)), [tally(9, 6, not_found=1)], RULE, 30),
     "two-way, all but certain": (two_way(10**6, 993_437), [], RULE, 18),
-    "two-way, all left and all but certain": (two_way(20, 20), [tally(9)], Rule(0.0001), 11),
+    "two-way, all left and all but certain": (
+        two_way(20, 20),
+        [tally(9)],
+        StoppingRule(0.0001),
+        11,
+    ),
     "two-way, all left": (two_way(30, 18), [tally(6, 6)], RULE, 18),
     "blanks": (contest(1_000, 700, 200), [], RULE, 25),
-    "three": (contest(300, 200, 50, 45), [], Rule(0.1), 16),
-    "a claim settled": (contest(100, 55, 35, 10), [tally(12, 8, 0)], Rule(0.1), 15),
-    "write-ins": (contest(100, 60, 10, write_ins=20), [tally(3, 0, write_in=2)], Rule(0.1), 14),
-    "nearly all": (contest(20, 10, 6, 3), [], Rule(0.1), 16),
-    "all left": (contest(24, 11, 9, 3), [tally(8, 1, 0, not_found=1)], Rule(0.1), 14),
-    "passed": (contest(200, 170, 20, threshold=TWO_THIRDS), [], Rule(0.1), 30),
-    "failed": (contest(200, 70, 120, threshold=TWO_THIRDS), [tally(2, 2)], Rule(0.1), 21),
-    "two seats": (contest(60, 50, 45, 15, seats=2), [tally(1, 0, 1, AB=3)], Rule(0.25), 7),
-    "providence": (contest(500, 321, 96, 82), [tally(1, 1, 1)], Rule(0.25, "providence"), 14),
-    "bravo": (contest(1_000, 700, 290), [], Rule(0.25, "bravo"), 15),
-    "a loser with none": (contest(100, 80, 0), [], Rule(0.05, "providence"), 8),
+    "three": (contest(300, 200, 50, 45), [], StoppingRule(0.1), 16),
+    "a claim settled": (contest(100, 55, 35, 10), [tally(12, 8, 0)], StoppingRule(0.1), 15),
+    "write-ins": (
+        contest(100, 60, 10, write_ins=20),
+        [tally(3, 0, write_in=2)],
+        StoppingRule(0.1),
+        14,
+    ),
+    "nearly all": (contest(20, 10, 6, 3), [], StoppingRule(0.1), 16),
+    "all left": (contest(24, 11, 9, 3), [tally(8, 1, 0, not_found=1)], StoppingRule(0.1), 14),
+    "passed": (contest(200, 170, 20, threshold=TWO_THIRDS), [], StoppingRule(0.1), 30),
+    "failed": (contest(200, 70, 120, threshold=TWO_THIRDS), [tally(2, 2)], StoppingRule(0.1), 21),
+    "two seats": (contest(60, 50, 45, 15, seats=2), [tally(1, 0, 1, AB=3)], StoppingRule(0.25), 7),
+    "providence": (
+        contest(500, 321, 96, 82),
+        [tally(1, 1, 1)],
+        StoppingRule(0.25, "providence"),
+        14,
+    ),
+    "bravo": (contest(1_000, 700, 290), [], StoppingRule(0.25, "bravo"), 15),
+    "a loser with none": (contest(100, 80, 0), [], StoppingRule(0.05, "providence"), 8),
 }
 
 
@@ -116,8 +131,8 @@ KINDS = {
     ),
     "passed": (contest(20_000, 14_000, 5_000, threshold=TWO_THIRDS), RULE, tally(68, 30)),
     "failed": (contest(20_000, 11_400, 7_600, threshold=TWO_THIRDS), RULE, tally(65, 35)),
-    "providence": (ALDERSHOT, Rule(0.1, "providence"), tally(40, 38, 14, 8, 4, 1)),
-    "bravo": (contest(8_000, 4_400, 3_300), Rule(0.05, "bravo"), tally(50, 48, blank=3)),
+    "providence": (ALDERSHOT, StoppingRule(0.1, "providence"), tally(40, 38, 14, 8, 4, 1)),
+    "bravo": (contest(8_000, 4_400, 3_300), StoppingRule(0.05, "bravo"), tally(50, 48, blank=3)),
 }
 
 
@@ -167,7 +182,7 @@ def test_an_exact_chance_by_hand():
 
 
 def test_ballots_not_found_plan_as_the_losers():
-    audited, rule = contest(1_000, 600, 400), Rule(0.001)
+    audited, rule = contest(1_000, 600, 400), StoppingRule(0.001)
     missing = Planner(audited, [tally(30, 8, not_found=2)], rule).size_for(0.9)
     assert missing == Planner(audited, [tally(30, 10)], rule).size_for(0.9) > 0
 
@@ -200,7 +215,7 @@ def test_if_the_winner_really_lost_no_size_does_better_than_the_limit():
 
 
 def test_a_stuck_method_finishes_only_by_reading_everything():
-    planner = Planner(contest(500, 400, 0), [tally(20, 1)], Rule(0.05, "bravo"))
+    planner = Planner(contest(500, 400, 0), [tally(20, 1)], StoppingRule(0.05, "bravo"))
     assert planner.size_for(0.9) == pytest.approx(479, abs=3)
     assert planner.chance(478) == 0
 

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audit.stats.boundary import crossing
-from audit.stats.claims import HALF, Claim, Look
-from audit.stats.polling import Seen, pair_bound, polling_test
-from audit.stats.rule import METHOD_NAMES, Rule
-from audit.stats.urn import REINFORCE, REMOVE, REPLACE, Urn
+from audit.contests.claims import HALF, Claim, Look
+from audit.stats.polling.planning.boundary import crossing
+from audit.stats.polling.risk import Seen, pair_bound, polling_test
+from audit.stats.probability.urn import REINFORCE, REMOVE, REPLACE, Urn
+from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 from tests.stats import exact
 
 THIRD = Fraction(1, 3)
@@ -22,7 +22,7 @@ TEN_POINTS = (27_500, 22_500)
 
 def method(ballots, reported, share=HALF, limit=0.05, name="beta-binomial"):
     claim = Claim(winner=frozenset("A"), loser=frozenset("B"), share=share, reported=reported)
-    return polling_test(claim, ballots, Rule(limit, name))
+    return polling_test(claim, ballots, StoppingRule(limit, name))
 
 
 def looks(rounds):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.special import betainc
 
 from audit.errors import AuditError
-from audit.stats.posterior import Posterior
+from audit.stats.estimates.posterior import Posterior
 from tests.stats.exact import urn_sequence
 
 

@@ -5,15 +5,15 @@ from fractions import Fraction
 
 import pytest
 
+from audit.contests.claims import claims_of
+from audit.contests.contest import WRITE_IN, Candidate
 from audit.errors import AuditError
-from audit.stats.claims import claims_of
-from audit.stats.contest import WRITE_IN, Candidate
-from audit.stats.risk import assess
-from audit.stats.rule import METHOD_NAMES, Rule
+from audit.stats.polling.assessment import assess
+from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 from tests.stats import exact
 from tests.stats.build import contest, tally, two_way
 
-RULE = Rule()
+RULE = StoppingRule()
 TWO_THIRDS = Fraction(2, 3)
 
 
@@ -30,10 +30,10 @@ def risks(assessment):
     ids=["Hinsdale", "Garfield"],
 )
 def test_colorado_2018_needs_only_its_first_round(audited, sample, risk):
-    found = assess(audited, [sample], Rule(0.09))
+    found = assess(audited, [sample], StoppingRule(0.09))
     assert found.confirmed
     assert found.risk == pytest.approx(risk, abs=5e-6)
-    assert not assess(audited, [sample], Rule(0.09, "bravo")).confirmed
+    assert not assess(audited, [sample], StoppingRule(0.09, "bravo")).confirmed
 
 
 def test_nothing_is_confirmed_before_a_round():
@@ -50,9 +50,9 @@ def test_the_risk_is_kept_round_by_round_and_never_rises():
 
 def test_a_risk_equal_to_the_limit_confirms_and_one_above_it_does_not():
     audited, rounds = contest(1_000, 600, 400), [tally(35, 15)]
-    risk = assess(audited, rounds, Rule(0.05, "bravo")).risk
-    assert assess(audited, rounds, Rule(risk, "bravo")).confirmed
-    assert not assess(audited, rounds, Rule(risk * (1 - 1e-12), "bravo")).confirmed
+    risk = assess(audited, rounds, StoppingRule(0.05, "bravo")).risk
+    assert assess(audited, rounds, StoppingRule(risk, "bravo")).confirmed
+    assert not assess(audited, rounds, StoppingRule(risk * (1 - 1e-12), "bravo")).confirmed
 
 
 def test_every_winner_must_beat_every_loser_and_the_worst_claim_decides():
@@ -78,7 +78,7 @@ def test_every_winner_must_beat_every_loser_and_the_worst_claim_decides():
 
 @pytest.mark.parametrize("method", METHOD_NAMES)
 def test_a_ballot_not_found_counts_for_the_loser(method):
-    audited, rule = contest(1_000, 600, 400), Rule(0.01, method)
+    audited, rule = contest(1_000, 600, 400), StoppingRule(0.01, method)
     missing = assess(audited, [tally(30, 8, not_found=2)], rule).risk
     assert missing == assess(audited, [tally(30, 10)], rule).risk
     assert missing > assess(audited, [tally(30, 8, blank=2)], rule).risk
@@ -86,7 +86,7 @@ def test_a_ballot_not_found_counts_for_the_loser(method):
 
 @pytest.mark.parametrize("method", METHOD_NAMES)
 def test_a_write_in_winner_does_not_go_unnoticed(method):
-    audited, rule = contest(10_000, 3_000, 1_000), Rule(0.05, method)
+    audited, rule = contest(10_000, 3_000, 1_000), StoppingRule(0.05, method)
     assert assess(audited, [tally(30, 10, write_in=60)], rule).risk == 1
     assert assess(audited, [tally(30, 10, write_in=1, blank=59)], rule).confirmed
 
@@ -125,7 +125,7 @@ def test_a_result_reported_on_the_line_is_never_confirmed_by_a_sample(audited):
     ],
 )
 def test_with_every_ballot_read_the_count_alone_decides(method, last, confirmed, tied):
-    found = assess(contest(100, 70, 30), [tally(30, 0), last], Rule(0.05, method))
+    found = assess(contest(100, 70, 30), [tally(30, 0), last], StoppingRule(0.05, method))
     assert found.by_round[0] < 0.05
     assert (found.complete, found.confirmed, found.tied) == (True, confirmed, tied)
     assert found.risk == found.by_round[1] == (0 if confirmed else 1)
@@ -154,7 +154,7 @@ def test_a_full_count_exactly_on_a_threshold_confirms_neither_way():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("method", ["providence", "bravo"])
 def test_a_published_method_cannot_finish_once_a_loser_reported_at_none_turns_up(method):
-    audited, rule = contest(5_000, 4_000, 0), Rule(0.05, method)
+    audited, rule = contest(5_000, 4_000, 0), StoppingRule(0.05, method)
     found = assess(audited, [tally(300, 1), tally(900, 0)], rule)
     assert (found.risk, found.stuck) == (1, True)
     assert assess(audited, [tally(300, 1)], RULE).confirmed
@@ -203,9 +203,9 @@ def test_a_lump_is_a_loser_and_a_lone_candidate_has_no_claims():
 @pytest.mark.parametrize(
     ("audited", "rounds", "rule", "words"),
     [
-        (two_way(100), [], Rule(0.05, "bravo"), "needs the reported totals"),
-        (two_way(100), [], Rule(0.05, "alpha"), "not a method"),
-        (two_way(100), [], Rule(5), "between 0 and 1"),
+        (two_way(100), [], StoppingRule(0.05, "bravo"), "needs the reported totals"),
+        (two_way(100), [], StoppingRule(0.05, "alpha"), "not a method"),
+        (two_way(100), [], StoppingRule(5), "between 0 and 1"),
         (two_way(100), [tally(90, 11)], RULE, "only 100"),
         (two_way(100), [tally(9, -1)], RULE, "negative"),
     ],

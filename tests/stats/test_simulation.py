@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from audit.errors import AuditError
-from audit.stats.planning import Planner
-from audit.stats.risk import assess
-from audit.stats.rule import METHOD_NAMES, Rule
-from audit.stats.simulation import simulate
+from audit.stats.estimates.simulation import simulate
+from audit.stats.polling.assessment import assess
+from audit.stats.polling.planning.planner import Planner
+from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 from tests.stats.build import tally, two_way
 
 
@@ -38,7 +38,7 @@ def test_in_that_setting_the_default_method_keeps_to_the_limit(reported):
 @pytest.mark.parametrize("method", METHOD_NAMES)
 @pytest.mark.parametrize(("true", "every", "most"), [(40, 1, 30), (36, 7, 60), (30, 9, 40)])
 def test_looks_equal_following_every_audit_through_its_verdicts(method, true, every, most):
-    audited, rule = two_way(60, 42), Rule(0.1, method)
+    audited, rule = two_way(60, 42), StoppingRule(0.1, method)
     going, drawn, curve = {0: 1.0}, 0, {0: 0.0}
     while drawn < most:
         size, after = min(every, most - drawn), Counter()
@@ -64,7 +64,7 @@ def test_looks_equal_following_every_audit_through_its_verdicts(method, true, ev
 
 
 def test_one_long_look_has_the_planned_chance():
-    planner = Planner(two_way(10**7, 5_050_000), [], Rule())
+    planner = Planner(two_way(10**7, 5_050_000), [], StoppingRule())
     found = simulate(10**7, 0.505, reported_share=0.505, every=90_000, most=180_000)
     assert found.curve[1] == (90_000, pytest.approx(planner.chance(90_000, committed=False)))
     assert planner.chance(180_000, committed=False) < found.confirm_chance < 1
@@ -74,9 +74,11 @@ def test_committed_rounds_match_whole_audits():
     audited, random, ends, sizes = two_way(2_000, 1_300), np.random.default_rng(3), [], {}
     for _ in range(1_000):
         ballots, rounds, drawn = random.permutation(2_000) < 1_180, [], 0
-        while not (confirmed := assess(audited, rounds, Rule()).confirmed) and drawn < 250:
+        while not (confirmed := assess(audited, rounds, StoppingRule()).confirmed) and drawn < 250:
             if (key := (drawn, ballots[:drawn].sum())) not in sizes:
-                sizes[key] = min(Planner(audited, rounds, Rule()).size_for(0.8), 250 - drawn)
+                sizes[key] = min(
+                    Planner(audited, rounds, StoppingRule()).size_for(0.8), 250 - drawn
+                )
             wins = int(ballots[drawn : drawn + sizes[key]].sum())
             rounds.append(tally(wins, sizes[key] - wins))
             drawn += sizes[key]

@@ -10,9 +10,9 @@ from math import comb
 
 import pytest
 
-from audit.stats.claims import HALF, Claim, Look
-from audit.stats.polling import Seen, polling_test
-from audit.stats.rule import Rule
+from audit.contests.claims import HALF, Claim, Look
+from audit.stats.polling.risk import Seen, polling_test
+from audit.stats.stopping_rule import StoppingRule
 from tests.stats.exact import splits
 
 THIRD = Fraction(1, 3)
@@ -52,7 +52,7 @@ def worst_chance(true, reported, share, rule, kinds=(True,)):
     ],
 )
 def test_no_choice_of_round_sizes_confirms_a_tie_too_often(true, reported, share, limit, confirms):
-    chance = worst_chance(true, reported, share, Rule(limit))
+    chance = worst_chance(true, reported, share, StoppingRule(limit))
     assert chance <= limit
     assert chance == pytest.approx(confirms, abs=1e-6)
 
@@ -69,4 +69,6 @@ def test_no_choice_of_round_sizes_confirms_a_tie_too_often(true, reported, share
     ],
 )
 def test_nor_does_mixing_committed_and_uncommitted_rounds(true, reported, share, method):
-    assert 0 < worst_chance(true, reported, share, Rule(0.25, method), (True, False)) <= 0.25
+    assert (
+        0 < worst_chance(true, reported, share, StoppingRule(0.25, method), (True, False)) <= 0.25
+    )

@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 
 from jinja2 import MemcachedBytecodeCache
 
-from audit.ledger.figures import all_figures
+from audit.findings.figures import all_figures
 from audit.web.app import create_app
 from audit.web.server import serving
 from audit.web.site import Site

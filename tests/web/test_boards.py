@@ -2,7 +2,7 @@
 
 import pytest
 
-from audit.ledger.verdicts import flags_of
+from audit.wording.verdicts import flags_of
 from audit.workflow import correcting, hand_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.recording import record_ballot, record_tally

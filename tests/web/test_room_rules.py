@@ -6,11 +6,11 @@ from itertools import product
 import pytest
 
 from audit.errors import Mismatch
-from audit.ledger.history import describe
 from audit.ledger.replay import replay
 from audit.ledger.room import Paper, Reading
-from audit.ledger.room_rules import RULES
+from audit.ledger.rules.room import RULES
 from audit.ledger.state import Audit
+from audit.wording.history import describe
 
 JUNK = (None, True, -1, 0, 3, 10**30, 1.0, "", "x", [], ["x"], {}, {"Mayor": []}, {"x": ["Ash"]})
 

@@ -15,11 +15,11 @@ from audit.cli.session.terminal import (
     read_key_or_words,
     tell,
 )
+from audit.contests.contest import WRITE_IN
+from audit.contests.marks import BLANK
 from audit.errors import AuditError
-from audit.ledger.figures import Figures, figures_of
-from audit.ledger.marks import BLANK
+from audit.findings.figures import Figures, figures_of
 from audit.ledger.state import BallotSet
-from audit.stats.contest import WRITE_IN
 from audit.workflow import correcting, drawing, hand_counts, publishing
 from audit.workflow.amounts import parse_chance, parse_whole
 from audit.workflow.audit_file import AuditFile

@@ -16,14 +16,14 @@ from audit.cli.session.terminal import (
     read_key_or_words,
     tell,
 )
+from audit.contests import marks as outcomes
+from audit.contests.contest import WRITE_IN, Contest
+from audit.contests.marks import Marks, is_overvote, parse_marks, show_marks, tidy_marks
 from audit.errors import AuditError
-from audit.ledger import marks as outcomes
-from audit.ledger.history import describe
-from audit.ledger.marks import Marks, is_overvote, parse_marks, show_marks, tidy_marks
 from audit.ledger.pulling import Pull, place_of
 from audit.ledger.state import BallotSet, Round
 from audit.names import fold, listed
-from audit.stats.contest import WRITE_IN, Contest
+from audit.wording.history import describe
 from audit.workflow import correcting, pull_lists, recording
 from audit.workflow.amounts import parse_whole
 from audit.workflow.audit_file import AuditFile

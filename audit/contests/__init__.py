@@ -1,0 +1,1 @@
+"""Contests, their counting rules and their claims. Pure."""

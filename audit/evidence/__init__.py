@@ -1,0 +1,1 @@
+"""The public evidence: each released format, and how it is checked."""

@@ -1,0 +1,1 @@
+"""What each kind of event must obey, and what it changes."""

@@ -1,0 +1,217 @@
+"""The rules of recording: no ballot twice, none left out, and no round past its size."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from audit.contests.contest import Contest
+from audit.contests.marks import MISSING, Marks, tidy_marks
+from audit.errors import AuditError
+from audit.ledger.events import Data, Event, whole
+from audit.ledger.rules.drawing import current_round, set_of
+from audit.ledger.state import Audit, BallotEntry, BallotSet, Counts, Round, TallyEntry
+
+
+def counts_data(counts: Counts) -> list[Data]:
+    return [{"marks": list(marks), "ballots": n} for marks, n in sorted(counts.items()) if n]
+
+
+def counts_from(contest: Contest, data: list[Data]) -> Counter[Marks]:
+    counts: Counter[Marks] = Counter()
+    for row in data:
+        counts[tidy_marks(contest, row["marks"])] += whole(row["ballots"], 1)
+    if not counts:
+        raise AuditError("The tally holds no ballots. Give the counts as NAME=COUNT.")
+    return counts
+
+
+def marks_data(marks: Mapping[str, Marks]) -> Data:
+    return {name: list(each) for name, each in marks.items()}
+
+
+def marks_from(ballot_set: BallotSet, current: Round, data: Data) -> dict[str, Marks]:
+    """Return one ballot's marks by contest."""
+    marks = {}
+    for name, each in data.items():
+        _check_read(current, name)
+        marks[name] = tidy_marks(ballot_set.contests[name], each)
+    if not marks:
+        raise AuditError("Nothing is entered for the ballot.")
+    return marks
+
+
+def round_to_fill(ballot_set: BallotSet, data: Data) -> Round:
+    current = current_round(ballot_set, data)
+    if current.seed is None and ballot_set.seeded:
+        raise AuditError(
+            f"Round {current.number} waits for its dice. Roll them, and give the digits with "
+            "`audit draw --seed DIGITS`."
+        )
+    if whole(data["board"], 1) > (len(current.shares) or 1):
+        raise AuditError(
+            f"There is no board {data['board']}: round {current.number} has "
+            f"{len(current.boards)}. Check the number on the tally sheet."
+        )
+    return current
+
+
+def _check_read(current: Round, contest: str) -> None:
+    if contest not in current.counts:
+        raise AuditError(
+            f"Round {current.number} does not read {contest}. "
+            "Name it with `audit draw --contest` when you open the next round."
+        )
+
+
+def _share_name(current: Round, board: int) -> str:
+    return f"Board {board}'s share" if current.shares else f"Round {current.number}"
+
+
+def check_one_way(current: Round, contest: str, board: int, way: str) -> None:
+    other = "ballot" if way == "tally" else "tally"
+    if current.by_share[contest, board, other]:
+        raise AuditError(
+            f"{_share_name(current, board)} is being entered by {other}, and a {way} as well "
+            f"could count a ballot twice. Go on by {other}, or void those entries."
+        )
+
+
+def check_fit(entry: TallyEntry, counts: Counts, *, replacing: int = 0) -> None:
+    """Refuse a tally that its share of the round has no room for."""
+    current, total = entry.round, sum(counts.values())
+    share, name = current.share(entry.board), _share_name(current, entry.board)
+    left = share - current.entered_by(entry.contest, entry.board) + replacing
+    check_one_way(current, entry.contest, entry.board, "tally")
+    if not left:
+        taken = (e for e in entry.ballot_set.tallies if e.round is current and not e.voided)
+        earlier = max(
+            e.number for e in taken if (e.contest, e.board) == (entry.contest, entry.board)
+        )
+        raise AuditError(
+            f"{name} is already entered for {entry.contest}, in entry {earlier}. "
+            f"To change it, use `audit correct {earlier}`."
+        )
+    if entry.ballot_set.contests[entry.contest].votes_allowed > 1 and total != share:
+        raise AuditError(
+            f"{name} is {share:,} ballots, and the tally adds up to {total:,}. Count whole "
+            "ballots by their combination of votes, as in Ash+Birch=12, with blanks and overvotes."
+        )
+    if total > left or (total < left and (current.shares or current.closed)):
+        raise AuditError(
+            f"{name} has {left:,} ballots to enter here, and the tally adds up to {total:,}. "
+            "Check it against the sheet: blanks, overvotes and ballots not found count too."
+        )
+
+
+def count_in(entry: TallyEntry, sign: int) -> None:
+    """Add a tally to its round, or with a sign of -1 take it out."""
+    for marks, count in entry.counts.items():
+        _add(entry, entry.contest, marks, sign * count, "tally")
+
+
+def _add(entry: TallyEntry | BallotEntry, contest: str, marks: Marks, count: int, way: str) -> None:
+    current = entry.round
+    current.counts[contest][marks] += count
+    current.entered[contest] += count
+    current.by_share[contest, entry.board, way] += count
+
+
+def note_progress(current: Round, event: Event) -> None:
+    current.touched = True
+    current.settle(event)
+
+
+def _check_not_found(entry: TallyEntry) -> None:
+    current, board = entry.round, entry.board
+    if current.entered_by(entry.contest, board) + sum(entry.counts.values()) < current.share(board):
+        return
+    lost = Counter({entry.contest: entry.counts.get((MISSING,), 0)})
+    for other in entry.ballot_set.tallies:
+        if other.round is current and other.board == board and not other.voided:
+            lost[other.contest] += other.counts.get((MISSING,), 0)
+    for name, count in lost.items():
+        done = current.entered_by(name, board) == current.share(board)
+        if done and count != lost[entry.contest]:
+            raise AuditError(
+                f"A ballot not found is not found in every contest, but {name} has {count:,} and "
+                f"{entry.contest} would have {lost[entry.contest]:,}. Check both sheets."
+            )
+
+
+def record_tally(audit: Audit, event: Event) -> None:
+    data = event.data
+    ballot_set = set_of(audit, data)
+    current = round_to_fill(ballot_set, data)
+    _check_read(current, data["contest"])
+    entry = TallyEntry(
+        number=event.number,
+        ballot_set=ballot_set,
+        round=current,
+        contest=data["contest"],
+        board=data["board"],
+        counts=counts_from(ballot_set.contests[data["contest"]], data["counts"]),
+    )
+    check_fit(entry, entry.counts)
+    if len(current.contests) > 1:
+        _check_not_found(entry)
+    count_in(entry, +1)
+    ballot_set.tallies.append(entry)
+    audit.entries[event.number] = entry
+    note_progress(current, event)
+
+
+def check_found_or_not(
+    current: Round, marks: Mapping[str, Marks], board: int | None = None
+) -> None:
+    """Refuse a ballot that would be found in one contest and not in another.
+
+    A tally does not say which ballot was lost, so its count is reconciled when the round closes.
+    """
+    if (MISSING,) in marks.values() and any(
+        marks.get(name) != (MISSING,) for name in current.by_ballot(board)
+    ):
+        raise AuditError(
+            "A ballot not found is not found in every contest, and this one has marks. "
+            "If they were entered in error, change that entry with `audit correct`."
+        )
+
+
+def record_ballot(audit: Audit, event: Event) -> None:
+    data = event.data
+    ballot_set = set_of(audit, data)
+    current = round_to_fill(ballot_set, data)
+    draw, board = whole(data["draw"], 1), data["board"]
+    marks = marks_from(ballot_set, current, data["marks"])
+    if not 0 <= draw - current.first_draw < current.size or draw in current.missing:
+        raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
+    standing = current.ballots.get(draw, {})
+    check_found_or_not(current, current.marks_on(draw) | marks if standing else marks, board)
+    for name in marks:
+        if name in standing:
+            raise AuditError(
+                f"Draw {draw} is already entered, in entry {standing[name].number}. "
+                f"To change it, use `audit correct {standing[name].number}`."
+            )
+        if ballot_set.tallies:
+            check_one_way(current, name, board, "ballot")
+    entry = BallotEntry(
+        number=event.number, ballot_set=ballot_set, round=current, draw=draw, board=board, marks={}
+    )
+    put_marks(entry, marks)
+    audit.entries[event.number] = entry
+    note_progress(current, event)
+
+
+def put_marks(entry: BallotEntry, marks: Mapping[str, Marks]) -> None:
+    """Make these the ballot's readings, in place of any that stand in the same contests."""
+    standing = entry.round.ballots.setdefault(entry.draw, {})
+    for name, each in marks.items():
+        if name in standing:
+            take_marks(standing[name], name)
+        _add(entry, name, each, +1, "ballot")
+        entry.marks[name] = each
+        standing[name] = entry
+
+
+def take_marks(entry: BallotEntry, contest: str) -> None:
+    _add(entry, contest, entry.marks.pop(contest), -1, "ballot")
+    del entry.round.ballots[entry.draw][contest]

@@ -1,0 +1,1 @@
+"""The posterior, forecasts and simulated audits. None of them decides an audit."""

@@ -1,0 +1,173 @@
+"""What the sample says about every candidate's total, and about who really won."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from audit.contests.contest import Contest, RoundTally
+from audit.stats.estimates.posterior import Posterior
+from audit.stats.population import combined, posterior_weights, standing, votes_seen
+from audit.stats.probability.fourier import Race, Rival
+from audit.stats.probability.mixture import Mixture, averages
+from audit.stats.probability.numerics import Floats
+from audit.stats.probability.urn import REINFORCE
+
+UPSET_BOUND = 0.001  # Shown, as "below 0.1%", for a chance too small for the working to resolve.
+_SIMULATION_ERROR = 0.0007
+_HOPELESS = 3.5  # Standard deviations in favour of one candidate and, at once, against another.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Total:
+    """One candidate's ballots: those in the sample, and the posterior for all of them."""
+
+    sampled: int
+    mean: float
+    low: int  # The central 95% interval.
+    high: int
+    win_probability: float  # A tie is no win.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Beliefs:
+    totals: dict[str, Total]
+    upset_probability: float  # That the reported outcome is wrong, a tie included.
+    upset_is_bound: bool  # The chance is below `upset_probability`, by an unknown amount.
+
+
+def posteriors(contest: Contest, rounds: Sequence[RoundTally]) -> dict[str, Posterior]:
+    """Return each candidate's posterior. A ballot that was not found is no vote, or Other's."""
+    counts = combined(rounds)
+    seen, drawn = votes_seen(counts), counts.total()
+    if contest.two_way:
+        (named, other), (alpha, beta) = contest.names, contest.prior
+        return {
+            named: Posterior(contest.ballots, drawn, seen[named], (alpha, beta)),
+            other: Posterior(contest.ballots, drawn, drawn - seen[named], (beta, alpha)),
+        }
+    names = standing(contest, seen)
+    # One pseudo-ballot is the candidate's; the other candidates and "no vote" have one each.
+    return {name: Posterior(contest.ballots, drawn, seen[name], (1, len(names))) for name in names}
+
+
+def beliefs(contest: Contest, rounds: Sequence[RoundTally]) -> Beliefs:
+    """Return the totals, which are exact, and the chances: exact if two-way, else within 0.002."""
+    each = posteriors(contest, rounds)
+    mixture = Mixture(posterior_weights(contest, rounds), REINFORCE)
+    exact = contest.two_way or contest.uncontested or not each[contest.names[0]].unread
+    if contest.uncontested:
+        wins, upset = dict.fromkeys(contest.winners, 1.0), 0.0
+    elif contest.threshold is not None:
+        wins, upset = _threshold_chances(contest, each, mixture)
+    elif contest.two_way:
+        half = contest.ballots / 2
+        wins = {name: posterior.sf(half) for name, posterior in each.items()}
+        upset = each[contest.names[0]].cdf(half)
+    else:
+        wins, upset = _seat_chances(contest, each, mixture)
+    bound = not exact and upset < UPSET_BOUND / 5
+    seen = votes_seen(combined(rounds))
+    intervals = {posterior: posterior.interval(0.95) for posterior in set(each.values())}
+    totals = {
+        name: Total(
+            sampled=seen[name],
+            mean=posterior.mean(),
+            low=intervals[posterior][0],
+            high=intervals[posterior][1],
+            win_probability=wins.get(name, 0.0),
+        )
+        for name, posterior in each.items()
+    }
+    return Beliefs(
+        totals=totals, upset_probability=UPSET_BOUND if bound else upset, upset_is_bound=bound
+    )
+
+
+def _threshold_chances(
+    contest: Contest, each: Mapping[str, Posterior], mixture: Mixture
+) -> tuple[dict[str, float], float]:
+    """Those who stood against a proposal win together, when it falls short."""
+    assert contest.threshold is not None and contest.proposal is not None
+    yes = frozenset({contest.proposal})
+    no = frozenset(each) - yes
+    needed, whole = contest.threshold.as_integer_ratio()
+    proposal = each[contest.proposal]
+
+    def ahead(side: frozenset[str], other: frozenset[str], share: int) -> float:
+        w, l = (sum(each[name].seen for name in names) for names in (side, other))
+        if not proposal.unread:
+            return float(w * whole > share * (w + l))
+        if contest.two_way:
+            return each[min(side)].sf(contest.ballots * share // whole)
+        ours, theirs = mixture.weight(side, other), mixture.weight(other, side)
+        rival = Rival(theirs, lambda wins: np.ceil((w + wins) * (whole - share) / share) - 1 - l)
+        return Race(mixture.total, REINFORCE, proposal.unread, [ours, theirs]).chance(ours, [rival])
+
+    passes, fails = ahead(yes, no, needed), ahead(no, yes, whole - needed)
+    wins = dict.fromkeys(contest.names, fails) | {contest.proposal: passes}
+    return wins, 1 - (passes if contest.passed else fails)
+
+
+def _seat_chances(
+    contest: Contest, each: Mapping[str, Posterior], mixture: Mixture
+) -> tuple[dict[str, float], float]:
+    lumps = {candidate.name for candidate in contest.candidates if candidate.lump}
+    people = {name: posterior for name, posterior in each.items() if name not in lumps}
+    sure, close = _contenders(people, contest.seats)
+    seats, unread = contest.seats - len(sure), each[contest.names[0]].unread
+    wins = dict.fromkeys(sure, 1.0)
+    wanted = set(contest.winners) - set(sure)
+    possible = len(wanted) == min(seats, len(close)) and wanted <= set(close)
+    if len(close) <= seats:
+        return wins | dict.fromkeys(close, 1.0), float(not possible)
+    if not unread:  # Those still in contention are tied for the last seat.
+        return wins, 1.0
+    seen = [people[name].seen for name in close]
+    mixture = mixture.restricted(close)
+    if seats == 1 and mixture.single_votes:
+        wins |= zip(close, _lead_chances(seen, mixture.total, unread), strict=True)
+        return wins, 1 - wins[min(wanted)] if possible else 1.0
+    marks = np.array([mixture.marks(frozenset({name})) for name in close], dtype=np.float64)
+    reported = [name in wanted for name in close]
+    # Candidates that the evidence cannot tell apart pool their trials.
+    alike = np.equal.outer(seen, seen) if mixture.single_votes else np.eye(len(close))
+    pooling, so_far = alike / alike.sum(axis=1), np.array(seen)[:, None]
+
+    def outcomes(counts: Floats) -> Floats:
+        totals = marks @ counts + so_far
+        elected = totals > np.sort(totals, axis=0)[-seats - 1]
+        return np.vstack([pooling @ elected, elected[reported].all(axis=0)], dtype=np.float64)
+
+    batches = map(outcomes, mixture.batches(unread, width=len(close), roughly=unread >= 500))
+    *chances, right = averages(batches, _SIMULATION_ERROR).tolist()
+    return wins | dict(zip(close, chances, strict=True)), 1 - right if possible else 1.0
+
+
+def _contenders(people: Mapping[str, Posterior], seats: int) -> tuple[list[str], list[str]]:
+    """Return those who are all but sure of a seat, and the others who have any real chance."""
+    lows, highs = {}, {}
+    for name, posterior in people.items():
+        low, high = posterior.urn.window(posterior.unread, _HOPELESS)
+        lows[name], highs[name] = posterior.seen + low, posterior.seen + high
+    if len(people) <= seats:
+        return list(people), []
+    last_in, first_out = sorted(lows.values())[-seats], sorted(highs.values())[-seats - 1]
+    sure = [name for name in people if lows[name] > first_out]
+    return sure, [name for name in people if lows[name] <= first_out and highs[name] >= last_in]
+
+
+def _lead_chances(seen: Sequence[int], total: float, unread: int) -> list[float]:
+    """Return the chance that each ends strictly ahead of all the others, one vote to a ballot."""
+    race, counts = Race(total, REINFORCE, unread, [count + 1 for count in seen]), Counter(seen)
+    chances = {}
+    for count in counts:
+        others = counts - Counter([count])
+        rivals = [
+            Rival(other + 1, partial(np.add, count - other - 1), copies)
+            for other, copies in others.items()
+        ]
+        chances[count] = race.chance(count + 1, rivals)
+    return [chances[count] for count in seen]

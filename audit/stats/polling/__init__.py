@@ -1,0 +1,1 @@
+"""Ballot polling. risk.py and assessment.py decide; planning/ only sizes rounds."""

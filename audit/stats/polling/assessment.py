@@ -1,0 +1,78 @@
+"""May the audit stop? The risk of a contest, from its claims."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from audit.contests.claims import Claim, Look, claims_of, looks_at
+from audit.contests.contest import Contest, RoundTally
+from audit.errors import AuditError
+from audit.stats.polling.risk import polling_test
+from audit.stats.stopping_rule import StoppingRule
+
+
+class ClaimTest(Protocol):
+    """All that a contest's verdict needs of a method."""
+
+    def risks(self, looks: Sequence[Look]) -> list[float]:
+        """Return the claim's risk as it stood after each look."""
+
+    def stuck(self, looks: Sequence[Look]) -> bool:
+        """Whether no further look can lower the risk."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assessment:
+    risk: float  # The largest over the claims.
+    by_round: tuple[float, ...]  # The contest's risk as it stood after each round.
+    claims: tuple[tuple[Claim, float], ...]
+    confirmed: bool
+    complete: bool  # Every ballot was read, so the count alone decided.
+    tied: bool  # That count is exactly on the line, and on the wrong side of none.
+    stuck: bool  # A published method met a ballot to which it gave no chance, and cannot finish.
+
+
+def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -> Assessment:
+    """Return the contest's risk after these closed rounds.
+
+    If the reported outcome is wrong, the chance that the risk ever falls to the limit is at most
+    that limit, however each round's size is chosen from the ballots read before it. An uncontested
+    contest has no claims, and so no risk.
+    """
+    complete = unread_ballots(contest, rounds) == 0 and bool(rounds)
+    claims = claims_of(contest)
+    histories, leads, stuck = [], [], False
+    for claim in claims:
+        looks = looks_at(claim, rounds)
+        history = [1.0] * (len(rounds) + 1)
+        if claim.testable:
+            test: ClaimTest = polling_test(claim, contest.ballots, rule)
+            history[1:] = test.risks(looks)
+            stuck |= history[-1] > rule.limit and test.stuck(looks)
+        if complete:
+            w, l = sum(look.w for look in looks), sum(look.l for look in looks)
+            history[-1] = 0.0 if claim.holds(w, l) else 1.0
+            leads.append(w - claim.share * (w + l))
+        histories.append(history)
+    worst = [max(risks) for risks in zip(*histories, strict=True)] or [0.0] * (len(rounds) + 1)
+    return Assessment(
+        risk=worst[-1],
+        by_round=tuple(worst[1:]),
+        claims=tuple(zip(claims, (history[-1] for history in histories), strict=True)),
+        confirmed=worst[-1] <= rule.limit,
+        complete=complete,
+        tied=bool(leads) and min(leads) == 0,
+        stuck=stuck and not complete,
+    )
+
+
+def unread_ballots(contest: Contest, rounds: Sequence[RoundTally]) -> int:
+    if any(count < 0 for tally in rounds for count in tally.counts.values()):
+        raise AuditError(f"{contest.name}: a count of ballots is negative. Check the tallies.")
+    drawn = sum(tally.size for tally in rounds)
+    if drawn > contest.ballots:
+        raise AuditError(
+            f"{contest.name}: the rounds hold {drawn:,} ballots, but there are only "
+            f"{contest.ballots:,}. Check the tallies."
+        )
+    return contest.ballots - drawn

@@ -1,0 +1,161 @@
+"""The risk of one claim in a ballot-polling audit. docs/method.md gives the argument.
+
+The ballots must be a simple random sample, drawn without replacement. The tail ratio is that of
+Providence (Broadrick, Vora and Zagórski, 2023), the beta-binomial bet that of risk-limiting
+Bayesian audits (Vora, 2019), and the bound that of Waudby-Smith and Ramdas (2020).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from math import exp, inf, log, sqrt
+from typing import NamedTuple
+
+from audit.contests.claims import Claim, Look
+from audit.errors import AuditError
+from audit.stats.probability.numerics import first_reaching, log_falling, log_ways
+from audit.stats.probability.urn import REINFORCE, REMOVE, REPLACE, Urn
+from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
+
+
+class Seen(NamedTuple):
+    """Running totals for a claim: its two sides, and all the ballots drawn."""
+
+    w: int = 0
+    l: int = 0
+    drawn: int = 0
+
+    def plus(self, look: Look) -> "Seen":
+        return Seen(self.w + look.w, self.l + look.l, self.drawn + look.w + look.l + look.neither)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PollingTest:
+    """Turns looks at a claim into its risk. The three methods differ only in these parts."""
+
+    ballots: int
+    share: Fraction
+    limit: float
+    bet: Urn
+    slack: float  # δ: the part of the limit spent on bounding the pair's ballots; 0 for no bound.
+    tails: bool  # Whether a committed round earns the ratio of tails.
+
+    def risks(self, looks: Sequence[Look]) -> list[float]:
+        """Return the claim's risk as it stood after each look: the least so far."""
+        risks, least, seen = [], 1.0, Seen()
+        for look in looks:
+            least = min(least, _remembered_risk(self, seen, look))
+            risks.append(least)
+            seen = seen.plus(look)
+        return risks
+
+    def stuck(self, looks: Sequence[Look]) -> bool:
+        """Whether the bet gave no chance to what was seen, so that no later look can confirm."""
+        return not self.bet.theirs and any(look.l for look in looks)
+
+    def look_risk(self, before: Seen, look: Look) -> float:
+        w, l, drawn = before.plus(look)
+        bound = self.bound(w + l, drawn)
+        if w >= self.certain_from(bound):
+            return self.slack
+        if not self.gate(w, l) or (l and not self.bet.theirs):
+            return 1.0
+        tie = self.tie(bound)
+        if look.committed and self.tails:
+            m = look.w + look.l
+            log_ratio = self.log_ratio(tie, before.w, before.l) + float(
+                tie.after(before.w, before.l).log_tails(m, look.w, look.w)[0]
+                - self.bet.after(before.w, before.l).log_tails(m, look.w, look.w)[0]
+            )
+        else:
+            log_ratio = self.log_ratio(tie, w, l)
+        return min(1.0, self.slack + exp(min(log_ratio, 0.0)))
+
+    def log_ratio(self, tie: Urn, w: int, l: int) -> float:
+        """Return ln(T/Q): how much likelier a tie makes the sample than the bet does."""
+        return tie.log_sequence(w, l) - self.bet.log_sequence(w, l)
+
+    def gate(self, w: int, l: int) -> bool:
+        """Whether the lead is such that no wrong outcome explains the sample better than a tie.
+
+        That is w > f·n and w(w − 1)/f + l(l − 1)/(1 − f) ≥ n(n − 1), here in whole numbers.
+        """
+        (f, g), n = self._odds, w + l
+        squares = (w * (w - 1) * g + l * (l - 1) * f) * (f + g)
+        return w * g > l * f and squares >= n * (n - 1) * f * g
+
+    def bound(self, pair: int, drawn: int) -> int | None:
+        """Return U, the most of all ballots that may be the pair's; None stands for infinity."""
+        return pair_bound(self.ballots, drawn, pair, self.slack) if self.slack else None
+
+    def certain_from(self, bound: int | None) -> float:
+        """Return the least w with w > f·U: more ballots than a tie could supply."""
+        f, g = self._odds
+        return inf if bound is None else bound * f // (f + g) + 1
+
+    def tie(self, bound: int | None) -> Urn:
+        f, g = self._odds
+        if bound is None:
+            return Urn(f / (f + g), g / (f + g), REPLACE)
+        return Urn(bound * f / (f + g), bound * g / (f + g), REMOVE)
+
+    @cached_property
+    def _odds(self) -> tuple[int, int]:
+        return self.share.numerator, self.share.denominator - self.share.numerator
+
+
+_remembered_risk = lru_cache(maxsize=65_536)(PollingTest.look_risk)
+
+
+def polling_test(claim: Claim, ballots: int, rule: StoppingRule) -> PollingTest:
+    """Return the test of a testable claim under the rule."""
+    if rule.method not in METHOD_NAMES:
+        raise AuditError(f'"{rule.method}" is not a method. Choose {", ".join(METHOD_NAMES)}.')
+    if not 0 < rule.limit < 1:
+        raise AuditError(f"The risk limit must be between 0 and 1, such as 0.05, not {rule.limit}.")
+    # One stray write-in would end a published method, whose bet gives it no chance.
+    if rule.method == "beta-binomial" or claim.against_write_ins:
+        bet, slack, tails = _spread_bet(claim.reported, claim.share), rule.limit / 100, True
+    elif claim.reported is None:
+        raise AuditError(
+            f"The method {rule.method} needs the reported totals. "
+            "Give them, or use the method beta-binomial."
+        )
+    else:
+        bet, slack, tails = Urn(*claim.reported, REPLACE), 0.0, rule.method == "providence"
+    return PollingTest(
+        ballots=ballots, share=claim.share, limit=rule.limit, bet=bet, slack=slack, tails=tails
+    )
+
+
+@lru_cache(maxsize=4_096)
+def _spread_bet(reported: tuple[int, int] | None, share: Fraction) -> Urn:
+    """Centre on the reported share, with a spread of a quarter of the reported lead."""
+    if reported is None:
+        return Urn(1.0, 1.0, REINFORCE)
+    p = Fraction(reported[0], sum(reported))
+    strength = 16 * share * (1 - share) / (p - share) ** 2
+    return Urn(float(1 + strength * p), float(1 + strength * (1 - p)), REINFORCE)
+
+
+@lru_cache(maxsize=65_536)
+def pair_bound(ballots: int, drawn: int, pair: int, slack: float) -> int:
+    """Return the largest M that `pair` of `drawn` ballots leave plausible as the pair's total.
+
+    M is plausible while (M)_n (N − M)_(D−n) / (N)_D > δ · B(1 + n, 1 + D − n).
+    """
+    others = drawn - pair
+    if not others:
+        return ballots
+    whole = log_falling(ballots, drawn)
+    line = log(slack / (drawn + 1)) - log_ways(pair, others) + whole
+    line -= 1e-15 * whole + 1e-10  # Rounding must only ever raise the bound.
+
+    def excess(total: int) -> float:
+        return line - log_falling(total, pair) - log_falling(ballots - total, others)
+
+    peak = pair * (ballots + 1) // drawn
+    part = (pair + 1) / (drawn + 2)
+    guess = peak + 4.5 * sqrt(ballots * (ballots - drawn) * part * (1 - part) / drawn)
+    return first_reaching(excess, peak + 1, ballots - others, guess) - 1

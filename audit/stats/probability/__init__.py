@@ -1,0 +1,1 @@
+"""Distributions and numerical tools, with nothing in them about elections."""

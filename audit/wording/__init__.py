@@ -1,0 +1,1 @@
+"""Verdicts, outcomes and the log in words, the same in every interface. Pure."""
