@@ -35,15 +35,17 @@ def pick(typed: str, aliases: Mapping[str, Sequence[str]], what: str) -> str:
         return found[0]
     if found:
         raise AuditError(f'"{typed}" fits more than one {what}. Choose {quoted(found)}.')
-    names = list(aliases)
+    raise unknown(typed, list(aliases), what)
+
+
+def unknown(typed: str, names: Sequence[str], what: str) -> AuditError:
+    """Return the refusal of a name that fits none, with the choices or the nearest of them."""
+    cause = f'"{typed}" is not a known {what}.'
     if len(names) <= _CHOICES_SHOWN:
-        raise AuditError(f'"{typed}" is not a known {what}. Choose {quoted(names)}.')
-    near = [name for name in names if key in fold(name)][:_CHOICES_SHOWN]
+        return AuditError(cause, f"Choose {quoted(names)}.")
+    near = [name for name in names if fold(typed) in fold(name)][:_CHOICES_SHOWN]
     near = near or difflib.get_close_matches(typed, names, n=5, cutoff=0)
-    raise AuditError(
-        f'"{typed}" is not a known {what}. Of {len(names):,} choices, '
-        f"the nearest are {quoted(near)}."
-    )
+    return AuditError(cause, f"Of {len(names):,} choices, the nearest are {quoted(near)}.")
 
 
 def quoted(names: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Numbers in words that do not overstate them."""
 
 from decimal import ROUND_CEILING, Context, Decimal
+from fractions import Fraction
 
 _UPWARD = Context(prec=3, rounding=ROUND_CEILING)
 
@@ -27,3 +28,9 @@ def show_limit(limit: float) -> str:
 
 def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def show_share(share: Fraction) -> str:
+    if 2 * share == 1:
+        return "half"
+    return f"{float(share * 100):g}%" if (share * 1000).denominator == 1 else str(share)

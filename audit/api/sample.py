@@ -6,13 +6,13 @@ from fractions import Fraction
 from functools import cached_property
 
 from audit import limits
-from audit.contests.contest import Contest, RoundTally
-from audit.contests.marks import by_votes, choices_in
+from audit.contests.contest import WRITE_IN, Contest, RoundTally
+from audit.contests.marks import by_votes
+from audit.contests.words import find_candidate, outcome_called
 from audit.errors import AuditError
 from audit.ledger.events import whole
 from audit.ledger.rules.drawing import check_room
 from audit.ledger.rules.setting_up import check_contest
-from audit.names import pick
 from audit.stats.estimates.beliefs import posteriors
 from audit.stats.estimates.posterior import Posterior
 from audit.stats.polling.assessment import assess, unread_ballots
@@ -55,8 +55,10 @@ class Sample:
 
     def posterior(self, candidate: str) -> Posterior:
         """Return the posterior over the candidate's total among all the ballots."""
-        every, choices = posteriors(self.contest, self.rounds), choices_in(self.contest)
-        return every[pick(candidate, {name: choices[name] for name in every}, "candidate")]
+        every = posteriors(self.contest, self.rounds)
+        if WRITE_IN in every and outcome_called(candidate) == WRITE_IN:
+            return every[WRITE_IN]
+        return every[find_candidate(self.contest, candidate)]
 
     @cached_property
     def _planner(self) -> Planner:
@@ -98,5 +100,5 @@ def contest(
     rules = contests.rules_for([typed], [str(seats)], [], [str(threshold)] if threshold else [])
     built = contests.build_contest(typed, ballots, rules, two_way=len(typed.candidates) == 1)
     rule = contests.parse_rule(f"{risk_limit:.12f}", method)
-    check_contest(built := replace(built, prior=prior), rule)
+    check_contest(built := contests.with_prior(built, prior), rule)
     return Sample(built, rule)

@@ -1,22 +1,41 @@
-"""A contest as a set of claims, and a sample as looks at each claim."""
+"""Claims: what a counting rule asserts, and what a design tests."""
 
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import IntEnum
 from fractions import Fraction
 
-from audit.contests.contest import NOT_FOUND, WRITE_IN, Contest, RoundTally, Votes
+from audit.contests.contest import NOT_FOUND, WRITE_IN, Totals, Votes
 
 HALF = Fraction(1, 2)
 
 
+class Side(IntEnum):
+    WINNER = 1
+    NEITHER = 0
+    LOSER = -1
+
+
 @dataclass(frozen=True, kw_only=True)
-class Claim:
+class Claim(ABC):
     """The winning side has more than `share` of the ballots that are its own or the other's."""
 
     winner: frozenset[str]
     loser: frozenset[str]
     share: Fraction = HALF
     reported: tuple[int, int] | None = None  # Votes for the winning side, then the losing side.
+
+    def side(self, votes: Votes) -> Side:
+        """Return the side that a ballot is on. One that was not found is the losing side's."""
+        return Side.LOSER if votes == NOT_FOUND else self._side(votes)
+
+    @abstractmethod
+    def _side(self, votes: Votes) -> Side: ...
+
+    @abstractmethod
+    def in_totals(self, totals: Totals) -> tuple[int, int]:
+        """Return (w, l) from the totals of a count, such that w − l·f/(1 − f) is the lead."""
 
     @property
     def against_write_ins(self) -> bool:
@@ -31,53 +50,40 @@ class Claim:
         return w > self.share * (w + l)
 
     def sides(self, counts: Mapping[Votes, int]) -> tuple[int, int]:
-        """Return (w, l): the ballots for each side alone. One not found is the losing side's."""
+        """Return (w, l): the ballots on each side."""
         w = l = 0
         for votes, count in counts.items():
-            for_winner = not votes.isdisjoint(self.winner)
-            for_loser = votes == NOT_FOUND or not votes.isdisjoint(self.loser)
-            if for_winner and not for_loser:
+            side = self.side(votes)
+            if side is Side.WINNER:
                 w += count
-            elif for_loser and not for_winner:
+            elif side is Side.LOSER:
                 l += count
         return w, l
 
 
 @dataclass(frozen=True, kw_only=True)
-class Look:
-    """What one round brought to a claim. These are the round's own counts, not running totals."""
+class Pair(Claim):
+    """One choice, or several together, against another. A ballot for both is on neither side."""
 
-    w: int
-    l: int
-    neither: int = 0
-    committed: bool = True
+    def _side(self, votes: Votes) -> Side:
+        for_winner = not votes.isdisjoint(self.winner)
+        for_loser = not votes.isdisjoint(self.loser)
+        if for_winner == for_loser:
+            return Side.NEITHER
+        return Side.WINNER if for_winner else Side.LOSER
 
-
-def claims_of(contest: Contest) -> list[Claim]:
-    """Return the claims that together say that the reported outcome is right."""
-    reported = contest.reported
-
-    def claim(winner: set[str], loser: set[str], share: Fraction = HALF) -> Claim:
-        votes = None
-        if reported is not None:
-            votes = sum(reported[name] for name in winner), sum(reported[name] for name in loser)
-        return Claim(winner=frozenset(winner), loser=frozenset(loser), share=share, reported=votes)
-
-    if contest.uncontested:
-        return []
-    choices = contest.names if contest.two_way else (*contest.names, WRITE_IN)
-    if contest.threshold is not None and contest.proposal is not None:
-        yes, rest = {contest.proposal}, set(choices) - {contest.proposal}
-        if contest.passed:
-            return [claim(yes, rest, contest.threshold)]
-        return [claim(rest, yes, 1 - contest.threshold)]
-    losers = [name for name in choices if name not in contest.winners]
-    return [claim({winner}, {loser}) for winner in contest.winners for loser in losers]
+    def in_totals(self, totals: Totals) -> tuple[int, int]:
+        # A ballot with votes for both sides adds to both totals, which leaves the lead as it is.
+        return _sum(totals, self.winner), _sum(totals, self.loser)
 
 
-def looks_at(claim: Claim, rounds: Sequence[RoundTally]) -> list[Look]:
-    looks = []
-    for tally in rounds:
-        w, l = claim.sides(tally.counts)
-        looks.append(Look(w=w, l=l, neither=tally.size - w - l, committed=tally.committed))
-    return looks
+def _sum(totals: Totals, names: Iterable[str]) -> int:
+    return sum(totals.get(name, 0) for name in names)
+
+
+def pair(
+    winner: Iterable[str], loser: Iterable[str], reported: Totals | None, share: Fraction = HALF
+) -> Pair:
+    winner, loser = frozenset(winner), frozenset(loser)
+    votes = None if reported is None else (_sum(reported, winner), _sum(reported, loser))
+    return Pair(winner=winner, loser=loser, share=share, reported=votes)

@@ -2,8 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
+
+from audit.names import fold
+
+if TYPE_CHECKING:
+    from audit.contests.claims import Claim
+    from audit.contests.counting_rule import CountingRule
 
 OTHER = "Other"  # In a two-way contest: every ballot that is not the named candidate's.
 WRITE_IN = "write-in"  # All valid write-ins together.
@@ -12,6 +18,8 @@ WRITE_IN = "write-in"  # All valid write-ins together.
 Votes = frozenset[str]
 NO_VOTE: Votes = frozenset()
 NOT_FOUND: Votes = frozenset({"not-found"})  # Undecided ballots too: both count for every loser.
+
+Totals = Mapping[str, int]  # Votes by name.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,56 +33,66 @@ class Candidate:
 
 @dataclass(frozen=True, kw_only=True)
 class Contest:
-    """What is fixed about a contest before the first ballot is chosen.
-
-    A two-way contest has two candidates, the named one and then OTHER, and every ballot that was
-    found is a vote for one of them. It alone may lack reported totals, and it alone has a prior.
-    """
+    """What is fixed about a contest before the first ballot is chosen."""
 
     name: str
     ballots: int  # N: all the ballots that the sample is drawn from.
     candidates: tuple[Candidate, ...]
+    rule: "CountingRule"
     seats: int = 1
     votes_allowed: int = 1
-    two_way: bool = False
-    threshold: Fraction | None = None  # The share of valid votes that `proposal` must exceed.
-    proposal: str | None = None  # Set when, and only when, there is a threshold.
     write_ins: int = 0  # As reported.
-    prior: tuple[float, float] = (1.0, 1.0)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(candidate.name for candidate in self.candidates)
 
     @cached_property
-    def reported(self) -> Mapping[str, int] | None:
-        """Reported votes by name, with WRITE_IN unless the contest is two-way."""
+    def choices(self) -> tuple[str, ...]:
+        """All that have a total: the candidates, and under most rules WRITE_IN."""
+        return self.rule.choices(self)
+
+    @cached_property
+    def lumps(self) -> frozenset[str]:
+        """The choices that stand for several people together."""
+        return frozenset({WRITE_IN, *(each.name for each in self.candidates if each.lump)})
+
+    @cached_property
+    def in_order(self) -> tuple[Candidate, ...]:
+        """The candidates in the one order of every sheet, screen and prompt.
+
+        Results files often list the winner first, and that order would tell a board who it was.
+        """
+        return tuple(
+            sorted(self.candidates, key=lambda c: (c.lump or c.name == OTHER, fold(c.name)))
+        )
+
+    @cached_property
+    def reported(self) -> Totals | None:
+        """Reported votes for each of the choices. Only a two-way contest may lack them."""
         votes = {c.name: c.reported for c in self.candidates if c.reported is not None}
         if len(votes) < len(self.candidates):
             return None
-        return votes if self.two_way else {**votes, WRITE_IN: self.write_ins}
-
-    @cached_property
-    def passed(self) -> bool:
-        """Whether the proposal is reported to have more than its threshold."""
-        if self.threshold is None or self.proposal is None or self.reported is None:
-            return True
-        return self.reported[self.proposal] > self.threshold * sum(self.reported.values())
+        return {name: votes.get(name, self.write_ins) for name in self.choices}
 
     @cached_property
     def winners(self) -> tuple[str, ...]:
         """The reported winners. Where a proposal failed, all who stood against it."""
-        if self.proposal is not None:
-            return tuple(name for name in self.names if (name == self.proposal) == self.passed)
-        if self.two_way:
-            return self.names[:1]
-        people = (candidate for candidate in self.candidates if not candidate.lump)
-        ranked = sorted(people, key=lambda candidate: -(candidate.reported or 0))
-        return tuple(candidate.name for candidate in ranked[: self.seats])
+        return self.names[:1] if self.reported is None else self.rule.winners(self, self.reported)
 
-    @property
+    @cached_property
+    def claims(self) -> tuple["Claim", ...]:
+        """The claims that together say that the reported outcome is right."""
+        return tuple(self.rule.claims(self))
+
+    @cached_property
     def uncontested(self) -> bool:
-        return len(self.candidates) <= self.seats
+        return self.rule.uncontested(self)
+
+    @cached_property
+    def reported_tie(self) -> bool:
+        """Whether the reported result is exactly on a line, so that no sample can confirm it."""
+        return not self.uncontested and not all(claim.testable for claim in self.claims)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from audit.contests.claims import claims_of
 from audit.contests.contest import Contest, RoundTally
 from audit.contests.marks import MISSING
 from audit.ledger.rules.hand_counts import CountOutcome, judge
@@ -78,7 +77,7 @@ class Figures:
 
     @cached_property
     def reported_tie(self) -> bool:
-        return not all(claim.testable for claim in claims_of(self.contest))
+        return self.contest.reported_tie
 
     @cached_property
     def unreconciled(self) -> list[Round]:

@@ -19,7 +19,6 @@ from audit.contests.marks import (
 )
 from audit.ledger.pulling import NO_BOARD, Pull, place_of
 from audit.ledger.state import Audit, BallotSet, Round
-from audit.names import fold
 from audit.reports.pages import render
 
 _MOST_COMBINATIONS = 10  # Printed ready. With more, boards write in those that they meet.
@@ -43,10 +42,9 @@ class TallySheet(NamedTuple):
 
 
 def _tally_sheet(contest: Contest) -> TallySheet:
-    # Results files often list the winner first, and that order would tell a board who it was.
-    names = list(contest.names) if contest.two_way else sorted(contest.names, key=fold)
+    names = [candidate.name for candidate in contest.in_order]
     hints = {candidate.name: candidate.party for candidate in contest.candidates}
-    if contest.two_way:
+    if WRITE_IN not in contest.choices:
         hints[OTHER] = "any other candidate"
     lines = [(name, hints[name]) for name in names]
     if contest.votes_allowed > 1:

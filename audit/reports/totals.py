@@ -7,23 +7,23 @@ from markupsafe import Markup
 
 from audit.contests.claims import HALF
 from audit.contests.contest import WRITE_IN
+from audit.contests.two_way import FLAT_PRIOR, TwoWay, prior_of
 from audit.findings.figures import Figures
 from audit.names import listed
-from audit.numerals import plural, show_chance
+from audit.numerals import plural, show_chance, show_share
 from audit.reports.charts import Curve, Mark, Row, density_chart
 from audit.reports.forecast_page import grounds
 from audit.reports.svg import Point, Scale
 from audit.stats.estimates.beliefs import posteriors
 from audit.stats.estimates.forecast import Forecast
 from audit.stats.estimates.posterior import Posterior
-from audit.wording.outcomes import show_share
 
 _ROWS = 8  # In each of the two panels. The table holds every candidate.
 _Stage = tuple[str, str, dict[str, Posterior]]  # Label, line style and posteriors.
 
 
 def has_prior(figures: Figures) -> bool:
-    return figures.contest.prior != (1, 1) or figures.ballot_set.forecast is not None
+    return prior_of(figures.contest) != FLAT_PRIOR or figures.ballot_set.forecast is not None
 
 
 def shown_name(name: str) -> str:
@@ -76,12 +76,20 @@ def _density(posterior: Posterior, across: Scale) -> list[Point]:
 def _winning_line(figures: Figures) -> tuple[list[str], float, str]:
     """Return those whom the line concerns, where it lies, and what it is."""
     contest, totals, names = figures.contest, figures.beliefs.totals, ranked(figures)
-    if contest.two_way or contest.threshold is not None:
-        share = contest.threshold or HALF
+    if line := contest.rule.line(contest):
+        proposal, share = line
         both = share == HALF and len(contest.names) == 2
-        near = [n for n in names if n in contest.names] if both else [contest.proposal or names[0]]
-        whole = "all the ballots" if contest.two_way else "the valid votes, as estimated"
-        valid = contest.ballots if contest.two_way else sum(t.mean for t in totals.values())
+        near = [n for n in names if n in contest.names] if both else [proposal]
+        whole = (
+            "all the ballots"
+            if isinstance(contest.rule, TwoWay)
+            else "the valid votes, as estimated"
+        )
+        valid = (
+            contest.ballots
+            if isinstance(contest.rule, TwoWay)
+            else sum(t.mean for t in totals.values())
+        )
         return near, round(float(share) * valid, 6), f"{show_share(share)} of {whole}"
     last, first = sorted(names, key=lambda n: -totals[n].mean)[contest.seats - 1 :][:2]
     near = [n for n in names if n in contest.winners or totals[n].high >= totals[first].low]
@@ -177,7 +185,7 @@ def prior_meaning(figures: Figures) -> str:
     if not has_prior(figures):
         return ""
     contest, forecast = figures.contest, figures.ballot_set.forecast
-    alpha, beta = contest.prior
+    alpha, beta = prior_of(contest)
     source = "was given at set-up"
     if forecast:
         polls = [(poll["yes"], poll["asked"]) for poll in forecast["polls"]]

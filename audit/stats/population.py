@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from math import ceil, floor
 
 from audit.contests.contest import NO_VOTE, NOT_FOUND, WRITE_IN, Contest, RoundTally, Votes
+from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
 
 
@@ -37,7 +38,7 @@ def unread_population(
         if any(left.values()):
             *shares, _ = _apportion([*left.values(), blank], unread)
             left = dict(zip(left, shares, strict=True))
-        elif contest.two_way:
+        elif isinstance(contest.rule, TwoWay):
             left[contest.names[1]] = unread
     elif (needed := _ballots_needed(left, contest.votes_allowed)) > unread:
         left = {name: total * unread // needed for name, total in left.items()}
@@ -48,8 +49,8 @@ def posterior_weights(contest: Contest, rounds: Sequence[RoundTally]) -> dict[Vo
     """Return the Dirichlet's weight on each way of marking a ballot: the prior plus the sample."""
     counts = combined(rounds)
     seen = votes_seen(counts)
-    if contest.two_way:
-        (named, other), (alpha, beta) = contest.names, contest.prior
+    if isinstance(contest.rule, TwoWay):
+        (named, other), (alpha, beta) = contest.names, contest.rule.prior
         return {
             frozenset({named}): alpha + seen[named],
             frozenset({other}): beta + counts.total() - seen[named],
@@ -61,7 +62,7 @@ def posterior_weights(contest: Contest, rounds: Sequence[RoundTally]) -> dict[Vo
 
 def standing(contest: Contest, seen: Counter[str]) -> tuple[str, ...]:
     """Return the candidates, who include the write-ins once any is reported or seen."""
-    write_ins = not contest.two_way and (contest.write_ins or seen[WRITE_IN])
+    write_ins = WRITE_IN in contest.choices and (contest.write_ins or seen[WRITE_IN])
     return (*contest.names, WRITE_IN) if write_ins else contest.names
 
 
@@ -103,7 +104,7 @@ def _totals(contest: Contest, assume: Mapping[str, Fraction] | None) -> dict[str
         )
     others = sum(rest.values()) or 1
     shares = [assume.get(name, spare * Fraction(rest.get(name, 0), others)) for name in weights]
-    votes = contest.ballots if contest.two_way else sum(weights.values())
+    votes = contest.ballots if isinstance(contest.rule, TwoWay) else sum(weights.values())
     return dict(zip(weights, _apportion(shares, votes), strict=True))
 
 

@@ -17,7 +17,6 @@ from audit.contests.marks import (
     tidy_marks,
 )
 from audit.ledger.state import BallotSet
-from audit.names import fold
 
 _KEYS = "1234567890cdefghjklmopqrstvxyz"  # For candidates. The other letters are taken below.
 _MOST_REPEATS = 5
@@ -39,9 +38,8 @@ class Question(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _boxes(contest: Contest) -> list[Box]:
-    # Results files often list the winner first, and that order would tell a board who it was.
-    people = sorted(contest.candidates, key=lambda c: (c.lump or c.name == OTHER, fold(c.name)))
-    groups = [c.name for c in people if c.lump or (contest.two_way and c.name == OTHER)]
+    people = contest.in_order
+    groups = [c.name for c in people if c.lump or c.name == OTHER]
     boxes = [
         Box(
             c.name, c.name, "any other candidate" if c.name in groups else c.party, _KEYS[i : i + 1]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from audit.contests.contest import WRITE_IN, Contest
+from audit.contests.contest import Contest
 from audit.contests.marks import OUTCOMES, UNDECIDED, Marks, show_marks
 from audit.errors import AuditError
 from audit.ledger.events import Event
@@ -51,7 +51,7 @@ pages = Blueprint("entries", __name__)
 def _lines(contest: Contest, *, by_hand: bool = False) -> list[str]:
     """Return what has a box for its count. Combinations of votes are typed as lines."""
     if by_hand:
-        return [*contest.names, *([] if contest.two_way else [WRITE_IN]), UNDECIDED]
+        return [*contest.choices, UNDECIDED]
     return [*contest.names, *OUTCOMES]
 
 

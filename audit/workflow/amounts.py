@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from audit.contests.contest import Contest
-from audit.contests.marks import Marks, parse_marks
+from audit.contests.marks import Marks
+from audit.contests.words import parse_marks
 from audit.errors import AuditError
 
 

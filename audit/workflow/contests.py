@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from audit.advice import Field
 from audit.contests.claims import HALF
 from audit.contests.contest import OTHER, WRITE_IN, Candidate, Contest
-from audit.contests.marks import OUTCOMES, choices_in
+from audit.contests.most_votes import MostVotes
+from audit.contests.threshold import Threshold
+from audit.contests.two_way import FLAT_PRIOR, TwoWay
+from audit.contests.words import find_candidate, outcome_called
 from audit.errors import AuditError
 from audit.ledger.rules.setting_up import check_limit
-from audit.names import fold, listed, pick
+from audit.names import listed, pick
 from audit.readers.results import ReportedContest
 from audit.readers.results.candidates import person
 from audit.readers.tables.columns import words
@@ -49,8 +53,7 @@ def typed_contest(name: str, winners: Sequence[str], totals: Sequence[str]) -> R
     """Return the contest given by --winner and --reported."""
     pairs = [split_pair(text, "NAME=VOTES") for text in totals]
     votes = [(who, parse_whole(count, f"--reported {who}")) for who, count in pairs]
-    write_in = {fold(word) for word in (WRITE_IN, *OUTCOMES[WRITE_IN])}
-    people = [_typed(who, n) for who, n in votes if fold(who) not in write_in]
+    people = [_typed(who, n) for who, n in votes if outcome_called(who) != WRITE_IN]
     if not votes and len(winners) > 1:
         raise AuditError("Several winners need everyone's totals. Give each with --reported.")
     return ReportedContest(
@@ -58,7 +61,7 @@ def typed_contest(name: str, winners: Sequence[str], totals: Sequence[str]) -> R
         aliases=(),
         area="",
         candidates=tuple(people if votes else [_typed(winners[0].strip(), None)]),
-        write_ins=sum(n for who, n in votes if fold(who) in write_in),
+        write_ins=sum(n for who, n in votes if outcome_called(who) == WRITE_IN),
         seats=None,
         votes_allowed=None,
         ballots=None,
@@ -130,15 +133,18 @@ def build_contest(
         candidates=candidates,
         seats=seats,
         votes_allowed=allowed or reported.votes_allowed or seats,
-        two_way=two_way,
+        rule=TwoWay() if two_way else MostVotes(),
         write_ins=0 if two_way else reported.write_ins,
     )
-    named = {_find_candidate(contest, typed) for typed in winners}
+    named = {find_candidate(contest, typed) for typed in winners}
     if name in rules.thresholds:
         share, _, side = rules.thresholds[name].partition(" for ")
         threshold = parse_share(share, "--threshold")
-        proposal = _find_candidate(contest, side) if side else _proposal(contest, threshold)
-        contest = replace(contest, threshold=threshold, proposal=proposal)
+        proposal = find_candidate(contest, side) if side else _proposal(contest, threshold)
+        if two_way and proposal == OTHER:
+            raise AuditError(f"{name}: one name alone takes one seat. List all the candidates.")
+        rule = TwoWay(threshold) if two_way else Threshold(threshold, proposal)
+        contest = replace(contest, rule=rule)
     if not named <= set(contest.winners):
         raise AuditError(
             f"{name}: by the reported totals the winning side is {listed(contest.winners)}, not "
@@ -147,9 +153,19 @@ def build_contest(
     return contest
 
 
-def _find_candidate(contest: Contest, typed: str) -> str:
-    choices = choices_in(contest)
-    return pick(typed.strip(), {name: choices[name] for name in contest.names}, "candidate")
+def with_prior(contest: Contest, prior: tuple[float, float]) -> Contest:
+    if isinstance(contest.rule, TwoWay):
+        return replace(contest, rule=replace(contest.rule, prior=prior))
+    if prior != FLAT_PRIOR:
+        raise AuditError(
+            f"{contest.name}: a prior is for two-way contests, which name one candidate alone.",
+            "Leave out ",
+            Field.PRIOR,
+            " and ",
+            Field.FORECAST,
+            ". They never change the risk.",
+        )
+    return contest
 
 
 def _proposal(contest: Contest, threshold: Fraction) -> str:
@@ -160,7 +176,7 @@ def _proposal(contest: Contest, threshold: Fraction) -> str:
         return [n for n, w in ends.items() if answers & {w[0], w[-1], " ".join(w[:2])}]
 
     yes, no, votes = saying(_FOR), saying(_AGAINST), contest.reported or {}
-    if contest.two_way or contest.uncontested:
+    if isinstance(contest.rule, TwoWay) or len(contest.names) == 1:
         return contest.names[0]
     if len(yes) == 1 and yes != no:
         return yes[0]
@@ -189,4 +205,4 @@ def parse_rule(risk_limit: str | None, method: str | None) -> StoppingRule:
 
 def parse_assumptions(contest: Contest, texts: Sequence[str]) -> dict[str, Fraction]:
     pairs = (split_pair(text, "NAME=SHARE") for text in texts)
-    return {_find_candidate(contest, who): parse_share(share, "--assume") for who, share in pairs}
+    return {find_candidate(contest, who): parse_share(share, "--assume") for who, share in pairs}

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from audit.contests.marks import MISSING, UNDECIDED, Marks, parse_marks
+from audit.contests.marks import MISSING, UNDECIDED, Marks
+from audit.contests.words import parse_marks
 from audit.errors import AuditError
 from audit.ledger.events import Data, Event
 from audit.ledger.rules.correcting import find_entry

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from audit.contests.claims import claims_of
 from audit.errors import AuditError
 from audit.findings.figures import Figures
 from audit.findings.plans import Plan, done_plan, make_plan, plan_for
@@ -77,7 +76,7 @@ def plan_election(
             return Plan(name=each.name, ballots=ballots, advice="unusable", notes=(note,))
         if contest.uncontested:
             return done_plan(contest, chances, sizes, "Uncontested.")
-        if not all(claim.testable for claim in claims_of(contest)):
+        if contest.reported_tie:
             note = "No sample can confirm a result that is exactly on the line."
             return Plan(name=each.name, ballots=ballots, advice="hand-count", notes=(note,))
         shares = contests.parse_assumptions(contest, assume) or None

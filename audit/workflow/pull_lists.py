@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from audit.contests.marks import Marks, parse_marks, show_marks
+from audit.contests.marks import Marks, show_marks
+from audit.contests.words import parse_marks
 from audit.errors import AuditError
 from audit.ledger.state import BallotSet, Round
 from audit.names import fold, listed

@@ -103,9 +103,9 @@ def _with_prior(request: Request, built: list[Contest]) -> tuple[list[Contest], 
         from audit.workflow.forecasting import forecast_prior  # It needs NumPy.
 
         prior, forecast = forecast_prior(request.forecast, request.polls)
-        return [replace(each, prior=prior) for each in built], forecast
+        return [contests.with_prior(each, prior) for each in built], forecast
     if request.prior:
-        return [replace(each, prior=parse_prior(request.prior)) for each in built], None
+        return [contests.with_prior(each, parse_prior(request.prior)) for each in built], None
     return built, None
 
 

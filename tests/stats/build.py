@@ -3,6 +3,9 @@
 from string import ascii_uppercase
 
 from audit.contests.contest import NO_VOTE, NOT_FOUND, WRITE_IN, Candidate, Contest, RoundTally
+from audit.contests.most_votes import MostVotes
+from audit.contests.threshold import Threshold
+from audit.contests.two_way import TwoWay
 
 OUTCOMES = {"blank": NO_VOTE, "not_found": NOT_FOUND, "write_in": frozenset({WRITE_IN})}
 
@@ -13,15 +16,15 @@ def name(place):
 
 def contest(ballots, *reported, **rules):
     candidates = tuple(Candidate(name=name(i), reported=votes) for i, votes in enumerate(reported))
-    if "threshold" in rules:
-        rules.setdefault("proposal", "A")
+    share = rules.pop("threshold", None)
+    rules.setdefault("rule", Threshold(share, "A") if share else MostVotes())
     rules.setdefault("votes_allowed", rules.get("seats", 1))
     return Contest(name="Mayor", ballots=ballots, candidates=candidates, **rules)
 
 
-def two_way(ballots, reported=None, **rules):
+def two_way(ballots, reported=None, **terms):
     other = None if reported is None else ballots - reported
-    return contest(ballots, reported, other, two_way=True, **rules)
+    return contest(ballots, reported, other, rule=TwoWay(**terms))
 
 
 def tally(*singles, committed=True, **others):

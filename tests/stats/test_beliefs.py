@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from audit.contests.contest import WRITE_IN, Candidate
+from audit.contests.threshold import Threshold
 from audit.stats.estimates.beliefs import beliefs, posteriors
 from audit.stats.estimates.posterior import Posterior
 from tests.stats import exact
@@ -18,8 +19,8 @@ def pseudo_ballots_and(sample, names):
 
 
 def elected(audited, totals):
-    if audited.threshold:
-        lead = totals["A"] - audited.threshold * (totals["A"] + totals["B"])
+    if isinstance(audited.rule, Threshold):
+        lead = totals["A"] - audited.rule.share * (totals["A"] + totals["B"])
         return {"A"} if lead > 0 else {"B"} if lead < 0 else set()
     first_out = sorted(totals.values())[-audited.seats - 1]
     return {name for name in totals if totals[name] > first_out}

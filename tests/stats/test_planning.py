@@ -8,6 +8,7 @@ import pytest
 
 import audit
 from audit.contests.contest import RoundTally
+from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
 from audit.stats.polling.assessment import assess
 from audit.stats.polling.planning.planner import Planner
@@ -110,7 +111,10 @@ def test_chances_equal_those_of_every_possible_round(audited, rounds, rule, size
             if assess(audited, [*rounds, RoundTally(counts, committed)], rule).confirmed
         )
 
-    planner, tolerance = Planner(audited, rounds, rule), 1e-10 if audited.two_way else 0.004
+    planner, tolerance = (
+        Planner(audited, rounds, rule),
+        1e-10 if isinstance(audited.rule, TwoWay) else 0.004,
+    )
     if_right = enumerated(unread_population(audited, rounds), False)
     on_evidence = enumerated(posterior_weights(audited, rounds), True)
     assert planner.chance(size, committed=committed) == pytest.approx(if_right, abs=tolerance)
@@ -168,7 +172,9 @@ def test_no_smaller_size_reaches_the_chance(audited, rounds, committed, chance):
     planner = Planner(audited, rounds, RULE)
     size = planner.size_for(chance, committed=committed)
     at = planner.posterior_chance if planner.basis == "posterior" else planner.chance
-    smaller = range(size - 1 if audited.two_way else int(size / 1.02) - 3, size * 2 // 3, -1)
+    smaller = range(
+        size - 1 if isinstance(audited.rule, TwoWay) else int(size / 1.02) - 3, size * 2 // 3, -1
+    )
     assert at(size, committed=committed) >= chance
     assert all(at(other, committed=committed) < chance for other in smaller)
 

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audit.contests.claims import HALF, Claim, Look
+from audit.contests.claims import HALF, Pair
+from audit.stats.polling.looks import Look
 from audit.stats.polling.planning.boundary import crossing
 from audit.stats.polling.risk import Seen, pair_bound, polling_test
 from audit.stats.probability.urn import REINFORCE, REMOVE, REPLACE, Urn
@@ -21,7 +22,7 @@ TEN_POINTS = (27_500, 22_500)
 
 
 def method(ballots, reported, share=HALF, limit=0.05, name="beta-binomial"):
-    claim = Claim(winner=frozenset("A"), loser=frozenset("B"), share=share, reported=reported)
+    claim = Pair(winner=frozenset("A"), loser=frozenset("B"), share=share, reported=reported)
     return polling_test(claim, ballots, StoppingRule(limit, name))
 
 

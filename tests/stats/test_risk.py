@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import pytest
 
-from audit.contests.claims import claims_of
 from audit.contests.contest import WRITE_IN, Candidate
 from audit.errors import AuditError
 from audit.stats.polling.assessment import assess
@@ -189,15 +188,17 @@ def test_the_winners_have_the_most_votes_wherever_they_are_listed():
     [(61, 30, 0, True), (60, 30, 0, False), (61, 30, 1, False)],
 )
 def test_a_proposal_needs_more_than_its_share_of_all_valid_votes(yes, no, write_ins, passed):
-    assert contest(100, yes, no, write_ins=write_ins, threshold=TWO_THIRDS).passed == passed
+    assert (
+        "A" in contest(100, yes, no, write_ins=write_ins, threshold=TWO_THIRDS).winners
+    ) == passed
 
 
 def test_a_lump_is_a_loser_and_a_lone_candidate_has_no_claims():
     audited = contest(100, 50, 20)
     lump = Candidate(name="Others", reported=25, lump=True)
-    claims = claims_of(replace(audited, candidates=(*audited.candidates, lump)))
+    claims = replace(audited, candidates=(*audited.candidates, lump)).claims
     assert [set(claim.loser) for claim in claims] == [{"B"}, {"Others"}, {WRITE_IN}]
-    assert claims_of(contest(100, 80)) == []
+    assert assess(contest(100, 80), [], RULE).claims == ()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from math import comb
 
 import pytest
 
-from audit.contests.claims import HALF, Claim, Look
+from audit.contests.claims import HALF, Pair
+from audit.stats.polling.looks import Look
 from audit.stats.polling.risk import Seen, polling_test
 from audit.stats.stopping_rule import StoppingRule
 from tests.stats.exact import splits
@@ -19,7 +20,7 @@ THIRD = Fraction(1, 3)
 
 
 def worst_chance(true, reported, share, rule, kinds=(True,)):
-    claim = Claim(winner=frozenset("A"), loser=frozenset("B"), share=share, reported=reported)
+    claim = Pair(winner=frozenset("A"), loser=frozenset("B"), share=share, reported=reported)
     assert not claim.holds(*true[:2])
     test = polling_test(claim, sum(true), rule)
 

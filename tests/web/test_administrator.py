@@ -63,7 +63,7 @@ def test_typed_totals_and_a_threshold(empty):
     assert "under “Ballots” give the number cast" in page.text
     page = page.press("Check again", ballots="1,000", threshold_0="2/3")
     page.press("Start the audit")
-    assert str(empty.audit.sets[0].contests["Levy"].threshold) == "2/3"
+    assert str(empty.audit.sets[0].contests["Levy"].rule.share) == "2/3"
 
 
 def test_a_real_ward_is_chosen_from_two_files_and_another_is_added(empty, data):

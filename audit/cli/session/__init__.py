@@ -157,7 +157,7 @@ class _Session:
             return ask_until(question, lambda typed: parse_whole(typed, question), default)
 
         totals = [f"{name}={count_of(f'Votes for {name}')}" for name in contest.names]
-        if not contest.two_way:
+        if WRITE_IN in contest.choices:
             totals.append(f"{WRITE_IN}={count_of('Write-in votes', '0')}")
         ballots = count_of(f"Ballots counted, with {BLANK} and rejected ones")
         if agree("Are those right?"):

@@ -18,7 +18,8 @@ from audit.cli.session.terminal import (
 )
 from audit.contests import marks as outcomes
 from audit.contests.contest import WRITE_IN, Contest
-from audit.contests.marks import Marks, is_overvote, parse_marks, show_marks, tidy_marks
+from audit.contests.marks import Marks, is_overvote, show_marks, tidy_marks
+from audit.contests.words import parse_marks
 from audit.errors import AuditError
 from audit.ledger.pulling import Pull, place_of
 from audit.ledger.state import BallotSet, Round

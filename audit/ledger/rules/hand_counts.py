@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from audit import limits
-from audit.contests.claims import claims_of
 from audit.contests.contest import OTHER, WRITE_IN, Contest
+from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
 from audit.ledger.events import Data, Event, whole
 from audit.ledger.rules.drawing import drop_round, set_of
@@ -39,7 +39,7 @@ def totals_from(contest: Contest, data: Data) -> tuple[dict[str, int], int, int]
     limits.BALLOTS.check(counted, "The hand count")
     if absent := [name for name in contest.names if name not in votes]:
         raise AuditError(f"Give a total for {listed(absent)} too, even if it is 0.")
-    if votes.keys() - {*contest.names, *([] if contest.two_way else [WRITE_IN])}:
+    if votes.keys() - set(contest.choices):
         raise AuditError(f"The hand count names a choice that is not in {contest.name}.")
     most = max(votes[c.name] for c in contest.candidates if not c.lump)
     if sum(votes.values()) > counted * contest.votes_allowed or most > counted:
@@ -85,15 +85,15 @@ def judge(contest: Contest, count: HandCount) -> CountOutcome:
     """Return what the count shows. Ballots short of N count against every claim."""
     not_found = max(contest.ballots - count.counted, count.lost)
     votes = dict(count.votes)
-    if contest.two_way:
+    if isinstance(contest.rule, TwoWay):
         votes[OTHER] = count.counted - votes[contest.names[0]]
     groups = {WRITE_IN, *(candidate.name for candidate in contest.candidates if candidate.lump)}
-    claims, leads, overturned, unclear = claims_of(contest), [], False, False
+    claims, leads, overturned, unclear = contest.claims, [], False, False
     for claim in claims:
         # A ballot with votes for both sides adds to both totals, which leaves the lead as it is.
         w, l = (sum(votes.get(name, 0) for name in side) for side in (claim.winner, claim.loser))
         leads.append(w - (l + not_found) * claim.share / (1 - claim.share))
-        if contest.threshold is None and claim.loser <= groups:
+        if not contest.rule.line(contest) and claim.loser <= groups:
             unclear |= w <= l
         else:
             overturned |= w < claim.share * (w + l)

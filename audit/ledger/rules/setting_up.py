@@ -1,12 +1,14 @@
 """The set-up event: what is frozen about a set of ballots, and what makes it sound."""
 
-import math
 from fractions import Fraction
 
 from audit import limits
-from audit.contests.claims import HALF
-from audit.contests.contest import OTHER, Candidate, Contest
+from audit.contests.contest import Candidate, Contest
+from audit.contests.counting_rule import CountingRule
 from audit.contests.marks import OUTCOMES
+from audit.contests.most_votes import MostVotes
+from audit.contests.threshold import Threshold
+from audit.contests.two_way import TwoWay, prior_of
 from audit.errors import AuditError
 from audit.ledger.events import Data, Event, whole
 from audit.ledger.manifest import PLACES
@@ -20,6 +22,9 @@ LOWEST_LIMIT = Fraction(1, 10**9)
 
 def contest_data(contest: Contest, *, target: bool) -> Data:
     """Return a contest as it is logged. Fractions are text, since the log holds no floats."""
+    line = contest.rule.line(contest)
+    if isinstance(contest.rule, TwoWay) and contest.rule.threshold is None:
+        line = None
     return {
         "name": contest.name,
         "target": target,
@@ -35,11 +40,11 @@ def contest_data(contest: Contest, *, target: bool) -> Data:
         ],
         "seats": contest.seats,
         "votes_allowed": contest.votes_allowed,
-        "two_way": contest.two_way,
-        "threshold": None if contest.threshold is None else fraction_text(contest.threshold),
-        "proposal": contest.proposal,
+        "two_way": isinstance(contest.rule, TwoWay),
+        "threshold": fraction_text(line[1]) if line else None,
+        "proposal": line and line[0],
         "write_ins": contest.write_ins,
-        "prior": [repr(float(weight)) for weight in contest.prior],
+        "prior": [repr(float(weight)) for weight in prior_of(contest)],
     }
 
 
@@ -55,17 +60,20 @@ def _contest(data: Data, ballots: int) -> Contest:
         for c in data["candidates"]
     )
     alpha, beta = map(float, data["prior"])
+    share = None if data["threshold"] is None else _fraction(data["threshold"])
+    rule: CountingRule = MostVotes()
+    if data["two_way"]:
+        rule = TwoWay(share, (alpha, beta))
+    elif share is not None:
+        rule = Threshold(share, data["proposal"])
     return Contest(
         name=str(data["name"]),
         ballots=ballots,
         candidates=candidates,
         seats=whole(data["seats"], 1),
         votes_allowed=whole(data["votes_allowed"], 1),
-        two_way=bool(data["two_way"]),
-        threshold=None if data["threshold"] is None else _fraction(data["threshold"]),
-        proposal=data["proposal"],
+        rule=rule,
         write_ins=whole(data["write_ins"]),
-        prior=(alpha, beta),
     )
 
 
@@ -88,14 +96,17 @@ def check_limit(limit: Fraction) -> None:
 
 def check_contest(contest: Contest, rule: StoppingRule) -> None:
     _check_names(contest)
-    _check_rule(contest)
     if contest.reported is not None:
         _check_votes(contest)
-    elif not contest.two_way or rule.method != StoppingRule().method:
+    elif not isinstance(contest.rule, TwoWay) or rule.method != StoppingRule().method:
         raise AuditError(
             f"{contest.name}: the {rule.method} method needs the reported totals. "
             "Give them with --reported or --results."
         )
+    try:
+        contest.rule.check(contest)
+    except AuditError as error:
+        raise error.at(contest.name) from error
 
 
 def _check_names(contest: Contest) -> None:
@@ -112,28 +123,6 @@ def _check_names(contest: Contest) -> None:
         taken.add(fold(name))
 
 
-def _check_rule(contest: Contest) -> None:
-    where, single = contest.name, contest.seats == contest.votes_allowed == 1
-    if contest.two_way and (
-        not single or contest.names[1:] != (OTHER,) or contest.proposal == OTHER
-    ):
-        raise AuditError(f"{where}: one name alone takes one seat. List all the candidates.")
-    if (contest.threshold is None) != (contest.proposal not in contest.names):
-        raise AuditError(f"{where}: a threshold needs the one choice that it is for.")
-    if contest.threshold is not None and not (single and 0 < contest.threshold < 1):
-        raise AuditError(
-            f"{where}: a threshold is a share between 0 and 1, such as 2/3, "
-            "in a contest with one seat and one vote."
-        )
-    if not all(math.isfinite(weight) and weight > 0 for weight in contest.prior):
-        raise AuditError(f"{where}: both numbers of a prior must be above 0, such as 1,1.")
-    if contest.prior != (1, 1) and not contest.two_way:
-        raise AuditError(
-            f"{where}: --prior and --forecast are for two-way contests, which name one "
-            "candidate alone. Leave them out; they never change the risk."
-        )
-
-
 def _check_votes(contest: Contest) -> None:
     reported = contest.reported or {}
     where, ballots, votes = contest.name, contest.ballots, sum(reported.values())
@@ -144,28 +133,6 @@ def _check_votes(contest: Contest) -> None:
             f"{contest.votes_allowed} allowed on each. Check the totals and the number of "
             "ballots, and give --seats or --votes-allowed if a voter may mark several."
         )
-    if contest.two_way and not (contest.passed and reported[contest.names[0]] > _line(contest)):
-        raise AuditError(
-            f"{where}: one name alone claims more than {contest.threshold or 'half'} of all "
-            f"{ballots:,} ballots, and {contest.names[0]} has {reported[contest.names[0]]:,}. "
-            "List the other candidates too, each with --reported NAME=VOTES."
-        )
-    if contest.threshold is not None:
-        return
-    last = min((reported[name] for name in contest.winners), default=0)
-    groups = {c.name: reported[c.name] for c in contest.candidates if c.lump}
-    if contest.write_ins:
-        groups["Write-ins"] = contest.write_ins
-    for name, total in groups.items():
-        if total >= last or len(contest.winners) < min(contest.seats, len(contest.candidates)):
-            raise AuditError(
-                f'{where}: "{name}" puts {total:,} votes for several people together, and the '
-                "last winner does not lead it. Give the results by candidate."
-            )
-
-
-def _line(contest: Contest) -> Fraction:
-    return (contest.threshold or HALF) * contest.ballots
 
 
 def set_up(audit: Audit, event: Event) -> None:

@@ -7,7 +7,10 @@ from functools import partial
 
 import numpy as np
 
+from audit.contests.claims import HALF
 from audit.contests.contest import Contest, RoundTally
+from audit.contests.threshold import Threshold
+from audit.contests.two_way import TwoWay
 from audit.stats.estimates.posterior import Posterior
 from audit.stats.population import combined, posterior_weights, standing, votes_seen
 from audit.stats.probability.fourier import Race, Rival
@@ -42,8 +45,8 @@ def posteriors(contest: Contest, rounds: Sequence[RoundTally]) -> dict[str, Post
     """Return each candidate's posterior. A ballot that was not found is no vote, or Other's."""
     counts = combined(rounds)
     seen, drawn = votes_seen(counts), counts.total()
-    if contest.two_way:
-        (named, other), (alpha, beta) = contest.names, contest.prior
+    if isinstance(contest.rule, TwoWay):
+        (named, other), (alpha, beta) = contest.names, contest.rule.prior
         return {
             named: Posterior(contest.ballots, drawn, seen[named], (alpha, beta)),
             other: Posterior(contest.ballots, drawn, drawn - seen[named], (beta, alpha)),
@@ -57,12 +60,14 @@ def beliefs(contest: Contest, rounds: Sequence[RoundTally]) -> Beliefs:
     """Return the totals, which are exact, and the chances: exact if two-way, else within 0.002."""
     each = posteriors(contest, rounds)
     mixture = Mixture(posterior_weights(contest, rounds), REINFORCE)
-    exact = contest.two_way or contest.uncontested or not each[contest.names[0]].unread
+    exact = (
+        isinstance(contest.rule, TwoWay) or contest.uncontested or not each[contest.names[0]].unread
+    )
     if contest.uncontested:
         wins, upset = dict.fromkeys(contest.winners, 1.0), 0.0
-    elif contest.threshold is not None:
+    elif isinstance(contest.rule, Threshold) or getattr(contest.rule, "threshold", None):
         wins, upset = _threshold_chances(contest, each, mixture)
-    elif contest.two_way:
+    elif isinstance(contest.rule, TwoWay):
         half = contest.ballots / 2
         wins = {name: posterior.sf(half) for name, posterior in each.items()}
         upset = each[contest.names[0]].cdf(half)
@@ -90,25 +95,25 @@ def _threshold_chances(
     contest: Contest, each: Mapping[str, Posterior], mixture: Mixture
 ) -> tuple[dict[str, float], float]:
     """Those who stood against a proposal win together, when it falls short."""
-    assert contest.threshold is not None and contest.proposal is not None
-    yes = frozenset({contest.proposal})
+    name, threshold = contest.rule.line(contest) or ("", HALF)
+    yes = frozenset({name})
     no = frozenset(each) - yes
-    needed, whole = contest.threshold.as_integer_ratio()
-    proposal = each[contest.proposal]
+    needed, whole = threshold.as_integer_ratio()
+    proposal = each[name]
 
     def ahead(side: frozenset[str], other: frozenset[str], share: int) -> float:
         w, l = (sum(each[name].seen for name in names) for names in (side, other))
         if not proposal.unread:
             return float(w * whole > share * (w + l))
-        if contest.two_way:
+        if isinstance(contest.rule, TwoWay):
             return each[min(side)].sf(contest.ballots * share // whole)
         ours, theirs = mixture.weight(side, other), mixture.weight(other, side)
         rival = Rival(theirs, lambda wins: np.ceil((w + wins) * (whole - share) / share) - 1 - l)
         return Race(mixture.total, REINFORCE, proposal.unread, [ours, theirs]).chance(ours, [rival])
 
     passes, fails = ahead(yes, no, needed), ahead(no, yes, whole - needed)
-    wins = dict.fromkeys(contest.names, fails) | {contest.proposal: passes}
-    return wins, 1 - (passes if contest.passed else fails)
+    wins = dict.fromkeys(contest.names, fails) | {name: passes}
+    return wins, 1 - (passes if name in contest.winners else fails)
 
 
 def _seat_chances(

@@ -9,8 +9,8 @@ from math import ceil, floor, sqrt
 
 import numpy as np
 
-from audit.contests.claims import claims_of
 from audit.contests.contest import OTHER, Candidate, Contest, RoundTally
+from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
 from audit.limits import BALLOTS
 from audit.stats.estimates.posterior import Posterior
@@ -93,7 +93,7 @@ def simulate(
         Candidate(name=_WINNER, reported=reported),
         Candidate(name=OTHER, reported=None if reported is None else ballots - reported),
     )
-    contest = Contest(name="The simulation", ballots=ballots, candidates=candidates, two_way=True)
+    contest = Contest(name="The simulation", ballots=ballots, candidates=candidates, rule=TwoWay())
     rule = StoppingRule(limit, method)
     if every is None:
         if reported is None and 2 * true <= ballots:
@@ -103,7 +103,7 @@ def simulate(
             )
         rounds = _Rounds(contest, true, rule, 0.9 if chance is None else chance, most)
         return _take_rounds(rounds, most, progress)
-    test = polling_test(claims_of(contest)[0], ballots, rule)
+    test = polling_test(contest.claims[0], ballots, rule)
 
     def least(drawn: int) -> int:
         return ceil(crossing(test, Seen(), drawn, drawn, committed=False))
@@ -194,7 +194,7 @@ class _Rounds:
         self, contest: Contest, true: int, rule: StoppingRule, chance: float, most: int
     ) -> None:
         self._contest, self._rule, self._chance, self._most = contest, rule, chance, most
-        self._test = polling_test(claims_of(contest)[0], contest.ballots, rule)
+        self._test = polling_test(contest.claims[0], contest.ballots, rule)
         self._truth = Urn(true, contest.ballots - true, REMOVE)
         self._random = np.random.default_rng(_SEED)
         self._assume = None if contest.reported else {_WINNER: Fraction(true, contest.ballots)}

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from audit.contests.claims import Claim, Look, claims_of, looks_at
+from audit.contests.claims import Claim
 from audit.contests.contest import Contest, RoundTally
 from audit.errors import AuditError
+from audit.stats.polling.looks import Look, looks_at
 from audit.stats.polling.risk import polling_test
 from audit.stats.stopping_rule import StoppingRule
 
@@ -40,7 +41,7 @@ def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -
     contest has no claims, and so no risk.
     """
     complete = unread_ballots(contest, rounds) == 0 and bool(rounds)
-    claims = claims_of(contest)
+    claims = () if contest.uncontested else contest.claims
     histories, leads, stuck = [], [], False
     for claim in claims:
         looks = looks_at(claim, rounds)

@@ -12,8 +12,9 @@ from functools import cached_property, lru_cache
 from math import exp, inf, log, sqrt
 from typing import NamedTuple
 
-from audit.contests.claims import Claim, Look
+from audit.contests.claims import Claim
 from audit.errors import AuditError
+from audit.stats.polling.looks import Look
 from audit.stats.probability.numerics import first_reaching, log_falling, log_ways
 from audit.stats.probability.urn import REINFORCE, REMOVE, REPLACE, Urn
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule

@@ -5,10 +5,11 @@ from fractions import Fraction
 from functools import cached_property, partial, reduce
 from typing import Literal
 
-from audit.contests.claims import looks_at
 from audit.contests.contest import Contest, RoundTally
+from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
 from audit.stats.polling.assessment import assess, unread_ballots
+from audit.stats.polling.looks import looks_at
 from audit.stats.polling.planning.sizing import SizeSearch
 from audit.stats.polling.planning.stopping import Outlook, Standing
 from audit.stats.polling.risk import Seen, polling_test
@@ -106,7 +107,7 @@ class Planner:
                 rough=outlook.rough_size(),
                 most=self.left,
                 unread=self._unread,
-                exact=self._contest.two_way or outlook.pair_only,
+                exact=isinstance(self._contest.rule, TwoWay) or outlook.pair_only,
             )
         return self._searches[committed]
 

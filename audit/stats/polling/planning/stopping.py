@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from audit.contests.claims import Claim, Look
+from audit.contests.claims import Claim
+from audit.stats.polling.looks import Look
 from audit.stats.polling.planning.boundary import crossing, trace
 from audit.stats.polling.risk import PollingTest, Seen
 from audit.stats.probability.fourier import Race, Rival
