@@ -48,7 +48,9 @@ def claim_risk(ballots, reported, f, limit, method, looks):
         n = w + l
         u = bound(ballots, drawn, n, slack) if default else None
         lead = w > f * n and w * (w - 1) / f + l * (l - 1) / (1 - f) >= n * (n - 1)
-        if (lead or (default and w > f * u)) and bet(w, l):
+        if n and w <= f * n:
+            risk = Fraction(1)
+        elif (lead or (default and w > f * u)) and bet(w, l):
             tail = range(m - k + 1 if committed and method != "bravo" else 1)
             ties = sum(comb(m, k + j) * tie(w + j, l - j, u) for j in tail)
             risk = min(risk, slack + ties / sum(comb(m, k + j) * bet(w + j, l - j) for j in tail))

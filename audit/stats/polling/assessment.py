@@ -2,24 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from audit.contests.claims import Claim
 from audit.contests.contest import Contest, RoundTally
 from audit.errors import AuditError
-from audit.stats.polling.looks import Look, looks_at
+from audit.stats.polling.looks import looks_at
 from audit.stats.polling.risk import polling_test
 from audit.stats.stopping_rule import StoppingRule
-
-
-class ClaimTest(Protocol):
-    """All that a contest's verdict needs of a method."""
-
-    def risks(self, looks: Sequence[Look]) -> list[float]:
-        """Return the claim's risk as it stood after each look."""
-
-    def stuck(self, looks: Sequence[Look]) -> bool:
-        """Whether no further look can lower the risk."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +17,7 @@ class Assessment:
     by_round: tuple[float, ...]  # The contest's risk as it stood after each round.
     claims: tuple[tuple[Claim, float], ...]
     confirmed: bool
+    withdrawn: bool  # An earlier round confirmed the contest, and later ballots took that back.
     complete: bool  # Every ballot was read, so the count alone decided.
     tied: bool  # That count is exactly on the line, and on the wrong side of none.
     stuck: bool  # A published method met a ballot to which it gave no chance, and cannot finish.
@@ -47,7 +37,7 @@ def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -
         looks = looks_at(claim, rounds)
         history = [1.0] * (len(rounds) + 1)
         if claim.testable:
-            test: ClaimTest = polling_test(claim, contest.ballots, rule)
+            test = polling_test(claim, contest.ballots, rule)
             history[1:] = test.risks(looks)
             stuck |= history[-1] > rule.limit and test.stuck(looks)
         if complete:
@@ -61,6 +51,7 @@ def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -
         by_round=tuple(worst[1:]),
         claims=tuple(zip(claims, (history[-1] for history in histories), strict=True)),
         confirmed=worst[-1] <= rule.limit,
+        withdrawn=min(worst) <= rule.limit < worst[-1],
         complete=complete,
         tied=bool(leads) and min(leads) == 0,
         stuck=stuck and not complete,

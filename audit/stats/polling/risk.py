@@ -43,13 +43,29 @@ class PollingTest:
     tails: bool  # Whether a committed round earns the ratio of tails.
 
     def risks(self, looks: Sequence[Look]) -> list[float]:
-        """Return the claim's risk as it stood after each look: the least so far."""
+        """Return the claim's risk as it stood after each look.
+
+        That is the least of the looks' own risks since the sample last stood against the claim.
+        """
         risks, least, seen = [], 1.0, Seen()
-        for look in looks:
-            least = min(least, _remembered_risk(self, seen, look))
+        for look, own in zip(looks, self.look_risks(looks), strict=True):
+            seen = seen.plus(look)
+            least = 1.0 if self.stands_against(seen) else min(least, own)
             risks.append(least)
+        return risks
+
+    def look_risks(self, looks: Sequence[Look]) -> list[float]:
+        """Return each look's own risk."""
+        risks, seen = [], Seen()
+        for look in looks:
+            risks.append(_remembered_risk(self, seen, look))
             seen = seen.plus(look)
         return risks
+
+    def stands_against(self, seen: Seen) -> bool:
+        """Whether the sample holds some of the pair's ballots, and w ≤ f·n."""
+        f, g = self._odds
+        return seen.w + seen.l > 0 and seen.w * g <= seen.l * f
 
     def stuck(self, looks: Sequence[Look]) -> bool:
         """Whether the bet gave no chance to what was seen, so that no later look can confirm."""
