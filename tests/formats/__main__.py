@@ -29,8 +29,8 @@ def _in_the_room(office):
     return file
 
 
-kept = Path(__file__).resolve().parent / formats()[-1]
-kept.mkdir()  # One that is already kept is never rewritten.
+kept = Path(__file__).resolve().parent / formats()[-1] / "everything"
+kept.mkdir(parents=True)  # One that is already kept is never rewritten.
 os.environ["AUDIT_BY"] = "Clerk"
 with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
     office = Office(Path(folder))

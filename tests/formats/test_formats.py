@@ -1,4 +1,8 @@
-"""Audits that earlier releases wrote open with the same figures, and their evidence verifies."""
+"""Audits that earlier releases wrote open with the same figures, and their evidence verifies.
+
+Each folder holds an audit file, its evidence and its status, as that release wrote them. None is
+ever rewritten. Some hold what today's rules would refuse, and these must open too.
+"""
 
 import json
 import shutil
@@ -9,29 +13,58 @@ import pytest
 from audit.ledger.replay import RULES
 from audit.storage.database import formats
 
-KEPT = sorted(Path(__file__).parent.glob("[0-9]*"))
+HERE = Path(__file__).parent
+KEPT = sorted(path.relative_to(HERE).as_posix() for path in HERE.glob("[0-9]*/*"))
+
+# Verdicts that were wrong when they were given: by kept audit, each contest's verdict today.
+CHANGED: dict[str, dict[str, str]] = {}
 
 
-def figures(status):
-    for contest in status["contests"]:
-        yield from (contest[key] for key in ("name", "ballots", "sampled", "verdict", "risk"))
-        for each in contest["candidates"]:
-            yield from (each[key] for key in ("name", "reported", "sampled", "mean", "low", "high"))
+@pytest.fixture(params=KEPT)
+def kept(request, office):
+    shutil.copy(HERE / request.param / "audit.db", office.folder)
+    shutil.unpack_archive(HERE / request.param / "evidence.zip", office.folder / "evidence")
+    return request.param
 
 
-@pytest.mark.parametrize("kept", KEPT, ids=lambda kept: kept.name)
-def test_a_kept_audit_opens_whole(office, kept):
-    shutil.copy(kept / "audit.db", office.folder)
-    shutil.unpack_archive(kept / "evidence.zip", office.folder / "evidence")
-    then, now = json.loads((kept / "status.json").read_text()), office.json("status")
-    assert list(figures(now)) == pytest.approx(list(figures(then)))
-    for checked in (office.json("verify"), office.json("verify evidence"), now):
-        assert checked["fingerprint"] == then["fingerprint"]
-    office("report")
-    office("draw --set Bond")
+def status_then(kept):
+    return json.loads((HERE / kept / "status.json").read_text(encoding="utf-8"))
+
+
+def figures(contest):
+    yield from (contest[key] for key in ("name", "ballots", "sampled", "verdict", "risk"))
+    yield from contest["winners"]
+    yield from contest["risk_by_round"]
+    for each in contest["candidates"]:
+        yield from (each[key] for key in ("name", "reported", "sampled", "mean", "low", "high"))
+
+
+def test_a_kept_audit_gives_the_same_figures(office, kept):
+    changed = CHANGED.get(kept, {})
+    then, now = status_then(kept)["contests"], office.json("status")["contests"]
+    for old, new in zip(then, now, strict=True):
+        if old["name"] in changed:
+            assert old["verdict"] != new["verdict"] == changed[old["name"]]
+        else:
+            assert list(figures(new)) == pytest.approx(list(figures(old)))
+
+
+def test_a_kept_audit_and_its_evidence_verify_and_are_left_unchanged(office, kept):
+    before = office.files()
+    for command in ("status", "verify", "verify evidence"):
+        assert office.json(command)["fingerprint"] == status_then(kept)["fingerprint"]
+    assert office.files() == before
+
+
+def test_a_kept_audit_can_be_added_to(office, kept):
+    office("add --contest Treasurer --reported Elm=70 --reported Fir=20 --ballots 90")
+    office("export later")
+    for command in ("verify", "verify later"):
+        office(command, "--fingerprint", status_then(kept)["fingerprint"])
 
 
 def test_todays_format_is_kept_with_every_kind_of_event(office):
-    assert KEPT[-1].name == formats()[-1], "Run python -m tests.formats"
-    shutil.copy(KEPT[-1] / "audit.db", office.folder)
+    latest = HERE / formats()[-1] / "everything"
+    assert latest.is_dir(), "Run python -m tests.formats"
+    shutil.copy(latest / "audit.db", office.folder)
     assert {entry["kind"] for entry in office.json("log")["entries"]} == set(RULES)
