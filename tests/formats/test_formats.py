@@ -17,7 +17,9 @@ HERE = Path(__file__).parent
 KEPT = sorted(path.relative_to(HERE).as_posix() for path in HERE.glob("[0-9]*/*"))
 
 # Verdicts that were wrong when they were given: by kept audit, each contest's verdict today.
-CHANGED: dict[str, dict[str, str]] = {}
+CHANGED = {
+    "0002/confirmed-then-contradicted": {"Contest": "continue"},
+}
 
 
 @pytest.fixture(params=KEPT)
