@@ -289,12 +289,12 @@ def test_ways_to_type_a_candidate(row, typed):
     ],
 )
 def test_figures_that_do_not_hold_together_are_that_contests_problem(texts, problem):
-    assert re.search(problem, read(*texts)[0].problem)
+    assert re.search(problem, str(read(*texts)[0].problem))
 
 
 def test_one_contests_problem_leaves_the_others_usable():
     north, south = read("Seat,Lab,Con,Others / N,6,4,9 / S,6,4,5")
-    assert north.problem.startswith("r0.csv, N: ")
+    assert str(north.problem).startswith("r0.csv, N: ")
     assert south.problem is None
 
 
@@ -356,7 +356,7 @@ def test_a_bad_file_is_refused(text, message):
     ],
 )
 def test_a_doubt_shows_the_choices_and_column_settles_it(text, role, choices, answer):
-    with pytest.raises(ColumnDoubt, match=f"--column {role}=HEADER") as caught:
+    with pytest.raises(ColumnDoubt, match=f"{role}=") as caught:
         read(text)
     assert (caught.value.file, caught.value.role, caught.value.choices) == ("r0.csv", role, choices)
     assert votes(one(text, columns=answer)) == ASH_BIRCH
@@ -364,7 +364,7 @@ def test_a_doubt_shows_the_choices_and_column_settles_it(text, role, choices, an
 
 def test_an_unknown_column_that_groups_the_candidates_is_not_passed_over():
     text = "Poll,Name,Votes / N,Ash,6 / N,Birch,4 / S,Cedar,3 / S,Elm,2"
-    with pytest.raises(ColumnDoubt, match="contest=HEADER"):
+    with pytest.raises(ColumnDoubt, match="contest=Poll"):
         read(text)
     assert [c.area for c in read(text, columns=["contest=Poll"])] == ["N", "S"]
     assert [c.area for c in read(text, columns=["office=Poll"])] == ["", ""]

@@ -1,21 +1,36 @@
 """Reported results: long or wide, whole or by precinct, in one file or several."""
 
+import csv
+import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from audit import limits
+from audit.errors import AuditError
 from audit.names import fold
-from audit.readers.results.contest import Reading, ReportedContest
+from audit.readers.results.answers import Answers, parse_treat
+from audit.readers.results.contest import Reading
 from audit.readers.results.entries import Entry, Part, read_entries
 from audit.readers.results.labels import CHOICES, Kind
 from audit.readers.results.layout import SEATS, SPLIT, Layout, read_layout
 from audit.readers.results.places import Title, place, with_part
+from audit.readers.results.reported import BallotCount, ReportedContest, Results, SetAside
 from audit.readers.results.tally import Tally
 from audit.readers.sources import Source
 from audit.readers.tables.columns import RESULT_ROLES, Columns
 
-__all__ = ["ReportedContest", "read_results"]
+__all__ = [
+    "Answers",
+    "BallotCount",
+    "ReportedContest",
+    "Results",
+    "SetAside",
+    "parse_treat",
+    "read_reported",
+    "read_results",
+    "read_totals",
+]
 
 
 @dataclass
@@ -26,6 +41,17 @@ class _Found:
     wide: bool
     entries: list[Entry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+
+
+def read_reported(sources: Sequence[Source], answers: Answers) -> Results:
+    return Results(tuple(read_results(sources, Columns(answers.columns))), ())
+
+
+def read_totals(name: str, totals: Sequence[tuple[str, int]], answers: Answers) -> Results:
+    """Read typed totals as the rows of a file are read."""
+    text = io.StringIO()
+    csv.writer(text).writerows([("Contest", "Candidate", "Votes"), *((name, *t) for t in totals)])
+    return read_reported([Source("The totals", text.getvalue().encode())], answers)
 
 
 def read_results(sources: Sequence[Source], columns: Columns) -> list[ReportedContest]:
@@ -151,6 +177,14 @@ def _reported(contests: list[_Found], area_rows: dict[str, list[Entry]]) -> list
                 ballots=ballots[reading],
                 votes_total=reading.valid,
                 problem=f"{contest.entries[0].file}, {name}: {problem}" if problem else None,
+                refusal=AuditError(problem).at(f"{contest.entries[0].file}, {name}")
+                if problem
+                else None,
+                area_ballots=ballots[reading],
+                cast=BallotCount(own, "the ballots cast", True)
+                if (own := sum(reading.ballots_by_part().values()))
+                else None,
+                rejected=reading.rejected,
             )
         )
     return reported

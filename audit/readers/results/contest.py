@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from audit import limits
 from audit.contests.contest import Candidate
@@ -21,20 +20,6 @@ _VOTE_FOR = re.compile(
     rf"vote for (?:up to |not? more than )?(?:(\d{{1,3}})|({'|'.join(_NUMBERS)}))\b",
     re.I | re.ASCII,
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReportedContest:
-    name: str  # Unique among the contests read together.
-    aliases: tuple[str, ...] = ()
-    area: str = ""  # Contests on the same ballots have the same area.
-    candidates: tuple[Candidate, ...]
-    write_ins: int = 0
-    seats: int | None = None
-    votes_allowed: int | None = None
-    ballots: int | None = None  # Cast in the whole area. Votes alone never stand in for it.
-    votes_total: int  # All valid votes, with write-ins and any that no row names.
-    problem: str | None = None  # Why this contest cannot be audited from these files.
 
 
 class Reading:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from audit.errors import AuditError
+from audit.advice import Field
+from audit.errors import Answer, AuditError, Question
 from audit.names import fold, listed, pick, quoted
 from audit.readers.sources import Source
 from audit.readers.tables import HeaderTest, NoHeader, Table, read_rows
@@ -19,6 +20,8 @@ MANIFEST_ROLES: Mapping[str, str] = {
     "container": "the box or bag that holds each batch",
     "location": "where each batch is kept",
     "tabulator": "the scanner that counted each batch",
+    "area": "the county, ward or constituency that keeps each batch",
+    "counted-for": "the choice that each sorted batch was counted for",
 }
 RESULT_ROLES: Mapping[str, str] = {
     "contest": "the contest, or the area that has a contest of its own",
@@ -40,18 +43,26 @@ _ROLE_ALIASES = {"ballots": ("count",), "ballots-cast": ("cast",), "precinct": (
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
-class ColumnDoubt(AuditError):
+class ColumnDoubt(Question):
     """Only the official can say which of `choices` plays `role` in `file`."""
 
-    def __init__(self, file: str, role: str, choices: Iterable[str], cause: str = "") -> None:
+    def __init__(
+        self, file: str, role: str, choices: Iterable[str], cause: str = "", several: bool = False
+    ) -> None:
         self.file = file
         self.role = role
         self.choices: list[str] = list(dict.fromkeys(filter(None, choices)))
         cause = cause or f"It is not clear which column holds {_ROLES[role]}."
-        super().__init__(
-            f"{file}: {cause} Name the column with --column {role}=HEADER, "
-            f"where HEADER is {_quoted(self.choices)}."
-        )
+        answers = [column_answer(f'"{one_line(each)}"', role, each) for each in self.choices]
+        super().__init__(f"{file}: {cause}", answers, several=several)
+
+
+def column_answer(label: str, role: str, header: str) -> Answer:
+    return Answer(label, Field.COLUMN(f"{role}={one_line(header)}"))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,7 @@ class Columns:
             if role in roles and not any(_positions(name, header) for header in headers):
                 known = dict.fromkeys(cell for header in headers for cell in header if cell)
                 cure = f"Choose {_quoted(known)}." if known else f"Give a {kind}, or leave it out."
-                raise AuditError(f'--column {role}: no {kind} has a column "{name}". {cure}')
+                raise AuditError(f'No {kind} has a column "{name}", for the role {role}.', cure)
 
 
 def parse_columns(pairs: Sequence[str]) -> Columns:
@@ -87,8 +98,10 @@ def parse_columns(pairs: Sequence[str]) -> Columns:
         role, _, header = pair.partition("=")
         if not header.strip():
             raise AuditError(
-                f'--column "{pair}" needs a role and a header, as in --column "votes=Total". '
-                f"The roles are {listed(roles)}."
+                f'"{pair}" needs a role and a header. The roles are {listed(roles)}.',
+                "For example, give ",
+                Field.COLUMN("votes=Total"),
+                ".",
             )
         parsed.append((pick(role.replace("_", "-"), roles, "column role"), header.strip()))
     return Columns(tuple(dict.fromkeys(parsed)))
@@ -126,4 +139,4 @@ def _positions(name: str, header: Sequence[str]) -> list[int]:
 
 
 def _quoted(headers: Iterable[str]) -> str:
-    return quoted(" ".join(header.split()) for header in headers)
+    return quoted(map(one_line, headers))

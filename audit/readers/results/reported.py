@@ -1,0 +1,51 @@
+"""What the results reader hands to set-up."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from audit.contests.contest import Candidate
+from audit.errors import AuditError
+
+
+class BallotCount(NamedTuple):
+    """The ballots cast in one contest. Votes alone never stand in for them."""
+
+    number: int
+    source: str  # Such as "the verified ballots".
+    counted: bool  # False if it is only the valid votes and the ballots without one, added up.
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportedContest:
+    name: str  # Unique among the contests read together.
+    aliases: tuple[str, ...] = ()
+    area: str = ""  # The ward, say, on whose own paper it is. Empty if the results have one area.
+    district: str = ""  # Where only some of the area's ballots carry it: a district or a party.
+    counties: tuple[str, ...] = ()  # Or other such areas, whose results were added up.
+    candidates: tuple[Candidate, ...]
+    write_ins: int = 0
+    votes_total: int  # All valid votes, with write-ins and any that no row names.
+    seats: int | None = None  # None if nothing gave them.
+    votes_allowed: int | None = None
+    cast: BallotCount | None = None
+    area_ballots: int | None = None  # Cast in the whole area, with or without this contest.
+    ballots: int | None = None
+    rejected: int | None = None
+    blank: int | None = None
+    overvotes: int | None = None
+    undervotes: int | None = None
+    problem: str | None = None
+    refusal: AuditError | None = None  # Why it cannot be audited yet. It may be a Question.
+
+
+class SetAside(NamedTuple):
+    """A row, a column or a contest whose figures are no candidate's votes."""
+
+    text: str  # A whole sentence.
+    contest: str = ""  # Empty if it is not one contest's.
+    votes: int | None = None
+
+
+class Results(NamedTuple):
+    contests: tuple[ReportedContest, ...]
+    set_aside: tuple[SetAside, ...]
