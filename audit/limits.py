@@ -13,7 +13,7 @@ class Limit:
     def check(self, amount: int, where: str) -> None:
         if amount > self.most:
             raise AuditError(
-                f"{where}: past the limit of {self.words}. "
+                f"{where}: past the limit of {self.words}.",
                 "Check the input, or split the work into smaller audits."
             )
 
@@ -23,3 +23,6 @@ BATCHES = Limit(2_000_000, "2 million batches")
 CONTESTS = Limit(5_000, "5,000 contests")
 CANDIDATES = Limit(500, "500 candidates in a contest")
 INPUT_BYTES = Limit(200_000_000, "200 MB of input once unpacked")
+# Cast vote records are streamed, so they have limits of their own.
+CARDS = Limit(20_000_000, "20 million cards")
+RECORD_BYTES = Limit(50_000_000_000, "50 GB of records once unpacked")
