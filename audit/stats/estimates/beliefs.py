@@ -12,9 +12,9 @@ from audit.contests.contest import Contest, RoundTally
 from audit.contests.threshold import Threshold
 from audit.contests.two_way import TwoWay
 from audit.stats.estimates.posterior import Posterior
+from audit.stats.mixture import Mixture, averages
 from audit.stats.population import combined, posterior_weights, standing, votes_seen
 from audit.stats.probability.fourier import Race, Rival
-from audit.stats.probability.mixture import Mixture, averages
 from audit.stats.probability.numerics import Floats
 from audit.stats.probability.urn import REINFORCE
 

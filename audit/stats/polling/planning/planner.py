@@ -8,13 +8,13 @@ from typing import Literal
 from audit.contests.contest import Contest, RoundTally
 from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
+from audit.stats.mixture import Mixture
 from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.looks import looks_at
 from audit.stats.polling.planning.sizing import SizeSearch
 from audit.stats.polling.planning.stopping import Outlook, Standing
 from audit.stats.polling.risk import Seen, polling_test
 from audit.stats.population import posterior_weights, unread_population
-from audit.stats.probability.mixture import Mixture
 from audit.stats.probability.urn import REINFORCE, REMOVE
 from audit.stats.stopping_rule import StoppingRule
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from audit.contests.claims import Claim
+from audit.stats.mixture import Mixture, averages
 from audit.stats.polling.looks import Look
 from audit.stats.polling.planning.boundary import crossing, trace
 from audit.stats.polling.risk import PollingTest, Seen
 from audit.stats.probability.fourier import Race, Rival
-from audit.stats.probability.mixture import Mixture, averages
 from audit.stats.probability.numerics import Floats
 from audit.stats.probability.urn import REMOVE, Urn
 
