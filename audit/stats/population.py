@@ -7,6 +7,8 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from math import ceil, floor
 
+from audit.advice import Field
+from audit.contests.claims import Side
 from audit.contests.contest import NO_VOTE, NOT_FOUND, WRITE_IN, Contest, RoundTally, Votes
 from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
@@ -24,25 +26,39 @@ def reported_population(
 
 
 def unread_population(
-    contest: Contest, rounds: Sequence[RoundTally], assume: Mapping[str, Fraction] | None = None
+    contest: Contest,
+    rounds: Sequence[RoundTally],
+    assume: Mapping[str, Fraction] | None = None,
+    *,
+    missing: int = 0,
 ) -> dict[Votes, int]:
-    """Return the unread ballots: the totals less those seen, none below 0, scaled to fit."""
+    """Return the unread ballots: the totals less those seen, none below 0, scaled to fit.
+
+    `missing` of them are not in the manifest. They are left out, and take their part of every
+    total with them.
+    """
     counts, totals = combined(rounds), _totals(contest, assume)
     seen, unread = votes_seen(counts), contest.ballots - counts.total()
-    left = {
-        name: max(0, total - seen[name] - (0 if name in contest.winners else counts[NOT_FOUND]))
-        for name, total in totals.items()
-    }
+    if counts[NOT_FOUND]:
+        seen.update({name: counts[NOT_FOUND] for name in totals if _loses(contest, name)})
+    left = {name: max(0, total - seen[name]) for name, total in totals.items()}
+    found = unread - missing
     if contest.votes_allowed == 1:
         blank = max(0, contest.ballots - sum(totals.values()) - counts[NO_VOTE])
         if any(left.values()):
-            *shares, _ = _apportion([*left.values(), blank], unread)
+            *shares, _ = _apportion([*left.values(), blank], found)
             left = dict(zip(left, shares, strict=True))
         elif isinstance(contest.rule, TwoWay):
-            left[contest.names[1]] = unread
-    elif (needed := _ballots_needed(left, contest.votes_allowed)) > unread:
-        left = {name: total * unread // needed for name, total in left.items()}
-    return _ballots_with(contest, left, unread)
+            left[contest.names[1]] = found
+    elif room := max(unread, _ballots_needed(left, contest.votes_allowed)):
+        left = {name: total * found // room for name, total in left.items()}
+    return _ballots_with(contest, left, found)
+
+
+def _loses(contest: Contest, name: str) -> bool:
+    """Whether a vote for this choice counts against some claim."""
+    votes = frozenset({name})
+    return any(claim.side(votes) is Side.LOSER for claim in contest.claims)
 
 
 def posterior_weights(contest: Contest, rounds: Sequence[RoundTally]) -> dict[Votes, float]:
@@ -85,12 +101,17 @@ def _totals(contest: Contest, assume: Mapping[str, Fraction] | None) -> dict[str
     reported = contest.reported
     if not assume:
         if reported is None:
-            raise AuditError(f"{contest.name} has no reported result. Assume a share instead.")
+            raise AuditError(
+                f"{contest.name} has no reported result.",
+                "Suppose a share, with ",
+                Field.ASSUME("NAME=55%"),
+                ".",
+            )
         return dict(reported)
     weights = reported or dict.fromkeys(contest.names, 1)
     for name, share in assume.items():
         if name not in weights:
-            raise AuditError(f'"{name}" is not a candidate in {contest.name}. Check the name.')
+            raise AuditError(f'"{name}" is not a candidate in {contest.name}.', "Check the name.")
         if not 0 <= share <= 1:
             raise AuditError(f"The share assumed for {name} must be from 0% to 100%.")
     spare = 1 - sum(assume.values())
@@ -99,8 +120,8 @@ def _totals(contest: Contest, assume: Mapping[str, Fraction] | None) -> dict[str
         rest = {name: 1 for name in rest if name != WRITE_IN}
     if spare < 0 or (spare and not rest):
         raise AuditError(
-            f"The shares assumed in {contest.name} add up to {float(1 - spare):.1%}, not 100%. "
-            "Change one, or leave a candidate out to take the rest."
+            f"The shares assumed in {contest.name} add up to {float(1 - spare):.1%}, not 100%.",
+            "Change one, or leave a candidate out to take the rest.",
         )
     others = sum(rest.values()) or 1
     shares = [assume.get(name, spare * Fraction(rest.get(name, 0), others)) for name in weights]
@@ -130,8 +151,8 @@ def _ballots_with(contest: Contest, totals: Mapping[str, int], ballots: int) -> 
     allowed = contest.votes_allowed
     if _ballots_needed(totals, allowed) > ballots:
         raise AuditError(
-            f"{contest.name}: {ballots:,} ballots cannot hold those votes. "
-            "Check the totals, or assume a smaller share."
+            f"{contest.name}: {ballots:,} ballots cannot hold those votes.",
+            "Check the totals, or assume a smaller share.",
         )
     if allowed == 1:
         population = Counter({frozenset({name}): total for name, total in totals.items()})

@@ -140,3 +140,18 @@ def test_a_lump_never_wins_and_a_lone_candidate_always_does():
 def test_five_hundred_candidates_start_level():
     found = beliefs(contest(10**9, *range(500, 0, -1)), [])
     assert found.totals["Z"].win_probability == pytest.approx(1 / 500, abs=2e-4)
+
+
+@pytest.mark.parametrize("threshold", [None, Fraction(2, 3), Fraction(2, 5)])
+def test_one_candidate_against_write_ins(threshold):
+    audited = contest(40, 21, write_ins=19, threshold=threshold)
+    found = beliefs(audited, [tally(6, write_in=4)])
+    share, above, below = threshold or Fraction(1, 2), 0, 0
+    for rest, chance in exact.samples({"A": 7, "written": 5, "blank": 1}, 30, reinforced=True):
+        surplus = 6 + rest["A"] - share * (10 + rest["A"] + rest["written"])
+        above, below = above + chance * (surplus > 0), below + chance * (surplus < 0)
+    right = below if threshold == Fraction(2, 3) else above
+    assert found.totals["A"].win_probability == pytest.approx(above, abs=0.002)
+    assert found.upset_probability == pytest.approx(1 - right, abs=0.002)
+    if threshold is None:
+        assert found.totals["write-in"].win_probability == pytest.approx(below, abs=0.002)

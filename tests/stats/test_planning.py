@@ -284,6 +284,6 @@ def test_a_contest_of_very_many_claims_is_planned_by_the_closest():
 
 def test_a_small_round_is_found_a_long_tooth_below_the_next():
     for votes in range(46_000, 50_000, 200):
-        race = audit.contest({"A": votes}, 50_000, threshold="3/4", risk_limit=0.1)
-        smallest = next(size for size in range(1, 200) if race.stopping_chance(size) >= 0.8)
-        assert race.round_size(0.8) == smallest
+        ward = audit.contest({"A": votes}, 50_000, threshold="3/4", risk_limit=0.1)
+        smallest = next(size for size in range(1, 200) if ward.stopping_chance(size) >= 0.8)
+        assert ward.round_size(0.8) == smallest

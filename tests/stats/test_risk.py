@@ -40,8 +40,8 @@ def test_nothing_is_confirmed_before_a_round():
     assert (found.risk, found.by_round, found.confirmed, found.complete) == (1, (), False, False)
 
 
-def test_the_risk_is_kept_round_by_round_and_never_rises():
-    rounds = [tally(104, 96), tally(500, 401), tally(20, 180)]
+def test_the_risk_is_kept_round_by_round_and_a_weaker_lead_does_not_raise_it():
+    rounds = [tally(104, 96), tally(500, 401), tally(47, 153)]
     found = assess(two_way(50_000, 27_500), rounds, RULE)
     assert found.by_round == (1, found.risk, found.risk)
     assert found.risk == assess(two_way(50_000, 27_500), rounds[:2], RULE).risk < 0.05
@@ -214,3 +214,21 @@ def test_a_lump_is_a_loser_and_a_lone_candidate_has_no_claims():
 def test_impossible_audits_are_refused(audited, rounds, rule, words):
     with pytest.raises(AuditError, match=words):
         assess(audited, rounds, rule)
+
+
+def test_a_confirmation_is_withdrawn_when_the_sample_turns_against_it():
+    audited, first = two_way(50_000, 27_500), tally(500, 401)
+    assert not assess(audited, [first, tally(0, 98)], RULE).withdrawn
+    level = assess(audited, [first, tally(0, 99)], RULE)
+    assert (level.withdrawn, level.confirmed, level.risk) == (True, False, 1)
+    # A lead regained does not bring the old look back: only a new one can confirm.
+    assert assess(audited, [first, tally(0, 99), tally(5, 0)], RULE).withdrawn
+    again = assess(audited, [first, tally(0, 99), tally(300, 100)], RULE)
+    assert (again.confirmed, again.withdrawn) == (True, False)
+
+
+def test_ballots_not_found_can_withdraw_a_confirmation():
+    audited, first = contest(1_000, 700, 100), tally(20, 1)
+    assert assess(audited, [first], RULE).confirmed
+    found = assess(audited, [first, tally(0, not_found=20)], RULE)
+    assert [risk for _, risk in found.claims] == [1, 1]

@@ -11,8 +11,8 @@ from math import comb
 import pytest
 
 from audit.contests.claims import HALF, Pair
-from audit.stats.polling.looks import Look
-from audit.stats.polling.risk import Seen, polling_test
+from audit.stats.polling.looks import Look, Seen
+from audit.stats.polling.risk import polling_test
 from audit.stats.stopping_rule import StoppingRule
 from tests.stats.exact import splits
 

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
+from math import floor
 
 import numpy as np
 
-from audit.contests.claims import HALF
 from audit.contests.contest import Contest, RoundTally
-from audit.contests.threshold import Threshold
 from audit.contests.two_way import TwoWay
 from audit.stats.estimates.posterior import Posterior
 from audit.stats.mixture import Mixture, averages
 from audit.stats.population import combined, posterior_weights, standing, votes_seen
-from audit.stats.probability.fourier import Race, Rival
+from audit.stats.probability.fourier import JointCounts, Rival, chance_within_caps
 from audit.stats.probability.numerics import Floats
 from audit.stats.probability.urn import REINFORCE
 
@@ -63,16 +63,15 @@ def beliefs(contest: Contest, rounds: Sequence[RoundTally]) -> Beliefs:
     exact = (
         isinstance(contest.rule, TwoWay) or contest.uncontested or not each[contest.names[0]].unread
     )
+    line = contest.rule.line(contest)
     if contest.uncontested:
         wins, upset = dict.fromkeys(contest.winners, 1.0), 0.0
-    elif isinstance(contest.rule, Threshold) or getattr(contest.rule, "threshold", None):
-        wins, upset = _threshold_chances(contest, each, mixture)
-    elif isinstance(contest.rule, TwoWay):
-        half = contest.ballots / 2
-        wins = {name: posterior.sf(half) for name, posterior in each.items()}
-        upset = each[contest.names[0]].cdf(half)
-    else:
+    elif line is None:
         wins, upset = _seat_chances(contest, each, mixture)
+    elif isinstance(contest.rule, TwoWay):
+        wins, upset = _two_way_chances(contest, each, line[1])
+    else:
+        wins, upset = _threshold_chances(contest, each, mixture, *line)
     bound = not exact and upset < UPSET_BOUND / 5
     seen = votes_seen(combined(rounds))
     intervals = {posterior: posterior.interval(0.95) for posterior in set(each.values())}
@@ -91,25 +90,28 @@ def beliefs(contest: Contest, rounds: Sequence[RoundTally]) -> Beliefs:
     )
 
 
+def _two_way_chances(
+    contest: Contest, each: Mapping[str, Posterior], share: Fraction
+) -> tuple[dict[str, float], float]:
+    named, other = contest.names
+    needed, spoiling = floor(contest.ballots * share), floor(contest.ballots * (1 - share))
+    wins = {named: each[named].sf(needed), other: each[other].sf(spoiling)}
+    return wins, each[named].cdf(needed)
+
+
 def _threshold_chances(
-    contest: Contest, each: Mapping[str, Posterior], mixture: Mixture
+    contest: Contest, each: Mapping[str, Posterior], mixture: Mixture, name: str, share: Fraction
 ) -> tuple[dict[str, float], float]:
     """Those who stood against a proposal win together, when it falls short."""
-    name, threshold = contest.rule.line(contest) or ("", HALF)
     yes = frozenset({name})
     no = frozenset(each) - yes
-    needed, whole = threshold.as_integer_ratio()
-    proposal = each[name]
+    needed, whole = share.as_integer_ratio()
 
-    def ahead(side: frozenset[str], other: frozenset[str], share: int) -> float:
+    def ahead(side: frozenset[str], other: frozenset[str], part: int) -> float:
         w, l = (sum(each[name].seen for name in names) for names in (side, other))
-        if not proposal.unread:
-            return float(w * whole > share * (w + l))
-        if isinstance(contest.rule, TwoWay):
-            return each[min(side)].sf(contest.ballots * share // whole)
-        ours, theirs = mixture.weight(side, other), mixture.weight(other, side)
-        rival = Rival(theirs, lambda wins: np.ceil((w + wins) * (whole - share) / share) - 1 - l)
-        return Race(mixture.total, REINFORCE, proposal.unread, [ours, theirs]).chance(ours, [rival])
+        ours, theirs = (mixture.weight(mixture.kinds.having(names)) for names in (side, other))
+        rival = Rival(theirs, lambda wins: np.ceil((w + wins) * (whole - part) / part) - 1 - l)
+        return chance_within_caps(mixture.urn(ours), each[name].unread, [rival])
 
     passes, fails = ahead(yes, no, needed), ahead(no, yes, whole - needed)
     wins = dict.fromkeys(contest.names, fails) | {name: passes}
@@ -119,6 +121,7 @@ def _threshold_chances(
 def _seat_chances(
     contest: Contest, each: Mapping[str, Posterior], mixture: Mixture
 ) -> tuple[dict[str, float], float]:
+    # Write-ins may all be one person's, so of the lumps they alone can win.
     lumps = {candidate.name for candidate in contest.candidates if candidate.lump}
     people = {name: posterior for name, posterior in each.items() if name not in lumps}
     sure, close = _contenders(people, contest.seats)
@@ -131,22 +134,21 @@ def _seat_chances(
     if not unread:  # Those still in contention are tied for the last seat.
         return wins, 1.0
     seen = [people[name].seen for name in close]
-    mixture = mixture.restricted(close)
-    if seats == 1 and mixture.single_votes:
+    groups = mixture.grouped([mixture.kinds.having(frozenset({name})) for name in close])
+    if seats == 1 and groups.apart:
         wins |= zip(close, _lead_chances(seen, mixture.total, unread), strict=True)
         return wins, 1 - wins[min(wanted)] if possible else 1.0
-    marks = np.array([mixture.marks(frozenset({name})) for name in close], dtype=np.float64)
     reported = [name in wanted for name in close]
     # Candidates that the evidence cannot tell apart pool their trials.
-    alike = np.equal.outer(seen, seen) if mixture.single_votes else np.eye(len(close))
+    alike = np.equal.outer(seen, seen) if groups.apart else np.eye(len(close))
     pooling, so_far = alike / alike.sum(axis=1), np.array(seen)[:, None]
 
     def outcomes(counts: Floats) -> Floats:
-        totals = marks @ counts + so_far
+        totals = counts + so_far
         elected = totals > np.sort(totals, axis=0)[-seats - 1]
         return np.vstack([pooling @ elected, elected[reported].all(axis=0)], dtype=np.float64)
 
-    batches = map(outcomes, mixture.batches(unread, width=len(close), roughly=unread >= 500))
+    batches = map(outcomes, groups.batches(unread, roughly=unread >= 500))
     *chances, right = averages(batches, _SIMULATION_ERROR).tolist()
     return wins | dict(zip(close, chances, strict=True)), 1 - right if possible else 1.0
 
@@ -166,7 +168,8 @@ def _contenders(people: Mapping[str, Posterior], seats: int) -> tuple[list[str],
 
 def _lead_chances(seen: Sequence[int], total: float, unread: int) -> list[float]:
     """Return the chance that each ends strictly ahead of all the others, one vote to a ballot."""
-    race, counts = Race(total, REINFORCE, unread, [count + 1 for count in seen]), Counter(seen)
+    joint = JointCounts(total, REINFORCE, unread, [count + 1 for count in seen])
+    counts = Counter(seen)
     chances = {}
     for count in counts:
         others = counts - Counter([count])
@@ -174,5 +177,5 @@ def _lead_chances(seen: Sequence[int], total: float, unread: int) -> list[float]
             Rival(other + 1, partial(np.add, count - other - 1), copies)
             for other, copies in others.items()
         ]
-        chances[count] = race.chance(count + 1, rivals)
+        chances[count] = joint.within_caps(count + 1, rivals)
     return [chances[count] for count in seen]

@@ -14,9 +14,10 @@ from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
 from audit.limits import BALLOTS
 from audit.stats.estimates.posterior import Posterior
+from audit.stats.polling.looks import Seen
 from audit.stats.polling.planning.boundary import crossing
 from audit.stats.polling.planning.planner import Planner
-from audit.stats.polling.risk import Seen, polling_test
+from audit.stats.polling.risk import polling_test
 from audit.stats.probability.numerics import Floats, first_reaching
 from audit.stats.probability.urn import REMOVE, REPLACE, Urn
 from audit.stats.stopping_rule import StoppingRule

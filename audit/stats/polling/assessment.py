@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from audit.contests.claims import Claim
 from audit.contests.contest import Contest, RoundTally
 from audit.errors import AuditError
-from audit.stats.polling.looks import looks_at
+from audit.stats.polling.looks import looks_at_each
 from audit.stats.polling.risk import polling_test
 from audit.stats.stopping_rule import StoppingRule
 
@@ -33,8 +33,7 @@ def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -
     complete = unread_ballots(contest, rounds) == 0 and bool(rounds)
     claims = () if contest.uncontested else contest.claims
     histories, leads, stuck = [], [], False
-    for claim in claims:
-        looks = looks_at(claim, rounds)
+    for claim, looks in zip(claims, looks_at_each(claims, rounds), strict=True):
         history = [1.0] * (len(rounds) + 1)
         if claim.testable:
             test = polling_test(claim, contest.ballots, rule)

@@ -1,10 +1,14 @@
 """A sample as looks at each claim: one at the end of each round."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
 
 from audit.contests.claims import Claim
 from audit.contests.contest import RoundTally
+from audit.stats.sides import Kinds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,9 +21,33 @@ class Look:
     committed: bool = True
 
 
+class Seen(NamedTuple):
+    """Running totals for a claim: its two sides, and all the ballots drawn."""
+
+    w: int = 0
+    l: int = 0
+    drawn: int = 0
+
+    def plus(self, look: Look) -> "Seen":
+        return Seen(self.w + look.w, self.l + look.l, self.drawn + look.w + look.l + look.neither)
+
+
 def looks_at(claim: Claim, rounds: Sequence[RoundTally]) -> list[Look]:
-    looks = []
-    for tally in rounds:
-        w, l = claim.sides(tally.counts)
-        looks.append(Look(w=w, l=l, neither=tally.size - w - l, committed=tally.committed))
-    return looks
+    return next(looks_at_each([claim], rounds))
+
+
+def looks_at_each(claims: Iterable[Claim], rounds: Sequence[RoundTally]) -> Iterator[list[Look]]:
+    """Yield each claim's looks, in the order of the rounds."""
+    every = dict.fromkeys(votes for tally in rounds for votes in tally.counts)
+    kinds, columns = Kinds(every), {votes: column for column, votes in enumerate(every)}
+    counts = np.zeros((len(rounds), len(every)), dtype=np.int64)
+    for row, tally in zip(counts, rounds, strict=True):
+        row[[columns[votes] for votes in tally.counts]] = list(tally.counts.values())
+    sizes = [tally.size for tally in rounds]
+    for claim in claims:
+        ours, theirs = kinds.sides(claim)
+        wins, losses = (counts @ ours).tolist(), (counts @ theirs).tolist()
+        yield [
+            Look(w=w, l=l, neither=size - w - l, committed=tally.committed)
+            for w, l, size, tally in zip(wins, losses, sizes, rounds, strict=True)
+        ]

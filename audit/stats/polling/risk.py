@@ -10,25 +10,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import exp, inf, log, sqrt
-from typing import NamedTuple
 
 from audit.contests.claims import Claim
 from audit.errors import AuditError
-from audit.stats.polling.looks import Look
+from audit.stats.polling.looks import Look, Seen
 from audit.stats.probability.numerics import first_reaching, log_falling, log_ways
 from audit.stats.probability.urn import REINFORCE, REMOVE, REPLACE, Urn
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
-
-
-class Seen(NamedTuple):
-    """Running totals for a claim: its two sides, and all the ballots drawn."""
-
-    w: int = 0
-    l: int = 0
-    drawn: int = 0
-
-    def plus(self, look: Look) -> "Seen":
-        return Seen(self.w + look.w, self.l + look.l, self.drawn + look.w + look.l + look.neither)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.stats.probability.numerics import Floats, log_ways_each
-from audit.stats.probability.urn import REMOVE, reach
+from audit.stats.probability.urn import REMOVE, Urn, reach
 
 Waves = NDArray[np.complex128]
 
@@ -60,8 +60,21 @@ def independent_law(
     return counts, spacing, chances / chances.sum()
 
 
-class Race:
-    """Some draws, fewer than all, from an urn of several kinds whose weights add up to `total`."""
+def chance_within_caps(leader: Urn, draws: int, rivals: Sequence[Rival]) -> float:
+    """Return the chance that no rival passes its cap. Rivals are among the leader's `theirs`."""
+    total = leader.ours + leader.theirs
+    if not draws or (leader.step == REMOVE and draws == total):  # Nothing is left to chance.
+        part = draws / total
+        wins = np.array([part * leader.ours])
+        return float(all(part * rival.weight <= rival.cap(wins)[0] for rival in rivals))
+    weights = [leader.ours]
+    for rival in rivals:
+        weights += [rival.weight] * min(rival.copies, 2)
+    return JointCounts(total, leader.step, draws, weights).within_caps(leader.ours, rivals)
+
+
+class JointCounts:
+    """The counts from some draws, fewer than all, from an urn whose weights add up to `total`."""
 
     def __init__(self, total: float, step: int, draws: int, weights: Sequence[float]) -> None:
         """`weights` are those of every kind that will be a leader or a rival."""
@@ -80,7 +93,7 @@ class Race:
         self._waves, self._period = min(waves, period // 2) + 1, period
         self._tables: dict[float, _Table] = {}
 
-    def chance(self, leader: float, rivals: Sequence[Rival]) -> float:
+    def within_caps(self, leader: float, rivals: Sequence[Rival]) -> float:
         """Return the chance that no rival passes its cap, to within about 0.0005."""
         rest = self._total - leader - sum(rival.weight * rival.copies for rival in rivals)
         table = self._table(leader)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from audit.stats.probability.numerics import (
+    Counts,
     Floats,
     log_falling,
     log_rising,
@@ -150,3 +151,28 @@ class Urn(NamedTuple):
             return min(1.0, float(np.exp(self.log_tail(draws, count))))
         other = Urn(self.theirs, self.ours, self.step)
         return max(0.0, -float(np.expm1(other.log_tail(draws, draws - count + 1))))
+
+    def at_least_by_draws(self, fewest: int, most: int, count: int) -> Floats:
+        """`at_least` for each number of draws from fewest to most, in an urn that reinforces.
+
+        Each further draw adds the chance that it is the one that reaches the count.
+        """
+        gains = np.zeros(most - fewest + 1)
+        gains[0] = self.at_least(fewest, count)
+        first = max(fewest, count - 1)
+        if count > 0 and first < most:
+            draws, before = np.arange(first, most, dtype=np.float64), count - 1
+            one_short = (
+                log_ways(before, self.ours - 1)
+                + log_ways_each(draws - before, self.theirs - 1)
+                - log_ways_each(draws, self.ours + self.theirs - 1)
+            )
+            next_is_ours = (self.ours + before) / (self.ours + self.theirs + draws)
+            gains[first - fewest + 1 :] = np.exp(one_short) * next_is_ours
+        return gains.cumsum()
+
+    def sample(self, random: np.random.Generator, draws: int, trials: int) -> Counts:
+        """Return simulated counts, from an urn that removes what is drawn."""
+        if not self.ours or not self.theirs:
+            return np.full(trials, draws if self.ours else 0)
+        return random.hypergeometric(int(self.ours), int(self.theirs), draws, trials)

@@ -4,7 +4,8 @@ from math import ceil, exp, floor, inf, log, sqrt
 
 import numpy as np
 
-from audit.stats.polling.risk import PollingTest, Seen
+from audit.stats.polling.looks import Seen
+from audit.stats.polling.risk import PollingTest
 from audit.stats.probability.numerics import Floats, first_reaching
 from audit.stats.probability.urn import Urn
 

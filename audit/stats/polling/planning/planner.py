@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
 from typing import Literal
 
-from audit.contests.contest import Contest, RoundTally
-from audit.contests.two_way import TwoWay
+from audit.contests.contest import Contest, RoundTally, Votes
 from audit.errors import AuditError
-from audit.stats.mixture import Mixture
 from audit.stats.polling.assessment import assess, unread_ballots
-from audit.stats.polling.looks import looks_at
+from audit.stats.polling.looks import Seen, looks_at_each
+from audit.stats.polling.planning.hurdles import Standing
 from audit.stats.polling.planning.sizing import SizeSearch
-from audit.stats.polling.planning.stopping import Outlook, Standing
-from audit.stats.polling.risk import Seen, polling_test
+from audit.stats.polling.planning.stopping import Outlook
+from audit.stats.polling.risk import polling_test
 from audit.stats.population import posterior_weights, unread_population
 from audit.stats.probability.urn import REINFORCE, REMOVE
 from audit.stats.stopping_rule import StoppingRule
@@ -24,6 +23,7 @@ class Planner:
 
     `left` caps the round, where other contests' rounds have used up ballots. `assume` gives
     candidates a true share: of all ballots in a two-way contest, otherwise of the valid votes.
+    `missing` is how many of the unread ballots the manifest lacks: each will count as not found.
     Chances are exact for a two-way contest, within 0.005 otherwise, and the same on every run.
     """
 
@@ -35,31 +35,28 @@ class Planner:
         *,
         left: int | None = None,
         assume: Mapping[str, Fraction] | None = None,
+        missing: int = 0,
     ) -> None:
         self._contest, self._rounds = contest, tuple(rounds)
         self._unread = unread_ballots(contest, rounds)
+        self._missing = min(missing, self._unread)
         self.left = self._unread if left is None else max(0, min(left, self._unread))
         self.basis: Literal["reported", "assumed", "posterior"] = (
             "assumed" if assume else "posterior" if contest.reported is None else "reported"
         )
-        self._standings = []
-        for claim, risk in assess(contest, rounds, rule).claims:
-            looks = looks_at(claim, rounds)
-            test = polling_test(claim, contest.ballots, rule) if claim.testable else None
-            if test and test.stuck(looks):
-                test = None
-            seen = reduce(Seen.plus, looks, Seen())
-            self._standings.append(Standing(claim, seen, risk <= rule.limit, test))
+        self._standings = _standings(contest, rounds, rule)
         self._if_right = None
         if self.basis != "posterior":
-            ballots = Mixture(unread_population(contest, rounds, assume), REMOVE)
-            self._if_right = Outlook(self._standings, ballots, self._unread)
+            ballots = unread_population(contest, rounds, assume, missing=self._missing)
+            self._if_right = self._outlook(ballots, REMOVE)
         self._searches: dict[bool, SizeSearch] = {}
 
     @cached_property
     def _on_evidence(self) -> Outlook:
-        ballots = Mixture(posterior_weights(self._contest, self._rounds), REINFORCE)
-        return Outlook(self._standings, ballots, self._unread)
+        return self._outlook(posterior_weights(self._contest, self._rounds), REINFORCE)
+
+    def _outlook(self, weights: Mapping[Votes, float], step: int) -> Outlook:
+        return Outlook(self._standings, weights, step, unread=self._unread, missing=self._missing)
 
     def chance(self, size: int, *, committed: bool = True) -> float | None:
         """Return the chance if the reported or assumed result is right; None without either."""
@@ -102,18 +99,34 @@ class Planner:
         if committed not in self._searches:
             outlook = self._if_right or self._on_evidence
             self._searches[committed] = SizeSearch(
-                partial(outlook.chance, committed=committed),
+                lambda size: outlook.chance(size, committed),
                 outlook.period,
                 rough=outlook.rough_size(),
                 most=self.left,
                 unread=self._unread,
-                exact=isinstance(self._contest.rule, TwoWay) or outlook.pair_only,
+                exact=outlook.pair_only,
             )
         return self._searches[committed]
 
     def _check(self, size: int) -> None:
         if not 0 <= size <= self.left:
             raise AuditError(
-                f"{self._contest.name}: a round cannot hold {size:,} ballots. "
-                f"Choose a size up to the {self.left:,} that are left."
+                f"{self._contest.name}: a round cannot hold {size:,} ballots.",
+                f"Choose a size up to the {self.left:,} that are left.",
             )
+
+
+def _standings(
+    contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule
+) -> list[Standing]:
+    risks = assess(contest, rounds, rule).claims
+    every_look = looks_at_each((claim for claim, _ in risks), rounds)
+    standings = []
+    for (claim, risk), looks in zip(risks, every_look, strict=True):
+        settled, test = risk <= rule.limit, None
+        if claim.testable and not settled:
+            test = polling_test(claim, contest.ballots, rule)
+            if test.stuck(looks):
+                test = None
+        standings.append(Standing(claim, reduce(Seen.plus, looks, Seen()), settled, test))
+    return standings

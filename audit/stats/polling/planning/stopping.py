@@ -1,188 +1,180 @@
-"""The chance that a next round settles every open claim of a contest."""
+"""The chance that a contest stands confirmed after a next round.
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+The round must settle every open claim, and turn against no settled one. Claims that are all but
+safe are set aside, and the chance for the rest is found in the best way that they allow:
+
+- one claim that every ballot bears on: an exact tail;
+- one winning side against rivals that share no ballot: a sum (probability/fourier.py);
+- anything else: seeded trials.
+
+Ballots that the manifest lacks count against every claim. How many of them a round draws is
+hypergeometric under any belief about the others, so each way averages over that number.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
-from math import ceil, floor, isclose, sqrt
-from random import Random
-from typing import NamedTuple
+from math import floor, sqrt
 
 import numpy as np
 
 from audit.contests.claims import Claim
-from audit.stats.mixture import Mixture, averages
-from audit.stats.polling.looks import Look
-from audit.stats.polling.planning.boundary import crossing, trace
-from audit.stats.polling.risk import PollingTest, Seen
-from audit.stats.probability.fourier import Race, Rival
+from audit.contests.contest import NOT_FOUND, Votes
+from audit.stats.mixture import SEED, Mixture, averages
+from audit.stats.polling.planning.hurdles import Hurdle, Standing, hurdles_of
+from audit.stats.probability.fourier import Rival, chance_within_caps
 from audit.stats.probability.numerics import Floats
 from audit.stats.probability.urn import REMOVE, Urn
 
-_SAFE = 3.3  # Standard deviations against both sides at once, which makes a 1 in 500,000 chance.
+Cap = Callable[[Floats], Floats]
+
 _SIMULATION_ERROR = 0.0014
-_MOST_CLAIMS = 500
-
-
-class Standing(NamedTuple):
-    """A claim before the round. It has a test only while a sample could still settle it."""
-
-    claim: Claim
-    seen: Seen
-    settled: bool
-    test: PollingTest | None
-
-
-class _Hurdle(NamedTuple):
-    """What decides a claim's chance in the round. Claims that share it are worked out once."""
-
-    ours: float
-    theirs: float
-    share: Fraction
-    seen: Seen
-    test: PollingTest | None
+_EXACT_REACH = 9.0  # Standard deviations of the missing ballots that an exact chance follows,
+_SUM_REACH = 3.8  # and that a sum follows.
+_FINEST_STEPS = 60  # To a standard deviation. Even a sheer drop then costs under 0.004.
 
 
 class Outlook:
-    """The chances for rounds of any size, if the unread ballots are such a mixture."""
+    """The chances for rounds of any size, under one belief about the unread ballots.
 
-    def __init__(self, standings: Sequence[Standing], mixture: Mixture, unread: int) -> None:
-        self._mixture, self._unread = mixture, unread
-        self._every = self._closest(standings)
-        self._open = self._closest([standing for standing in standings if not standing.settled])
-        self._chances: dict[tuple[int, bool], float] = {}
+    `missing` of the `unread` ballots are not in the manifest. The others come from an urn with
+    these `weights` and this `step`.
+    """
 
-    def _closest(self, standings: Sequence[Standing]) -> list[tuple[Claim, _Hurdle]]:
-        """Keep the claims of a contest with very many to those with the least expected lead."""
-        if len(standings) > _MOST_CLAIMS:
-            weight, rate = cache(self._mixture.weight), self._unread / (self._mixture.total or 1)
-
-            def lead(standing: Standing) -> tuple[bool, float]:
-                claim, (w, l, _), _, test = standing
-                return bool(test), w - l + rate * (weight(claim.winner) - weight(claim.loser))
-
-            # Shuffled, so that claims with equal leads are not all one winner's.
-            shuffled = Random(0).sample(standings, len(standings))
-            standings = sorted(shuffled, key=lead)[:_MOST_CLAIMS]
-        return [(standing.claim, self._hurdle(standing)) for standing in standings]
-
-    def _hurdle(self, standing: Standing) -> _Hurdle:
-        claim, weight = standing.claim, self._mixture.weight
-        ours, theirs = weight(claim.winner, claim.loser), weight(claim.loser, claim.winner)
-        return _Hurdle(ours, theirs, claim.share, standing.seen, standing.test)
-
-    def chance(self, size: int, committed: bool) -> float:
-        if (size, committed) not in self._chances:
-            self._chances[size, committed] = self._chance(size, committed)
-        return self._chances[size, committed]
+    def __init__(
+        self,
+        standings: Sequence[Standing],
+        weights: Mapping[Votes, float],
+        step: int,
+        *,
+        unread: int,
+        missing: int,
+    ) -> None:
+        self._unread, self._missing = unread, Urn(missing, unread - missing, REMOVE)
+        self._settled = all(each.settled for each in standings)
+        self._needs_full_count = any(not each.settled and not each.test for each in standings)
+        # `_all` has the missing ballots as one more kind. That is exact for known ballots. For
+        # a posterior it overstates the spread, which does no harm in choosing what to work out.
+        if missing == unread:
+            self._found = self._all = Mixture({NOT_FOUND: unread}, REMOVE)
+        else:
+            self._found = Mixture(weights, step)
+            weight = missing * self._found.total / (unread - missing) if step != REMOVE else missing
+            self._all = Mixture({**weights, NOT_FOUND: weight}, step)
+        self._claims = hurdles_of(standings, self._all, unread) if unread else {}
+        self.chance = cache(self._chance)
 
     def _chance(self, size: int, committed: bool) -> float:
-        full = size == self._unread  # Then the count decides, and settled claims must hold too.
-        claims = self._every if full else self._open
-        if not full and claims and (not size or any(h.test is None for _, h in claims)):
+        if not size:
+            return float(self._settled)
+        if self._needs_full_count and size < self._unread:
             return 0.0
-        if not (size and self._is_two_way(claims)):  # That case is exact, however near certain.
-            hurdles = {h for h in {h for _, h in claims} if not self._safe(h, size, full)}
-            claims = sorted(
-                (both for both in claims if both[1] in hurdles),
-                key=lambda both: self._ease(both[1], size),
-            )
+        claims = self._in_doubt(size)
         if not claims:
             return 1.0
-        tightest = claims[0][1]
-        if size and self._is_two_way(claims):
-            least = self._least(tightest, size, committed)
-            return Urn(tightest.ours, tightest.theirs, self._mixture.step).at_least(size, least)
-        if full and (not size or self._mixture.step == REMOVE):
+        cap = cache(partial(Hurdle.cap, size=size, committed=committed))
+        if _two_way(claims):
+            ((hurdle, (claim,)),) = claims.items()
+            return self._tail(claim, hurdle, size, hurdle.least(size, committed))
+        if size == self._unread and self._all.step == REMOVE:
             return 0.0  # Nothing is left to chance, and a claim fails.
-        mixture = self._mixture.restricted(
-            name for claim, _ in claims for name in claim.winner | claim.loser
-        )
-        if len(claims) == 1 or (mixture.single_votes and len({c.winner for c, _ in claims}) == 1):
-            copies = Counter(hurdle for _, hurdle in claims)
-            rivals = [Rival(h.theirs, self._cap(h, size, committed), n) for h, n in copies.items()]
-            return self._race(size, tightest.ours, rivals)
-        return self._simulate(claims, mixture, size, committed)
+        if self._one_against_rivals([claim for alike in claims.values() for claim in alike]):
+            return self._sum(claims, size, cap)
+        return self._simulate(claims, size, cap)
 
-    def _is_two_way(self, claims: Sequence[tuple[Claim, _Hurdle]]) -> bool:
-        return len(claims) == 1 and isclose(
-            claims[0][1].ours + claims[0][1].theirs, self._mixture.total, rel_tol=1e-12
-        )
+    def _in_doubt(self, size: int) -> dict[Hurdle, list[Claim]]:
+        """Return the hurdles that the round might not clear, the hardest first."""
+        claims = self._claims
+        if size == self._unread:  # The count alone decides.
+            claims = {}
+            for hurdle, alike in self._claims.items():
+                claims.setdefault(hurdle._replace(test=None), []).extend(alike)
+        if _two_way(claims):  # Its chance is exact, however near certain.
+            return claims
+        doubtful = [hurdle for hurdle in claims if not hurdle.safe(size)]
+        return {hurdle: claims[hurdle] for hurdle in sorted(doubtful, key=lambda h: h.ease(size))}
+
+    def _tail(self, claim: Claim, hurdle: Hurdle, size: int, least: int) -> float:
+        """Return the exact chance that the winning side gets `least` ballots or more."""
+        if hurdle.step == REMOVE or not self._missing.ours:
+            return Urn(hurdle.ours, hurdle.theirs, hurdle.step).at_least(size, least)
+        fewest, most = self._missing.window(size, _EXACT_REACH)
+        chances = np.exp(self._missing.log_run(size, fewest, most))
+        ours, theirs = map(self._found.weight, self._found.kinds.sides(claim))
+        tails = Urn(ours, theirs, hurdle.step).at_least_by_draws(size - most, size - fewest, least)
+        return min(1.0, float(chances[::-1] @ tails / chances.sum()))
+
+    def _one_against_rivals(self, claims: Sequence[Claim]) -> bool:
+        """Whether the claims have one winning side, and no ballot is on two losing sides."""
+        if len(claims) == 1:
+            return True
+        ours, theirs = zip(*map(self._found.kinds.sides, claims), strict=True)
+        return bool((ours == ours[0]).all() and np.sum(theirs, axis=0).max() <= 1)
+
+    def _sum(
+        self, claims: Mapping[Hurdle, list[Claim]], size: int, cap: Callable[[Hurdle], Cap]
+    ) -> float:
+        hardest = next(iter(claims))
+        alone = len(claims) == len(claims[hardest]) == 1
+        if not self._missing.ours or (alone and hardest.step == REMOVE):
+            rivals = [Rival(h.theirs, cap(h), len(alike)) for h, alike in claims.items()]
+            return chance_within_caps(hardest.urn(hardest.ours), size, rivals)
+        found = {h: self._among_found(h, alike[0]) for h, alike in claims.items()}
+        leader = found[hardest].urn(found[hardest].ours)
+
+        def given(missing: int) -> float:
+            rivals = [
+                Rival(found[h].theirs, partial(_lowered, cap(h), missing), len(alike))
+                for h, alike in claims.items()
+            ]
+            return chance_within_caps(leader, size - missing, rivals)
+
+        # The chance moves smoothly with the number missing, so a step may be as long as the
+        # spread of that number, or of the leads among the other ballots if that is less.
+        others = round(size - self._missing.mean(size))
+        spread = sqrt(self._missing.variance(size))
+        stride = min(spread, *(hurdle.lead(others)[1] for hurdle in found.values()))
+        fewest, most = self._missing.window(size, _SUM_REACH)
+        numbers = np.arange(fewest, most + 1, max(1, floor(max(stride, spread / _FINEST_STEPS))))
+        chances = np.exp(self._missing.log_pmf(size, numbers.astype(np.float64)))
+        return float(np.average(list(map(given, numbers.tolist())), weights=chances))
+
+    def _among_found(self, hurdle: Hurdle, claim: Claim) -> Hurdle:
+        ours, theirs = map(self._found.weight, self._found.kinds.sides(claim))
+        return hurdle._replace(ours=ours, theirs=theirs, total=self._found.total)
 
     def _simulate(
-        self, claims: Sequence[tuple[Claim, _Hurdle]], mixture: Mixture, size: int, committed: bool
+        self, claims: Mapping[Hurdle, list[Claim]], size: int, cap: Callable[[Hurdle], Cap]
     ) -> float:
-        """Return the chance for claims of several winners, the tightest claim being the first."""
-        cap, tightest = cache(partial(self._cap, size=size, committed=committed)), claims[0][1]
-        alone = self._race(size, tightest.ours, [Rival(tightest.theirs, cap(tightest))])
-        ours = np.array([mixture.marks(claim.winner, claim.loser) for claim, _ in claims], float)
-        theirs = np.array([mixture.marks(claim.loser, claim.winner) for claim, _ in claims], float)
+        hardest = next(iter(claims))
+        alone = self._sum({hardest: claims[hardest][:1]}, size, cap)
+        each = [(hurdle, claim) for hurdle, alike in claims.items() for claim in alike]
+        sides = [side for _, claim in each for side in self._found.kinds.sides(claim)]
+        groups, random = self._found.grouped(sides), np.random.default_rng(SEED)
 
-        def outcomes(counts: Floats) -> Floats:
-            sides = zip(claims, ours @ counts, theirs @ counts, strict=True)
-            met = (l <= cap(hurdle)(w) for (_, hurdle), w, l in sides)
+        def outcomes(trials: int) -> Floats:
+            missing = self._missing.sample(random, size, trials)
+            tallies = groups.draw(random, size - missing)
+            counts = zip(each, tallies[0::2], tallies[1::2] + missing, strict=True)
+            met = (l <= cap(hurdle)(w) for (hurdle, _), w, l in counts)
             every = first = next(met)
             while every.any() and (another := next(met, None)) is not None:
                 every = every & another
             return np.array([every, first & ~every], dtype=np.float64)
 
-        # Count the rounds that stop, or those that the other claims take away from the tightest:
+        # Count the rounds that stop, or those that the other claims take away from the hardest:
         # whichever are rarer, since they need fewer trials.
-        batches = map(outcomes, mixture.batches(size, width=len(claims)))
+        batches = map(outcomes, groups.batch_sizes())
         stopped, spoilt = averages(batches, _SIMULATION_ERROR, until=np.min).tolist()
         return float(stopped if stopped <= spoilt else max(0.0, alone - spoilt))
 
-    def _race(self, size: int, leader: float, rivals: Sequence[Rival]) -> float:
-        weights = [leader, *(r.weight for r in rivals for _ in range(min(r.copies, 2)))]
-        return Race(self._mixture.total, self._mixture.step, size, weights).chance(leader, rivals)
-
-    def _safe(self, hurdle: _Hurdle, size: int, full: bool) -> bool:
-        """Whether the claim is settled even by a round that goes very badly for it."""
-        w = self._mixture.urn(hurdle.ours).window(size, _SAFE)[0]
-        l = min(self._mixture.urn(hurdle.theirs).window(size, _SAFE)[1], size - w)
-        seen, test = hurdle.seen, hurdle.test
-        if full or test is None:
-            return seen.w + w > hurdle.share * (seen.w + seen.l + w + l)
-        look = Look(w=w, l=l, neither=size - w - l, committed=False)
-        return test.look_risk(seen, look) <= test.limit
-
-    def _lead(self, hurdle: _Hurdle, size: int) -> tuple[float, float]:
-        """Return the mean and standard deviation of the round's w − f·(w + l)."""
-        f, total = float(hurdle.share), self._mixture.total
-        if not size:
-            return 0.0, 0.0
-        mean = (hurdle.ours * (1 - f) - hurdle.theirs * f) / total
-        square = (hurdle.ours * (1 - f) ** 2 + hurdle.theirs * f**2) / total
-        draws = 4 * self._mixture.urn(total / 2).variance(size)
-        return size * mean, sqrt(max(0.0, square - mean**2) * draws)
-
-    def _ease(self, hurdle: _Hurdle, size: int) -> float:
-        mean, spread = self._lead(hurdle, size)
-        w, l, _ = hurdle.seen
-        return (w - float(hurdle.share) * (w + l) + mean) / (spread + 0.5)
-
-    def _least(self, hurdle: _Hurdle, size: int, committed: bool) -> int:
-        """Return the winner's least count, in a round whose ballots are all the pair's."""
-        w, l, _ = hurdle.seen
-        if size == self._unread or hurdle.test is None:
-            return floor(hurdle.share * (w + l + size)) + 1 - w
-        return ceil(crossing(hurdle.test, hurdle.seen, size, size, committed=committed))
-
-    def _cap(self, hurdle: _Hurdle, size: int, committed: bool) -> Callable[[Floats], Floats]:
-        w, l, _ = hurdle.seen
-        if size == self._unread or hurdle.test is None:
-            f, whole = hurdle.share.as_integer_ratio()
-            return lambda wins: np.ceil((w + wins) * (whole - f) / f) - 1 - l
-        pairs, lead = self._mixture.urn(hurdle.ours + hurdle.theirs), self._lead(hurdle, size)
-        return trace(hurdle.test, hurdle.seen, size, pairs, lead, committed=committed).most_against
-
     def rough_size(self) -> float:
-        """Return a size at which the open claims' leads start to show."""
+        """Return a size at which the open claims' leads are three standard deviations."""
         sizes = [1.0]
-        for hurdle in {hurdle for _, hurdle in self._open}:
+        for hurdle in self._open:
             f = float(hurdle.share)
             lead = hurdle.ours * (1 - f) - hurdle.theirs * f
-            pair = (hurdle.ours + hurdle.theirs) * self._mixture.total
+            pair = (hurdle.ours + hurdle.theirs) * hurdle.total
+            # With no lead there is no such size, and any start will do.
             sizes.append(9 * f * (1 - f) * pair / lead**2 if lead > 0 else 100.0)
         return max(sizes)
 
@@ -191,11 +183,23 @@ class Outlook:
 
         It is smoothed when the number of the pair's ballots in a round varies enough.
         """
-        hurdle = min((hurdle for _, hurdle in self._open), key=lambda h: self._ease(h, size))
-        pairs = self._mixture.urn(hurdle.ours + hurdle.theirs)
+        hurdle = min(self._open, key=lambda h: h.ease(size))
+        pairs = hurdle.urn(hurdle.ours + hurdle.theirs)
         return hurdle.share.denominator if pairs.variance(size) < 2 + size / 20 else 0
+
+    @property
+    def _open(self) -> list[Hurdle]:
+        return [hurdle for hurdle in self._claims if hurdle.test or self._needs_full_count]
 
     @property
     def pair_only(self) -> bool:
         """Whether the ballots are of just two kinds, which makes chances exact and quick."""
-        return len(self._mixture.weights) <= 2
+        return len(self._all.weights) <= 2 or _two_way(self._claims)
+
+
+def _two_way(claims: Mapping[Hurdle, list[Claim]]) -> bool:
+    return len(claims) == 1 and all(h.two_way and len(alike) == 1 for h, alike in claims.items())
+
+
+def _lowered(cap: Cap, by: int, wins: Floats) -> Floats:
+    return cap(wins) - by
