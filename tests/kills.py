@@ -13,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from audit.cli import main
+from audit.workflow.outputs import write_output
 from audit.workflow.verifying import verify_file, verify_folder
 from tests.office import Office
 from tests.scenario import STEPS
@@ -51,6 +52,11 @@ def _check_outputs():
         assert Path("report.html").read_text().rstrip().endswith("</html>")
     if Path("pull.csv").exists():
         assert len(Path("pull.csv").read_text().splitlines()) == 41
+    # As if the kill were long ago: a scratch folder is given time to take its lock.
+    for scratch in Path().glob("*.part"):
+        os.utime(scratch, (0, 0))
+    write_output(Path("next.csv"), "")
+    assert not list(Path().glob("*.part"))
 
 
 def kill_commands(kills, root):
