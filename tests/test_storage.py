@@ -17,6 +17,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 
 from audit.storage import database
+from audit.storage.formats import formats, migrate
 from audit.storage.models import metadata
 from tests.conftest import ROOT
 from tests.office import COMMAND
@@ -34,7 +35,7 @@ def test_the_models_and_the_migrations_agree(unseeded):
     with create_engine("sqlite:///audit.db").connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
     scripts = ScriptDirectory.from_config(Config(ROOT / "alembic.ini"))
-    assert [each.revision for each in scripts.walk_revisions()][::-1] == database.formats()
+    assert [each.revision for each in scripts.walk_revisions()][::-1] == formats()
 
 
 @pytest.mark.parametrize(
@@ -78,13 +79,18 @@ def test_an_older_file_is_copied_before_it_is_migrated(unseeded):
     status = unseeded.json("status")
     Path("audit.db").rename("new.db")
     with create_engine("sqlite:///audit.db").begin() as connection:
-        database.migrate(connection, "0001")
-    tables = ("events", "batches", "inputs")
-    sql("ATTACH 'new.db' AS n", *(f"INSERT INTO {each} SELECT * FROM n.{each}" for each in tables))
+        migrate(connection, "0001")
+    sql(
+        "ATTACH 'new.db' AS new",
+        "INSERT INTO events SELECT * FROM new.events",
+        "INSERT INTO batches SELECT ballot_set, last_ballot, place, manifest, container, location,"
+        " tabulator, name, ballots FROM new.batches",
+    )
     assert unseeded.json("status") == status
+    unseeded("draw --size 9")
     (copy,) = Path().glob("audit.db.0001-*.bak")
     assert sql("SELECT * FROM alembic_version", path=copy) == [("0001",)]
-    assert sql("SELECT * FROM alembic_version") == [(database.formats()[-1],)]
+    assert sql("SELECT * FROM alembic_version") == [(formats()[-1],)]
     unseeded("verify")
 
 

@@ -1,1 +1,1 @@
-"""The SQLite file, and writing other files safely."""
+"""The store that keeps an audit, and writing other files safely."""

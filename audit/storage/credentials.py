@@ -1,23 +1,11 @@
 """Keeping the hashes of secrets, each with what it allows."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from audit.storage.models import credentials
-
-
-class Grant(NamedTuple):
-    """What a secret allows. The numbers are 0 for anyone but a board's member."""
-
-    role: str
-    ballot_set: int = 0
-    round: int = 0
-    board: int = 0
-    member: int = 0
-    name: str = ""  # An administrator's, for the log.
-
+from audit.storage.transaction import Grant as Grant
 
 _FIND = (
     select(*(credentials.c[field] for field in Grant._fields))

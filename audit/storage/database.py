@@ -4,8 +4,6 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine
@@ -13,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from audit.errors import AuditError, Mismatch
 from audit.storage.files import staged
+from audit.storage.formats import formats, migrate
 
 APPLICATION_ID = 0x41554454  # "AUDT"
 WAIT_SECONDS = 20.0  # For another writer to finish.
@@ -28,13 +27,6 @@ _CAUSES = {
     sqlite3.SQLITE_PERM: _READ_ONLY,
     sqlite3.SQLITE_NOTADB: "is not an audit file. Name the right one with --db.",
 }
-
-
-@cache
-def formats() -> list[str]:
-    """Return the format versions that this release knows, oldest first, without Alembic."""
-    names = (each.name for each in (files("audit.migrations") / "versions").iterdir())
-    return sorted(name[:4] for name in names if name[:4].isdigit() and name.endswith(".py"))
 
 
 class Database:
@@ -80,7 +72,7 @@ class Database:
             )
         with self._transaction(write=write) as connection:
             version = self._format(connection)
-            if version == formats()[-1]:
+            if version == formats()[-1] or (version == "0002" and not write):
                 yield connection
                 return
         self._upgrade(version)
@@ -125,15 +117,6 @@ class Database:
             copy = Database(draft, shown_as=target)
             with copy._explained(), closing(copy._connect()) as connection:
                 source.backup(connection)
-
-
-def migrate(connection: Connection, to: str = "head") -> None:
-    from alembic import command  # Slow to import, and needed only here.
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "audit.migrations:")
-    command.upgrade(config, to)
 
 
 @contextmanager

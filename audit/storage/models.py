@@ -1,4 +1,4 @@
-"""The tables. Triggers in the migrations keep the record's three from being changed."""
+"""The tables. Triggers in the migrations keep all but the credentials from being changed."""
 
 from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, Text
 
@@ -30,6 +30,7 @@ batches = Table(
     Column("tabulator", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("ballots", Integer, nullable=False),
+    Column("check_value", LargeBinary),  # Empty in batches stored before format 0003.
     sqlite_with_rowid=False,
 )
 
@@ -37,6 +38,15 @@ inputs = Table(
     "inputs",
     metadata,
     Column("sha256", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+# Large contents that the log names by hash, each in parts.
+blobs = Table(
+    "blobs",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("part", Integer, primary_key=True),  # From 0.
     Column("content", LargeBinary, nullable=False),
 )
 

@@ -13,6 +13,7 @@ from audit.ledger.manifest import Batch
 from audit.storage.models import batches, events, inputs
 
 _BATCH = [batches.c[field] for field in Batch._fields]
+_STORED = [*batches.primary_key, *_BATCH]
 _LOG = select(events).order_by(events.c.number)
 _LATER = _LOG.where(events.c.number > bindparam("number"))  # Built once: each web page asks it.
 _GUARDS = {"events_no_replace"} | {
@@ -44,13 +45,14 @@ def _rows(ballot_set: int, listed: Sequence[Batch]) -> list[tuple[object, ...]]:
 
 
 def add_batches(connection: Connection, ballot_set: int, listed: Sequence[Batch]) -> None:
-    connection.exec_driver_sql(str(insert(batches).compile(connection)), _rows(ballot_set, listed))
+    statement = insert(batches).compile(connection, column_keys=[each.key for each in _STORED])
+    connection.exec_driver_sql(str(statement), _rows(ballot_set, listed))
 
 
 def read_batches(connection: Connection) -> dict[int, list[Batch]]:
     """Return every set's batches, once their running totals are shown to be right."""
     by_set: dict[int, list[Batch]] = {}
-    rows = connection.execute(select(batches).order_by(*batches.primary_key)).all()
+    rows = connection.execute(select(*_STORED).order_by(*batches.primary_key)).all()
     for row in rows:
         by_set.setdefault(row[0], []).append(Batch._make(row[3:]))
     counted = all(type(row.ballots) is int for row in rows)
@@ -92,5 +94,6 @@ def check_soundness(connection: Connection) -> None:
     if (fault := connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar()) != "ok":
         raise Mismatch(f"The audit file is damaged: {fault}.")
     triggers = "SELECT name FROM sqlite_schema WHERE type = 'trigger'"
-    if changed := _GUARDS ^ set(connection.exec_driver_sql(triggers).scalars()):
+    found = set(connection.exec_driver_sql(triggers).scalars())
+    if changed := _GUARDS ^ (found - {"blobs_no_update", "blobs_no_delete"}):
         raise Mismatch(f"The guard {min(changed)} was removed from the audit file, or added to it.")

@@ -1,0 +1,242 @@
+"""Reading and adding to an audit's tables, in SQL that any database takes."""
+
+import io
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    CursorResult,
+    Executable,
+    FromClause,
+    Table,
+    bindparam,
+    delete,
+    func,
+    null,
+    select,
+)
+
+from audit.ledger.events import Link
+from audit.ledger.manifest import Batch
+from audit.storage import batch_rows
+from audit.storage.batch_rows import BatchRow
+from audit.storage.damage import damaged
+from audit.storage.models import batches, blobs, credentials, events, inputs
+
+BLOB_PART_BYTES = 1 << 22  # Far below any database's limit on one value.
+
+
+class Grant(NamedTuple):
+    """What a secret allows. The numbers are 0 for anyone but a board's member."""
+
+    role: str
+    ballot_set: int = 0
+    round: int = 0
+    board: int = 0
+    member: int = 0
+    name: str = ""  # An administrator's, for the log.
+
+
+_LINK_TYPES = (int, str, str, str, str, str)
+_BATCH_ROW = [batches.c[name] for name in ("last_ballot", "place", *Batch._fields)]
+# These are built once, since each web page asks them.
+_LOG = select(events).order_by(events.c.number)
+_LATER = _LOG.where(events.c.number > bindparam("number"))
+_GRANTS = (
+    select(*(credentials.c[field] for field in Grant._fields))
+    .where(credentials.c.digest == bindparam("digest"))
+    .where(credentials.c.kind == bindparam("kind"))
+    .where(credentials.c.expires > bindparam("now"))
+    .order_by(credentials.c.member)
+)
+
+
+class Transaction(ABC):
+    """One transaction on one audit. What it yields must be used up before it ends."""
+
+    def __init__(self, connection: Connection, name: str) -> None:
+        self._connection, self._name = connection, name
+        self._results: list[CursorResult[Any]] = []
+        self._checked: set[tuple[int, str]] = set()
+
+    @abstractmethod
+    def highest_number(self) -> int:
+        """Return the highest number that the log has ever held."""
+
+    @abstractmethod
+    def check_soundness(self) -> None:
+        """Have the database check itself, and the guards that keep rows from being changed."""
+
+    @abstractmethod
+    def _insert(self, table: Table, rows: list[tuple[object, ...]]) -> None:
+        """Add rows whose values are in the order of the table's columns."""
+
+    @abstractmethod
+    def _prepare_to_change(self) -> None:
+        """Bring an audit of an older format up to date."""
+
+    @abstractmethod
+    def _has(self, column: ColumnElement[Any]) -> bool:
+        """Return whether the audit's format has this column."""
+
+    @abstractmethod
+    def _as_table(self, numbers: Sequence[int]) -> FromClause:
+        """Return the numbers as a table with one column, called value."""
+
+    def close(self) -> None:
+        # A half-read result would keep its lock, and so keep writers out.
+        for result in self._results:
+            result.close()
+
+    def _streamed(self, query: Executable, **values: object) -> CursorResult[Any]:
+        options = {"stream_results": True}
+        result = self._connection.execute(query, values, execution_options=options)
+        self._results.append(result)
+        return result
+
+    def _add(self, table: Table, rows: Iterable[tuple[object, ...]]) -> None:
+        for chunk in batch_rows.in_chunks(rows):
+            self._prepare_to_change()
+            self._insert(table, chunk)
+
+    # The log
+
+    def links_after(self, number: int, most: int | None = None) -> Iterator[Link]:
+        # Everything, at first: a row slipped in with a number below 1 must be seen too.
+        query = _LATER if number else _LOG
+        result = self._streamed(query if most is None else query.limit(most), number=number)
+        for link in map(tuple, result.yield_per(batch_rows.ROWS_AT_ONCE)):
+            if tuple(map(type, link)) != _LINK_TYPES:
+                raise damaged(self._name, f"entry {link[0]} of the log is not text")
+            yield link
+
+    def add_links(self, links: Iterable[Link]) -> None:
+        self._add(events, links)
+
+    # The manifests
+
+    def add_batches(self, ballot_set: int, listed: Iterable[Batch], digest: str) -> None:
+        rows = batch_rows.numbered(listed)
+        self._add(batches, ((ballot_set, *r, batch_rows.check_value(r, digest)) for r in rows))
+
+    def sets_with_batches(self) -> list[int]:
+        query = select(batches.c.ballot_set).distinct().order_by(batches.c.ballot_set)
+        return list(self._connection.scalars(query))
+
+    def batches(self, ballot_set: int) -> Iterator[Batch]:
+        """Yield a set's batches, each once its running total is shown to be right."""
+        query = select(*_BATCH_ROW).filter_by(ballot_set=ballot_set).order_by(*batches.primary_key)
+        rows = map(tuple, self._streamed(query).yield_per(batch_rows.ROWS_AT_ONCE))
+        last_ballot = 0
+        for place, row in enumerate(rows, 1):
+            batch = batch_rows.batch_of(row)
+            if not batch_rows.well_formed(row) or row[:2] != (last_ballot + batch.ballots, place):
+                raise damaged(self._name, "its batches are not numbered as their counts require")
+            last_ballot += batch.ballots
+            yield batch
+
+    def check_batches(self, ballot_set: int, digest: str) -> None:
+        if (ballot_set, digest) not in self._checked:
+            if batch_rows.streamed_digest(self.batches(ballot_set)) != digest:
+                raise damaged(self._name, "its batches are not those frozen at set-up")
+            self._checked.add((ballot_set, digest))
+
+    def locate(
+        self, ballot_set: int, numbers: Sequence[int], digest: str
+    ) -> list[tuple[Batch, int]]:
+        """Return each ballot's batch, and its position there from 1."""
+        found = self._rows_holding(ballot_set, numbers)
+        vouched_for = all(
+            batch_rows.well_formed(row) and check == batch_rows.check_value(row, digest)
+            for row, check in found
+        )
+        if not vouched_for:  # An older format has no check values, so the digest decides.
+            self.check_batches(ballot_set, digest)
+        ends = [row[0] for row, _ in found]
+        held = [batch_rows.batch_of(row) for row, _ in found]
+        located = []
+        for number in numbers:
+            i = bisect_left(ends, number)
+            if i == len(ends) or not ends[i] - held[i].ballots < number <= ends[i]:
+                raise damaged(self._name, f"it has lost the batch of ballot {number:,}")
+            located.append((held[i], number - ends[i] + held[i].ballots))
+        return located
+
+    def _rows_holding(
+        self, ballot_set: int, numbers: Sequence[int]
+    ) -> list[tuple[BatchRow, bytes | None]]:
+        """Return the rows that these ballots fall in, in order, each with its check value."""
+        wanted, later = self._as_table(numbers), batches.alias("later")
+        end_of_batch = (
+            select(func.min(later.c.last_ballot))
+            .where(later.c.ballot_set == ballot_set, later.c.last_ballot >= wanted.c.value)
+            .correlate(wanted)
+            .scalar_subquery()
+        )
+        check = batches.c.check_value if self._has(batches.c.check_value) else null()
+        query = (
+            select(*_BATCH_ROW, check)
+            .where(batches.c.ballot_set == ballot_set, batches.c.ballots > 0)
+            .where(batches.c.last_ballot.in_(select(end_of_batch).select_from(wanted)))
+            .order_by(batches.c.last_ballot)
+        )
+        return [(row[:-1], row[-1]) for row in self._connection.execute(query).all()]
+
+    # Contents, which the log names by their SHA-256
+
+    def add_inputs(self, contents: Mapping[str, bytes]) -> None:
+        held = set(self.inputs())
+        self._add(inputs, (pair for pair in contents.items() if pair[0] not in held))
+
+    def inputs(self) -> list[str]:
+        """Return the hashes of the input files."""
+        return list(self._connection.scalars(select(inputs.c.sha256).order_by(inputs.c.sha256)))
+
+    def input(self, digest: str) -> bytes:
+        content = self._connection.scalar(select(inputs.c.content).filter_by(sha256=digest))
+        if not isinstance(content, bytes) or sha256(content).hexdigest() != digest:
+            raise damaged(self._name, "its input files are not those frozen at set-up")
+        return content
+
+    def add_blob(self, content: bytes) -> str:
+        digest = sha256(content).hexdigest()
+        self._prepare_to_change()
+        if self._connection.scalar(select(blobs.c.part).filter_by(sha256=digest).limit(1)) is None:
+            for part, start in enumerate(range(0, len(content), BLOB_PART_BYTES)):
+                self._insert(blobs, [(digest, part, content[start : start + BLOB_PART_BYTES])])
+        return digest
+
+    def blob(self, digest: str) -> bytes:
+        whole = io.BytesIO()
+        if self._has(blobs.c.content):
+            query = select(blobs.c.content).filter_by(sha256=digest).order_by(blobs.c.part)
+            parts = self._streamed(query).yield_per(1).scalars()
+            whole.writelines(part for part in parts if isinstance(part, bytes))
+        content = whole.getvalue()
+        if sha256(content).hexdigest() != digest:
+            raise damaged(self._name, f"it no longer holds the content with SHA-256 {digest}")
+        return content
+
+    # The hashes of secrets, each with what it allows
+
+    def find_credentials(self, kind: str, digest: str, now: int) -> list[Grant]:
+        if not self._has(credentials.c.digest):
+            return []
+        rows = self._connection.execute(_GRANTS, {"digest": digest, "kind": kind, "now": now})
+        return list(map(Grant._make, rows.all()))
+
+    def add_credentials(
+        self, kind: str, digest: str, grants: Sequence[Grant], expires: int
+    ) -> None:
+        rows = [dict(each._asdict(), digest=digest, kind=kind, expires=expires) for each in grants]
+        self._add(credentials, (tuple(row[c.name] for c in credentials.c) for row in rows))
+
+    def remove_credentials(self, **matching: str | int) -> None:
+        """Remove the rows with these values: all of them, if none is given."""
+        self._prepare_to_change()
+        self._connection.execute(delete(credentials).filter_by(**matching))
