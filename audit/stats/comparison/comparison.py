@@ -1,0 +1,146 @@
+"""May the audit stop? One contest's risk, from what was logged and nothing else."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from audit.contests.contest import NOT_FOUND, Contest
+from audit.stats.comparison.kinds import CardRead, Outside, Pool, UnitKind, UnitRead
+from audit.stats.comparison.risk import Compared, Exact, Lead, Wealth
+from audit.stats.comparison.scores import overstatement, room
+
+
+class DrawnUnit(NamedTuple):
+    tickets: int
+    kind: UnitKind
+    read: UnitRead | None  # A unit outside the contest needs no reading.
+
+
+class ComparedRound(NamedTuple):
+    """A closed round. One that did not read the contest has stakes of 0."""
+
+    unread_tickets: int  # As the round opened.
+    stakes: Sequence[Fraction]  # For each claim.
+    draws: Sequence[DrawnUnit]  # In the order drawn.
+
+
+class Differences(NamedTuple):
+    over: int  # Units that overstate some claim's lead.
+    under: int  # Units that understate one, and overstate none.
+
+
+class _Played(NamedTuple):
+    wealth: Wealth
+    risks: list[float]  # Before any draw, then after each.
+    overstatements: list[Exact]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A contest after its closed rounds.
+
+    If the reported outcome is wrong, the chance that it is ever confirmed is at most the limit,
+    however each round's size, tickets and stakes are chosen before its dice.
+    """
+
+    contest: Contest
+    method: str
+    limit: float
+    leads: Sequence[Lead]  # For each claim.
+    rounds: Sequence[ComparedRound] = ()
+
+    @cached_property
+    def draws(self) -> tuple[DrawnUnit, ...]:
+        return tuple(unit for each in self.rounds for unit in each.draws)
+
+    @property
+    def wealths(self) -> tuple[Wealth, ...]:
+        return tuple(played.wealth for played in self._played)
+
+    @property
+    def remaining_leads(self) -> tuple[Exact, ...]:
+        """Each claim's lead, less the overstatements found."""
+        return tuple(wealth.lead for wealth in self.wealths)
+
+    @property
+    def hopeless(self) -> bool:
+        """Whether some claim has no lead left to confirm."""
+        return any(lead <= 0 for lead in self.remaining_leads)
+
+    @property
+    def claim_risks(self) -> tuple[float, ...]:
+        return tuple(wealth.risk for wealth in self.wealths)
+
+    @cached_property
+    def begun(self) -> bool:
+        """Whether one of the contest's own units has been read."""
+        return any(not isinstance(unit.kind, Outside) for unit in self.draws)
+
+    @property
+    def by_draw(self) -> tuple[float, ...]:
+        return self._risks[1:]
+
+    @property
+    def by_round(self) -> tuple[float, ...]:
+        ends = accumulate(len(each.draws) for each in self.rounds)
+        return tuple(self._risks[end] for end in ends)
+
+    @property
+    def risk(self) -> float:
+        return self._risks[-1]
+
+    @property
+    def confirmed(self) -> bool:
+        return self.risk <= self.limit
+
+    @cached_property
+    def overstatements(self) -> tuple[tuple[Exact, ...], ...]:
+        """For each draw, its overstatement of each claim."""
+        return tuple(zip(*(played.overstatements for played in self._played), strict=True))
+
+    @property
+    def differences(self) -> Differences:
+        """A card in a pool has no record to differ from, so it counts only if it is not found."""
+        over = under = 0
+        for unit, overstatements in zip(self.draws, self.overstatements, strict=False):
+            if isinstance(unit.kind, Pool):
+                over += unit.read == CardRead(NOT_FOUND)
+            elif max(overstatements) > 0:
+                over += 1
+            elif min(overstatements) < 0:
+                under += 1
+        return Differences(over, under)
+
+    @cached_property
+    def _risks(self) -> tuple[float, ...]:
+        """The largest of the claims' risks, and 1 until one of the contest's own units is read."""
+        risks, begun = [1.0], False
+        for place, unit in enumerate(self.draws, start=1):
+            begun = begun or not isinstance(unit.kind, Outside)
+            worst = max((played.risks[place] for played in self._played), default=0.0)
+            risks.append(worst if begun else 1.0)
+        return tuple(risks)
+
+    @cached_property
+    def _played(self) -> tuple[_Played, ...]:
+        return tuple(self._play_claims())
+
+    def _play_claims(self) -> Iterator[_Played]:
+        # Most draws are alike, so each different one is scored once.
+        places = {unit: place for place, unit in enumerate(dict.fromkeys(self.draws))}
+        rounds = [[places[unit] for unit in each.draws] for each in self.rounds]
+        for number, (claim, lead) in enumerate(zip(self.contest.claims, self.leads, strict=True)):
+            scored = [
+                Compared(tickets, room(claim, kind), overstatement(claim, kind, read))
+                for tickets, kind, read in places
+            ]
+            wealth = Wealth(self.method, lead)
+            played = _Played(wealth, [wealth.risk], [])
+            for each, drawn in zip(self.rounds, rounds, strict=True):
+                draws = [scored[place] for place in drawn]
+                played.risks.extend(wealth.play(each.stakes[number], each.unread_tickets, draws))
+                played.overstatements.extend(draw.overstatement for draw in draws)
+            yield played

@@ -1,0 +1,76 @@
+"""Which units a seed picks, when each holds tickets."""
+
+from collections.abc import Collection, Sequence
+from hashlib import sha256
+from itertools import count, islice
+
+import numpy as np
+
+from audit.contests.contest import Contest
+from audit.stats.comparison.lottery import Lottery
+from audit.stats.comparison.units import Codes, Units
+from audit.stats.probability.numerics import Counts
+
+_FEWEST_TRIES = 256  # At a time, so that the last few units of a long search come quickly.
+
+
+def ticket_levels(
+    units: Units, contests: Sequence[Contest], lottery: Lottery
+) -> tuple[Counts, Codes]:
+    """Return the different numbers of tickets, and for each run which of them its units hold."""
+    return units.largest(
+        [
+            np.array([lottery.tickets_in(place, contest, kind) for kind in reported.kinds])
+            for place, (contest, reported) in enumerate(zip(contests, units.contests, strict=True))
+        ]
+    )
+
+
+def unread_tickets(
+    units: Units, contests: Sequence[Contest], lottery: Lottery, read: Collection[int] = ()
+) -> int:
+    levels, ranks = ticket_levels(units, contests, lottery)
+    return int(levels @ units.count_by(ranks, len(levels), read))
+
+
+def draw_units(
+    seed: str,
+    units: Units,
+    contests: Sequence[Contest],
+    lottery: Lottery,
+    size: int,
+    read: Collection[int] = (),
+) -> list[tuple[int, int]]:
+    """Return `size` unread units in the order drawn, each as its number and its tickets."""
+    levels, ranks = ticket_levels(units, contests, lottery)
+    return draw_by_tickets(seed, units, levels[ranks], size, read)
+
+
+def draw_by_tickets(
+    seed: str, units: Units, tickets: Counts, size: int, read: Collection[int] = ()
+) -> list[tuple[int, int]]:
+    """Draw from units that hold these tickets each, given for each run.
+
+    Tickets are numbered from 1 in manifest order, those of read units too. Try i = 1, 2, … picks
+    ticket 1 + (SHA-256 of "<seed>,<i>" as a big-endian number) mod their total. A unit already
+    picked, or in `read`, is passed over.
+    """
+    taken = set(read)
+    if not 0 <= size <= units.size - len(taken):
+        raise ValueError(f"size must be from 0 to the {units.size - len(taken)} units left")
+    held = tickets if units.lengths is None else tickets * units.lengths
+    ends = np.cumsum(held)
+    total = int(ends[-1])
+    tries = (int.from_bytes(sha256(f"{seed},{i}".encode("ascii")).digest()) for i in count(1))
+    drawn: list[tuple[int, int]] = []
+    while len(drawn) < size:
+        wanted = max(size - len(drawn), _FEWEST_TRIES)
+        picked = np.array([each % total for each in islice(tries, wanted)])
+        runs = np.searchsorted(ends, picked, side="right")
+        within_run = (picked - (ends[runs] - held[runs])) // tickets[runs]
+        numbers = units.first_units(runs) + within_run
+        for number, its_tickets in zip(numbers.tolist(), tickets[runs].tolist(), strict=True):
+            if number not in taken:
+                taken.add(number)
+                drawn.append((number, its_tickets))
+    return drawn[:size]
