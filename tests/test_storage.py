@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -125,18 +125,49 @@ def test_a_full_disk_loses_nothing(unseeded, command):
     refused_outside(unseeded, words, "could not be written", preexec_fn=fill, env=env)
 
 
-@pytest.mark.parametrize("command", [WRITERS[0], *OUTPUTS])
-def test_a_read_only_folder_can_be_read_but_is_a_clear_error_to_write(unseeded, command):
+@contextmanager
+def read_only(folder):
+    """Yield the words to put before a command, so that it heeds the folder's permissions."""
     as_owner = []
     if os.geteuid() == 0:  # Root ignores permissions unless it gives that up.
         as_owner = [shutil.which("setpriv"), "--bounding-set=-dac_override", "--inh-caps=-all"]
-    unseeded.folder.chmod(0o555)
+    folder.chmod(0o555)
     try:
+        yield as_owner
+    finally:
+        folder.chmod(0o755)
+
+
+@pytest.mark.parametrize("command", [WRITERS[0], *OUTPUTS])
+def test_a_read_only_folder_can_be_read_but_is_a_clear_error_to_write(unseeded, command):
+    with read_only(unseeded.folder) as as_owner:
         refused_outside(unseeded, [*as_owner, COMMAND, *command.split()], "folder")
         if command == WRITERS[0]:
             subprocess.run([*as_owner, COMMAND, "verify"], check=True, capture_output=True)
-    finally:
-        unseeded.folder.chmod(0o755)
+
+
+def test_an_older_file_verifies_in_a_read_only_folder(office):
+    shutil.copy(ROOT / "tests/formats/0002/everything/audit.db", office.folder)
+    with read_only(office.folder) as as_owner:
+        subprocess.run([*as_owner, COMMAND, "verify"], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("mode", [0o444, 0o644])
+def test_an_interrupted_write_in_a_read_only_folder_is_not_called_damage(unseeded, mode):
+    crash = (
+        "import os, sqlite3; c = sqlite3.connect('audit.db');"
+        "c.execute('INSERT INTO inputs VALUES (1, zeroblob(5000000))'); os._exit(0)"
+    )
+    read = (
+        "from pathlib import Path; from audit.storage.sqlite import SqliteStore\n"
+        "with SqliteStore(Path('audit.db')).reading(): pass"
+    )
+    subprocess.run([sys.executable, "-c", crash], check=True)
+    Path("audit.db").chmod(mode)
+    with read_only(unseeded.folder) as as_owner:
+        words = [*as_owner, sys.executable, "-c", read]
+        done = subprocess.run(words, capture_output=True, text=True, check=False)
+    assert "Copy both audit.db and audit.db-journal" in done.stderr
 
 
 def test_a_backup_is_whole_and_never_overwrites(unseeded):

@@ -104,6 +104,12 @@ def test_batches_are_tied_to_the_digest_in_the_log(store):
         reader.locate(1, [1], digest_of(BATCHES[1:]))
 
 
+def test_a_changed_check_value_is_caught(store):
+    sql(store, "DROP TRIGGER batches_no_update", "UPDATE batches SET check_value = x'00'")
+    with store.reading() as reader, pytest.raises(Mismatch, match="frozen at set-up"):
+        reader.check_batches(1, DIGEST)
+
+
 def check_flipped_bits(store, digest):
     """Flip a bit in each byte that the batches' page uses."""
     with store.reading() as reader:

@@ -13,6 +13,7 @@ from sqlalchemy import (
     CursorResult,
     Executable,
     FromClause,
+    Select,
     Table,
     bindparam,
     delete,
@@ -42,6 +43,7 @@ class Grant(NamedTuple):
     name: str = ""  # An administrator's, for the log.
 
 
+_OTHER_BATCHES = "its batches are not those frozen at set-up"
 _LINK_TYPES = (int, str, str, str, str, str)
 _BATCH_ROW = [batches.c[name] for name in ("last_ballot", "place", *Batch._fields)]
 # These are built once, since each web page asks them.
@@ -128,22 +130,24 @@ class Transaction(ABC):
         query = select(batches.c.ballot_set).distinct().order_by(batches.c.ballot_set)
         return list(self._connection.scalars(query))
 
-    def batches(self, ballot_set: int) -> Iterator[Batch]:
-        """Yield a set's batches, each once its running total is shown to be right."""
-        query = select(*_BATCH_ROW).filter_by(ballot_set=ballot_set).order_by(*batches.primary_key)
-        rows = map(tuple, self._streamed(query).yield_per(batch_rows.ROWS_AT_ONCE))
+    def batches(self, ballot_set: int, digest: str | None = None) -> Iterator[Batch]:
+        """Yield a set's batches, each held to its running total and, with a digest, its check."""
+        result = self._streamed(self._batch_rows(ballot_set))
+        rows: Iterable[Sequence[Any]] = result.yield_per(batch_rows.ROWS_AT_ONCE)
         last_ballot = 0
-        for place, row in enumerate(rows, 1):
+        for place, (*row, check) in enumerate(rows, 1):
             batch = batch_rows.batch_of(row)
-            if not batch_rows.well_formed(row) or row[:2] != (last_ballot + batch.ballots, place):
+            if not batch_rows.well_formed(row) or row[:2] != [last_ballot + batch.ballots, place]:
                 raise damaged(self._name, "its batches are not numbered as their counts require")
+            if digest and check is not None and check != batch_rows.check_value(row, digest):
+                raise damaged(self._name, _OTHER_BATCHES)
             last_ballot += batch.ballots
             yield batch
 
     def check_batches(self, ballot_set: int, digest: str) -> None:
         if (ballot_set, digest) not in self._checked:
-            if batch_rows.streamed_digest(self.batches(ballot_set)) != digest:
-                raise damaged(self._name, "its batches are not those frozen at set-up")
+            if batch_rows.streamed_digest(self.batches(ballot_set, digest)) != digest:
+                raise damaged(self._name, _OTHER_BATCHES)
             self._checked.add((ballot_set, digest))
 
     def locate(
@@ -178,14 +182,16 @@ class Transaction(ABC):
             .correlate(wanted)
             .scalar_subquery()
         )
-        check = batches.c.check_value if self._has(batches.c.check_value) else null()
-        query = (
-            select(*_BATCH_ROW, check)
-            .where(batches.c.ballot_set == ballot_set, batches.c.ballots > 0)
-            .where(batches.c.last_ballot.in_(select(end_of_batch).select_from(wanted)))
-            .order_by(batches.c.last_ballot)
+        query = self._batch_rows(ballot_set).where(
+            batches.c.last_ballot.in_(select(end_of_batch).select_from(wanted)),
+            batches.c.ballots > 0,
         )
-        return [(row[:-1], row[-1]) for row in self._connection.execute(query).all()]
+        return [(row, check) for *row, check in self._connection.execute(query).all()]
+
+    def _batch_rows(self, ballot_set: int) -> Select[*tuple[Any, ...]]:
+        check = batches.c.check_value if self._has(batches.c.check_value) else null()
+        query = select(*_BATCH_ROW, check).where(batches.c.ballot_set == ballot_set)
+        return query.order_by(*batches.primary_key)
 
     # Contents, which the log names by their SHA-256
 
