@@ -10,6 +10,7 @@ import pytest
 from audit.errors import AuditError
 from audit.storage.files import staged, staged_folder
 from audit.workflow.outputs import output_file, write_output
+from tests.readers.files import xlsx
 
 KEPT_EVIDENCE = Path(__file__).parent / "formats" / "0002" / "everything" / "evidence.zip"
 PULL_LIST = "Draw,Batch Name,Ballot Number,Audit Board,Mayor\n1,Box 1,7,1,\n2,Box 2,3,1,{}\n"
@@ -128,3 +129,35 @@ def test_only_a_writer_of_workbooks_may_name_one():
     with output_file(Path("pull.xlsx"), workbook=True) as draft:
         draft.touch()
     assert everything() == ["pull.xlsx"]
+
+
+def sheet(mark):
+    return [line.split(",") for line in PULL_LIST.format(mark).splitlines()]
+
+
+def write_workbook():
+    with output_file(Path("pull.xlsx"), workbook=True) as draft:
+        draft.write_bytes(b"new")
+
+
+@pytest.mark.parametrize(
+    "sheets",
+    [
+        [sheet("Ash")],
+        [sheet(""), sheet("Ash")],
+        [sheet(""), [["Board 1's tally"], ["Ash", 12]]],
+        [[["Batch Name", "Number of Ballots"], ["Box 1", 50]]],
+    ],
+)
+def test_a_workbook_with_work_on_any_sheet_is_never_replaced(sheets):
+    content = xlsx(*sheets).content
+    Path("pull.xlsx").write_bytes(content)
+    with pytest.raises(AuditError, match="left as it is"):
+        write_workbook()
+    assert Path("pull.xlsx").read_bytes() == content
+
+
+def test_an_unmarked_workbook_is_replaced():
+    Path("pull.xlsx").write_bytes(xlsx(sheet("")).content)
+    write_workbook()
+    assert Path("pull.xlsx").read_bytes() == b"new"

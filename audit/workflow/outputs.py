@@ -1,9 +1,12 @@
 """Writing a page or a table without ever destroying someone's work."""
 
 import codecs
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from audit import limits
 from audit.advice import Field
@@ -46,6 +49,14 @@ def _is_empty_pull_list(source: Source) -> bool:
     return any(row.position and row.board for row in rows)
 
 
+def _has_one_sheet(workbook: bytes) -> bool:
+    try:
+        sheets = CalamineWorkbook.from_filelike(io.BytesIO(workbook)).sheets_metadata
+    except CalamineError:
+        return False
+    return sum(each.visible == SheetVisibleEnum.Visible for each in sheets) == 1
+
+
 def _replaceable(path: Path) -> bool:
     """Only what can be made again may go: our page or plan, or a pull list with nothing entered."""
     if not path.is_file() or path.stat().st_size > limits.INPUT_BYTES.most:
@@ -53,7 +64,10 @@ def _replaceable(path: Path) -> bool:
     content = path.read_bytes()
     if not content or content.removeprefix(codecs.BOM_UTF8).startswith(_OPENINGS):
         return True
-    return _is_empty_pull_list(Source(path.name, content))
+    if not _is_empty_pull_list(Source(path.name, content)):
+        return False
+    # A further sheet is someone's own work, though the reader passes over it.
+    return not is_workbook(path) or _has_one_sheet(content)
 
 
 def _check_place(path: Path) -> None:
