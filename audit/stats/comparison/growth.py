@@ -62,9 +62,8 @@ class Growth:
         return np.maximum(want.base + want.per_room * self.rooms, want.per_spread * self.spreads)
 
     def best_want(self) -> Want:
-        learned = self._learned_want(self.slips) if self.slips else None
-        if learned:
-            return learned
+        if self.slips is not None:
+            return self._learned_want(self.slips)
         recorded = self._recorded @ self.rooms / self.most_lost
         per_spread, growth = self._with_pools(np.array(self.lead), np.array(recorded))
         return Want(0, float(1 / self.most_lost / growth), float(per_spread / growth))
@@ -77,7 +76,7 @@ class Growth:
     def best_stake(self, tickets: Floats) -> float:
         largest = self.largest_stake(tickets)
         noise = float(self.counts @ (self.spreads**2 / tickets))
-        if not self.slips:
+        if self.slips is None:
             return min(largest, self.lead / noise) if noise else largest
         stakes = largest * _STAKE_PARTS
         staked = np.outer([account.part for account in self.wealth.accounts], stakes)
@@ -86,7 +85,7 @@ class Growth:
         pace = (growth / self._to_gain[:, None]).max(axis=0)
         return float(stakes[pace.argmax()])
 
-    def _learned_want(self, slips: Slips) -> Want | None:
+    def _learned_want(self, slips: Slips) -> Want:
         """Try tickets of many shapes, each for a stake of 1, and keep the one that ends soonest.
 
         Evener tickets let the losing side's misread cards pay for the winning side's.
@@ -98,7 +97,8 @@ class Growth:
         held = base[:, None] + per_room[:, None] * self.rooms[slips.kinds]
         lead = self.lead + _slips_cost(slips, held)
         if lead.max() <= 0:
-            return None
+            # The errors seem to outweigh the lead. Equal tickets show soonest whether they do.
+            return Want(base=full_room / self.most_lost / self.lead)
         caution, base, per_room, lead = (each[lead > 0] for each in (caution, base, per_room, lead))
         recorded = base * self._recorded.sum() + per_room * (self._recorded @ self.rooms)
         per_spread, growth = self._with_pools(lead, recorded)

@@ -15,7 +15,9 @@ from audit.stats.comparison.kinds import (
     WholeBatch,
     frozen_totals,
 )
+from audit.stats.comparison.planning import ComparisonPlanner
 from audit.stats.comparison.risk import WEIGHTED
+from audit.stats.comparison.stock import ticket_groups
 from audit.stats.comparison.units import ContestUnits, Units
 from tests.stats.build import contest, name
 
@@ -78,3 +80,9 @@ def after(comparison, lottery, found, place=0):
     ]
     closed = ComparedRound(lottery.unread_tickets, lottery.stakes(place), draws)
     return replace(comparison, rounds=(*comparison.rounds, closed))
+
+
+def planner(comparison, units, lottery=None, read=(), error_rate=0.001):
+    lottery = lottery or choose_lottery(units, [comparison], targets=[0], read=read)
+    groups = ticket_groups(units, [comparison.contest], lottery, 0, read)
+    return ComparisonPlanner(comparison, lottery.stakes(0), groups, error_rate)

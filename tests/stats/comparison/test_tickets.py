@@ -152,9 +152,10 @@ def test_common_errors_lower_the_stake_and_even_out_the_tickets():
 
     assert shape(clean[:100]) == pytest.approx((0.97, 0.0255), rel=0.01)
     assert shape(clean + slips)[1] > 0.15
+    assert shape(clean + slips * 2)[1] > 0.4
     lost, evenness = shape(clean + slips * 10)
-    assert lost < 0.9
-    assert evenness > 0.5
+    assert lost < 0.5
+    assert evenness == 1
 
 
 def test_a_claim_with_no_lead_has_no_stake():
