@@ -21,7 +21,7 @@ MANIFEST_ROLES: Mapping[str, str] = {
     "location": "where each batch is kept",
     "tabulator": "the scanner that counted each batch",
     "area": "the county, ward or constituency that keeps each batch",
-    "counted-for": "the choice that each sorted batch was counted for",
+    "sorted-for": "the choice that each sorted batch was counted for",
 }
 RESULT_ROLES: Mapping[str, str] = {
     "contest": "the contest, or the area that has a contest of its own",
