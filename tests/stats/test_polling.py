@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from audit.contests.claims import HALF, Pair
 from audit.stats.polling.looks import Look, Seen
-from audit.stats.polling.planning.boundary import crossing
+from audit.stats.polling.planning.crossing import crossing
 from audit.stats.polling.risk import pair_bound, polling_test
 from audit.stats.probability.urn import REINFORCE, REMOVE, REPLACE, Urn
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule

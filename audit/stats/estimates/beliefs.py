@@ -12,14 +12,16 @@ import numpy as np
 from audit.contests.contest import Contest, RoundTally
 from audit.contests.two_way import TwoWay
 from audit.stats.estimates.posterior import Posterior
-from audit.stats.mixture import Mixture, averages
+from audit.stats.mixture import Mixture
 from audit.stats.population import combined, posterior_weights, standing, votes_seen
 from audit.stats.probability.fourier import JointCounts, Rival, chance_within_caps
 from audit.stats.probability.numerics import Floats
+from audit.stats.probability.trials import SEED, FreeDraws, averages
 from audit.stats.probability.urn import REINFORCE
 
 UPSET_BOUND = 0.001  # Shown, as "below 0.1%", for a chance too small for the working to resolve.
 _SIMULATION_ERROR = 0.0007
+_MANY_UNREAD = 500  # Letting their number vary moves a chance of winning by about 0.15 over it.
 _HOPELESS = 3.5  # Standard deviations in favour of one candidate and, at once, against another.
 
 
@@ -143,12 +145,17 @@ def _seat_chances(
     alike = np.equal.outer(seen, seen) if groups.apart else np.eye(len(close))
     pooling, so_far = alike / alike.sum(axis=1), np.array(seen)[:, None]
 
-    def outcomes(counts: Floats) -> Floats:
-        totals = counts + so_far
+    random, free = np.random.default_rng(SEED), None
+    if unread >= _MANY_UNREAD:
+        free = FreeDraws(groups, unread)
+
+    def outcomes(trials: int) -> Floats:
+        draws = np.full(trials, unread)
+        totals = so_far + (free.draw(random, trials)[0] if free else groups.draw(random, draws))
         elected = totals > np.sort(totals, axis=0)[-seats - 1]
         return np.vstack([pooling @ elected, elected[reported].all(axis=0)], dtype=np.float64)
 
-    batches = map(outcomes, groups.batches(unread, roughly=unread >= 500))
+    batches = map(outcomes, groups.batch_sizes())
     *chances, right = averages(batches, _SIMULATION_ERROR).tolist()
     return wins | dict(zip(close, chances, strict=True)), 1 - right if possible else 1.0
 

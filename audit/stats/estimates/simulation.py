@@ -15,7 +15,7 @@ from audit.errors import AuditError
 from audit.limits import BALLOTS
 from audit.stats.estimates.posterior import Posterior
 from audit.stats.polling.looks import Seen
-from audit.stats.polling.planning.boundary import crossing
+from audit.stats.polling.planning.crossing import crossing
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.polling.risk import polling_test
 from audit.stats.probability.numerics import Floats, first_reaching

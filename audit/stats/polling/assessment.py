@@ -59,11 +59,12 @@ def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -
 
 def unread_ballots(contest: Contest, rounds: Sequence[RoundTally]) -> int:
     if any(count < 0 for tally in rounds for count in tally.counts.values()):
-        raise AuditError(f"{contest.name}: a count of ballots is negative. Check the tallies.")
+        raise AuditError(f"{contest.name}: a count of ballots is negative.", "Check the tallies.")
     drawn = sum(tally.size for tally in rounds)
     if drawn > contest.ballots:
         raise AuditError(
             f"{contest.name}: the rounds hold {drawn:,} ballots, but there are only "
-            f"{contest.ballots:,}. Check the tallies."
+            f"{contest.ballots:,}.",
+            "Check the tallies.",
         )
     return contest.ballots - drawn

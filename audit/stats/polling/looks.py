@@ -1,6 +1,6 @@
 """A sample as looks at each claim: one at the end of each round."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ import numpy as np
 from audit.contests.claims import Claim
 from audit.contests.contest import RoundTally
 from audit.stats.sides import Kinds
+
+_MANY_CLAIMS = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,11 +35,19 @@ class Seen(NamedTuple):
 
 
 def looks_at(claim: Claim, rounds: Sequence[RoundTally]) -> list[Look]:
-    return next(looks_at_each([claim], rounds))
+    """Return a claim's looks, in the order of the rounds."""
+    return [_look(tally, *claim.sides(tally.counts)) for tally in rounds]
 
 
-def looks_at_each(claims: Iterable[Claim], rounds: Sequence[RoundTally]) -> Iterator[list[Look]]:
-    """Yield each claim's looks, in the order of the rounds."""
+def _look(tally: RoundTally, w: int, l: int) -> Look:
+    return Look(w=w, l=l, neither=tally.size - w - l, committed=tally.committed)
+
+
+def looks_at_each(claims: Sequence[Claim], rounds: Sequence[RoundTally]) -> Iterator[list[Look]]:
+    """Yield `looks_at` for each claim. For many claims, the ballots are added up as a table."""
+    if len(claims) < _MANY_CLAIMS:
+        yield from (looks_at(claim, rounds) for claim in claims)
+        return
     every = dict.fromkeys(votes for tally in rounds for votes in tally.counts)
     kinds, columns = Kinds(every), {votes: column for column, votes in enumerate(every)}
     counts = np.zeros((len(rounds), len(every)), dtype=np.int64)

@@ -6,11 +6,12 @@ Bayesian audits (Vora, 2019), and the bound that of Waudby-Smith and Ramdas (202
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import exp, inf, log, sqrt
+from typing import NamedTuple
 
+from audit.advice import Field
 from audit.contests.claims import Claim
 from audit.errors import AuditError
 from audit.stats.polling.looks import Look, Seen
@@ -19,16 +20,19 @@ from audit.stats.probability.urn import REINFORCE, REMOVE, REPLACE, Urn
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 
 
-@dataclass(frozen=True, kw_only=True)
-class PollingTest:
+class PollingTest(NamedTuple):
     """Turns looks at a claim into its risk. The three methods differ only in these parts."""
 
     ballots: int
-    share: Fraction
+    odds: tuple[int, int]  # The share f to 1 − f, as whole numbers.
     limit: float
     bet: Urn
     slack: float  # δ: the part of the limit spent on bounding the pair's ballots; 0 for no bound.
     tails: bool  # Whether a committed round earns the ratio of tails.
+
+    @property
+    def share(self) -> Fraction:
+        return Fraction(self.odds[0], sum(self.odds))
 
     def risks(self, looks: Sequence[Look]) -> list[float]:
         """Return the claim's risk as it stood after each look.
@@ -52,7 +56,7 @@ class PollingTest:
 
     def stands_against(self, seen: Seen) -> bool:
         """Whether the sample holds some of the pair's ballots, and w ≤ f·n."""
-        f, g = self._odds
+        f, g = self.odds
         return seen.w + seen.l > 0 and seen.w * g <= seen.l * f
 
     def stuck(self, looks: Sequence[Look]) -> bool:
@@ -67,14 +71,12 @@ class PollingTest:
         if not self.gate(w, l) or (l and not self.bet.theirs):
             return 1.0
         tie = self.tie(bound)
+        log_ratio = self.log_ratio(tie, w, l)
         if look.committed and self.tails:
-            m = look.w + look.l
-            log_ratio = self.log_ratio(tie, before.w, before.l) + float(
-                tie.after(before.w, before.l).log_tails(m, look.w, look.w)[0]
-                - self.bet.after(before.w, before.l).log_tails(m, look.w, look.w)[0]
-            )
-        else:
-            log_ratio = self.log_ratio(tie, w, l)
+            # Each sum in R is a tail of the round's count. T/Q is the ratio of their first terms.
+            m, k = look.w + look.l, look.w
+            log_ratio += tie.after(before.w, before.l).log_tail_over_term(m, k)
+            log_ratio -= self.bet.after(before.w, before.l).log_tail_over_term(m, k)
         return min(1.0, self.slack + exp(min(log_ratio, 0.0)))
 
     def log_ratio(self, tie: Urn, w: int, l: int) -> float:
@@ -86,7 +88,7 @@ class PollingTest:
 
         That is w > f·n and w(w − 1)/f + l(l − 1)/(1 − f) ≥ n(n − 1), here in whole numbers.
         """
-        (f, g), n = self._odds, w + l
+        (f, g), n = self.odds, w + l
         squares = (w * (w - 1) * g + l * (l - 1) * f) * (f + g)
         return w * g > l * f and squares >= n * (n - 1) * f * g
 
@@ -96,18 +98,14 @@ class PollingTest:
 
     def certain_from(self, bound: int | None) -> float:
         """Return the least w with w > f·U: more ballots than a tie could supply."""
-        f, g = self._odds
+        f, g = self.odds
         return inf if bound is None else bound * f // (f + g) + 1
 
     def tie(self, bound: int | None) -> Urn:
-        f, g = self._odds
+        f, g = self.odds
         if bound is None:
             return Urn(f / (f + g), g / (f + g), REPLACE)
         return Urn(bound * f / (f + g), bound * g / (f + g), REMOVE)
-
-    @cached_property
-    def _odds(self) -> tuple[int, int]:
-        return self.share.numerator, self.share.denominator - self.share.numerator
 
 
 _remembered_risk = lru_cache(maxsize=65_536)(PollingTest.look_risk)
@@ -116,7 +114,7 @@ _remembered_risk = lru_cache(maxsize=65_536)(PollingTest.look_risk)
 def polling_test(claim: Claim, ballots: int, rule: StoppingRule) -> PollingTest:
     """Return the test of a testable claim under the rule."""
     if rule.method not in METHOD_NAMES:
-        raise AuditError(f'"{rule.method}" is not a method. Choose {", ".join(METHOD_NAMES)}.')
+        raise AuditError(f'"{rule.method}" is not a method.', f"Choose {', '.join(METHOD_NAMES)}.")
     if not 0 < rule.limit < 1:
         raise AuditError(f"The risk limit must be between 0 and 1, such as 0.05, not {rule.limit}.")
     # One stray write-in would end a published method, whose bet gives it no chance.
@@ -124,24 +122,34 @@ def polling_test(claim: Claim, ballots: int, rule: StoppingRule) -> PollingTest:
         bet, slack, tails = _spread_bet(claim.reported, claim.share), rule.limit / 100, True
     elif claim.reported is None:
         raise AuditError(
-            f"The method {rule.method} needs the reported totals. "
-            "Give them, or use the method beta-binomial."
+            f"The method {rule.method} needs the reported totals.",
+            "Give them, or use ",
+            Field.METHOD("beta-binomial"),
+            ".",
         )
     else:
         bet, slack, tails = Urn(*claim.reported, REPLACE), 0.0, rule.method == "providence"
+    needed, whole = claim.share.as_integer_ratio()
     return PollingTest(
-        ballots=ballots, share=claim.share, limit=rule.limit, bet=bet, slack=slack, tails=tails
+        ballots=ballots,
+        odds=(needed, whole - needed),
+        limit=rule.limit,
+        bet=bet,
+        slack=slack,
+        tails=tails,
     )
 
 
-@lru_cache(maxsize=4_096)
 def _spread_bet(reported: tuple[int, int] | None, share: Fraction) -> Urn:
     """Centre on the reported share, with a spread of a quarter of the reported lead."""
     if reported is None:
         return Urn(1.0, 1.0, REINFORCE)
-    p = Fraction(reported[0], sum(reported))
-    strength = 16 * share * (1 - share) / (p - share) ** 2
-    return Urn(float(1 + strength * p), float(1 + strength * (1 - p)), REINFORCE)
+    # p = won / votes and f = needed / whole, so that p − f loses no digits.
+    (won, lost), (needed, whole) = reported, share.as_integer_ratio()
+    votes = won + lost
+    lead = won * whole - needed * votes
+    strength_per_vote = 16 * needed * (whole - needed) * votes / lead**2
+    return Urn(1 + strength_per_vote * won, 1 + strength_per_vote * lost, REINFORCE)
 
 
 @lru_cache(maxsize=65_536)
@@ -161,6 +169,7 @@ def pair_bound(ballots: int, drawn: int, pair: int, slack: float) -> int:
         return line - log_falling(total, pair) - log_falling(ballots - total, others)
 
     peak = pair * (ballots + 1) // drawn
+    # The search may start anywhere. The bound is usually about 4.5 standard deviations out.
     part = (pair + 1) / (drawn + 2)
     guess = peak + 4.5 * sqrt(ballots * (ballots - drawn) * part * (1 - part) / drawn)
     return first_reaching(excess, peak + 1, ballots - others, guess) - 1

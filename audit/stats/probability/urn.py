@@ -72,6 +72,14 @@ class Urn(NamedTuple):
             return 0.0
         return max(0.0, draws * ours * theirs / total**2 * (total + step * draws) / (total + step))
 
+    def lean(self, draws: int) -> float:
+        """Return the count's third central moment over its variance."""
+        ours, theirs, step = self
+        total = ours + theirs
+        if total <= 0 or total + 2 * step <= 0:
+            return 0.0
+        return (theirs - ours) / total * (total + 2 * step * draws) / (total + 2 * step)
+
     def window(self, draws: int, z: float) -> tuple[int, int]:
         """Return the counts outside which lies about as little as outside ±z of a normal."""
         low, high = self._reach(draws, z)
@@ -79,11 +87,7 @@ class Urn(NamedTuple):
         return max(least, ceil(low)), min(most, floor(high))
 
     def _reach(self, draws: int, z: float) -> tuple[float, float]:
-        ours, theirs, step = self
-        total, lean = ours + theirs, 0.0
-        if total > 0 and total + 2 * step > 0:
-            lean = (theirs - ours) / total * (total + 2 * step * draws) / (total + 2 * step)
-        return reach(self.mean(draws), self.variance(draws), lean, z)
+        return reach(self.mean(draws), self.variance(draws), self.lean(draws), z)
 
     def log_pmf(self, draws: int, counts: Floats) -> Floats:
         """Return ln of the chance of each count, all of which must be in the support."""
@@ -102,16 +106,35 @@ class Urn(NamedTuple):
 
     def log_run(self, draws: int, first: int, last: int) -> Floats:
         """`log_pmf` for every count from first to last, each term found from the one before."""
-        ours, theirs, step = self
         logs = np.empty(last - first + 1)
         logs[0] = log_ways(first, draws - first) + self.log_sequence(first, draws - first)
-        k = np.arange(first, last, dtype=np.float64)
-        rest = draws - k
-        if step:
-            np.log(rest * (ours + step * k) / ((k + 1) * (theirs - step + step * rest)), logs[1:])
-        else:
-            np.log(rest * ours / ((k + 1) * theirs), logs[1:])
-        return logs.cumsum()
+        np.log(self._ratios(draws, first, last), logs[1:])
+        return np.add.accumulate(logs)
+
+    def _ratios(self, draws: int, first: int, last: int) -> Floats:
+        """Return P(k + 1) / P(k) for each count k from first to just before last."""
+        ours, theirs, step = self
+        k = np.arange(first, last, 1.0)
+        rest = float(draws) - k
+        gains: Floats | float = ours
+        losses: Floats | float = theirs
+        if step == REMOVE:
+            gains, losses = ours - k, theirs + 1.0 - rest
+        elif step == REINFORCE:
+            gains, losses = ours + k, theirs - 1.0 + rest
+        ratios: Floats = rest * gains / ((k + 1.0) * losses)
+        return ratios
+
+    def log_tail_over_term(self, draws: int, count: int) -> float:
+        """Return ln[P(the count is at least this) / P(it is exactly this)]."""
+        end = self._end(draws, count)
+        if end <= count:
+            return 0.0
+        if end - count < _SHORT_SUM:
+            logs = np.add.accumulate(np.log(self._ratios(draws, count, end)))
+            return float(np.logaddexp.reduce(logs, initial=0.0))
+        term = log_ways(count, draws - count) + self.log_sequence(count, draws - count)
+        return float(self.log_tails(draws, count, count)[0]) - term
 
     def log_tails(self, draws: int, first: int, last: int) -> Floats:
         """Return ln P(count ≥ k) for each k from first to last, which must be in the support."""

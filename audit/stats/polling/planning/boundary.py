@@ -1,81 +1,28 @@
-"""How many of a round's ballots must be the winner's for a claim to be settled."""
+"""A claim's boundary in a round: its crossing, for each number of the pair's ballots.
 
-from math import ceil, exp, floor, inf, log, sqrt
+The boundary is smooth enough to be worked out at a few knots and interpolated.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from math import ceil, exp, log, sqrt
 
 import numpy as np
 
 from audit.stats.polling.looks import Seen
+from audit.stats.polling.planning.crossing import crossing
 from audit.stats.polling.risk import PollingTest
-from audit.stats.probability.numerics import Floats, first_reaching
+from audit.stats.probability.numerics import Counts, Floats
 from audit.stats.probability.urn import Urn
 
 _MOST_KNOTS = 129
-
-
-def crossing(test: PollingTest, before: Seen, pair: int, size: int, *, committed: bool) -> float:
-    """Return c: a round of `size` with `pair` of the pair's ballots stops if c or more are W's.
-
-    Rounded up, c is exact. Its fraction says where between two counts the risk meets the limit,
-    which makes it smooth enough to interpolate. It is above `pair` where no count stops.
-    """
-    n = before.w + before.l + pair
-    bound = test.bound(n, before.drawn + size)
-    unaided = pair + 0.5  # The crossing if no ratio is small enough.
-    if bound is not None:
-        past_tie = (bound * test.share.numerator + 0.5) / test.share.denominator
-        unaided = min(unaided, past_tie - before.w)
-    gate = _gate_opens(test, n) - before.w
-    if not test.bet.theirs:
-        gate = inf if before.l else max(gate, pair)
-    last = ceil(unaided) - 1
-    if max(gate, 0) > last:
-        return max(unaided, 0.0)
-    first = max(0, ceil(gate))
-    line, tie = log(test.limit - test.slack), test.tie(bound)
-    if committed and test.tails:
-        line -= test.log_ratio(tie, before.w, before.l)
-        urns = tie.after(before.w, before.l), test.bet.after(before.w, before.l)
-        k, part = _tails_cross(*urns, pair, first, last, line)
-    else:
-
-        def margin(k: int) -> float:
-            return line - test.log_ratio(tie, before.w + k, n - before.w - k)
-
-        k, part = first_reaching(margin, first, last, first + sqrt(n)), 0.0
-        if first < last >= k:
-            upper = max(k, first + 1)
-            part = margin(k) / (margin(upper) - margin(upper - 1))
-    return unaided if k > last else max(k - part, k - 1 + 1e-6, gate, 0.0)
-
-
-def _gate_opens(test: PollingTest, n: int) -> float:
-    """Return the real w at which the gate opens, kept on the right side of every whole number."""
-    f = float(test.share)
-    root = f * n + (1 - 2 * f + sqrt((1 - 2 * f) ** 2 + 4 * n * f * (1 - f))) / 2
-    w = max(floor(f * n), round(root))
-    while w <= n and not test.gate(w, n - w):
-        w += 1
-    return min(max(root, w - 1 + 1e-6), w)
-
-
-def _tails_cross(
-    tie: Urn, bet: Urn, pair: int, first: int, last: int, line: float
-) -> tuple[int, float]:
-    """Return the least count whose log ratio of tails is down to the line, or last + 1.
-
-    With it comes the part of a count that it has to spare.
-    """
-    stride = ceil(2 * sqrt(tie.variance(pair))) + 3
-    while True:
-        end = min(first + stride, last)
-        margins = line - tie.log_tails(pair, first, end) + bet.log_tails(pair, first, end)
-        if margins[-1] >= 0:
-            i = int((margins >= 0).argmax())
-            slope = margins[max(i, 1)] - margins[max(i, 1) - 1] if end > first else 0
-            return first + i, float(margins[i] / slope) if slope > 0 else 1.0
-        if end == last:
-            return last + 1, 0.0
-        first = end
+_REACH = 4.0  # Standard deviations of the pair's ballots that a boundary covers.
+_SMALL_PAIR = 64  # With fewer of the pair's ballots, every count is worked out.
+_POINTS = 33  # To a boundary, where it is not worth having every count.
+_FEW = 40  # With fewer ballots drawn, or fewer left, the crossing moves in jerks.
+_BEND = 0.008  # Of the grain. A quarter of it is left over, which is under 0.001 in the chance.
+_HEAVY = 80  # Below this, grain times the spread of the pair's ballots, one count weighs 0.002.
+_SWAMPED = 300  # A spread of this many times √n, as a weak posterior has, hides the tails' gain.
 
 
 class Boundary:
@@ -108,41 +55,94 @@ def trace(
     `pairs` yields those counts. `lead` is the mean and standard deviation of the round's
     w − f·(w + l), which say how small an error in the crossing would show in the chance.
     """
-    low, high = pairs.window(size, 4.0)
-    (mean, spread), share, centre = lead, float(test.share), (low + high) // 2
-    if test.slack and spread > 300 * sqrt(centre):
-        committed = False  # Far quicker, and what committing gains is lost in so wide a spread.
-    knots: dict[int, float] = {}
-
-    def at(pair: int) -> float:
-        if pair not in knots:
-            knots[pair] = crossing(test, before, pair, size, committed=committed)
-        return knots[pair]
-
-    distance = (mean + share * centre - at(centre)) / (spread + 1)
-    # About 0.4 over this is the change in the chance when the crossing moves by one ballot.
+    low, high = pairs.window(size, _REACH)
+    (mean, spread), share, centre = lead, test.odds[0] / sum(test.odds), (low + high) // 2
+    if test.slack and spread > _SWAMPED * sqrt(centre):
+        committed = False  # Far quicker.
+    if high < _SMALL_PAIR:
+        every = [_least(test, before, pair, size, committed) for pair in range(low, high + 1)]
+        return Boundary(np.arange(low, high + 1.0), np.array(every, dtype=np.float64), share)
+    exact = partial(crossing, test, before, size=size, committed=committed)
+    knots = _Knots(partial(exact, roughly=True), share, before)
+    distance = (mean + share * centre - knots[centre]) / (spread + 1)
+    # The grain: moving the crossing by one ballot changes the chance by about 0.4 over this.
     grain = spread * exp(min(distance**2 / 3, 3))
-    # When few ballots are drawn, or few are left, the crossing moves in jerks.
-    jerky = min(size, test.ballots - before.drawn - size) < 40 or grain < 3
-    at(low), at(high)
-    gaps, error = [(low, high)], 0.0
-    for start, end in gaps:
-        if end - start > 1 and len(knots) < _MOST_KNOTS:
+    jerky = min(size, test.ballots - before.drawn - size) < _FEW or grain < 3
+    error = knots.refine(low, high, 0.0 if jerky else _BEND * grain)
+    scatter = sqrt(pairs.variance(size))
+    if scatter * grain < _HEAVY and high - low < 1_000:
+        # One count can weigh too much to be rounded the wrong way, so work out the near things.
+        counts = np.arange(low, high + 1)
+        crossings = knots.between(counts)
+        doubt = 2 * error + 0.1 / (1 + spread)
+        # Further from the mean than this, a count weighs under 0.001.
+        heavy = 1 + scatter * sqrt(2 * log(2 * _HEAVY / max(scatter * grain, 0.1)))
+        near = np.abs(crossings - crossings.round()) < doubt
+        for i in np.flatnonzero(near & (np.abs(counts - pairs.mean(size)) < heavy)).tolist():
+            crossings[i] = exact(low + i)
+    else:
+        counts = np.array(sorted({*knots, *range(low, high, (high - low) // _POINTS + 1)}))
+        crossings = knots.between(counts)
+    return Boundary(counts.astype(np.float64), crossings, share)
+
+
+def _least(test: PollingTest, before: Seen, pair: int, size: int, committed: bool) -> int:
+    """Return the crossing, rounded up.
+
+    The round's size bears on it only through the bound, and only downward. So where it is the same
+    at the powers of 4 on either side, it holds between them, and one answer serves a whole search.
+    """
+    smaller = 4 ** ((size.bit_length() - 1) // 2)
+    if smaller > _SMALL_PAIR and before.drawn + 4 * smaller < test.ballots // 2:
+        least = _remembered_least(test, before, pair, smaller, committed)
+        if least == _remembered_least(test, before, pair, 4 * smaller, committed):
+            return least
+    return _remembered_least(test, before, pair, size, committed)
+
+
+@lru_cache(maxsize=4_096)
+def _remembered_least(
+    test: PollingTest, before: Seen, pair: int, size: int, committed: bool
+) -> int:
+    return ceil(crossing(test, before, pair, size, committed=committed))
+
+
+class _Knots(dict[int, float]):
+    """Crossings by the number of the pair's ballots, each worked out when first asked for.
+
+    Between knots, the crossing's lead over a tie is taken to be straight in √n.
+    """
+
+    def __init__(self, work_out: Callable[[int], float], share: float, before: Seen) -> None:
+        self._work_out, self._share, self._earlier = work_out, share, before.w + before.l
+
+    def __missing__(self, pair: int) -> float:
+        self[pair] = self._work_out(pair)
+        return self[pair]
+
+    def refine(self, low: int, high: int, bend_allowed: float) -> float:
+        """Halve each gap until its middle is where its ends predict. Return the error left."""
+        gaps, error = [(low, high)], 0.0
+        for start, end in gaps:
             middle = (start + end) // 2
-            straight = at(start) + (at(end) - at(start)) * (middle - start) / (end - start)
-            bend = abs(at(middle) - straight)
-            # With the middle known, a quarter of the bend is left.
-            if bend > 0.008 * grain or jerky or end - start > max(8, 2 * start, grain / 4):
+            first, last = self._lead(start), self._lead(end)
+            if end - start < 2 or len(self) >= _MOST_KNOTS:
+                continue
+            near, mid, far = (sqrt(self._earlier + pair) for pair in (start, middle, end))
+            bend = abs(self._lead(middle) - first - (last - first) * (mid - near) / (far - near))
+            # Among the smallest counts a middle can be in line by chance.
+            if bend >= bend_allowed or end - start > max(8, 2 * start, (high - low) / 4):
                 gaps += [(start, middle), (middle, end)]
             else:
                 error = max(error, bend / 4)
-    # In a small round one count can weigh too much to be rounded the wrong way.
-    if sqrt(pairs.variance(size)) * grain < 80 and high - low < 1_000:
-        known, every = sorted(knots), np.arange(low, high + 1)
-        guesses = np.interp(every, known, [knots[pair] for pair in known])
-        doubt = 2 * error + 0.1 / (1 + spread)
-        for pair in every[np.abs(guesses - guesses.round()) < doubt].tolist():
-            at(pair)
-    known = sorted(knots)
-    crossings = np.array([knots[pair] for pair in known], dtype=np.float64)
-    return Boundary(np.array(known, dtype=np.float64), crossings, share)
+        return error
+
+    def between(self, counts: Counts) -> Floats:
+        known = sorted(self)
+        roots = [sqrt(self._earlier + pair) for pair in known]
+        leads = np.interp(np.sqrt(self._earlier + counts), roots, list(map(self._lead, known)))
+        crossings: Floats = leads + self._share * counts
+        return crossings
+
+    def _lead(self, pair: int) -> float:
+        return self[pair] - self._share * pair

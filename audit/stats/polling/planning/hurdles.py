@@ -9,12 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from audit.contests.claims import Claim
-from audit.stats.mixture import SEED, Mixture
+from audit.stats.mixture import Mixture
 from audit.stats.polling.looks import Look, Seen
-from audit.stats.polling.planning.boundary import crossing, trace
+from audit.stats.polling.planning.boundary import trace
+from audit.stats.polling.planning.crossing import crossing
 from audit.stats.polling.risk import PollingTest
 from audit.stats.probability.numerics import Floats
+from audit.stats.probability.trials import SEED
 from audit.stats.probability.urn import Urn
+
+Cap = Callable[[Floats], Floats]  # From the winner's count to the most that the loser may get.
 
 _SAFE = 3.3  # Standard deviations against both sides at once, which makes a 1 in 500,000 chance.
 _MOST_CLAIMS = 500
@@ -48,13 +52,17 @@ class Hurdle(NamedTuple):
         return Urn(weight, max(0.0, self.total - weight), self.step)
 
     @property
+    def f(self) -> float:
+        return self.share.numerator / self.share.denominator
+
+    @property
     def two_way(self) -> bool:
         """Whether every unread ballot is on one side or the other."""
         return isclose(self.ours + self.theirs, self.total, rel_tol=1e-12)
 
     def lead(self, size: int) -> tuple[float, float]:
         """Return the mean and standard deviation of the round's w − f·(w + l)."""
-        f = float(self.share)
+        f = self.f
         mean = (self.ours * (1 - f) - self.theirs * f) / self.total
         square = (self.ours * (1 - f) ** 2 + self.theirs * f**2) / self.total
         # As many independent draws as would spread the same: each adds a variance of 1/4.
@@ -65,10 +73,12 @@ class Hurdle(NamedTuple):
         """Return the lead expected after the round, in standard deviations."""
         mean, spread = self.lead(size)
         w, l, _ = self.seen
-        return (w - float(self.share) * (w + l) + mean) / (spread + 0.5)
+        return (w - self.f * (w + l) + mean) / (spread + 0.5)
 
     def safe(self, size: int) -> bool:
         """Whether it is cleared even by a round that goes very badly for the claim."""
+        if self.test and self.ease(size) < _SAFE:
+            return False
         w = self.urn(self.ours).window(size, _SAFE)[0]
         l = min(self.urn(self.theirs).window(size, _SAFE)[1], size - w)
         if self.test is None:
@@ -82,8 +92,7 @@ class Hurdle(NamedTuple):
             return self._least_to_lead(size)
         return ceil(crossing(self.test, self.seen, size, size, committed=committed))
 
-    def cap(self, size: int, committed: bool) -> Callable[[Floats], Floats]:
-        """Return a function from the winner's count to the most that the loser may get."""
+    def cap(self, size: int, committed: bool) -> Cap:
         if self.test is None:
             w, l, _ = self.seen
             f, whole = self.share.as_integer_ratio()

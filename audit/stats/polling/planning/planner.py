@@ -120,7 +120,7 @@ def _standings(
     contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule
 ) -> list[Standing]:
     risks = assess(contest, rounds, rule).claims
-    every_look = looks_at_each((claim for claim, _ in risks), rounds)
+    every_look = looks_at_each([claim for claim, _ in risks], rounds)
     standings = []
     for (claim, risk), looks in zip(risks, every_look, strict=True):
         settled, test = risk <= rule.limit, None

@@ -1,4 +1,9 @@
-"""The search for the smallest round with a wanted chance, from few values of that chance."""
+"""The search for the smallest round with a wanted chance, from few values of that chance.
+
+The chance's normal score is nearly a straight line in the root of the size, so a few steps along
+that line bracket the size and close in on it. Where nearly every ballot is the pair's, the chance
+is also a sawtooth, and the teeth below the size found are searched as well.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -8,10 +13,21 @@ from statistics import NormalDist
 _NORMAL = NormalDist()
 _CLOSE_ENOUGH = 0.004  # Of the size, where the chance is costly and not exact anyway.
 _NOT_WORTH_FINDING = 0.017  # Likewise: an earlier tooth that saves less than this.
+_SMALL = 150  # Below this size the teeth are irregular, and every size is tried.
+_LARGE = 500  # From this size, a short step along the line is trusted without trying it.
+_SHORT_STEP = 0.2  # Of the size.
+_STOPPING_LEAD = 1.7  # About how many standard deviations of lead stop a committed round.
+_TOOTH = 2.5  # A tooth is at most this many times √size long.
+_STEEPEST = 4  # Within a tooth, the score climbs at most this many times as fast as over several.
 
 
 def _score(chance: float) -> float:
     return _NORMAL.inv_cdf(min(max(chance, 1e-9), 1 - 1e-9))
+
+
+def _lead_for(chance: float) -> float:
+    """Return the expected lead, in standard deviations, that gives this chance. It is above 0."""
+    return max(0.3, _score(chance) + _STOPPING_LEAD)
 
 
 class SizeSearch:
@@ -37,7 +53,7 @@ class SizeSearch:
             return None
         size = self._narrow(wanted, *bracket, step=1, slack=_CLOSE_ENOUGH)
         period = self._period(size)
-        if (self._exact or period) and size < 150:
+        if (self._exact or period) and size < _SMALL:
             return self._scan_down(wanted, size, period)
         return self._earliest_tooth(wanted, size, period) if period else size
 
@@ -77,12 +93,12 @@ class SizeSearch:
                 return low, high
             if low == self._most:
                 break
-            # A lead of about 1.7 standard deviations stops, and the lead grows as the root.
-            factor = max(0.3, _score(wanted) + 1.7) / max(0.3, _score(chance) + 1.7)
+            factor = _lead_for(wanted) / _lead_for(chance)  # The lead grows as the root.
             if high is None:
                 size = max(size + 1, ceil(self._size(self._root(size) * factor * caution)))
             else:
                 size = min(size - 1, floor(self._size(self._root(size) * factor / caution)))
+            # Each miss overshoots by more, so that a poor line costs few steps.
             size, caution = min(max(size, 1), self._most), min(caution**3, 4)
         # The chance may rise and fall again, as it does when the reported winner really lost.
         size, chance = self.best
@@ -110,7 +126,9 @@ class SizeSearch:
             part = (_score(wanted) - under) / (over - under) if over > under else 0.5
             tries += 1
             size = self._size(self._root(low) + part * (self._root(high) - self._root(low)))
-            if tries > 3 and tries % 2 == 0:
+            if self._near_enough(low, size, high, slack):
+                break
+            if tries > 3 and tries % 2 == 0:  # The line is no guide here, so halve.
                 size = sqrt(max(low, 1) * high)
             # Aim a little to the far side, so that both ends close in.
             size += min(slack * high, (high - low) / 2) * (0.45 if part < 0.5 else -0.45)
@@ -121,29 +139,54 @@ class SizeSearch:
                 low = size
         return high
 
+    def _near_enough(self, low: int, expected: float, high: int, slack: float) -> bool:
+        """Whether the line alone shows that `high` is within the slack of the smallest size."""
+        if self._exact or high < _LARGE or high - expected > slack * high:
+            return False
+        # A rise in chance steeper than the rise in size may be a leap, not a line.
+        step = (high - low) / high
+        return self._chance(high) - self._chance(low) < step <= _SHORT_STEP
+
     def _earliest_tooth(self, wanted: float, size: int, period: int) -> int:
         """Look below a size that reaches the chance for a smaller one that does.
 
-        Among sizes a period apart the chance climbs steadily, and drops where the lead needed
-        goes up by one. Knowing how fast it can climb, skip the sizes that cannot get there.
+        Sizes a period apart make a strand: for f = ½, the odd sizes or the even ones. Along a
+        strand the chance climbs steadily, and drops wherever the lead needed goes up by one. So go
+        back a whole tooth, and walk up each strand from there.
         """
-        span = ceil(2.5 * sqrt(size) + _CLOSE_ENOUGH * size) + period
-        start = max(1, size - span)
-        part = 1.0 if self._exact else 1 - _NOT_WORTH_FINDING
-        if start >= size * part:
+        tooth = ceil(_TOOTH * sqrt(size) + _CLOSE_ENOUGH * size) + period
+        start = max(1, size - tooth)
+        if start >= self._worth_finding_below(size):
             return size
         while start > 1 and self._chance(start) >= wanted:
-            start = max(1, start - span)
-        after = min(self._most, size + span)
-        climb = 4 * (_score(self._chance(after)) - _score(self._chance(start)))
-        climb /= max(1, after - start)
+            start = max(1, start - tooth)
+        end = min(self._most, size + tooth)
+        rise = _score(self._chance(end)) - _score(self._chance(start))
+        steepest = _STEEPEST * rise / max(1, end - start)
+
+        def leap(chance: float) -> float:
+            """Return how many more ballots it takes, at the least, to get from there to wanted."""
+            if steepest <= 0:  # There is no trend to go by, so take about 30 steps to a tooth.
+                return tooth / 30
+            return (_score(wanted) - _score(chance)) / steepest
+
         for first in range(start, min(start + period, size)):
-            short, trial, end = None, first, ceil(size * part)
-            while trial < end and (chance := self._chance(trial)) < wanted:
-                gap = (_score(wanted) - _score(chance)) / climb if climb > 0 else span / 30
-                short, last = trial, trial + (end - 1 - trial) // period * period
-                trial = min(trial + period * max(1, ceil(gap / period)), max(last, trial + period))
-            if trial < end:
-                slack = 0 if self._exact else _CLOSE_ENOUGH
-                size = self._narrow(wanted, short or trial, trial, step=period, slack=slack)
+            strand = range(first, self._worth_finding_below(size), period)
+            size = self._first_on(strand, wanted, leap) or size
         return size
+
+    def _worth_finding_below(self, size: int) -> int:
+        return size if self._exact else ceil(size * (1 - _NOT_WORTH_FINDING))
+
+    def _first_on(self, strand: range, wanted: float, leap: Callable[[float], float]) -> int | None:
+        """Return the first of these sizes that reaches the chance, leaping those that cannot."""
+        short, place = None, 0
+        while place < len(strand):
+            size = strand[place]
+            chance = self._chance(size)
+            if chance >= wanted:
+                slack = 0 if self._exact else _CLOSE_ENOUGH
+                return self._narrow(wanted, short or size, size, step=strand.step, slack=slack)
+            short, ahead = size, place + ceil(leap(chance) / strand.step)
+            place = max(place + 1, min(ahead, len(strand) - 1))  # The last is never leapt over.
+        return None

@@ -19,15 +19,13 @@ import numpy as np
 
 from audit.contests.claims import Claim
 from audit.contests.contest import NOT_FOUND, Votes
-from audit.stats.mixture import SEED, Mixture, averages
-from audit.stats.polling.planning.hurdles import Hurdle, Standing, hurdles_of
+from audit.stats.mixture import Mixture
+from audit.stats.polling.planning.hurdles import Cap, Hurdle, Standing, hurdles_of
+from audit.stats.polling.planning.trial_rounds import TrialRounds
 from audit.stats.probability.fourier import Rival, chance_within_caps
 from audit.stats.probability.numerics import Floats
 from audit.stats.probability.urn import REMOVE, Urn
 
-Cap = Callable[[Floats], Floats]
-
-_SIMULATION_ERROR = 0.0014
 _EXACT_REACH = 9.0  # Standard deviations of the missing ballots that an exact chance follows,
 _SUM_REACH = 3.8  # and that a sum follows.
 _FINEST_STEPS = 60  # To a standard deviation. Even a sheer drop then costs under 0.004.
@@ -147,25 +145,7 @@ class Outlook:
     ) -> float:
         hardest = next(iter(claims))
         alone = self._sum({hardest: claims[hardest][:1]}, size, cap)
-        each = [(hurdle, claim) for hurdle, alike in claims.items() for claim in alike]
-        sides = [side for _, claim in each for side in self._found.kinds.sides(claim)]
-        groups, random = self._found.grouped(sides), np.random.default_rng(SEED)
-
-        def outcomes(trials: int) -> Floats:
-            missing = self._missing.sample(random, size, trials)
-            tallies = groups.draw(random, size - missing)
-            counts = zip(each, tallies[0::2], tallies[1::2] + missing, strict=True)
-            met = (l <= cap(hurdle)(w) for (hurdle, _), w, l in counts)
-            every = first = next(met)
-            while every.any() and (another := next(met, None)) is not None:
-                every = every & another
-            return np.array([every, first & ~every], dtype=np.float64)
-
-        # Count the rounds that stop, or those that the other claims take away from the hardest:
-        # whichever are rarer, since they need fewer trials.
-        batches = map(outcomes, groups.batch_sizes())
-        stopped, spoilt = averages(batches, _SIMULATION_ERROR, until=np.min).tolist()
-        return float(stopped if stopped <= spoilt else max(0.0, alone - spoilt))
+        return TrialRounds(claims, self._found, self._missing, size).chance(cap, alone)
 
     def rough_size(self) -> float:
         """Return a size at which the open claims' leads are three standard deviations."""
@@ -181,11 +161,13 @@ class Outlook:
     def period(self, size: int) -> int:
         """Return every how many ballots the chance's sawtooth repeats, or 0 if it is smoothed away.
 
-        It is smoothed when the number of the pair's ballots in a round varies enough.
+        It shows only if most ballots are the pair's, and their number in a round varies little.
         """
         hurdle = min(self._open, key=lambda h: h.ease(size))
         pairs = hurdle.urn(hurdle.ours + hurdle.theirs)
-        return hurdle.share.denominator if pairs.variance(size) < 2 + size / 20 else 0
+        # Its teeth are about √size long, so a spread of a quarter of that blurs them.
+        steady = pairs.variance(size) < 2 + size / 20 and 2 * pairs.mean(size) > size
+        return hurdle.share.denominator if steady else 0
 
     @property
     def _open(self) -> list[Hurdle]:
