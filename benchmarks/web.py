@@ -150,7 +150,7 @@ def run(quick: bool) -> list[tuple[str, str]]:
             for board in team:
                 board.wake()
                 board.start()
-            shares = dict(zip(team, verify_file(path).audit.sets[0].rounds[0].shares, strict=True))
+            shares = dict(zip(team, verify_file(path).audit.sets[0].rounds[0].piles, strict=True))
 
             def idle(board: Board) -> list[float]:
                 return [board.send(*EMPTY) for _ in range(10 * few)]

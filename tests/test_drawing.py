@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audit.ledger.manifest import Batch, locate_in
-from audit.ledger.pulling import Pull, fair_shares
+from audit.ledger.pulling import Pull, fair_piles
 from tests.office import SEED, SEEDS, read_csv, write_csv
 
 
@@ -175,7 +175,7 @@ def test_shares_cover_the_round_and_are_about_equal(stacks, boards):
         for i, count in enumerate(stacks)
         for _ in range(count)
     ]
-    shares = fair_shares(len(pulls), boards, pulls)
+    shares = fair_piles(len(pulls), boards, pulls)
     assert (sum(shares), len(shares)) == (len(pulls), boards)
     assert all(abs(share - len(pulls) / boards) <= len(pulls) / boards / 2 + 1 for share in shares)
     assert min(shares) >= (len(pulls) >= 2 * boards)

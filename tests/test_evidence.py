@@ -17,7 +17,7 @@ import pytest
 from audit.errors import AuditError, Mismatch
 from audit.evidence.reading import read_folder
 from audit.evidence.writing import as_json, checksums
-from audit.ledger.events import canonical
+from audit.ledger.chain import canonical
 from audit.workflow.verifying import verify_file, verify_files
 from tests import stranger
 from tests.office import SEED, Office

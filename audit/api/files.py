@@ -7,7 +7,7 @@ from typing import Any
 
 from audit.api.sample import Sample, as_typed
 from audit.findings.figures import select
-from audit.ledger.events import fingerprint
+from audit.ledger.chain import fingerprint
 from audit.reports.draws import draw_summary
 from audit.reports.summary import status_summary
 from audit.workflow import drawing, publishing, recording, verifying

@@ -10,16 +10,16 @@ from audit.contests.contest import WRITE_IN, Contest, RoundTally
 from audit.contests.marks import by_votes
 from audit.contests.words import find_candidate, outcome_called
 from audit.errors import AuditError
-from audit.ledger.events import whole
+from audit.ledger.chain import whole
 from audit.ledger.rules.drawing import check_room
 from audit.ledger.rules.setting_up import check_contest
+from audit.readers.amounts import parse_counts, parse_whole
 from audit.stats.estimates.beliefs import posteriors
 from audit.stats.estimates.posterior import Posterior
 from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.stopping_rule import StoppingRule
 from audit.workflow import contests
-from audit.workflow.amounts import parse_counts, parse_whole
 
 
 def as_typed(counts: Mapping[str, int]) -> list[str]:

@@ -99,7 +99,7 @@ def stated(given: bool, question: str) -> bool:
 
 
 def _count(text: str) -> int:
-    from audit.workflow.amounts import parse_whole
+    from audit.readers.amounts import parse_whole
 
     try:
         if count := parse_whole(text, ""):

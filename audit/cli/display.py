@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from audit.cli.common import audit_path, say, say_table
-from audit.ledger.events import fingerprint
+from audit.ledger.chain import fingerprint
 from audit.ledger.state import Audit, BallotSet, Round
 from audit.numerals import plural, show_chance, show_limit
 from audit.wording.outcomes import ballots_of, outcome_of, rule_of, show_margin
@@ -108,10 +108,10 @@ def say_progress(current: Round) -> None:
     if not current.touched or len(current.awaited) * len(current.boards) == 1:
         return
     for name in current.awaited[:IN_FULL]:
-        left = {b: current.share(b) - current.entered_by(name, b) for b in current.boards}
+        left = {b: current.pile(b) - current.entered_by(name, b) for b in current.boards}
         by_board = ", ".join(f"board {board} has {n:,}" for board, n in left.items() if n)
         if by_board:
-            say(f"  {name}: {by_board if current.shares else f'{left[1]:,}'} to go.")
+            say(f"  {name}: {by_board if current.piles else f'{left[1]:,}'} to go.")
 
 
 def say_plan(plan: "Plan") -> None:

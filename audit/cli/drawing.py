@@ -69,10 +69,10 @@ def plan(
     from audit.cli import display
     from audit.findings.figures import select
     from audit.findings.plans import CHANCES, USUAL_CHANCE
+    from audit.readers.amounts import parse_chance
     from audit.readers.sources import load_sources
     from audit.reports.summary import plans_summary
     from audit.workflow import planning
-    from audit.workflow.amounts import parse_chance
     from audit.workflow.contests import parse_rule
     from audit.workflow.setting_up import Request
 
@@ -162,9 +162,9 @@ def draw(chance: str | None, cancel: bool, none_pulled: bool, as_json: bool, **g
       audit draw --seed 64496045949432238293 --boards 2 --output pull.csv
     """
     from audit.cli import display
+    from audit.readers.amounts import parse_chance
     from audit.reports.draws import draw_summary
     from audit.workflow import drawing
-    from audit.workflow.amounts import parse_chance
 
     file = open_audit()
     if not cancel:
@@ -208,8 +208,8 @@ def _say_drawn(audit: "Audit", drawn: "Drawn", output: Path | None) -> None:
         say(drawn.advice)
     if current.seed:
         say(f"Seed: {current.seed}")
-    if current.shares:
-        say(f"Shares: {', '.join(f'board {b} has {current.share(b):,}' for b in current.boards)}.")
+    if current.piles:
+        say(f"Shares: {', '.join(f'board {b} has {current.pile(b):,}' for b in current.boards)}.")
     if current.missing:
         say(f"Not in the manifest, so already counted as not found: {len(current.missing):,}.")
     if output:

@@ -78,7 +78,7 @@ def verify(
       audit verify evidence --fingerprint "3f9a 10c2 77be 04d1 9a6e 52f0 c3b8 1d47"
     """
     from audit.cli import display
-    from audit.ledger.events import fingerprint
+    from audit.ledger.chain import fingerprint
     from audit.numerals import plural
     from audit.reports.summary import verdict_summary
     from audit.wording.history import describe
@@ -137,7 +137,7 @@ def log(last: int | None, draw: int | None, as_json: bool) -> None:
     Example:
       audit log --last 20
     """
-    from audit.ledger.events import fingerprint
+    from audit.ledger.chain import fingerprint
     from audit.wording.history import about_draw, describe
 
     audit = open_audit().current()

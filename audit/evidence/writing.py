@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from audit.contests.marks import MISSING, show_marks
 from audit.findings.figures import Figures, all_figures
-from audit.ledger.events import START, Data, fingerprint, line_of
+from audit.ledger.chain import START, Data, fingerprint, line_of
 from audit.ledger.pulling import DRAW, EXPORTED, Pulls
 from audit.ledger.redrawing import Batches
 from audit.ledger.state import Audit, BallotSet

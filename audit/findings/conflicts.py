@@ -33,7 +33,7 @@ def tallies_in_doubt(
     }
     for name, tally in own.items():
         read = Counter(outcome[name] for outcome in outcomes if name in outcome)
-        whole = Counter(tally.counts) if current.shares else current.counts[name]
+        whole = Counter(tally.counts) if current.piles else current.counts[name]
         if read - whole:
             yield tally, read
 

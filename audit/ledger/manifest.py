@@ -6,7 +6,7 @@ from hashlib import sha256
 from itertools import accumulate
 from typing import NamedTuple
 
-from audit.ledger.events import canonical
+from audit.ledger.chain import canonical
 
 
 class Batch(NamedTuple):

@@ -80,7 +80,7 @@ def pull_list(
         stacks,
         key=lambda b: (manifests[b.manifest], *map(_natural, (b.container, b.tabulator, b.name))),
     )
-    boards = chain.from_iterable(repeat(board, current.share(board)) for board in current.boards)
+    boards = chain.from_iterable(repeat(board, current.pile(board)) for board in current.boards)
     return [
         Pull(draw, number, batch, position, next(boards))
         for batch in order
@@ -88,7 +88,7 @@ def pull_list(
     ] + [Pull(draw, n, NO_BATCH, n - listed, NO_BOARD) for n, draw in drawn[len(found) :]]
 
 
-def fair_shares(ballots: int, boards: int, pulls: Sequence[Pull]) -> list[int]:
+def fair_piles(ballots: int, boards: int, pulls: Sequence[Pull]) -> list[int]:
     """Return about equal shares, cut between batches where that costs little.
 
     Two boards cannot count down one stack at once.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from audit.errors import AuditError, Mismatch
-from audit.ledger.events import Event
+from audit.ledger.chain import Event
 from audit.ledger.rules import correcting, drawing, hand_counts, recording, setting_up
 from audit.ledger.rules import room as room_rules
 from audit.ledger.state import Audit

@@ -8,7 +8,7 @@ from functools import partial
 from audit.contests.contest import Contest, RoundTally
 from audit.contests.marks import MISSING, Marks, by_votes
 from audit.errors import AuditError
-from audit.ledger.events import START, Data, Event
+from audit.ledger.chain import START, Data, Event
 from audit.ledger.room import Room
 from audit.names import pick
 from audit.stats.stopping_rule import StoppingRule
@@ -28,7 +28,7 @@ class Round:
     seeding: Event | None = None
     replaced_seeds: list[str] = field(default_factory=list)
     missing: frozenset[int] = frozenset()  # Draws past the manifest's end: not found.
-    shares: tuple[int, ...] = ()  # Each board's run of the pull list. Empty for one board.
+    piles: tuple[int, ...] = ()  # Each board's run of the pull list. Empty for one board.
     touched: bool = False  # Anything was ever entered, even if it was then voided.
     closed_at: str | None = None
     waived: set[str] = field(default_factory=set)  # Contests gone to a hand count meanwhile.
@@ -36,7 +36,7 @@ class Round:
     counts: dict[str, Counter[Marks]] = field(default_factory=dict)
     entered: defaultdict[str, int] = field(default_factory=partial(defaultdict, int))
     # Readings by contest, board and "tally" or "ballot".
-    by_share: defaultdict[tuple[str, int, str], int] = field(
+    by_pile: defaultdict[tuple[str, int, str], int] = field(
         default_factory=partial(defaultdict, int)
     )
     # By draw and contest: the entry whose reading stands.
@@ -48,20 +48,20 @@ class Round:
 
     @property
     def boards(self) -> range:
-        return range(1, (len(self.shares) or 1) + 1)
+        return range(1, (len(self.piles) or 1) + 1)
 
     @property
     def to_pull(self) -> int:
         return self.size - len(self.missing)
 
-    def share(self, board: int) -> int:
-        return self.shares[board - 1] if self.shares else self.to_pull
+    def pile(self, board: int) -> int:
+        return self.piles[board - 1] if self.piles else self.to_pull
 
     def entered_by(self, contest: str, board: int) -> int:
-        return self.by_share[contest, board, "tally"] + self.by_share[contest, board, "ballot"]
+        return self.by_pile[contest, board, "tally"] + self.by_pile[contest, board, "ballot"]
 
     def tallied(self, contest: str, board: int) -> bool:
-        return bool(self.by_share[contest, board, "tally"])
+        return bool(self.by_pile[contest, board, "tally"])
 
     def by_ballot(self, board: int | None) -> list[str]:
         """Return the contests that have no tally from this board."""

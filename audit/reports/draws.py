@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from audit.ledger.events import Data, fingerprint
+from audit.ledger.chain import Data, fingerprint
 from audit.ledger.pulling import Pull
 from audit.ledger.state import Audit, Round
 

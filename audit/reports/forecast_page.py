@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 from markupsafe import Markup
 
-from audit.ledger.events import Data
+from audit.ledger.chain import Data
 from audit.names import listed
 from audit.numerals import show_chance, show_limit
 from audit.reports.charts import Curve, Row, density_chart

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from audit.ledger.events import fingerprint
+from audit.ledger.chain import fingerprint
 from audit.names import listed
 from audit.numerals import plural, show_chance, show_limit, show_risk
 from audit.reports.observers import first_draw

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from audit.contests.marks import MISSING, UNDECIDED, Marks, is_overvote, show_marks
 from audit.findings.figures import Figures, all_figures
-from audit.ledger.events import Event
+from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull, Pulls, place_of
 from audit.ledger.state import Audit, BallotEntry, BallotSet, Round
 from audit.reports.contest_view import ContestView
@@ -109,7 +109,7 @@ def _ballot_tables(
     def row(pull: Pull) -> str:
         marks = read.marks_on(pull.draw)
         where = "".join(f"<td>{shown(getattr(pull.batch, part))}" for part in (*places, "name"))
-        board = f"<td>{pull.board or '–'}" if read.shares else ""
+        board = f"<td>{pull.board or '–'}" if read.piles else ""
         readings = "".join(reading(each, marks.get(each), pull.board) for each in read.contests)
         return f"<tr><td>{pull.draw}{where}<td>{pull.position}{board}{readings}\n"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from audit.ledger.events import Data
+from audit.ledger.chain import Data
 from audit.numerals import plural, show_chance, show_limit
 from audit.reports.charts import Curve, chance_chart
 from audit.reports.pages import render

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from audit.findings.figures import Figures, all_figures
 from audit.findings.plans import Plan, totals_of
-from audit.ledger.events import Data, fingerprint
+from audit.ledger.chain import Data, fingerprint
 from audit.ledger.state import Audit, BallotSet
 from audit.wording.outcomes import margin_of, rule_of
 from audit.wording.verdicts import flags_of, verdict_of

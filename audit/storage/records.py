@@ -8,7 +8,7 @@ from typing import cast
 from sqlalchemy import Connection, bindparam, insert, select
 
 from audit.errors import Mismatch
-from audit.ledger.events import Link
+from audit.ledger.chain import Link
 from audit.ledger.manifest import Batch
 from audit.storage.models import batches, events, inputs
 

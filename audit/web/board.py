@@ -13,7 +13,7 @@ from audit.web.ballot_form import marks_sent, questions, ticks_sent
 from audit.web.pages import BOTH, go_to, hidden_number, page, posted, refusing, typed
 from audit.web.site import site
 from audit.workflow import boards
-from audit.workflow.boards import Place, Share, share_of
+from audit.workflow.boards import Pile, Place, pile_of
 
 pages = Blueprint("board", __name__, url_prefix="/board")
 
@@ -35,31 +35,31 @@ def _members() -> list[int]:
     return [grant.member for grant in g.grants]
 
 
-def _row(share: Share, pull: Pull) -> Row:
-    paper, members = share.paper(pull.draw), _members()
-    if share.entered(pull.draw):
+def _row(pile: Pile, pull: Pull) -> Row:
+    paper, members = pile.paper(pull.draw), _members()
+    if pile.entered(pull.draw):
         return Row(pull, "entered", {}, ())
     if paper.outcome:
         return Row(pull, "disputed" if paper.disputed else "read", paper.outcome, paper.differing)
-    if any(share.awaits(pull.draw, member) for member in members):
+    if any(pile.awaits(pull.draw, member) for member in members):
         return Row(pull, "again" if paper.differing else "unread", {}, paper.differing)
     # Two members who share a screen never get here, so neither sees the other's reading.
     return Row(pull, "waiting", paper.standing[members[0]].marks, ())
 
 
-def _just_saved(share: Share) -> Row | None:
-    index = share.index_of(request.args.get("saved", 0, type=int))
-    return None if index is None else _row(share, share.pulls[index])
+def _just_saved(pile: Pile) -> Row | None:
+    index = pile.index_of(request.args.get("saved", 0, type=int))
+    return None if index is None else _row(pile, pile.pulls[index])
 
 
-def _heading(share: Share) -> dict[str, object]:
+def _heading(pile: Pile) -> dict[str, object]:
     return {
-        "where": f"{share.ballot_set.name}, round {share.round.number}",
-        "board": share.board,
-        "names": share.desk.names,
+        "where": f"{pile.ballot_set.name}, round {pile.round.number}",
+        "board": pile.board,
+        "names": pile.desk.names,
         "members": _members(),
-        "named": lambda members: [share.desk.names[member] for member in members],
-        "double_entry": share.double_entry,
+        "named": lambda members: [pile.desk.names[member] for member in members],
+        "double_entry": pile.double_entry,
     }
 
 
@@ -75,21 +75,21 @@ def pile() -> ResponseReturnValue:
             boards.sign(site().file, _place(), signing, seen=hidden_number("seen"))
             return go_to("board.pile")
     with site().file.reading() as view:
-        share = share_of(view, _place())
-        if share.finished:
-            return page("board_done.html", sign_off=share.sign_off, **_heading(share))
-        if any(member not in share.desk.names for member in members):
+        pile = pile_of(view, _place())
+        if pile.finished:
+            return page("board_done.html", sign_off=pile.sign_off, **_heading(pile))
+        if any(member not in pile.desk.names for member in members):
             return go_to("board.members")
         return page(
             "board_pile.html",
-            rows=[_row(share, pull) for pull in share.pulls],
-            saved=_just_saved(share),
-            returned=share.returned_to(members),
-            turn=next(share.turns(members), None),
-            unsettled=share.unsettled,
-            unsigned=share.desk.unsigned,
-            seen=share.desk.latest,
-            **_heading(share),
+            rows=[_row(pile, pull) for pull in pile.pulls],
+            saved=_just_saved(pile),
+            returned=pile.returned_to(members),
+            turn=next(pile.turns(members), None),
+            unsettled=pile.unsettled,
+            unsigned=pile.desk.unsigned,
+            seen=pile.desk.latest,
+            **_heading(pile),
         )
 
 
@@ -101,18 +101,18 @@ def members() -> ResponseReturnValue:
                 boards.name_member(site().file, _place(), member, typed(f"name-{member}"))
             return go_to("board.pile")
     with site().file.reading() as view:
-        share = share_of(view, _place())
-        if share.finished:
+        pile = pile_of(view, _place())
+        if pile.finished:
             return go_to("board.pile")
-        return page("board_members.html", **_heading(share))
+        return page("board_members.html", **_heading(pile))
 
 
-def _find(share: Share, draw: int) -> tuple[int, int]:
+def _find(pile: Pile, draw: int) -> tuple[int, int]:
     """Return the ballot's place in the pile, and the member who is reading it."""
-    index, members = share.index_of(draw), _members()
+    index, members = pile.index_of(draw), _members()
     if index is None:
         abort(404)
-    awaited = (member for member in members if share.awaits(draw, member))
+    awaited = (member for member in members if pile.awaits(draw, member))
     member = request.values.get("member", next(awaited, members[0]), type=int)
     if member not in members:
         abort(403)
@@ -121,18 +121,18 @@ def _find(share: Share, draw: int) -> tuple[int, int]:
 
 def _save(draw: int) -> ResponseReturnValue:
     with site().file.writing() as writer:
-        share = share_of(writer, _place())
-        index, member = _find(share, draw)
-        if share.finished:
+        pile = pile_of(writer, _place())
+        index, member = _find(pile, draw)
+        if pile.finished:
             return go_to("board.pile")
-        if hidden_number("ballot") != share.pulls[index].number:
+        if hidden_number("ballot") != pile.pulls[index].number:
             g.other_ballot = True
             raise AuditError("The seed was corrected, so this is another ballot. Read it afresh.")
-        marks = marks_sent(questions(share.ballot_set, share.round.awaited))
+        marks = marks_sent(questions(pile.ballot_set, pile.round.awaited))
         after, note = hidden_number("after"), typed("note")
-        boards.log_reading(writer, share, member, draw, marks, after=after, note=note)
-        turn = next(share.turns(_members(), index), None)
-        paper = share.paper(draw)
+        boards.log_reading(writer, pile, member, draw, marks, after=after, note=note)
+        turn = next(pile.turns(_members(), index), None)
+        paper = pile.paper(draw)
         differed = paper.disputed or (paper.differing and not paper.standing)
     # Never on to a ballot out of order: someone keying fast would not notice.
     if turn is None or differed:
@@ -146,24 +146,24 @@ def ballot(draw: int) -> ResponseReturnValue:
         with refusing():
             return _save(draw)
     with site().file.reading() as view:
-        share = share_of(view, _place())
-        index, member = _find(share, draw)
-        if share.finished or member not in share.desk.names:
+        pile = pile_of(view, _place())
+        index, member = _find(pile, draw)
+        if pile.finished or member not in pile.desk.names:
             return go_to("board.pile")
-        pull, asked = share.pulls[index], questions(share.ballot_set, share.round.awaited)
+        pull, asked = pile.pulls[index], questions(pile.ballot_set, pile.round.awaited)
         return page(
             "board_ballot.html",
-            row=_row(share, pull),
+            row=_row(pile, pull),
             index=index,
-            size=len(share.pulls),
-            previous=share.pulls[index - 1] if index else None,
-            following=share.pulls[index + 1] if index + 1 < len(share.pulls) else None,
+            size=len(pile.pulls),
+            previous=pile.pulls[index - 1] if index else None,
+            following=pile.pulls[index + 1] if index + 1 < len(pile.pulls) else None,
             member=member,
-            awaited=share.awaits(draw, member),
-            after=boards.latest_number(share, draw, member),
-            saved=_just_saved(share),
-            returned=[each for each in share.returned_to(_members()) if each is not pull],
+            awaited=pile.awaits(draw, member),
+            after=boards.latest_number(pile, draw, member),
+            saved=_just_saved(pile),
+            returned=[each for each in pile.returned_to(_members()) if each is not pull],
             questions=asked,
             ticks=set() if "other_ballot" in g else ticks_sent(asked),
-            **_heading(share),
+            **_heading(pile),
         )

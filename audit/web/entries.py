@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from audit.contests.contest import Contest
 from audit.contests.marks import OUTCOMES, UNDECIDED, Marks, show_marks
 from audit.errors import AuditError
-from audit.ledger.events import Event
+from audit.ledger.chain import Event
 from audit.ledger.state import (
     Audit,
     BallotEntry,

@@ -16,7 +16,7 @@ from audit.web.site import site
 from audit.wording.outcomes import ballots_of
 from audit.wording.verdicts import label_of
 from audit.workflow.audit_file import View
-from audit.workflow.boards import Place, Share, share_of
+from audit.workflow.boards import Pile, Place, pile_of
 from audit.workflow.differences import Difference, differences_in
 from audit.workflow.next_steps import next_step
 
@@ -24,26 +24,26 @@ pages = Blueprint("overview", __name__)
 
 
 class Progress(NamedTuple):
-    share: Share
+    pile: Pile
     size: int
     done: int
     state: str
 
 
-def _progress(share: Share) -> Progress:
-    current, size = share.round, share.round.share(share.board)
-    entered = min((current.entered_by(name, share.board) for name in current.awaited), default=size)
+def _progress(pile: Pile) -> Progress:
+    current, size = pile.round, pile.round.pile(pile.board)
+    entered = min((current.entered_by(name, pile.board) for name in current.awaited), default=size)
     if entered == size:
-        return Progress(share, size, size, "Signed off" if share.sign_off else "Entered")
-    if not share.desk.papers or share.finished:
-        state = "Being entered" if entered else "Signed in" if share.desk.names else "Not started"
-        return Progress(share, size, entered, state)
-    left = share.unsettled
-    return Progress(share, size, size - left, "Reading" if left else "To sign off")
+        return Progress(pile, size, size, "Signed off" if pile.sign_off else "Entered")
+    if not pile.desk.papers or pile.finished:
+        state = "Being entered" if entered else "Signed in" if pile.desk.names else "Not started"
+        return Progress(pile, size, entered, state)
+    left = pile.unsettled
+    return Progress(pile, size, size - left, "Reading" if left else "To sign off")
 
 
-def _shares(view: View, ballot_set: BallotSet, read: Round) -> list[Share]:
-    return [share_of(view, Place(ballot_set.number, read.number, board)) for board in read.boards]
+def _piles(view: View, ballot_set: BallotSet, read: Round) -> list[Pile]:
+    return [pile_of(view, Place(ballot_set.number, read.number, board)) for board in read.boards]
 
 
 @pages.get("/audit")
@@ -65,12 +65,12 @@ def ballots(number: int) -> ResponseReturnValue:
         with site().file.reading() as view:
             ballot_set = numbered(view.audit.sets, number)
             current = ballot_set.open_round
-            shares = {read: _shares(view, ballot_set, read) for read in ballot_set.rounds}
-        differences: list[tuple[Share, Difference]] = []
+            piles = {read: _piles(view, ballot_set, read) for read in ballot_set.rounds}
+        differences: list[tuple[Pile, Difference]] = []
         doubts: list[tuple[TallyEntry, Counter[Marks]]] = []
-        for share in (share for each in shares.values() for share in each):
-            differences += ((share, found) for found in differences_in(share))
-            doubts += tallies_in_doubt(share.ballot_set, share.round, share.board)
+        for pile in (pile for each in piles.values() for pile in each):
+            differences += ((pile, found) for found in differences_in(pile))
+            doubts += tallies_in_doubt(pile.ballot_set, pile.round, pile.board)
         figures = figures_of(ballot_set)
         return page(
             "ballots.html",
@@ -80,7 +80,7 @@ def ballots(number: int) -> ResponseReturnValue:
             step=next_step(ballot_set, figures).name,
             views=[ContestView(each) for each in figures],
             places={name: i for i, name in enumerate(ballot_set.contests, 1)},
-            progress=[_progress(share) for share in shares[current]] if current else [],
+            progress=[_progress(pile) for pile in piles[current]] if current else [],
             differences=sorted(differences, key=lambda pair: pair[1].kind),
             doubts=doubts,
             loopback=site().shared_url is None,

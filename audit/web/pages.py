@@ -8,11 +8,11 @@ from flask import Response, abort, g, make_response, redirect, render_template, 
 from werkzeug import Response as Redirect
 
 from audit.errors import AuditError
-from audit.ledger.events import Event
+from audit.ledger.chain import Event
 from audit.ledger.state import Audit
+from audit.readers.amounts import parse_whole
 from audit.web.site import site
 from audit.wording.history import describe
-from audit.workflow.amounts import parse_whole
 
 T = TypeVar("T")
 BOTH = ["GET", "POST"]

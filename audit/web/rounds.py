@@ -11,6 +11,7 @@ from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
 from audit.findings.plans import BALLOTS_PER_BOARD_HOUR, CHANCES, USUAL_CHANCE, plan_for
 from audit.ledger.rules.drawing import SEED_DIGITS, check_room
+from audit.readers.amounts import parse_whole
 from audit.reports.paperwork import render_papers
 from audit.reports.prospects import prospect_of
 from audit.reports.sheets import pull_list_csv
@@ -32,7 +33,6 @@ from audit.web.pages import (
 from audit.web.site import site
 from audit.web.slips import board_slips
 from audit.workflow import sign_ins
-from audit.workflow.amounts import parse_whole
 from audit.workflow.drawing import cancel_round, draw
 
 _MOST_CHARTS = 3

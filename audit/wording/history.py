@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from audit.contests.marks import show_counts, show_marks
-from audit.ledger.events import Data, Event
+from audit.ledger.chain import Data, Event
 from audit.ledger.rules import room as room_rules
 from audit.ledger.state import Audit, BallotEntry
 from audit.names import listed

@@ -12,7 +12,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from audit.errors import AuditError, Mismatch
-from audit.ledger.events import Event, Link, chained, from_links, link_of
+from audit.ledger.chain import Event, Link, chained, from_links, link_of
 from audit.ledger.pulling import Pull, Pulls, numbers_drawn, pull_list
 from audit.ledger.replay import apply, replay
 from audit.ledger.state import Audit, BallotSet, Round
@@ -30,7 +30,7 @@ class View:
 
     def pulls(self, ballot_set: BallotSet, current: Round) -> dict[int, Pull]:
         """Return a round's ballots by draw, in pull order. It is empty until there is a seed."""
-        key = (current, current.seed, current.shares)
+        key = (current, current.seed, current.piles)
         if key not in self.known_pulls:
             locate = partial(records.locate, self.connection, ballot_set.number)
             pulls = pull_list(ballot_set, current, numbers_drawn(ballot_set, current), locate)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from audit.contests.marks import UNDECIDED, Marks, show_marks
 from audit.errors import AuditError
-from audit.ledger.events import Data, Event
+from audit.ledger.chain import Data, Event
 from audit.ledger.pulling import Pull
 from audit.ledger.room import Desk, Paper, SignOff
 from audit.ledger.rules.recording import marks_data
@@ -29,13 +29,13 @@ class _Piles(NamedTuple):
     places: dict[int, tuple[int, int]]  # By draw: its board, and its place in that pile from 0.
 
 
-# By the seed's hash, which vouches for all that picks the ballots, and the shares. They are kept
+# By the seed's hash, which vouches for all that picks the ballots, and the piles. They are kept
 # so that saving a ballot costs the same however long the round is.
 _PILES: dict[tuple[str, tuple[int, ...]], _Piles] = {}
 
 
 def _piles(view: View, ballot_set: BallotSet, current: Round) -> _Piles:
-    key = (current.seeding.hash if current.seeding else "", current.shares)
+    key = (current.seeding.hash if current.seeding else "", current.piles)
     if key not in _PILES:
         piles = _Piles({}, {})
         for pull in view.pulls(ballot_set, current).values():
@@ -47,7 +47,7 @@ def _piles(view: View, ballot_set: BallotSet, current: Round) -> _Piles:
 
 
 @dataclass
-class Share:
+class Pile:
     """One board's part of a round. Use it while the audit is held."""
 
     audit: Audit
@@ -87,8 +87,8 @@ class Share:
     def finished(self) -> bool:
         if not self.pulls:  # Perhaps the round was shared out again, among fewer boards.
             return True
-        share = self.round.share(self.board)
-        return all(self.round.entered_by(name, self.board) == share for name in self.contests)
+        pile = self.round.pile(self.board)
+        return all(self.round.entered_by(name, self.board) == pile for name in self.contests)
 
     def index_of(self, draw: int) -> int | None:
         """Return a ballot's place in the pile, from 0, if it is this board's."""
@@ -125,12 +125,12 @@ class Share:
         return sum(not (self.entered(p.draw) or self.paper(p.draw).outcome) for p in self.pulls)
 
 
-def share_of(view: View, place: Place) -> Share:
+def pile_of(view: View, place: Place) -> Pile:
     ballot_set = view.audit.sets[place.ballot_set - 1]
     current = ballot_set.rounds[place.round - 1]
     piles = _piles(view, ballot_set, current)
     pulls = piles.by_board.get(place.board, [])
-    return Share(view.audit, ballot_set, current, place.board, pulls, piles.places)
+    return Pile(view.audit, ballot_set, current, place.board, pulls, piles.places)
 
 
 def change_settings(file: AuditFile, *, by: str | None = None, **wanted: bool) -> None:
@@ -143,27 +143,27 @@ def change_settings(file: AuditFile, *, by: str | None = None, **wanted: bool) -
 def name_member(file: AuditFile, place: Place, member: int, name: str) -> None:
     name = " ".join(name.split())
     with file.writing(name) as writer:
-        share = share_of(writer, place)
-        if share.desk.names.get(member) != name:
-            writer.log("member", **share.where, member=member, name=name)
+        pile = pile_of(writer, place)
+        if pile.desk.names.get(member) != name:
+            writer.log("member", **pile.where, member=member, name=name)
 
 
-def _act_as(writer: Writer, share: Share, member: int) -> None:
-    if member not in share.desk.names:
+def _act_as(writer: Writer, pile: Pile, member: int) -> None:
+    if member not in pile.desk.names:
         raise AuditError("Give your name first, so that the log can say who read the ballot.")
-    writer.by = share.desk.names[member]
+    writer.by = pile.desk.names[member]
 
 
-def latest_number(share: Share, draw: int, member: int) -> int:
+def latest_number(pile: Pile, draw: int, member: int) -> int:
     """Return what a form must quote, to show that it knew of the member's last reading."""
-    paper = share.desk.papers.get(draw)
+    paper = pile.desk.papers.get(draw)
     latest = paper and paper.latest(member)
     return latest.number if latest else 0
 
 
 def log_reading(
     writer: Writer,
-    share: Share,
+    pile: Pile,
     member: int,
     draw: int,
     marks: Mapping[str, Marks],
@@ -172,10 +172,10 @@ def log_reading(
     note: str = "",
 ) -> None:
     """Save one member's reading. One that is sent twice is saved once."""
-    if share.index_of(draw) is None:
+    if pile.index_of(draw) is None:
         raise AuditError(f"Draw {draw} is not on this board's pull list.")
-    marks, note = across_contests(share.round, marks), " ".join(note.split())
-    paper, stale = share.paper(draw), after != latest_number(share, draw, member)
+    marks, note = across_contests(pile.round, marks), " ".join(note.split())
+    paper, stale = pile.paper(draw), after != latest_number(pile, draw, member)
     own = paper.latest(member) if stale else paper.standing.get(member)
     if own and all(marks.get(name) == each for name, each in own.marks.items()):
         # An unchanged reading is news only where the members were asked to look again.
@@ -186,16 +186,16 @@ def log_reading(
             "You entered this ballot differently after that page was opened, and that entry "
             "stands. To replace it with the marks below, save again."
         )
-    if share.entered(draw):
+    if pile.entered(draw):
         raise AuditError(
             f"Draw {draw} is already in the record. If it is wrong, tell the administrator."
         )
     if (UNDECIDED,) in marks.values() and not note:
         raise AuditError("Write a note to say why the ballot is undecided.")
-    _act_as(writer, share, member)
+    _act_as(writer, pile, member)
     writer.log(
         "reading",
-        **share.where,
+        **pile.where,
         member=member,
         draw=draw,
         marks=marks_data(marks),
@@ -214,38 +214,38 @@ def _note_on(paper: Paper) -> str:
     return " ".join(dict.fromkeys(filter(None, (*notes, *(each.note for each in readings)))))
 
 
-def _enter(writer: Writer, share: Share, draw: int) -> None:
+def _enter(writer: Writer, pile: Pile, draw: int) -> None:
     """Enter what the board read, in the contests that nobody has entered meanwhile."""
-    paper, stored = share.paper(draw), share.round.marks_on(draw)
+    paper, stored = pile.paper(draw), pile.round.marks_on(draw)
     outcome, note = paper.outcome or {}, _note_on(paper)
-    marks = {name: outcome[name] for name in share.contests if name not in stored}
-    tallied = any(share.round.tallied(n, share.board) for n in share.round.contests)
+    marks = {name: outcome[name] for name in pile.contests if name not in stored}
+    tallied = any(pile.round.tallied(n, pile.board) for n in pile.round.contests)
     if paper.not_found and (stored or tallied):
         # It cannot be not found in some contests only. Undecided counts the same way.
         marks = dict.fromkeys(marks, (UNDECIDED,))
         note = f"The board did not find it, but another contest was entered already. {note}"
-    log_ballot(writer, share.ballot_set, draw, marks, note.strip())
+    log_ballot(writer, pile.ballot_set, draw, marks, note.strip())
 
 
 def sign(file: AuditFile, place: Place, members: Sequence[int], *, seen: int) -> Event | None:
     """Sign for these members. With the last signature the readings become entries, all at once."""
     with file.writing() as writer:
-        share = share_of(writer, place)
-        signing = [member for member in share.desk.unsigned if member in members]
-        if share.finished or not signing:
+        pile = pile_of(writer, place)
+        signing = [member for member in pile.desk.unsigned if member in members]
+        if pile.finished or not signing:
             return None
-        if seen != share.desk.latest:
+        if seen != pile.desk.latest:
             raise AuditError("A ballot was changed after you reviewed the list. Review it again.")
-        if share.unsettled:
+        if pile.unsettled:
             raise AuditError("Some ballots are still to be read. Sign once they are all done.")
         for member in signing:
-            _act_as(writer, share, member)
-            writer.log("signature", **share.where, member=member)
-        if share.desk.unsigned:
+            _act_as(writer, pile, member)
+            writer.log("signature", **pile.where, member=member)
+        if pile.desk.unsigned:
             return None
-        names = members_of(share.desk)
+        names = members_of(pile.desk)
         writer.by = " and ".join(names)
-        for pull in share.pulls:
-            if not share.entered(pull.draw):
-                _enter(writer, share, pull.draw)
-        return writer.log("sign-off", **share.where, members=names)
+        for pull in pile.pulls:
+            if not pile.entered(pull.draw):
+                _enter(writer, pile, pull.draw)
+        return writer.log("sign-off", **pile.where, members=names)

@@ -14,11 +14,11 @@ from audit.contests.words import find_candidate, outcome_called
 from audit.errors import AuditError
 from audit.ledger.rules.setting_up import check_limit
 from audit.names import listed, pick
+from audit.readers.amounts import parse_share, parse_whole, split_pair
 from audit.readers.results import ReportedContest
 from audit.readers.results.candidates import person
 from audit.readers.tables.columns import words
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
-from audit.workflow.amounts import parse_share, parse_whole, split_pair
 
 _FOR = {"yes", "for", "approve", "approved", "agree", "aye", "in favour", "in favor", "yea"}
 _AGAINST = {"no", "against", "reject", "rejected", "disagree", "nay"}

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from audit.contests.marks import MISSING, UNDECIDED, Marks
 from audit.contests.words import parse_marks
 from audit.errors import AuditError
-from audit.ledger.events import Data, Event
+from audit.ledger.chain import Data, Event
 from audit.ledger.rules.correcting import find_entry
 from audit.ledger.rules.recording import counts_data, marks_data
 from audit.ledger.state import BallotEntry, HandCount, Round, RoundEntry, TallyEntry
-from audit.workflow.amounts import parse_counts
+from audit.readers.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.drawing import seed_data, share_out
 from audit.workflow.hand_counts import check_surplus, totals_data
@@ -25,7 +25,7 @@ def _tally(entry: TallyEntry, typed: Sequence[str], size: int | None) -> Data:
     contest, current = entry.ballot_set.contests[entry.contest], entry.round
     old = sum(entry.counts.values())
     counts = parse_counts(contest, typed)
-    if not current.shares:
+    if not current.piles:
         counts = without_missing(current, counts, old)
     if size is not None and size != current.size + counts.total() - old:
         raise AuditError(f"These counts do not make a round of {size:,}. Check them and --size.")

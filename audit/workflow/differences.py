@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 from audit.contests.marks import UNDECIDED, Marks
 from audit.errors import AuditError
 from audit.findings.conflicts import contests_in_conflict
-from audit.ledger.events import Event
+from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull
 from audit.ledger.room import Paper
 from audit.ledger.rules.recording import marks_data
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.boards import Share
+from audit.workflow.boards import Pile
 from audit.workflow.recording import across_contests, log_ballot
 
 
@@ -23,17 +23,17 @@ class Difference(NamedTuple):
     paper: Paper
 
 
-def differences_in(share: Share) -> Iterator[Difference]:
-    for pull in share.pulls:
-        if pull.draw not in share.desk.papers:
+def differences_in(pile: Pile) -> Iterator[Difference]:
+    for pull in pile.pulls:
+        if pull.draw not in pile.desk.papers:
             continue
-        paper, stored = share.paper(pull.draw), share.round.marks_on(pull.draw)
+        paper, stored = pile.paper(pull.draw), pile.round.marks_on(pull.draw)
         outcome = paper.outcome or {}
-        if contests_in_conflict(share.round, pull.draw, paper):
+        if contests_in_conflict(pile.round, pull.draw, paper):
             yield Difference("conflict", pull, paper)
         elif (UNDECIDED,) in {**outcome, **stored}.values():
             yield Difference("undecided", pull, paper)
-        elif pull.draw in share.desk.returned and not share.entered(pull.draw):
+        elif pull.draw in pile.desk.returned and not pile.entered(pull.draw):
             yield Difference("returned", pull, paper)
 
 

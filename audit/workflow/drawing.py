@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from audit.errors import AuditError
-from audit.ledger.events import Data
-from audit.ledger.pulling import Pull, fair_shares, missing_draws, numbers_drawn
+from audit.ledger.chain import Data
+from audit.ledger.pulling import Pull, fair_piles, missing_draws, numbers_drawn
 from audit.ledger.rules.drawing import check_boards, check_seed
 from audit.ledger.state import Audit, BallotSet, Round
 from audit.workflow.audit_file import AuditFile, Writer
@@ -36,7 +36,7 @@ def share_out(writer: Writer, ballot_set: BallotSet, current: Round, boards: int
     if current.closed:  # Every draw fell past the manifest's end.
         return
     pulls = [pull for pull in writer.pulls(ballot_set, current).values() if pull.board]
-    shares = fair_shares(current.to_pull, boards, pulls)
+    shares = fair_piles(current.to_pull, boards, pulls)
     writer.log("boards", **where(ballot_set, current), shares=shares)
 
 

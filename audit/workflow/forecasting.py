@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from audit.errors import AuditError
+from audit.readers.amounts import parse_share, parse_whole
 from audit.stats.estimates.forecast import Forecast, Poll
-from audit.workflow.amounts import parse_share, parse_whole
 
 
 def _parse_poll(text: str) -> Poll:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from audit.contests.contest import WRITE_IN, Contest
 from audit.contests.marks import MISSING, UNDECIDED, votes_on
 from audit.errors import AuditError
-from audit.ledger.events import Data, Event
+from audit.ledger.chain import Data, Event
 from audit.ledger.rules.hand_counts import judge
 from audit.ledger.state import Audit, HandCount
-from audit.workflow.amounts import parse_counts
+from audit.readers.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile
 
 

@@ -1,7 +1,7 @@
 """What observers may see while the audit is still going on."""
 
 from audit.evidence.writing import evidence_files
-from audit.ledger.events import Event
+from audit.ledger.chain import Event
 from audit.ledger.redrawing import redraw
 from audit.ledger.replay import replay
 from audit.ledger.state import Audit

@@ -8,13 +8,13 @@ from audit.findings.figures import Figures
 from audit.findings.plans import Plan, done_plan, make_plan, plan_for
 from audit.ledger.rules.drawing import check_room
 from audit.ledger.rules.setting_up import check_contest
+from audit.readers.amounts import parse_whole
 from audit.readers.results import ReportedContest
 from audit.reports.sheets import plans_csv
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.stopping_rule import StoppingRule
 from audit.wording.verdicts import label_of
 from audit.workflow import contests
-from audit.workflow.amounts import parse_whole
 from audit.workflow.outputs import is_page, write_output
 from audit.workflow.setting_up import Request, contests_in
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, Marks, by_votes, show_counts
 from audit.errors import AuditError
-from audit.ledger.events import Event
+from audit.ledger.chain import Event
 from audit.ledger.rules.recording import counts_data, marks_data
 from audit.ledger.state import BallotSet, Round
 from audit.names import listed
-from audit.workflow.amounts import parse_counts
+from audit.readers.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.drawing import where
 
@@ -81,12 +81,12 @@ def record_tally(
                 f"Round {current.number} is open, and its size is {current.size:,}, not {size:,}. "
                 "Leave out --size, and enter its ballots first."
             )
-        if current.shares and board is None:
+        if current.piles and board is None:
             raise AuditError(
-                f"Round {current.number} has {len(current.shares)} boards. "
+                f"Round {current.number} has {len(current.piles)} boards. "
                 "Say whose tally this is, with --board K."
             )
-        if not current.shares:
+        if not current.piles:
             room = current.to_pull - current.entered[chosen.name]
             counts = without_missing(current, counts, room)
             if not again:
@@ -143,7 +143,7 @@ def log_ballot(
     """Enter one ballot of the open round, for some or all of its contests."""
     current = round_to_enter(ballot_set)
     pull = writer.pulls(ballot_set, current).get(draw)
-    if current.shares and current.seed is None:
+    if current.piles and current.seed is None:
         raise AuditError("Without a pull list, each board's ballots are entered as a tally.")
     board = pull.board if pull and pull.board else 1
     if (MISSING,) in marks.values():

@@ -9,12 +9,13 @@ from pathlib import Path
 from audit import limits
 from audit.contests.contest import Contest
 from audit.errors import AuditError
-from audit.ledger.events import Data, Event
+from audit.ledger.chain import Data, Event
 from audit.ledger.manifest import PLACES, Batch, digest_of
 from audit.ledger.replay import apply
 from audit.ledger.rules.setting_up import contest_data, fraction_text
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
+from audit.readers.amounts import parse_prior, parse_whole
 from audit.readers.manifests import read_manifests
 from audit.readers.results import ReportedContest, read_results
 from audit.readers.sources import Source
@@ -23,7 +24,6 @@ from audit.storage import records
 from audit.storage.database import creating
 from audit.version import VERSION
 from audit.workflow import contests
-from audit.workflow.amounts import parse_prior, parse_whole
 from audit.workflow.audit_file import AuditFile, Writer, author
 
 

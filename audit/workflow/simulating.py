@@ -9,10 +9,10 @@ from audit.errors import AuditError
 from audit.findings.plans import USUAL_CHANCE
 from audit.ledger.rules.setting_up import check_limit
 from audit.names import pick
+from audit.readers.amounts import parse_chance, parse_prior, parse_share
 from audit.reports.simulation_page import Run, Scenario, render_simulations
 from audit.stats.estimates.simulation import POSTERIOR_RULE, Progress, simulate
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
-from audit.workflow.amounts import parse_chance, parse_prior, parse_share
 from audit.workflow.outputs import output_file
 
 _METHODS = (*METHOD_NAMES, POSTERIOR_RULE)

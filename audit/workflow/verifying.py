@@ -12,7 +12,7 @@ from audit.errors import AuditError, Mismatch
 from audit.evidence import reading as reader
 from audit.evidence import writing as evidence
 from audit.findings.figures import Figures, all_figures
-from audit.ledger.events import Event, fingerprint, from_lines, parse_fingerprint
+from audit.ledger.chain import Event, fingerprint, from_lines, parse_fingerprint
 from audit.ledger.pulling import Pulls
 from audit.ledger.redrawing import Batches, redraw
 from audit.ledger.replay import MALFORMED, replay

@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 
 from audit.findings.figures import all_figures
-from audit.ledger.events import fingerprint
+from audit.ledger.chain import fingerprint
 from audit.ledger.room import SignOff
 from audit.numerals import show_chance, show_risk
 from audit.reports import report

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from audit.ledger.events import fingerprint
+from audit.ledger.chain import fingerprint
 from audit.storage import database
 from audit.web import access
 from audit.workflow import sign_ins

@@ -20,8 +20,8 @@ from audit.contests.marks import BLANK
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
 from audit.ledger.state import BallotSet
+from audit.readers.amounts import parse_chance, parse_whole
 from audit.workflow import correcting, drawing, hand_counts, publishing
-from audit.workflow.amounts import parse_chance, parse_whole
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.next_steps import Step, next_step, step_in_round
 

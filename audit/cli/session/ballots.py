@@ -24,9 +24,9 @@ from audit.errors import AuditError
 from audit.ledger.pulling import Pull, place_of
 from audit.ledger.state import BallotSet, Round
 from audit.names import fold, listed
+from audit.readers.amounts import parse_whole
 from audit.wording.history import describe
 from audit.workflow import correcting, pull_lists, recording
-from audit.workflow.amounts import parse_whole
 from audit.workflow.audit_file import AuditFile
 
 # No letter acts by itself, or typing a name would enter a ballot for each of its letters.
@@ -107,7 +107,7 @@ class Desk:
         current = ballot_set.rounds[-1]
         for draw in pulls or current.draws:
             board = pulls[draw].board if pulls else 1
-            if not board or self.board not in (None, board) or (current.shares and not pulls):
+            if not board or self.board not in (None, board) or (current.piles and not pulls):
                 continue
             for name in current.awaited:
                 while current.number == number and not (
@@ -169,7 +169,7 @@ class Desk:
         left = [
             name
             for name in current.awaited
-            if any(current.entered_by(name, board) < current.share(board) for board in boards)
+            if any(current.entered_by(name, board) < current.pile(board) for board in boards)
         ]
         if not left:
             say(f"Board {self.board} has entered all its ballots. The round waits for the others.")
@@ -202,7 +202,7 @@ class Desk:
     def _tally(self, name: str) -> None:
         ballot_set, current = self._state()
         contest, board = ballot_set.contests[name], self.board
-        if current.shares and board is None:
+        if current.piles and board is None:
             board = parse_whole(ask("Which board"), "Board")
         say(f"{name}: count ballots, not votes. Put quotes round a name with spaces.")
         example = shlex.join([f"{contest.names[0]}=12", f"{contest.names[-1]}=9", "blank=1"])

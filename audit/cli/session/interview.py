@@ -8,10 +8,10 @@ from audit.cli import display
 from audit.cli.common import say
 from audit.cli.session.terminal import agree, ask, ask_until, path_of, tell
 from audit.errors import AuditError
+from audit.readers.amounts import parse_whole
 from audit.readers.sources import Source, load_sources
 from audit.readers.tables.columns import ColumnDoubt
 from audit.workflow import setting_up
-from audit.workflow.amounts import parse_whole
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.contests import parse_limit, pick_contests
 from audit.workflow.setting_up import Draft, Request

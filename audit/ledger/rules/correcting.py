@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from audit.errors import AuditError
-from audit.ledger.events import Event, whole
+from audit.ledger.chain import Event, whole
 from audit.ledger.rules import recording
 from audit.ledger.rules.drawing import check_room, plant_seed
 from audit.ledger.rules.hand_counts import totals_from

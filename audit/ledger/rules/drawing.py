@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from audit.errors import AuditError
-from audit.ledger.events import Data, Event, whole
+from audit.ledger.chain import Data, Event, whole
 from audit.ledger.state import Audit, BallotSet, Round, RoundEntry
 
 SEED_DIGITS = 20
@@ -101,7 +101,7 @@ def plant_seed(audit: Audit, ballot_set: BallotSet, current: Round, event: Event
     if not all(draw in current.draws for draw in missing):
         raise AuditError("A draw outside the round is listed as missing from the manifest.")
     audit.seeds.add(seed)
-    current.seed, current.seeding, current.missing, current.shares = seed, event, missing, ()
+    current.seed, current.seeding, current.missing, current.piles = seed, event, missing, ()
     current.settle(event)
 
 
@@ -123,7 +123,7 @@ def share_out(audit: Audit, event: Event) -> None:
         )
     if sum(shares) != current.to_pull:
         raise AuditError("The boards' shares do not add up to the round.")
-    current.shares = shares if len(shares) > 1 else ()
+    current.piles = shares if len(shares) > 1 else ()
 
 
 def cancel_round(audit: Audit, event: Event) -> None:

@@ -8,7 +8,7 @@ from audit import limits
 from audit.contests.contest import OTHER, WRITE_IN, Contest
 from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
-from audit.ledger.events import Data, Event, whole
+from audit.ledger.chain import Data, Event, whole
 from audit.ledger.rules.drawing import drop_round, set_of
 from audit.ledger.state import Audit, HandCount
 from audit.names import listed

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, Marks, tidy_marks
 from audit.errors import AuditError
-from audit.ledger.events import Data, Event, whole
+from audit.ledger.chain import Data, Event, whole
 from audit.ledger.rules.drawing import current_round, set_of
 from audit.ledger.state import Audit, BallotEntry, BallotSet, Counts, Round, TallyEntry
 
@@ -46,7 +46,7 @@ def round_to_fill(ballot_set: BallotSet, data: Data) -> Round:
             f"Round {current.number} waits for its dice. Roll them, and give the digits with "
             "`audit draw --seed DIGITS`."
         )
-    if whole(data["board"], 1) > (len(current.shares) or 1):
+    if whole(data["board"], 1) > (len(current.piles) or 1):
         raise AuditError(
             f"There is no board {data['board']}: round {current.number} has "
             f"{len(current.boards)}. Check the number on the tally sheet."
@@ -63,12 +63,12 @@ def _check_read(current: Round, contest: str) -> None:
 
 
 def _share_name(current: Round, board: int) -> str:
-    return f"Board {board}'s share" if current.shares else f"Round {current.number}"
+    return f"Board {board}'s share" if current.piles else f"Round {current.number}"
 
 
 def check_one_way(current: Round, contest: str, board: int, way: str) -> None:
     other = "ballot" if way == "tally" else "tally"
-    if current.by_share[contest, board, other]:
+    if current.by_pile[contest, board, other]:
         raise AuditError(
             f"{_share_name(current, board)} is being entered by {other}, and a {way} as well "
             f"could count a ballot twice. Go on by {other}, or void those entries."
@@ -78,7 +78,7 @@ def check_one_way(current: Round, contest: str, board: int, way: str) -> None:
 def check_fit(entry: TallyEntry, counts: Counts, *, replacing: int = 0) -> None:
     """Refuse a tally that its share of the round has no room for."""
     current, total = entry.round, sum(counts.values())
-    share, name = current.share(entry.board), _share_name(current, entry.board)
+    share, name = current.pile(entry.board), _share_name(current, entry.board)
     left = share - current.entered_by(entry.contest, entry.board) + replacing
     check_one_way(current, entry.contest, entry.board, "tally")
     if not left:
@@ -95,7 +95,7 @@ def check_fit(entry: TallyEntry, counts: Counts, *, replacing: int = 0) -> None:
             f"{name} is {share:,} ballots, and the tally adds up to {total:,}. Count whole "
             "ballots by their combination of votes, as in Ash+Birch=12, with blanks and overvotes."
         )
-    if total > left or (total < left and (current.shares or current.closed)):
+    if total > left or (total < left and (current.piles or current.closed)):
         raise AuditError(
             f"{name} has {left:,} ballots to enter here, and the tally adds up to {total:,}. "
             "Check it against the sheet: blanks, overvotes and ballots not found count too."
@@ -112,7 +112,7 @@ def _add(entry: TallyEntry | BallotEntry, contest: str, marks: Marks, count: int
     current = entry.round
     current.counts[contest][marks] += count
     current.entered[contest] += count
-    current.by_share[contest, entry.board, way] += count
+    current.by_pile[contest, entry.board, way] += count
 
 
 def note_progress(current: Round, event: Event) -> None:
@@ -122,14 +122,14 @@ def note_progress(current: Round, event: Event) -> None:
 
 def _check_not_found(entry: TallyEntry) -> None:
     current, board = entry.round, entry.board
-    if current.entered_by(entry.contest, board) + sum(entry.counts.values()) < current.share(board):
+    if current.entered_by(entry.contest, board) + sum(entry.counts.values()) < current.pile(board):
         return
     lost = Counter({entry.contest: entry.counts.get((MISSING,), 0)})
     for other in entry.ballot_set.tallies:
         if other.round is current and other.board == board and not other.voided:
             lost[other.contest] += other.counts.get((MISSING,), 0)
     for name, count in lost.items():
-        done = current.entered_by(name, board) == current.share(board)
+        done = current.entered_by(name, board) == current.pile(board)
         if done and count != lost[entry.contest]:
             raise AuditError(
                 f"A ballot not found is not found in every contest, but {name} has {count:,} and "

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from audit.contests.marks import MISSING, UNDECIDED, show_marks
 from audit.errors import AuditError
-from audit.ledger.events import Data, Event, whole
+from audit.ledger.chain import Data, Event, whole
 from audit.ledger.room import MEMBERS, Desk, Paper, Reading, SignOff
 from audit.ledger.rules.drawing import set_of
 from audit.ledger.rules.recording import check_found_or_not, marks_from, round_to_fill
@@ -101,7 +101,7 @@ def sign_off(audit: Audit, event: Event) -> None:
         raise AuditError("A board signs off its round once all who read for it have signed.")
     if event.data["members"] != members:
         raise AuditError("A sign-off names the members who read for the board.")
-    if any(last.entered_by(name, board) != last.share(board) for name in last.awaited):
+    if any(last.entered_by(name, board) != last.pile(board) for name in last.awaited):
         raise AuditError(
             f"Part of board {board}'s share is being entered by tally, and is not complete. "
             "Ask the administrator to finish or void that tally."

@@ -10,7 +10,7 @@ from audit.contests.most_votes import MostVotes
 from audit.contests.threshold import Threshold
 from audit.contests.two_way import TwoWay, prior_of
 from audit.errors import AuditError
-from audit.ledger.events import Data, Event, whole
+from audit.ledger.chain import Data, Event, whole
 from audit.ledger.manifest import PLACES
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
