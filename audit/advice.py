@@ -8,7 +8,7 @@ or an `Action` to take, inside a sentence that reads well with a noun in that pl
 The command line makes that `audit correct 7`, and the browser "the page of entry 7".
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
 
@@ -72,6 +72,7 @@ class Action(Enum):
     CANCEL = "draw --cancel"
     CORRECT = "correct"
     DRAW = "draw"
+    FIX_SIZE = "draw --size"
     HAND_COUNT = "hand-count"
     LOG = "log"
     PLAN = "plan"
@@ -127,3 +128,8 @@ class Advice:
 
     def __hash__(self) -> int:
         return hash(tuple(self.parts))
+
+
+def joined(sentences: Iterable[str | Advice], between: str = " ") -> Advice:
+    parts = [part for sentence in sentences for part in (between, sentence)]
+    return Advice(*parts[1:])

@@ -14,7 +14,7 @@ class Limit:
         if amount > self.most:
             raise AuditError(
                 f"{where}: past the limit of {self.words}.",
-                "Check the input, or split the work into smaller audits."
+                "Check the input, or split the work into smaller audits.",
             )
 
 

@@ -13,7 +13,7 @@ from audit.cli import main
 
 COMMAND = shutil.which("audit", path=Path(sys.executable).parent)
 SEED = "64496045949432238293"
-SEEDS = [f"{n:020d}" for n in range(1, 60)]
+SEEDS = [f"098765{n:014d}" for n in range(1, 60)]
 TWO_CONTESTS = """Office,Candidate,Votes
 Mayor,Ash,700
 Mayor,Birch,250

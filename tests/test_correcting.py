@@ -65,7 +65,7 @@ def test_only_an_uncommitted_size_can_be_corrected(unseeded):
     unseeded("record Ash=12 --size 200")
     assert unseeded.json("correct 2 --reason r --size 20")["open_round"]["size"] == 20
     unseeded.refused("correct 2 --reason r --size 12", saying="would close the round")
-    unseeded.refused("draw --size 12", saying="audit correct 2 --size")
+    unseeded.refused("draw --size 12", saying="--size with `audit correct 2`")
     unseeded("record Birch=8")
     unseeded("draw --size 30")
     unseeded.refused("correct 6 --reason r --size 20", saying="keeps that size")
@@ -154,7 +154,7 @@ def test_the_hand_count_decides(unseeded, totals, verdict, saying):
 
 def test_a_two_way_hand_count_needs_half_of_all_the_ballots(office):
     office("init --winner A --ballots 100")
-    office("hand-count A=45 Other=5 --ballots 100")
+    office("hand-count A=45 Other=5 blank=50 --ballots 100")
     assert office.contest()["verdict"] == "not-confirmed"
 
 
@@ -181,8 +181,8 @@ def test_a_surplus_that_decides_a_hand_count_must_be_stated(unseeded):
 
 
 def test_a_corrected_hand_count_keeps_the_ballots_that_were_stated(unseeded):
-    entry = unseeded.json("hand-count Ash=480 Birch=470 --ballots 1000")["entry"]
-    unseeded(f"correct {entry} --reason r Ash=481 Birch=469")
+    entry = unseeded.json("hand-count Ash=480 Birch=470 blank=50 --ballots 1000")["entry"]
+    unseeded(f"correct {entry} --reason r Ash=520 Birch=450")
     assert unseeded.contest()["verdict"] == "confirmed"
 
 

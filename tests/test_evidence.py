@@ -20,7 +20,7 @@ from audit.evidence.writing import as_json, checksums
 from audit.ledger.chain import canonical
 from audit.workflow.verifying import verify_file, verify_files
 from tests import stranger
-from tests.office import SEED, Office
+from tests.office import SEED, SEEDS, Office
 from tests.scenario import play
 
 
@@ -166,8 +166,8 @@ def with_data(number, **data):
         (lambda events: [*events[:5], events[2], *events[5:]], "must be finished"),
         (lambda events: [*events[:8], events[7], *events[8:]], "already entered"),
         (with_data(4, committed=False), "picked by dice"),
-        (with_data(6, seed="00000000000000000001"), "used before"),
-        (with_data(6, seed="00000000000000000009"), "other ballots"),
+        (with_data(6, seed=SEEDS[0]), "used before"),
+        (with_data(6, seed=SEEDS[8]), "other ballots"),
         (with_data(8, board=2), "rule"),
         (with_data(1, risk_limit="1/2"), "at most 25%"),
     ],
@@ -201,7 +201,7 @@ def edits_of(connection):
                 yield f"UPDATE {table} SET [{column}] = {new} WHERE {where}"
     yield "INSERT INTO events SELECT max(number) + 1, at, by, kind, data, hash FROM events"
     yield "INSERT INTO events SELECT 0, at, by, kind, data, hash FROM events LIMIT 1"
-    yield "INSERT INTO batches VALUES (1, 980, 5, '', '', '', '', 'Box 5', 0)"
+    yield "INSERT INTO batches VALUES (1, 980, 5, '', '', '', '', 'Box 5', 0, NULL)"
     yield "INSERT INTO inputs VALUES ('0', x'00')"
 
 

@@ -214,13 +214,16 @@ def test_a_batch_name_that_a_spreadsheet_mangled_does_no_harm(official):
     assert official.record_rows(rows)["open_round"] is None
 
 
-def test_not_found_in_one_column_clears_the_others(shared_sample):
+def test_not_found_in_one_column_fills_the_others_but_never_drops_a_mark(shared_sample):
     rows = shared_sample.seeded(2)
     shared_sample.record_rows([rows[1] | {"Mayor": "Ash"}])
     write_csv("late.csv", [rows[1] | {"Levy": "not-found"}])
     shared_sample.refused("record --file late.csv", saying="audit correct")
     rows[0] |= {"Mayor": "Ash", "Levy": "not found", "Notes": "Bag was sealed"}
     rows[1] |= {"Mayor": "Ash", "Levy": "Yes", "Notes": ""}
+    write_csv("both.csv", rows)
+    shared_sample.refused("record --file both.csv", saying="Mayor has a reading")
+    rows[0] |= {"Mayor": ""}
     mayor, levy = shared_sample.record_rows(rows)["contests"]
     assert mayor["candidates"][0]["sampled"] == levy["candidates"][0]["sampled"] == 1
     assert "Bag was sealed" in shared_sample("log")

@@ -141,9 +141,9 @@ def test_areas_are_not_pooled_but_added(office, data):
     office.refused("add --contest Banbury --results", results, saying="already")
     office.refused("draw", saying="--set")
     office("draw --set banbury --size 10")
-    office("draw --set banbury --seed 11111111111111111111")
+    office("draw --set banbury --seed 11111111111111124680")
     office("draw --set aldershot --size 10")
-    office.refused("draw --set aldershot --seed 11111111111111111111", saying="used before")
+    office.refused("draw --set aldershot --seed 11111111111111124680", saying="used before")
 
 
 def test_a_lump_that_leads_is_refused(office, data):

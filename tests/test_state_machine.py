@@ -8,6 +8,7 @@ import pytest
 
 from audit.errors import AuditError
 from audit.findings.figures import all_figures
+from audit.readers.amounts import parse_counts
 from audit.readers.sources import Source
 from audit.reports.summary import status_summary
 from audit.workflow import correcting, drawing, hand_counts, publishing, recording, setting_up
@@ -59,7 +60,7 @@ class Walk:
 
     def tally(self):
         marks = self.marks(self.dice.choice([self.room() or 5, self.dice.randint(1, 9)]))
-        event = recording.record_tally(self.file, typed(marks), again=True)
+        event = recording.record_tally(self.file, parse_counts(typed(marks)), again=True)
         if not self.room():
             self.rounds.append({"size": len(marks), "committed": False, "by": {}})
         self.rounds[-1]["by"][event.number] = marks
@@ -80,7 +81,7 @@ class Walk:
         old = len(read["by"][number]) if read else 1
         closed = read is not (self.rounds or [None])[-1] or not self.room()
         marks = self.marks(old + (self.dice.random() < 0.3))
-        correcting.correct(self.file, number, "r", typed(marks))
+        correcting.correct(self.file, number, "r", parse_counts(typed(marks)))
         read["by"][number] = marks
         if closed and not read["committed"]:
             read["size"] += len(marks) - old
@@ -92,7 +93,7 @@ class Walk:
 
     def hand_count(self):
         totals = typed(self.marks(self.dice.randint(250, 300))) if self.by_hand else []
-        hand_counts.hand_count(self.file, totals)
+        hand_counts.hand_count(self.file, parse_counts(totals))
         self.by_hand, self.totals = True, totals
 
     def reopen(self):
@@ -107,9 +108,11 @@ class Walk:
             if self.seeded:
                 drawing.draw(file, seed=read["seed"])
             if marks := [mark for each in read["by"].values() for mark in each]:
-                recording.record_tally(file, typed(marks), size=read["size"], again=True)
+                recording.record_tally(
+                    file, parse_counts(typed(marks)), size=read["size"], again=True
+                )
         if self.by_hand:
-            hand_counts.hand_count(file, self.totals)
+            hand_counts.hand_count(file, parse_counts(self.totals))
         return file
 
 

@@ -16,7 +16,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 
-from audit.storage import database
+from audit.storage import sqlite
 from audit.storage.formats import formats, migrate
 from audit.storage.models import metadata
 from tests.conftest import ROOT
@@ -96,7 +96,7 @@ def test_an_older_file_is_copied_before_it_is_migrated(unseeded):
 
 @pytest.mark.parametrize("command", [*WRITERS, "backup copy.db"])
 def test_a_locked_file_is_a_clear_error(unseeded, monkeypatch, command):
-    monkeypatch.setattr(database, "WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(sqlite, "WAIT_SECONDS", 0.05)
     hold = (
         "import sqlite3; c = sqlite3.connect('audit.db'); c.execute('BEGIN EXCLUSIVE');"
         "print(flush=True); input()"

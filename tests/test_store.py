@@ -1,5 +1,6 @@
 """The store: what goes in comes out, reading changes nothing, and damage is never read as data."""
 
+import json
 import random
 import shutil
 import sqlite3
@@ -11,7 +12,6 @@ from hashlib import sha256
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from urllib.parse import unquote, urlsplit
 
-import orjson
 import pytest
 
 from audit.errors import AuditError, Mismatch
@@ -61,7 +61,7 @@ def old(request, tmp_path):
 
 
 def logged_digest(reader):
-    return orjson.loads(next(reader.links_after(0))[4])["batches_sha256"]
+    return json.loads(next(reader.links_after(0))[4])["batches_sha256"]
 
 
 def test_the_log_reads_back_whole_or_in_pages(store):

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from audit.api.sample import Sample, as_typed
-from audit.findings.figures import select
+from audit.api.sample import Sample
+from audit.findings.figures import Figures, select
 from audit.ledger.chain import fingerprint
 from audit.reports.draws import draw_summary
 from audit.reports.summary import status_summary
@@ -31,8 +31,12 @@ class OpenAudit:
     def sample(self, contest: str | None = None) -> Sample:
         """Return a contest's closed rounds, to study or to try what-ifs on."""
         ballot_set = self._file.current().find_set(self._set, contest)
-        chosen = ballot_set.find_contest(contest)
-        return Sample(chosen, ballot_set.rule, ballot_set.sample(chosen.name))
+        figures = Figures(ballot_set, ballot_set.find_contest(contest))
+        met = sum(len(each.missing) for each in figures.rounds)
+        missing = ballot_set.ballots - ballot_set.listed_ballots - met
+        return Sample(
+            figures.contest, ballot_set.rule, tuple(figures.tallies), missing, figures.grounds
+        )
 
     def draw(
         self,
@@ -66,7 +70,7 @@ class OpenAudit:
         """Enter a tally, and return its number in the log."""
         return recording.record_tally(
             self._file,
-            as_typed(counts),
+            list(counts.items()),
             contest=contest,
             board=board,
             size=size,

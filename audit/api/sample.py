@@ -10,20 +10,16 @@ from audit.contests.contest import WRITE_IN, Contest, RoundTally
 from audit.contests.marks import by_votes
 from audit.contests.words import find_candidate, outcome_called
 from audit.errors import AuditError
-from audit.ledger.chain import whole
+from audit.findings.verdict import Grounds
 from audit.ledger.rules.drawing import check_room
-from audit.ledger.rules.setting_up import check_contest
-from audit.readers.amounts import parse_counts, parse_whole
+from audit.ledger.rules.setting_up import check_contest, no_ballots
 from audit.stats.estimates.beliefs import posteriors
 from audit.stats.estimates.posterior import Posterior
 from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.stopping_rule import StoppingRule
 from audit.workflow import contests
-
-
-def as_typed(counts: Mapping[str, int]) -> list[str]:
-    return [f"{name}={count}" for name, count in counts.items()]
+from audit.workflow.counts import counts_given, whole_number
 
 
 @dataclass(frozen=True)
@@ -33,6 +29,8 @@ class Sample:
     contest: Contest
     rule: StoppingRule
     rounds: tuple[RoundTally, ...] = ()
+    missing: int = 0  # Unread ballots that the manifest lacks.
+    recorded: Grounds | None = None  # From an audit file: its hand count, and the like.
 
     def with_round(self, counts: Mapping[str, int], *, committed: bool) -> "Sample":
         """Return the sample after one more whole round.
@@ -40,18 +38,25 @@ class Sample:
         It is `committed` only if its size was fixed before any of its ballots was chosen.
         """
         tally = RoundTally(
-            by_votes(self.contest, parse_counts(self.contest, as_typed(counts))), committed
+            by_votes(self.contest, counts_given(self.contest, list(counts.items()))), committed
         )
         check_room(tally.size, unread_ballots(self.contest, self.rounds))
         return replace(self, rounds=(*self.rounds, tally))
 
+    @cached_property
+    def _grounds(self) -> Grounds:
+        assessment = assess(self.contest, self.rounds, self.rule)
+        if self.recorded:
+            return replace(self.recorded, assessment=assessment)
+        return Grounds(contest=self.contest, assessment=assessment)
+
     @property
     def risk(self) -> float:
-        return assess(self.contest, self.rounds, self.rule).risk
+        return self._grounds.risk or 0.0
 
     @property
     def confirmed(self) -> bool:
-        return self.risk <= self.rule.limit
+        return self._grounds.verdict in ("confirmed", "uncontested")
 
     def posterior(self, candidate: str) -> Posterior:
         """Return the posterior over the candidate's total among all the ballots."""
@@ -62,7 +67,12 @@ class Sample:
 
     @cached_property
     def _planner(self) -> Planner:
-        return Planner(self.contest, self.rounds, self.rule)
+        return Planner(
+            self.contest,
+            self.rounds,
+            self.rule,
+            missing=min(self.missing, unread_ballots(self.contest, self.rounds)),
+        )
 
     def round_size(self, chance: float = 0.9) -> int | None:
         """Return the size of a committed round with this chance of finishing, if any has it."""
@@ -91,11 +101,17 @@ def contest(
 
     `reported` is the votes by name. One name alone makes a two-way contest against "Other".
     """
-    winners, totals = ([reported], []) if isinstance(reported, str) else ([], as_typed(reported))
+    winners, totals = (
+        ([reported], [])
+        if isinstance(reported, str)
+        else ([], [f"{name}={n}" for name, n in reported.items()])
+    )
     if not (winners or totals):
         raise AuditError("Give the reported votes by name, or the winner's name.")
     typed = contests.typed_contest("Contest", winners, totals)
-    ballots = whole(parse_whole(str(ballots), "ballots"), 1)
+    ballots = whole_number(ballots, "ballots")
+    if not ballots:
+        raise no_ballots()
     limits.BALLOTS.check(ballots, typed.name)
     rules = contests.rules_for([typed], [str(seats)], [], [str(threshold)] if threshold else [])
     built = contests.build_contest(typed, ballots, rules, two_way=len(typed.candidates) == 1)

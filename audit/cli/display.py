@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from audit.cli.common import audit_path, say, say_table
 from audit.ledger.chain import fingerprint
-from audit.ledger.state import Audit, BallotSet, Round
+from audit.ledger.rounds import Round
+from audit.ledger.state import Audit, BallotSet
 from audit.numerals import plural, show_chance, show_limit
 from audit.wording.outcomes import ballots_of, outcome_of, rule_of, show_margin
 from audit.workflow.next_steps import Step, next_step
@@ -130,7 +131,7 @@ def say_plan(plan: "Plan") -> None:
         ]
         say_table(("Ballots", *columns), rows, left=0)
     for note in plan.notes:
-        say(note)
+        say(str(note))
 
 
 def _say_posterior(figures: "Figures") -> None:
@@ -154,7 +155,8 @@ def _say_posterior(figures: "Figures") -> None:
 
 def say_contest(figures: "Figures", *, in_full: bool = True) -> None:
     from audit.findings.plans import plan_for
-    from audit.wording.verdicts import flags_of, verdict_of
+    from audit.wording.flags import flags_of
+    from audit.wording.verdicts import verdict_of
 
     title = figures.contest.name + ("" if figures.target else " (observed)")
     if in_full:

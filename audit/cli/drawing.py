@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from audit.advice import joined
 from audit.cli.common import (
     COUNT,
     FILE,
@@ -126,7 +127,7 @@ def _say_plans(plans: Sequence["Plan"], *, separate: bool, listed: bool) -> None
         say_table(("Contest", "Advice", "Ballots", "Round size"), rows, left=2)
         for each in plans:
             if each.advice == "unusable":
-                say(f"{each.name}: {' '.join(each.notes)}")
+                say(f"{each.name}: {joined(each.notes)}")
     if separate:
         totals = totals_of(plans)
         say(
@@ -171,7 +172,8 @@ def draw(chance: str | None, cancel: bool, none_pulled: bool, as_json: bool, **g
         drawn = drawing.draw(file, chance=None if chance is None else parse_chance(chance), **given)
         if as_json:
             emit_json(
-                draw_summary(file.current(), drawn.round, drawn.pulls) | {"advice": drawn.advice}
+                draw_summary(file.current(), drawn.round, drawn.pulls)
+                | {"advice": str(drawn.advice or "")}
             )
         else:
             _say_drawn(file.current(), drawn, given["output"])
@@ -205,7 +207,7 @@ def _say_drawn(audit: "Audit", drawn: "Drawn", output: Path | None) -> None:
         bold=True,
     )
     if drawn.advice:
-        say(drawn.advice)
+        say(str(drawn.advice))
     if current.seed:
         say(f"Seed: {current.seed}")
     if current.piles:

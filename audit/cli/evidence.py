@@ -138,12 +138,13 @@ def log(last: int | None, draw: int | None, as_json: bool) -> None:
       audit log --last 20
     """
     from audit.ledger.chain import fingerprint
+    from audit.reports.summary import event_summary
     from audit.wording.history import about_draw, describe
 
     audit = open_audit().current()
     events = (about_draw(audit, draw) if draw else audit.events)[-(last or 0) :]
     if as_json:
-        emit_json({"entries": [event._asdict() for event in events]})
+        emit_json({"entries": list(map(event_summary, events))})
         return
     for event in events:
         stamp = f"{event.number:>4}  {event.at}  {event.by}"

@@ -20,6 +20,8 @@ from audit.cli.common import (
     stated,
 )
 from audit.errors import AuditError
+from audit.ledger.entries import BallotEntry
+from audit.readers.amounts import parse_counts
 
 if TYPE_CHECKING:
     from audit.ledger.state import Audit, BallotSet
@@ -86,7 +88,7 @@ def record(
 
     file = open_audit()
     if sheet is None:
-        event = record_tally(file, counts, set_name=set_name, by=by, **tally)
+        event = record_tally(file, parse_counts(counts), set_name=set_name, by=by, **tally)
         audit = file.current()
         _say_entered(audit, audit.entries[event.number].ballot_set, event.number, as_json)
         return
@@ -146,6 +148,8 @@ def correct(
     counts: Sequence[str],
     reason: str,
     void: bool,
+    seed: str | None,
+    none_pulled: bool,
     by: str | None,
     as_json: bool,
     **values: Any,
@@ -163,15 +167,20 @@ def correct(
     from audit.workflow import correcting
 
     file = open_audit()
-    if void and (counts or any(values.values())):
-        raise AuditError("Give the right values or --void, not both.")
+    if sum([void, seed is not None, bool(counts or any(values.values()))]) > 1:
+        raise AuditError("Give the right values, --seed or --void, not both.")
     if void:
         event = correcting.void(file, entry, reason, by=by)
+    elif seed is not None:
+        question = "Do you state that no ballot was pulled with the old seed?"
+        none_pulled = stated(none_pulled, question)
+        event = correcting.correct_seed(file, entry, reason, seed, none_pulled=none_pulled, by=by)
     else:
-        if values["seed"]:
-            question = "Do you state that no ballot was pulled with the old seed?"
-            values["none_pulled"] = stated(values["none_pulled"], question)
-        event = correcting.correct(file, entry, reason, counts, by=by, **values)
+        # A ballot's one reading needs no count.
+        readings = [text if "=" in text else f"{text}=1" for text in counts]
+        is_ballot = isinstance(file.current().entries.get(entry), BallotEntry)
+        given = parse_counts(readings if is_ballot else counts)
+        event = correcting.correct(file, entry, reason, given, by=by, **values)
     audit = file.current()
     _say_entered(audit, audit.entries[entry].ballot_set, event.number, as_json)
 
@@ -197,6 +206,6 @@ def hand_count(totals: Sequence[str], as_json: bool, **given: Any) -> None:
     from audit.workflow import hand_counts
 
     file = open_audit()
-    event = hand_counts.hand_count(file, totals, **given)
+    event = hand_counts.hand_count(file, parse_counts(totals), **given)
     audit = file.current()
-    _say_entered(audit, audit.sets[event.data["set"] - 1], event.number, as_json)
+    _say_entered(audit, audit.find_set(given["set_name"], given["contest"]), event.number, as_json)

@@ -28,6 +28,10 @@ class CountingRule(ABC):
             return NO_VOTE
         return frozenset(marks) - {BLANK, ABSENT, INVALID_WRITE_IN}
 
+    def with_blanks(self, contest: Contest, votes: Totals, ballots: int) -> Totals:
+        """Return the totals of a count, given its valid votes and how many ballots it read."""
+        return votes
+
     def uncontested(self, contest: Contest) -> bool:
         """Whether there are no more candidates than seats, and too few write-ins to matter."""
         if len(contest.candidates) > contest.seats:

@@ -29,7 +29,10 @@ def tidy_marks(contest: Contest, names: Iterable[str]) -> Marks:
     if not marks:
         raise AuditError(f"Nothing is entered for {contest.name}. For no mark, enter {BLANK}.")
     if MISSING in marks:
-        return (MISSING,)
+        raise AuditError(
+            f"A ballot that was not found has no marks, but {contest.name} has some.",
+            "Enter the marks or not found, whichever is true.",
+        )
     if alone := _ALONE.intersection(marks):
         raise AuditError(
             f'"{min(alone)}" cannot go with other marks ({listed(marks)}). '

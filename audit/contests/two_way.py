@@ -37,6 +37,10 @@ class TwoWay(CountingRule):
         votes = super().vote_on(contest, marks)
         return votes if contest.names[0] in votes else frozenset({OTHER})
 
+    def with_blanks(self, contest: Contest, votes: Totals, ballots: int) -> Totals:
+        named = contest.names[0]
+        return {named: votes[named], OTHER: ballots - votes[named]}
+
     def line(self, contest: Contest) -> tuple[str, Fraction]:
         return contest.names[0], self.share
 

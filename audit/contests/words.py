@@ -94,6 +94,10 @@ def _only(contest: Contest, typed: str, found: list[str]) -> str:
     )
 
 
+def means_anything(contest: Contest, typed: str) -> bool:
+    return fold(typed) in _meanings(contest)
+
+
 def find_mark(contest: Contest, typed: str) -> str:
     """Return the one candidate or outcome that a word means."""
     if found := _meanings(contest).get(fold(typed)):

@@ -7,16 +7,18 @@ from functools import cache
 from hashlib import sha256
 
 from audit.contests.marks import MISSING, show_marks
+from audit.evidence.redrawing import Batches
 from audit.findings.figures import Figures, all_figures
-from audit.ledger.chain import START, Data, fingerprint, line_of
+from audit.findings.format_1 import format_1_verdict
+from audit.ledger.chain import fingerprint, lines_of
+from audit.ledger.events import FORMAT
 from audit.ledger.pulling import DRAW, EXPORTED, Pulls
-from audit.ledger.redrawing import Batches
 from audit.ledger.state import Audit, BallotSet
+from audit.reports.json_objects import Json
 from audit.reports.sheets import as_csv, place_cells, place_header
 from audit.reports.summary import set_summary, verdict_summary
 from audit.version import VERSION
 
-FORMAT = 1
 LOG, SUMMARY, BATCHES, CHECKSUMS = "log.jsonl", "summary.json", "batches.csv", "checksums.txt"
 REPORT, GUIDE = "report.html", "how-to-check.html"
 
@@ -24,9 +26,9 @@ REPORT, GUIDE = "report.html", "how-to-check.html"
 def input_names(audit: Audit) -> dict[str, str]:
     """Return the SHA-256 of each input, by a name that is safe on any file system."""
     return {
-        f"inputs/{ballot_set.number}-{i}-{_plain(each['name'])}": each["sha256"]
+        f"inputs/{ballot_set.number}-{i}-{_plain(each.name)}": each.sha256
         for ballot_set in audit.sets
-        for i, each in enumerate(ballot_set.inputs, 1)
+        for i, each in enumerate(ballot_set.set_up.inputs, 1)
     }
 
 
@@ -92,20 +94,29 @@ def tables(audit: Audit, pulls: Pulls, batches: Batches) -> dict[str, bytes]:
     }
 
 
-def summary(audit: Audit, figures: Sequence[Figures]) -> Data:
+def summary(audit: Audit, figures: Sequence[Figures], format: int = FORMAT) -> Json:
+    contests = [verdict_summary(each) for each in figures]
+    if format == 1:
+        for contest, then in zip(contests, map(format_1_verdict, figures), strict=True):
+            contest |= {
+                "sampled": then.sampled,
+                "verdict": then.verdict,
+                "risk": then.risk,
+                "risk_by_round": then.by_round,
+            }
     return {
-        "format": FORMAT,
+        "format": format,
         "version": VERSION,
         "name": audit.name,
         "entries": len(audit.events),
         "head": audit.head,
         "fingerprint": fingerprint(audit.head),
         "sets": [set_summary(each) for each in audit.sets],
-        "contests": [verdict_summary(each) for each in figures],
+        "contests": contests,
     }
 
 
-def as_json(value: Data) -> bytes:
+def as_json(value: Json) -> bytes:
     return json.dumps(value, indent=2).encode() + b"\n"
 
 
@@ -120,8 +131,7 @@ def evidence_files(
     from audit.reports.pages import render  # Verifying does without the templates.
     from audit.reports.report import render_report
 
-    before = [START, *(event.hash for event in audit.events)]
-    log = (line_of(*event[:5], before[i]) + b"\n" for i, event in enumerate(audit.events))
+    log = (line + b"\n" for line in lines_of(audit.events))
     files = {
         LOG: b"".join(log),
         SUMMARY: as_json(summary(audit, all_figures(audit))),

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from audit.contests.marks import UNDECIDED, Marks
+from audit.ledger.entries import TallyEntry
 from audit.ledger.room import Paper
-from audit.ledger.state import BallotSet, Round, TallyEntry
+from audit.ledger.rounds import Round
+from audit.ledger.state import BallotSet
 
 
 def contests_in_conflict(current: Round, draw: int, paper: Paper) -> list[str]:

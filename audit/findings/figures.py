@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
-from audit.contests.contest import Contest, RoundTally
+from audit.contests.contest import NOT_FOUND, Contest, RoundTally
+from audit.contests.counts import Count, CountOutcome
 from audit.contests.marks import MISSING
-from audit.ledger.rules.hand_counts import CountOutcome, judge
-from audit.ledger.state import Audit, BallotSet, Revision, Round
+from audit.designs import design_of
+from audit.designs.design import Design
+from audit.findings.verdict import Grounds, Verdict
+from audit.ledger.entries import Revision
+from audit.ledger.rounds import Round, RoundRead
+from audit.ledger.state import Audit, BallotSet
 from audit.stats.estimates.beliefs import Beliefs, beliefs
-from audit.stats.polling.assessment import Assessment, assess
+from audit.stats.polling.assessment import Assessment
 from audit.stats.polling.planning.planner import Planner
-
-Verdict = Literal["continue", "confirmed", "hand-count", "not-confirmed", "uncontested"]
-NO_BASIS = (
-    "With no reported totals and no sample, there is nothing to size a round by. Give a first size "
-    "with --size N, such as 200. `audit plan --assume NAME=55%` shows what a supposed share needs."
-)
+from audit.stats.population import combined, votes_seen
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +24,25 @@ class Figures:
     ballot_set: BallotSet
     contest: Contest
 
+    @cached_property
+    def design(self) -> Design:
+        return design_of(self.ballot_set)
+
     @property
     def target(self) -> bool:
         return self.contest.name in self.ballot_set.targets
 
     @cached_property
-    def rounds(self) -> list[Round]:
-        """The closed rounds that read this contest, in step with `sample`."""
-        return self.ballot_set.rounds_read(self.contest.name)
+    def sample(self) -> tuple[RoundRead, ...]:
+        return self.ballot_set.sample(self.contest.name)
 
     @cached_property
-    def sample(self) -> tuple[RoundTally, ...]:
-        return self.ballot_set.sample(self.contest.name)
+    def rounds(self) -> list[Round]:
+        return [read.round for read in self.sample]
+
+    @cached_property
+    def tallies(self) -> list[RoundTally]:
+        return [read.tally for read in self.sample]
 
     @property
     def sampled(self) -> int:
@@ -44,15 +50,15 @@ class Figures:
 
     @cached_property
     def assessment(self) -> Assessment:
-        return assess(self.contest, self.sample, self.ballot_set.rule)
+        return self.design.assess(self.contest, self.sample)
 
     @cached_property
     def beliefs(self) -> Beliefs:
-        return beliefs(self.contest, self.sample)
+        return beliefs(self.contest, self.tallies)
 
     @cached_property
     def planner(self) -> Planner:
-        return Planner(self.contest, self.sample, self.ballot_set.rule, left=self.left)
+        return self.design.planner(self.contest, self.sample, self.left)
 
     @property
     def blind(self) -> bool:
@@ -63,8 +69,14 @@ class Figures:
     def left(self) -> int:
         """The most that the next round can take. An open round is that next round."""
         current = self.ballot_set.open_round
-        taken = current.size if current and self.contest.name in current.contests else 0
+        ours = current and current.repeats is None and self.contest.name in current.contests
+        taken = current.size if current and ours else 0
         return self.ballot_set.ballots_left(self.contest.name) + taken
+
+    @cached_property
+    def skipped(self) -> list[Round]:
+        """Rounds whose ballots must be read for this contest before it can be sampled further."""
+        return self.ballot_set.skipped(self.contest.name)
 
     @property
     def counting_by_hand(self) -> bool:
@@ -72,10 +84,20 @@ class Figures:
 
     @cached_property
     def hand_count(self) -> CountOutcome | None:
-        count = self.ballot_set.hand_counts.get(self.contest.name)
-        return None if count is None else judge(self.contest, count)
+        entry = self.ballot_set.hand_counts.get(self.contest.name)
+        return None if entry is None else CountOutcome(self.contest, entry.count)
 
     @cached_property
+    def full_count(self) -> CountOutcome | None:
+        """The count of every ballot: by hand, or by rounds that left none unread."""
+        if self.counting_by_hand or not self.assessment.complete:
+            return self.hand_count
+        counts = combined(self.tallies)
+        votes, lost = votes_seen(counts), counts[NOT_FOUND]
+        count = Count(votes=votes, ballots=counts.total() - lost, lost=lost)
+        return CountOutcome(self.contest, count)
+
+    @property
     def reported_tie(self) -> bool:
         return self.contest.reported_tie
 
@@ -90,39 +112,33 @@ class Figures:
         ]
 
     @cached_property
+    def grounds(self) -> Grounds:
+        return Grounds(
+            contest=self.contest,
+            assessment=self.assessment,
+            ballots_left=bool(self.left or self.skipped or self.ballot_set.open_round),
+            unreconciled=bool(self.unreconciled),
+            counting_by_hand=self.counting_by_hand,
+            hand_count=self.hand_count,
+        )
+
+    @property
     def verdict(self) -> Verdict:
-        if self.contest.uncontested:
-            return "uncontested"
-        if self.hand_count:
-            return "confirmed" if self.hand_count.confirmed else "not-confirmed"
-        if self.counting_by_hand:
-            return "hand-count"
-        if self.unreconciled:
-            return "continue"
-        if self.assessment.complete:
-            confirmed = self.assessment.confirmed and not self.reported_tie
-            return "confirmed" if confirmed else "not-confirmed"
-        if self.reported_tie:
-            return "hand-count"
-        if self.assessment.confirmed:
-            return "confirmed"
-        return "continue" if self.left else "hand-count"
+        return self.grounds.verdict
 
     @property
     def risk(self) -> float | None:
-        if self.contest.uncontested:
-            return None
-        if self.counting_by_hand or self.unreconciled or self.reported_tie:
-            return 0.0 if self.verdict == "confirmed" else 1.0
-        return self.assessment.risk
+        return self.grounds.risk
 
     @cached_property
     def revisions(self) -> list[tuple[Revision, float]]:
-        """Each change to a closed round, with the risk as it stood before."""
-        return [
-            (revision, assess(self.contest, revision.before, self.ballot_set.rule).risk)
-            for revision in self.ballot_set.revisions.get(self.contest.name, [])
-        ]
+        """Each change to a round that had closed, with the risk as it stood before."""
+        risks: dict[int, float] = {}  # Many voids share the sample from before the first of them.
+        revisions = self.ballot_set.revisions.get(self.contest.name, [])
+        for each in revisions:
+            if id(each.before) not in risks:
+                risks[id(each.before)] = self.design.assess(self.contest, each.before).risk
+        return [(each, risks[id(each.before)]) for each in revisions]
 
 
 def figures_of(ballot_set: BallotSet) -> list[Figures]:

@@ -1,19 +1,29 @@
 """The next round's sizes and their chances of being the last."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Literal
 
+from audit.advice import Action, Advice, Field
 from audit.contests.contest import Contest
-from audit.findings.figures import NO_BASIS, Figures
+from audit.findings.figures import Figures
+from audit.findings.workload import BALLOTS_PER_BOARD_HOUR, hand_count_is_less_work
 from audit.numerals import show_chance
 from audit.stats.polling.planning.planner import Planner
 
-Advice = Literal["sample", "hand-count", "done", "unusable"]
+Course = Literal["sample", "hand-count", "done", "unusable"]
 CHANCES = (0.5, 0.8, 0.9, 0.95)
 USUAL_CHANCE = 0.9
-# A board finds, reads and puts back 20 to 25 scattered ballots an hour.
-BALLOTS_PER_BOARD_HOUR = 22.5
+NO_BASIS = Advice(
+    "There is nothing to size a round by yet. Give a first size, such as ",
+    Field.SIZE(200),
+    ". To see what a supposed share needs, give ",
+    Field.ASSUME("NAME=55%"),
+    " to ",
+    Action.PLAN,
+    ".",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,10 +41,10 @@ class Option:
 class Plan:
     name: str
     ballots: int | None
-    advice: Advice
+    advice: Course
     basis: str = "reported"
     options: tuple[Option, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Advice, ...] = ()
 
     @property
     def usual(self) -> Option | None:
@@ -72,7 +82,7 @@ def make_plan(
     found = {wanted: planner.size_for(wanted) for wanted in chances}
     options = [option(size, wanted) for wanted, size in found.items() if size is not None]
     options += [option(size, None) for size in sizes]
-    notes = []
+    notes: list[str | Advice] = []
     if unreached := [wanted for wanted, size in found.items() if size is None]:
         size, best = planner.best()
         notes.append(
@@ -82,9 +92,11 @@ def make_plan(
     # Advise on the usual chance where it was asked for and can be reached, else on the highest.
     reached = [wanted for wanted in found if found[wanted] is not None]
     if reached:
-        advice = planner.advice(found[USUAL_CHANCE if USUAL_CHANCE in reached else max(reached)])
+        advised = found[USUAL_CHANCE if USUAL_CHANCE in reached else max(reached)]
     else:
-        advice = planner.advice(None if chances else max(sizes))
+        advised = None if chances else max(sizes)
+    too_large = advised is None or hand_count_is_less_work(advised, planner.left)
+    advice: Course = "hand-count" if too_large else "sample"
     if advice == "hand-count" and options:
         notes.append(
             "Such a round would take half of the unread ballots or more, so a full hand count is "
@@ -94,8 +106,12 @@ def make_plan(
         loose = planner.size_for(USUAL_CHANCE, committed=False)
         if loose and loose > fixed:
             notes.append(
-                f"A 90% chance takes {loose:,} ballots if the size is not fixed first. Fixing it, "
-                f"with `audit draw --size {fixed}`, saves {loose - fixed:,}."
+                Advice(
+                    f"A 90% chance takes {loose:,} ballots if the size is not fixed first. "
+                    "Fixing it, with ",
+                    Action.FIX_SIZE(fixed),
+                    f", saves {loose - fixed:,}.",
+                )
             )
     if contest.votes_allowed > 1:
         notes.append(
@@ -108,7 +124,7 @@ def make_plan(
         advice=advice,
         basis=planner.basis,
         options=tuple(options),
-        notes=tuple(notes),
+        notes=tuple(map(Advice, notes)),
     )
 
 
@@ -124,7 +140,7 @@ def done_plan(contest: Contest, chances: Sequence[float], sizes: Sequence[int], 
         ballots=contest.ballots,
         advice="done",
         options=tuple(options),
-        notes=(note,),
+        notes=(Advice(note),),
     )
 
 
@@ -132,17 +148,27 @@ def plan_for(
     figures: Figures,
     chances: Sequence[float] = CHANCES,
     sizes: Sequence[int] = (),
-    planner: Planner | None = None,
+    assume: Mapping[str, Fraction] | None = None,
 ) -> Plan:
     """Return the plan for a contest in an audit. One that needs no sample has no options."""
     contest = figures.contest
     if figures.verdict != "continue" or figures.unreconciled:
-        advice: Advice = "hand-count" if figures.verdict == "hand-count" else "done"
+        advice: Course = "hand-count" if figures.verdict == "hand-count" else "done"
         advice = "unusable" if figures.verdict == "continue" else advice
         return Plan(name=contest.name, ballots=contest.ballots, advice=advice)
+    if figures.skipped:
+        skipped = figures.skipped[0]
+        note = Advice(
+            f"The next round is the {skipped.size:,} ballots of round {skipped.number}, "
+            "which it skipped."
+        )
+        return Plan(name=contest.name, ballots=contest.ballots, advice="sample", notes=(note,))
+    planner = figures.planner
+    if assume:
+        planner = figures.design.planner(contest, figures.sample, figures.left, assume)
     plan = make_plan(
         contest,
-        planner or figures.planner,
+        planner,
         chances,
         sizes,
         with_uncommitted=not figures.ballot_set.seeded,

@@ -1,30 +1,21 @@
-"""Events, and the hash chain that binds each to all before it. See docs/evidence-format.md."""
+"""The hash chain that binds each event to all before it. See docs/evidence-format.md."""
 
 import re
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from sys import intern
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import orjson
+import msgspec
 
 from audit.errors import AuditError, Mismatch
+from audit.ledger.events import KINDS, Data
 
-Data = dict[str, Any]
 START = "0" * 64  # What the first event is chained to.
 # 128 bits: with 64, a cheat could prepare two logs that share a fingerprint on a laptop.
 FINGERPRINT_DIGITS = 32
 
-
-def canonical(value: object) -> bytes:
-    """Return the one way to write a value: JSON in UTF-8, with sorted keys and no spaces."""
-    try:
-        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
-    except TypeError as error:
-        raise AuditError(f"That cannot be logged ({error}). Check the names and counts.") from error
-
-
-# An event as it is stored: the fields of an Event, with its data as canonical text.
+# An event as it is stored: number, at, by, kind, its data as canonical text, and its hash.
 Link = tuple[int, str, str, str, str, str]
 
 
@@ -32,55 +23,108 @@ class Event(NamedTuple):
     number: int  # From 1.
     at: str  # UTC, ISO 8601.
     by: str
-    kind: str
     data: Data
+    text: str  # The data as it was logged. The hash is over this, so no new field can change it.
     hash: str
 
-
-def line_of(number: int, at: str, by: str, kind: str, data: object, previous: str) -> bytes:
-    """Return an event's canonical form: what is hashed, and what the exported log holds."""
-    return canonical(
-        {"at": at, "by": by, "data": data, "kind": kind, "number": number, "previous": previous}
-    )
+    @property
+    def kind(self) -> str:
+        return self.data.kind
 
 
-def chained(number: int, at: str, by: str, kind: str, data: Data, previous: str) -> Event:
-    digest = sha256(line_of(number, at, by, kind, data, previous)).hexdigest()
-    return Event(number, at, by, kind, data, digest)
+class _Line(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    at: str
+    by: str
+    data: msgspec.Raw
+    kind: str
+    number: int
+    previous: str
+
+
+_SORTED = msgspec.json.Encoder(order="sorted")
+_IN_ORDER = msgspec.json.Encoder()  # For a line, whose keys are already sorted.
+_LINES = msgspec.json.Decoder(_Line)
+_DECODERS = {kind: msgspec.json.Decoder(shape) for kind, shape in KINDS.items()}
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+
+def canonical(value: object) -> bytes:
+    """Return the one way to write a value: JSON in UTF-8, with sorted keys and no spaces."""
+    try:
+        return _SORTED.encode(value)
+    except (TypeError, UnicodeError) as error:
+        raise _not_logged(error) from error
+
+
+def _not_logged(error: Exception) -> AuditError:
+    return AuditError(f"That cannot be logged ({error}).", "Check the names and counts.")
+
+
+def _line(number: int, at: str, by: str, kind: str, text: str, previous: str) -> bytes:
+    return _IN_ORDER.encode(_Line(at, by, msgspec.Raw(text), kind, number, previous))
+
+
+def lines_of(events: Iterable[Event]) -> Iterator[bytes]:
+    """Yield each event's canonical form: what is hashed, and what the exported log holds."""
+    previous = START
+    for event in events:
+        yield _line(event.number, event.at, event.by, event.kind, event.text, previous)
+        previous = event.hash
+
+
+def chained(number: int, at: str, by: str, data: Data, previous: str) -> Event:
+    """Return a new event. Its data is read back from its text, as every later reader will do."""
+    text = canonical(data).decode()
+    try:
+        read_back = _DECODERS[data.kind].decode(text)
+        digest = sha256(_line(number, at, by, data.kind, text, previous)).hexdigest()
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise _not_logged(error) from error
+    return Event(number, at, by, read_back, text, digest)
 
 
 def link_of(event: Event) -> Link:
-    return event.number, event.at, event.by, event.kind, canonical(event.data).decode(), event.hash
+    return event.number, event.at, event.by, event.kind, event.text, event.hash
+
+
+def _event(number: int, at: str, by: str, kind: str, text: str, digest: str) -> Event:
+    if kind not in _DECODERS:
+        raise Mismatch(f"Entry {number} of the log is of no known kind.")
+    try:
+        return Event(number, intern(at), intern(by), _DECODERS[kind].decode(text), text, digest)
+    except _UNREADABLE as error:
+        raise Mismatch(f"Entry {number} of the log is malformed: {error}.") from error
 
 
 def from_links(links: Iterable[Link], previous: str) -> Iterator[Event]:
     """Yield stored events, each once it is shown to follow the last unchanged."""
     for number, at, by, kind, text, digest in links:
-        if (
-            sha256(line_of(number, at, by, kind, orjson.Fragment(text), previous)).hexdigest()
-            != digest
-        ):
+        if sha256(_line(number, at, by, kind, text, previous)).hexdigest() != digest:
             raise Mismatch(
                 f"Entry {number} of the log does not match its fingerprint: it was changed, "
                 "or the one before it was removed."
             )
         previous = digest
-        yield Event(number, intern(at), intern(by), intern(kind), orjson.loads(text), digest)
+        yield _event(number, at, by, kind, text, digest)
 
 
 def from_lines(lines: Iterable[bytes]) -> Iterator[Event]:
     """Yield exported events, each once it is shown to follow the last unchanged."""
     previous = START
     for number, line in enumerate(lines, 1):
-        fields = orjson.loads(line)
-        at, by, kind = intern(fields["at"]), intern(fields["by"]), intern(fields["kind"])
-        if line != line_of(number, at, by, kind, fields["data"], previous):
+        try:
+            fields = _LINES.decode(line)
+            # Only the canonical form will do, or two verifiers could read one line differently.
+            text = canonical(msgspec.json.decode(fields.data)).decode()
+        except _UNREADABLE as error:
+            raise Mismatch(f"Line {number} of the log is malformed: {error}.") from error
+        if line != _line(number, fields.at, fields.by, fields.kind, text, previous):
             raise Mismatch(
                 f"Line {number} of the log does not follow from the line before it: one of the "
                 "two was changed or moved, or a line was dropped or added."
             )
         previous = sha256(line).hexdigest()
-        yield Event(number, at, by, kind, fields["data"], previous)
+        yield _event(number, fields.at, fields.by, fields.kind, text, previous)
 
 
 def fingerprint(digest: str) -> str:
@@ -92,13 +136,6 @@ def parse_fingerprint(typed: str) -> str:
     digits = re.sub(r"[\s-]", "", typed).lower()
     if not re.fullmatch(f"[0-9a-f]{{{FINGERPRINT_DIGITS},64}}", digits):
         raise AuditError(
-            f'"{typed}" is not a fingerprint. Give all eight groups of four, in quotes.'
+            f'"{typed}" is not a fingerprint.', "Give all eight groups of four, in quotes."
         )
     return digits
-
-
-def whole(value: object, least: int = 0) -> int:
-    """Return a count from an event. A log handed to `verify` may hold anything."""
-    if type(value) is not int or value < least:
-        raise AuditError(f"{value!r} is not a whole number of at least {least}.")
-    return value

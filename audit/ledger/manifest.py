@@ -1,12 +1,15 @@
 """Where the paper is."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from audit.ledger.chain import canonical
+from audit.ledger.events import PlaceName
+
+_BATCHES_AT_ONCE = 500
 
 
 class Batch(NamedTuple):
@@ -20,12 +23,26 @@ class Batch(NamedTuple):
     ballots: int
 
 
-PLACES = Batch._fields[:4]  # What says where a batch is.
+PLACES: tuple[PlaceName, ...] = (
+    "manifest",
+    "container",
+    "location",
+    "tabulator",
+)  # What says where a batch is.
 
 
-def digest_of(batches: Sequence[Batch]) -> str:
-    """Return the hash by which the log vouches for the batches."""
-    return sha256(canonical(list(map(tuple, batches)))).hexdigest()
+def digest_of(batches: Iterable[Batch]) -> str:
+    """Return the hash by which the log vouches for the batches: that of their canonical list.
+
+    It is frozen. The fields are named here so that a new one cannot change a released hash.
+    """
+    rows = ((b.manifest, b.container, b.location, b.tabulator, b.name, b.ballots) for b in batches)
+    digest, separator = sha256(b"["), b""
+    while part := list(islice(rows, _BATCHES_AT_ONCE)):
+        digest.update(separator + canonical(part)[1:-1])
+        separator = b","
+    digest.update(b"]")
+    return digest.hexdigest()
 
 
 def locate_in(batches: Sequence[Batch], numbers: Sequence[int]) -> list[tuple[Batch, int]]:

@@ -8,9 +8,10 @@ from itertools import chain, pairwise, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from audit.errors import AuditError
 from audit.ledger.manifest import Batch
-from audit.ledger.state import BallotSet, Round
-from audit.stats.sampler import draw_sample
+from audit.ledger.rounds import Round
+from audit.ledger.state import BallotSet
 
 # Gives each ballot number its batch, and its position there from 1.
 Locate = Callable[[Sequence[int]], list[tuple[Batch, int]]]
@@ -20,6 +21,10 @@ _DIGITS = re.compile("([0-9]+)")
 # The columns by which a filled-in list is read back.
 DRAW, BATCH, POSITION, BOARD = "Draw", "Batch Name", "Ballot Number", "Audit Board"
 EXPORTED = ("Round", "Ballot In Set")  # The evidence's lists have these as well.
+
+
+class StalePullList(AuditError):
+    """A reading was made from a pull list that no longer stands."""
 
 
 class Pull(NamedTuple):
@@ -35,19 +40,10 @@ class Pull(NamedTuple):
 Pulls = Mapping[tuple[int, int], Sequence[Pull]]  # By the numbers of set and round.
 
 
-def numbers_drawn(ballot_set: BallotSet, last: Round, seed: str | None = None) -> list[int]:
-    """Return the ballot number of every draw to the end of `last`, perhaps with another seed."""
-    numbers: list[int] = []
-    for each in ballot_set.rounds[: last.number]:
-        dice = seed if seed and each is last else each.seed
-        if dice is not None:
-            numbers += draw_sample(dice, ballot_set.ballots, each.size, exclude=numbers)
-    return numbers
-
-
-def missing_draws(ballot_set: BallotSet, current: Round, numbers: Sequence[int]) -> list[int]:
+def missing_draws(ballot_set: BallotSet, current: Round, numbers: Sequence[int]) -> tuple[int, ...]:
+    """Return the draws whose numbers lie past the manifest's end."""
     listed = ballot_set.listed_ballots
-    return [draw for draw in current.draws if numbers[draw - 1] > listed]
+    return tuple(draw for draw, n in zip(current.draws, numbers, strict=True) if n > listed)
 
 
 @lru_cache(maxsize=4096)
@@ -69,8 +65,7 @@ def pull_list(
     if current.seed is None:
         return []
     listed = ballot_set.listed_ballots
-    own = numbers[current.first_draw - 1 : current.draws.stop - 1]
-    drawn = sorted(zip(own, current.draws, strict=True), key=itemgetter(0))
+    drawn = sorted(zip(numbers, current.draws, strict=True), key=itemgetter(0))
     found = drawn[: bisect_left(drawn, (listed + 1, 0))]
     stacks: dict[Batch, list[tuple[int, int, int]]] = {}
     for (number, draw), (batch, position) in zip(found, locate([n for n, _ in found]), strict=True):
@@ -121,3 +116,12 @@ def place_of(pull: Pull) -> str:
         f"ballot {pull.position}",
     )
     return ", ".join(filter(None, parts))
+
+
+def check_same_ballot(pulls: Mapping[int, Pull], draw: int, number: int) -> None:
+    """Refuse a reading of the ballot that an earlier pull list had under this draw."""
+    if draw not in pulls or pulls[draw].number != number:
+        raise StalePullList(
+            "The seed was corrected, so this is another ballot, and nothing was saved.",
+            "Put the old pull list aside, and read the new ballot afresh.",
+        )

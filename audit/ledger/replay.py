@@ -1,46 +1,51 @@
 """Applying events. Writing, opening and verifying an audit all pass through these same rules."""
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from audit.errors import AuditError, Mismatch
+from audit.ledger import events
 from audit.ledger.chain import Event
-from audit.ledger.rules import correcting, drawing, hand_counts, recording, setting_up
-from audit.ledger.rules import room as room_rules
+from audit.ledger.rules import correcting, drawing, hand_counts, recording, room, setting_up
+from audit.ledger.rules.format_2 import check_format_2
 from audit.ledger.state import Audit
 
 # Each rule checks all that it must before it changes anything, so a refusal leaves no trace.
-RULES: Mapping[str, Callable[[Audit, Event], None]] = {
-    "set-up": setting_up.set_up,
-    "round": drawing.open_round,
-    "seed": drawing.seed_round,
-    "boards": drawing.share_out,
-    "cancel": drawing.cancel_round,
-    "tally": recording.record_tally,
-    "ballot": recording.record_ballot,
-    "correction": correcting.correct,
-    "void": correcting.void,
-    "hand-count-start": hand_counts.start_hand_count,
-    "hand-count": hand_counts.enter_hand_count,
-    **room_rules.RULES,
+RULES: Mapping[type[events.Data], Callable[[Audit, Event, Any], None]] = {
+    events.SetUp: setting_up.set_up,
+    events.OpenRound: drawing.open_round,
+    events.Seed: drawing.seed_round,
+    events.ShareOut: drawing.share_out,
+    events.Cancel: drawing.cancel_round,
+    events.Tally: recording.record_tally,
+    events.Ballot: recording.record_ballot,
+    events.Correction: correcting.correct,
+    events.Void: correcting.void,
+    events.StartHandCount: hand_counts.start_hand_count,
+    events.HandCountTotals: hand_counts.enter_hand_count,
+    events.Setting: room.change_setting,
+    events.Member: room.seat_member,
+    events.MemberReading: room.add_reading,
+    events.Signature: room.sign,
+    events.SignedOff: room.sign_off,
 }
-# What data of the wrong shape raises.
-MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
 
-def apply(audit: Audit, event: Event) -> None:
-    RULES[event.kind](audit, event)
+def apply(audit: Audit, event: Event, *, new: bool = False) -> None:
+    """Add an event, if the rules allow it. A new one obeys today's, whatever the log's format."""
+    if new or audit.format >= 2:
+        check_format_2(audit, event.data)
+    RULES[type(event.data)](audit, event, event.data)
     audit.events.append(event)
 
 
-def replay(audit: Audit, events: Iterable[Event]) -> None:
+def replay(audit: Audit, logged: Iterable[Event]) -> None:
     """Apply events from a file, trusting none of them."""
-    try:
-        for event in events:
-            if event.number != len(audit.events) + 1:
+    for event in logged:
+        number = len(audit.events) + 1
+        try:
+            if event.number != number:
                 raise AuditError("Entries are numbered in order, from 1.")
             apply(audit, event)
-    except Mismatch:
-        raise
-    except (AuditError, *MALFORMED) as error:
-        cause = f"breaks a rule. {error}" if isinstance(error, AuditError) else "is malformed."
-        raise Mismatch(f"Entry {len(audit.events) + 1} of the log {cause}") from error
+        except AuditError as error:
+            raise Mismatch(f"Entry {number} of the log breaks a rule. {error.cause}") from error

@@ -1,169 +1,31 @@
 """An audit as it stands: what replaying its log adds up to."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 
+from audit.advice import Action, Field
 from audit.contests.contest import Contest, RoundTally
-from audit.contests.marks import MISSING, Marks, by_votes
+from audit.contests.marks import by_votes
 from audit.errors import AuditError
-from audit.ledger.chain import START, Data, Event
+from audit.ledger.chain import START, Event
+from audit.ledger.entries import Entry, HandCount, Revision, TallyEntry
+from audit.ledger.events import FORMAT, Change, InSet, SetUp
 from audit.ledger.room import Room
+from audit.ledger.rounds import Round, RoundRead
 from audit.names import pick
 from audit.stats.stopping_rule import StoppingRule
-
-Counts = Mapping[Marks, int]
-
-
-@dataclass(kw_only=True, eq=False, slots=True)
-class Round:
-    number: int  # From 1, within its set of ballots.
-    size: int
-    committed: bool
-    contests: tuple[str, ...]
-    first_draw: int  # Draws are numbered from 1, continuing across rounds.
-    opening: Event
-    seed: str | None = None
-    seeding: Event | None = None
-    replaced_seeds: list[str] = field(default_factory=list)
-    missing: frozenset[int] = frozenset()  # Draws past the manifest's end: not found.
-    piles: tuple[int, ...] = ()  # Each board's run of the pull list. Empty for one board.
-    touched: bool = False  # Anything was ever entered, even if it was then voided.
-    closed_at: str | None = None
-    waived: set[str] = field(default_factory=set)  # Contests gone to a hand count meanwhile.
-    # All below hold only what stands, and leave out the missing draws.
-    counts: dict[str, Counter[Marks]] = field(default_factory=dict)
-    entered: defaultdict[str, int] = field(default_factory=partial(defaultdict, int))
-    # Readings by contest, board and "tally" or "ballot".
-    by_pile: defaultdict[tuple[str, int, str], int] = field(
-        default_factory=partial(defaultdict, int)
-    )
-    # By draw and contest: the entry whose reading stands.
-    ballots: dict[int, dict[str, "BallotEntry"]] = field(default_factory=dict)
-
-    @property
-    def draws(self) -> range:
-        return range(self.first_draw, self.first_draw + self.size)
-
-    @property
-    def boards(self) -> range:
-        return range(1, (len(self.piles) or 1) + 1)
-
-    @property
-    def to_pull(self) -> int:
-        return self.size - len(self.missing)
-
-    def pile(self, board: int) -> int:
-        return self.piles[board - 1] if self.piles else self.to_pull
-
-    def entered_by(self, contest: str, board: int) -> int:
-        return self.by_pile[contest, board, "tally"] + self.by_pile[contest, board, "ballot"]
-
-    def tallied(self, contest: str, board: int) -> bool:
-        return bool(self.by_pile[contest, board, "tally"])
-
-    def by_ballot(self, board: int | None) -> list[str]:
-        """Return the contests that have no tally from this board."""
-        return [n for n in self.contests if not (board and self.tallied(n, board))]
-
-    def complete(self, contest: str) -> bool:
-        return self.entered[contest] == self.to_pull
-
-    @property
-    def awaited(self) -> list[str]:
-        return [name for name in self.contests if name not in self.waived]
-
-    @property
-    def closed(self) -> bool:
-        return self.closed_at is not None
-
-    def settle(self, event: Event) -> None:
-        """Close or reopen the round, after an event that changed what it holds or waits for."""
-        to_pull = self.to_pull
-        for name in self.contests:
-            if self.entered[name] != to_pull and name not in self.waived:
-                self.closed_at = None
-                return
-        self.closed_at = self.closed_at or event.at
-
-    @property
-    def recorded(self) -> int:
-        """Ballots entered for every contest."""
-        entered = min((self.entered[name] for name in self.awaited), default=0)
-        return entered + len(self.missing)
-
-    def readings(self, contest: str) -> Counter[Marks]:
-        """Return the ballots by their marks, the missing draws among them."""
-        return self.counts[contest] + Counter({(MISSING,): len(self.missing)})
-
-    def marks_on(self, draw: int) -> dict[str, Marks]:
-        if draw in self.missing:
-            return dict.fromkeys(self.contests, (MISSING,))
-        return {name: entry.marks[name] for name, entry in self.ballots.get(draw, {}).items()}
-
-
-@dataclass(kw_only=True, eq=False, slots=True)
-class Entry:
-    """Something entered that can be corrected. It holds its latest values."""
-
-    number: int
-    ballot_set: "BallotSet"
-    voided: bool = False
-
-
-@dataclass(kw_only=True, eq=False, slots=True)
-class RoundEntry(Entry):
-    round: Round
-
-
-@dataclass(kw_only=True, eq=False, slots=True)
-class TallyEntry(RoundEntry):
-    contest: str
-    board: int
-    counts: Counts
-
-
-@dataclass(kw_only=True, eq=False, slots=True)
-class BallotEntry(RoundEntry):
-    draw: int
-    board: int
-    marks: dict[str, Marks]
-    corrected: int = 0  # The number of its latest correction.
-
-
-@dataclass(kw_only=True, eq=False, slots=True)
-class HandCount(Entry):
-    contest: str
-    votes: Mapping[str, int]
-    counted: int  # Ballots that were read and decided.
-    lost: int  # Ballots entered as not found or undecided.
-    stated: bool  # Whether the number of ballots was given, and not added up from the totals.
-
-
-@dataclass(frozen=True, kw_only=True)
-class Revision:
-    """A correction or void in a closed round, with the sample as it stood before."""
-
-    event: Event
-    round: int
-    before: tuple[RoundTally, ...]
 
 
 @dataclass(kw_only=True, eq=False)
 class BallotSet:
     """Ballots that are sampled together, and the contests on them."""
 
-    number: int  # From 1.
-    name: str
+    set_up: SetUp
+    setting_up: Event
     rule: StoppingRule
     ballots: int  # N.
-    manifest_ballots: int | None
-    ballots_cast: int | None
-    batches: int
     contests: dict[str, Contest]
     targets: frozenset[str]
-    setting_up: Event
     room: Room  # The audit's.
     rounds: list[Round] = field(default_factory=list)
     tallies: list[TallyEntry] = field(default_factory=list)
@@ -173,19 +35,29 @@ class BallotSet:
     recounts: dict[str, list[Event]] = field(default_factory=dict)  # Changes to a hand count.
 
     @property
-    def inputs(self) -> list[Data]:
-        return list(self.setting_up.data["inputs"])
+    def number(self) -> int:
+        return self.set_up.set
 
     @property
-    def places(self) -> list[str]:
+    def name(self) -> str:
+        return self.set_up.name
+
+    @property
+    def manifest_ballots(self) -> int | None:
+        return self.set_up.manifest_ballots
+
+    @property
+    def ballots_cast(self) -> int | None:
+        return self.set_up.ballots_cast
+
+    @property
+    def batches(self) -> int:
+        return self.set_up.batches
+
+    @property
+    def places(self) -> tuple[str, ...]:
         """Which of manifest, container, location and tabulator its batches have."""
-        places: list[str] = self.setting_up.data["places"]
-        return places
-
-    @property
-    def forecast(self) -> Data | None:
-        forecast: Data | None = self.setting_up.data["forecast"]
-        return forecast
+        return self.set_up.places
 
     @property
     def open_round(self) -> Round | None:
@@ -206,28 +78,60 @@ class BallotSet:
         """Ballots with a place to look for them; those numbered past it count as not found."""
         return self.ballots if self.manifest_ballots is None else self.manifest_ballots
 
+    @property
+    def drawn_rounds(self) -> list[Round]:
+        """The rounds that took new ballots."""
+        return [each for each in self.rounds if each.repeats is None]
+
+    def round_of(self, draw: int) -> Round | None:
+        return next((each for each in self.rounds if draw in each.draws), None)
+
     def ballots_left(self, contest: str) -> int:
         """Return how many ballots no round, open or closed, has taken from this contest."""
         seeded = self.seeded
-        return self.ballots - sum(r.size for r in self.rounds if seeded or contest in r.contests)
+        taken = (each.size for each in self.drawn_rounds if seeded or contest in each.contests)
+        return self.ballots - sum(taken)
+
+    def _readings(self, contest: str) -> Iterator[tuple[Round, Round | None]]:
+        """Yield each round that took new ballots, and the round that read them for a contest."""
+        read = {each.drawn_in: each for each in self.rounds if each.has_read(contest)}
+        return ((drawn, read.get(drawn)) for drawn in self.drawn_rounds)
+
+    def skipped(self, contest: str) -> list[Round]:
+        """Return the closed, seeded rounds whose ballots have not been read for a contest."""
+        unread = (drawn for drawn, read in self._readings(contest) if read is None)
+        return [drawn for drawn in unread if drawn.seed and drawn.closed]
 
     def rounds_read(self, contest: str) -> list[Round]:
-        return [r for r in self.rounds if contest in r.counts and r.complete(contest) and r.closed]
+        """Return the closed rounds that count for a contest, in the order of their dice.
 
-    def sample(self, contest: str) -> tuple[RoundTally, ...]:
-        """Return the closed rounds that read a contest, as the statistics take them."""
-        return tuple(
-            RoundTally(by_votes(self.contests[contest], read.readings(contest)), read.committed)
-            for read in self.rounds_read(contest)
-        )
+        None counts past a seeded round that the contest skipped. To leave those ballots out, once
+        other contests had shown what was on them, would be to choose the sample.
+        """
+        rounds = []
+        for drawn, read in self._readings(contest):
+            if read is not None:
+                rounds.append(read)
+            elif drawn.seed:
+                break
+        return rounds
+
+    def read_in(self, read: Round, contest: str) -> RoundRead:
+        votes = by_votes(self.contests[contest], read.readings(contest))
+        return RoundRead(read, RoundTally(votes, read.committed))
+
+    def sample(self, contest: str) -> tuple[RoundRead, ...]:
+        return tuple(self.read_in(read, contest) for read in self.rounds_read(contest))
 
     def find_contest(self, typed: str | None) -> Contest:
         if typed is not None:
             return self.contests[pick(typed, dict.fromkeys(self.contests, ()), "contest")]
         if len(self.contests) > 1:
             raise AuditError(
-                f"There are {len(self.contests):,} contests. Name one with --contest, "
-                f'such as --contest "{next(iter(self.contests))}".'
+                f"There are {len(self.contests):,} contests.",
+                "Name one, as in ",
+                Field.CONTEST(next(iter(self.contests))),
+                ".",
             )
         return next(iter(self.contests.values()))
 
@@ -242,12 +146,23 @@ class Audit:
 
     @property
     def name(self) -> str:
-        return str(self.events[0].data["audit"])
+        return self.sets[0].set_up.audit
+
+    @property
+    def format(self) -> int:
+        """The format in which the log began. Its entries are held to that format's rules."""
+        return self.sets[0].set_up.format if self.sets else FORMAT
 
     @property
     def head(self) -> str:
         """The last event's hash, which vouches for the whole log."""
         return self.events[-1].hash if self.events else START
+
+    def set_of(self, event: Event) -> BallotSet | None:
+        """Return the set of ballots that a logged event is about, if it is about one."""
+        if isinstance(event.data, Change):
+            return self.entries[event.data.entry].ballot_set
+        return self.sets[event.data.set - 1] if isinstance(event.data, InSet) else None
 
     def find_set(self, typed: str | None, contest: str | None = None) -> BallotSet:
         """Return the set of ballots named, else the only one, else the one with this contest."""
@@ -261,7 +176,11 @@ class Audit:
             sets = [each for each in sets if name in each.contests]
         if len(sets) > 1:
             raise AuditError(
-                f"There are {len(sets):,} sets of ballots. Name one with --set, "
-                f'such as --set "{sets[0].name}"; `audit status` lists them.'
+                f"There are {len(sets):,} sets of ballots.",
+                "Name one, as in ",
+                Field.SET(sets[0].name),
+                ". They are listed by ",
+                Action.STATUS,
+                ".",
             )
         return sets[0]

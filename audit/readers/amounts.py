@@ -1,13 +1,9 @@
 """Reading the numbers that people type."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from audit.contests.contest import Contest
-from audit.contests.marks import Marks
-from audit.contests.words import parse_marks
 from audit.errors import AuditError
 
 
@@ -59,17 +55,7 @@ def split_pair(text: str, form: str) -> tuple[str, str]:
     return name.strip(), value
 
 
-def parse_counts(contest: Contest, typed: Sequence[str]) -> Counter[Marks]:
-    """Read NAME=COUNT pairs. A count of 0 is kept, to show that the name was not forgotten."""
-    counts: Counter[Marks] = Counter()
-    for text in typed:
-        name, count = split_pair(text, "NAME=COUNT")
-        marks = parse_marks(contest, name)
-        if marks in counts:
-            raise AuditError(f'"{name}" is counted twice. Add the counts up, and give it once.')
-        counts[marks] = parse_whole(count, name)
-    if not counts.total():
-        raise AuditError(
-            f'The tally holds no ballots. Give the counts, such as "{contest.names[0]}=12".'
-        )
-    return counts
+def parse_counts(typed: Sequence[str]) -> list[tuple[str, int]]:
+    """Read NAME=COUNT pairs."""
+    pairs = (split_pair(text, "NAME=COUNT") for text in typed)
+    return [(name, parse_whole(count, name)) for name, count in pairs]

@@ -9,14 +9,15 @@ from markupsafe import Markup
 
 from audit.contests.marks import MISSING, UNDECIDED, show_counts
 from audit.findings.figures import Figures
-from audit.ledger.state import Round
+from audit.ledger.rounds import Round
 from audit.numerals import show_chance, show_limit, show_risk
 from audit.reports import totals
 from audit.reports.charts import risk_chart
 from audit.reports.prospects import Prospect, prospect_of
 from audit.stats.estimates.beliefs import Total
+from audit.wording.flags import flags_of
 from audit.wording.outcomes import outcome_of, rule_of, show_margin
-from audit.wording.verdicts import flags_of, label_of, verdict_of
+from audit.wording.verdicts import label_of, verdict_of
 
 
 class CandidateRow(NamedTuple):

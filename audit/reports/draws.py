@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from audit.ledger.chain import Data, fingerprint
+from audit.ledger.chain import fingerprint
 from audit.ledger.pulling import Pull
-from audit.ledger.state import Audit, Round
+from audit.ledger.rounds import Round
+from audit.ledger.state import Audit
+from audit.reports.json_objects import Json
 
 
-def draw_summary(audit: Audit, current: Round, pulls: Sequence[Pull]) -> Data:
+def draw_summary(audit: Audit, current: Round, pulls: Sequence[Pull]) -> Json:
     return {
         "round": current.number,
         "size": current.size,

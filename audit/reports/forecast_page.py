@@ -6,10 +6,10 @@ from dataclasses import asdict
 import numpy as np
 from markupsafe import Markup
 
-from audit.ledger.chain import Data
 from audit.names import listed
 from audit.numerals import show_chance, show_limit
 from audit.reports.charts import Curve, Row, density_chart
+from audit.reports.json_objects import Json
 from audit.reports.pages import render
 from audit.reports.svg import Scale
 from audit.stats.estimates.forecast import (
@@ -100,7 +100,7 @@ def diagnostics(stan: Sampled) -> str:
     )
 
 
-def forecast_summary(forecast: Forecast, stan: Sampled | None) -> Data:
+def forecast_summary(forecast: Forecast, stan: Sampled | None) -> Json:
     return {
         "prior": asdict(forecast.prior),
         "polls": [{"yes": yes, "asked": asked} for yes, asked in forecast.polls],

@@ -18,7 +18,8 @@ from audit.contests.marks import (
     show_marks,
 )
 from audit.ledger.pulling import NO_BOARD, Pull, place_of
-from audit.ledger.state import Audit, BallotSet, Round
+from audit.ledger.rounds import Round
+from audit.ledger.state import Audit, BallotSet
 from audit.reports.pages import render
 
 _MOST_COMBINATIONS = 10  # Printed ready. With more, boards write in those that they meet.
@@ -74,7 +75,7 @@ def render_papers(
         round=current,
         unlisted=by_board.pop(NO_BOARD),
         by_board=by_board,
-        places=ballot_set.setting_up.data["places"],
+        places=ballot_set.places,
         sheets=[_tally_sheet(ballot_set.contests[name]) for name in current.awaited],
         sign_ins=sign_ins or {},
         place_of=place_of,

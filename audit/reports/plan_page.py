@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from audit.findings.plans import BALLOTS_PER_BOARD_HOUR, Plan, totals_of
+from audit.findings.plans import Plan, totals_of
+from audit.findings.workload import BALLOTS_PER_BOARD_HOUR
 from audit.reports.charts import Curve, chance_chart
 from audit.reports.pages import render
 from audit.stats.stopping_rule import StoppingRule

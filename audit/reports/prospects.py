@@ -6,9 +6,10 @@ from functools import cached_property, partial
 
 from markupsafe import Markup
 
+from audit.advice import Advice, joined
 from audit.findings.figures import Figures
 from audit.findings.plans import Plan, make_plan, plan_for
-from audit.ledger.state import Round
+from audit.ledger.rounds import Round
 from audit.numerals import plural, show_chance
 from audit.reports.charts import Curve, chance_chart
 from audit.stats.polling.planning.planner import Planner
@@ -32,7 +33,7 @@ class Prospect:
     planner: Planner
     informed: bool  # By an earlier round.
     unseeded: bool
-    notes: Sequence[str]
+    notes: Sequence[Advice]
     round: Round | None = None  # The round whose size is fixed: the open one, or a past one.
     past: bool = False
 
@@ -97,9 +98,9 @@ class Prospect:
         )
 
     @property
-    def meaning(self) -> str:
+    def meaning(self) -> Advice:
         remarks = (each.remark for each in self.series[1:])
-        return " ".join([self._headline(), *remarks, *self.notes])
+        return joined([self._headline(), *remarks, *self.notes])
 
     def _headline(self) -> str:
         main, fixed, usual = self.series[0], self.round, self.plan.usual
@@ -119,6 +120,8 @@ class Prospect:
 def prospect_of(figures: Figures) -> Prospect | None:
     """Look ahead to the next round, or else back to the one that ended the sampling."""
     ballot_set, contest = figures.ballot_set, figures.contest
+    if figures.verdict == "continue" and figures.skipped:
+        return None
     if figures.verdict == "continue" and not figures.unreconciled:
         current = ballot_set.open_round
         current = current if current and contest.name in current.contests else None
@@ -136,8 +139,8 @@ def prospect_of(figures: Figures) -> Prospect | None:
     met = [risk <= ballot_set.rule.limit for risk in figures.assessment.by_round]
     index = met.index(True) if any(met) else len(met) - 1
     last = figures.rounds[index]
-    left = ballot_set.ballots - last.first_draw + 1 if ballot_set.seeded else None
-    planner = Planner(contest, figures.sample[:index], ballot_set.rule, left=left)
+    left = ballot_set.ballots - sum(each.size for each in figures.rounds[:index])
+    planner = figures.design.planner(contest, figures.sample[:index], left)
     plan = make_plan(contest, planner, sizes=[last.size])
     return Prospect(
         plan=plan,

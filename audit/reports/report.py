@@ -8,9 +8,12 @@ from markupsafe import Markup
 
 from audit.contests.marks import MISSING, UNDECIDED, Marks, is_overvote, show_marks
 from audit.findings.figures import Figures, all_figures
+from audit.ledger import events
 from audit.ledger.chain import Event
+from audit.ledger.entries import BallotEntry
 from audit.ledger.pulling import Pull, Pulls, place_of
-from audit.ledger.state import Audit, BallotEntry, BallotSet, Round
+from audit.ledger.rounds import Round
+from audit.ledger.state import Audit, BallotSet
 from audit.reports.contest_view import ContestView
 from audit.reports.pages import render
 from audit.reports.text import name, text
@@ -53,8 +56,8 @@ def _changes(audit: Audit) -> Iterator[Change]:
     """Yield each correction and void, with the event that held the values until then."""
     latest: dict[object, Event] = {}
     for event in audit.events:
-        if event.kind in ("correction", "void"):
-            number = event.data["entry"]
+        if isinstance(event.data, events.Change):
+            number = event.data.entry
             yield Change(event, latest.get(audit.entries.get(number), audit.events[number - 1]))
         if entry := audit.entries.get(event.number):
             latest[entry] = event
@@ -85,7 +88,8 @@ def _lost_in(audit: Audit, entries: Mapping[str, BallotEntry]) -> str:
     for contest, entry in entries.items():
         if entry.marks[contest] in ((MISSING,), (UNDECIDED,)):
             what = "Not found" if MISSING in entry.marks[contest] else f"Undecided in {contest}"
-            note = audit.events[entry.number - 1].data.get("note")
+            logged = audit.events[entry.number - 1].data
+            note = logged.note if isinstance(logged, events.Ballot) else ""
             return f"{what}: {note}" if note else what
     return ""
 
@@ -94,7 +98,7 @@ def _ballot_tables(
     ballot_set: BallotSet, read: Round, pulls: Sequence[Pull]
 ) -> Iterator[BallotTable]:
     """The rows are joined here, as a template would take seconds over 50,000 of them."""
-    places = ballot_set.setting_up.data["places"]
+    places = ballot_set.places
     closed, shown = read.closed, cache(name)
 
     @cache

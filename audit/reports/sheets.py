@@ -7,10 +7,12 @@ from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from audit.advice import joined
 from audit.cells import shield
 from audit.contests.marks import MISSING
 from audit.ledger.pulling import BATCH, BOARD, DRAW, POSITION, Pull
-from audit.ledger.state import BallotSet, Round
+from audit.ledger.rounds import Round
+from audit.ledger.state import BallotSet
 
 if TYPE_CHECKING:
     from audit.findings.plans import Plan
@@ -54,7 +56,7 @@ def plans_csv(plans: Sequence["Plan"]) -> bytes:
                 option.posterior_chance if option.chance is None else option.chance
             )
             work = plan.ballots if plan.advice == "hand-count" else option and option.size
-            size, notes = option and option.size, " ".join(plan.notes)
+            size, notes = option and option.size, str(joined(plan.notes))
             rows.append(
                 [
                     plan.name,

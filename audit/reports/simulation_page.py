@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from audit.ledger.chain import Data
 from audit.numerals import plural, show_chance, show_limit
 from audit.reports.charts import Curve, chance_chart
+from audit.reports.json_objects import Json
 from audit.reports.pages import render
 from audit.reports.svg import Point
 from audit.stats.estimates.simulation import POSTERIOR_RULE, Simulation
@@ -79,7 +79,7 @@ def accuracy(result: Simulation) -> str:
     )
 
 
-def simulation_summary(run: Run) -> Data:
+def simulation_summary(run: Run) -> Json:
     result, reported = run.result, run.scenario.reported_share
     return {
         "method": run.scenario.method,

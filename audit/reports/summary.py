@@ -1,16 +1,19 @@
 """The figures as JSON, for scripts and for the evidence."""
 
+import json
 from collections.abc import Sequence
 
 from audit.findings.figures import Figures, all_figures
 from audit.findings.plans import Plan, totals_of
-from audit.ledger.chain import Data, fingerprint
+from audit.ledger.chain import Event, fingerprint
 from audit.ledger.state import Audit, BallotSet
+from audit.reports.json_objects import Json
+from audit.wording.flags import flags_of
 from audit.wording.outcomes import margin_of, rule_of
-from audit.wording.verdicts import flags_of, verdict_of
+from audit.wording.verdicts import verdict_of
 
 
-def set_summary(ballot_set: BallotSet) -> Data:
+def set_summary(ballot_set: BallotSet) -> Json:
     current = ballot_set.open_round
     return {
         "name": ballot_set.name,
@@ -30,7 +33,7 @@ def set_summary(ballot_set: BallotSet) -> Data:
     }
 
 
-def verdict_summary(figures: Figures) -> Data:
+def verdict_summary(figures: Figures) -> Json:
     """Return what decides a contest. None of it is simulated, so anyone can work it out again."""
     return {
         "name": figures.contest.name,
@@ -45,7 +48,7 @@ def verdict_summary(figures: Figures) -> Data:
     }
 
 
-def _contest_summary(figures: Figures) -> Data:
+def _contest_summary(figures: Figures) -> Json:
     contest, beliefs = figures.contest, figures.beliefs
     margin = margin_of(contest)
     return verdict_summary(figures) | {
@@ -72,7 +75,7 @@ def _contest_summary(figures: Figures) -> Data:
     }
 
 
-def status_summary(audit: Audit, figures: list[Figures] | None = None) -> Data:
+def status_summary(audit: Audit, figures: list[Figures] | None = None) -> Json:
     """Return the status of these contests, by default all. Totals span their sets of ballots."""
     figures = figures or all_figures(audit)
     sets = [set_summary(each) for each in dict.fromkeys(f.ballot_set for f in figures)]
@@ -88,16 +91,27 @@ def status_summary(audit: Audit, figures: list[Figures] | None = None) -> Data:
     }
 
 
-def _plan_summary(plan: Plan) -> Data:
+def _plan_summary(plan: Plan) -> Json:
     return {
         "name": plan.name,
         "ballots": plan.ballots,
         "advice": plan.advice,
         "basis": plan.basis,
-        "notes": list(plan.notes),
+        "notes": list(map(str, plan.notes)),
         "rounds": [vars(option) for option in plan.options],
     }
 
 
-def plans_summary(plans: Sequence[Plan]) -> Data:
+def plans_summary(plans: Sequence[Plan]) -> Json:
     return {"contests": [_plan_summary(plan) for plan in plans], "totals": vars(totals_of(plans))}
+
+
+def event_summary(event: Event) -> Json:
+    return {
+        "number": event.number,
+        "at": event.at,
+        "by": event.by,
+        "kind": event.kind,
+        "data": json.loads(event.text),
+        "hash": event.hash,
+    }

@@ -27,7 +27,7 @@ def text(value: object) -> Markup:
     return escape(_RUN.sub("\u2067\\g<0>\u2069", _visible(words)))
 
 
-def advice(value: str) -> Markup:
+def advice(value: object) -> Markup:
     """Return a note worded for the terminal, with each `command` set as code."""
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(text(value))))
 

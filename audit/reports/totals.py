@@ -23,7 +23,7 @@ _Stage = tuple[str, str, dict[str, Posterior]]  # Label, line style and posterio
 
 
 def has_prior(figures: Figures) -> bool:
-    return prior_of(figures.contest) != FLAT_PRIOR or figures.ballot_set.forecast is not None
+    return prior_of(figures.contest) != FLAT_PRIOR or figures.ballot_set.set_up.forecast is not None
 
 
 def shown_name(name: str) -> str:
@@ -51,7 +51,7 @@ def _stages(figures: Figures) -> list[_Stage]:
             f"After round {rounds[end - 1].number} "
             f"({plural(sum(r.size for r in rounds[:end]), 'ballot')})",
             style,
-            posteriors(contest, figures.sample[:end]),
+            posteriors(contest, figures.tallies[:end]),
         )
         for end, style in zip(ends, styles[len(styles) - count :], strict=True)
     ]
@@ -184,14 +184,12 @@ def upset_meaning(figures: Figures) -> str:
 def prior_meaning(figures: Figures) -> str:
     if not has_prior(figures):
         return ""
-    contest, forecast = figures.contest, figures.ballot_set.forecast
+    contest, forecast = figures.contest, figures.ballot_set.set_up.forecast
     alpha, beta = prior_of(contest)
     source = "was given at set-up"
     if forecast:
-        polls = [(poll["yes"], poll["asked"]) for poll in forecast["polls"]]
-        source = (
-            f"comes from {grounds(Forecast(float(forecast['mean']), float(forecast['sd']), polls))}"
-        )
+        polls = [(poll.yes, poll.asked) for poll in forecast.polls]
+        source = f"comes from {grounds(Forecast(float(forecast.mean), float(forecast.sd), polls))}"
     return (
         f"The prior, Beta({alpha:.5g}, {beta:.5g}), {source}. It puts {contest.names[0]} at "
         f"{alpha / (alpha + beta):.1%} and weighs as much as {alpha + beta:,.0f} ballots. "

@@ -9,7 +9,7 @@ from hashlib import sha256
 from itertools import islice
 from typing import Any, TypeVar
 
-from audit.ledger.events import canonical
+from audit.ledger.chain import canonical
 from audit.ledger.manifest import Batch
 
 T = TypeVar("T")
@@ -44,13 +44,3 @@ def batch_of(row: BatchRow) -> Batch:
 
 def check_value(row: BatchRow, digest: str) -> bytes:
     return sha256(canonical((digest, *row))).digest()[:_CHECK_BYTES]
-
-
-def streamed_digest(listed: Iterable[Batch]) -> str:
-    """Return the hash of the batches as one JSON list, without holding them all."""
-    digest, separator = sha256(b"["), b""
-    for chunk in in_chunks(map(tuple, listed)):
-        digest.update(separator + canonical(chunk)[1:-1])
-        separator = b","
-    digest.update(b"]")
-    return digest.hexdigest()

@@ -22,8 +22,8 @@ from sqlalchemy import (
     select,
 )
 
-from audit.ledger.events import Link
-from audit.ledger.manifest import Batch
+from audit.ledger.chain import Link
+from audit.ledger.manifest import Batch, digest_of
 from audit.storage import batch_rows
 from audit.storage.batch_rows import BatchRow
 from audit.storage.damage import damaged
@@ -146,7 +146,7 @@ class Transaction(ABC):
 
     def check_batches(self, ballot_set: int, digest: str) -> None:
         if (ballot_set, digest) not in self._checked:
-            if batch_rows.streamed_digest(self.batches(ballot_set, digest)) != digest:
+            if digest_of(self.batches(ballot_set, digest)) != digest:
                 raise damaged(self._name, _OTHER_BATCHES)
             self._checked.add((ballot_set, digest))
 

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from audit.contests.marks import Marks
 from audit.errors import AuditError
-from audit.ledger.pulling import Pull
+from audit.ledger.pulling import Pull, StalePullList, check_same_ballot
 from audit.web.ballot_form import marks_sent, questions, ticks_sent
 from audit.web.pages import BOTH, go_to, hidden_number, page, posted, refusing, typed
 from audit.web.site import site
@@ -125,9 +125,11 @@ def _save(draw: int) -> ResponseReturnValue:
         index, member = _find(pile, draw)
         if pile.finished:
             return go_to("board.pile")
-        if hidden_number("ballot") != pile.pulls[index].number:
+        try:
+            check_same_ballot({draw: pile.pulls[index]}, draw, hidden_number("ballot"))
+        except StalePullList:
             g.other_ballot = True
-            raise AuditError("The seed was corrected, so this is another ballot. Read it afresh.")
+            raise
         marks = marks_sent(questions(pile.ballot_set, pile.round.awaited))
         after, note = hidden_number("after"), typed("note")
         boards.log_reading(writer, pile, member, draw, marks, after=after, note=note)

@@ -6,19 +6,14 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from audit.contests.contest import Contest
-from audit.contests.marks import OUTCOMES, UNDECIDED, Marks, show_marks
+from audit.contests.marks import BLANK, OUTCOMES, UNDECIDED, Marks, show_marks
 from audit.errors import AuditError
+from audit.ledger import events
 from audit.ledger.chain import Event
-from audit.ledger.state import (
-    Audit,
-    BallotEntry,
-    BallotSet,
-    Entry,
-    HandCount,
-    Round,
-    RoundEntry,
-    TallyEntry,
-)
+from audit.ledger.entries import BallotEntry, Entry, HandCount, RoundEntry, TallyEntry
+from audit.ledger.rounds import Round
+from audit.ledger.state import Audit, BallotSet
+from audit.readers.amounts import parse_counts, parse_whole
 from audit.readers.sources import Source
 from audit.web.ballot_form import marks_sent, questions, ticks_for, ticks_sent
 from audit.web.pages import (
@@ -38,6 +33,7 @@ from audit.web.pages import (
 from audit.web.site import site
 from audit.wording.history import about_draw
 from audit.workflow import correcting, hand_counts
+from audit.workflow.counts import Given
 from audit.workflow.differences import rule_on_ballot
 from audit.workflow.pull_lists import record_file
 from audit.workflow.recording import record_tally
@@ -51,13 +47,14 @@ pages = Blueprint("entries", __name__)
 def _lines(contest: Contest, *, by_hand: bool = False) -> list[str]:
     """Return what has a box for its count. Combinations of votes are typed as lines."""
     if by_hand:
-        return [*contest.choices, UNDECIDED]
+        return [*contest.choices, UNDECIDED, BLANK]
     return [*contest.names, *OUTCOMES]
 
 
-def _counts_sent(lines: Sequence[str]) -> list[str]:
+def _counts_sent(lines: Sequence[str]) -> Given:
     counts = ((name, typed(f"count-{i}")) for i, name in enumerate(lines))
-    return [f"{name}={count}" for name, count in counts if count] + typed_lines("combinations")
+    boxes = [((name,), parse_whole(count, name)) for name, count in counts if count]
+    return [*boxes, *parse_counts(typed_lines("combinations"))]
 
 
 def _as_fields(lines: Sequence[str], counts: Mapping[Marks, int]) -> dict[str, str]:
@@ -79,9 +76,9 @@ def _saved(number: int, event: Event) -> ResponseReturnValue:
 def tally(number: int, place: int) -> ResponseReturnValue:
     def same_share(audit: Audit, event: Event) -> bool:
         own = (number, _contest(audit, number, place)[1].name, hidden_number("board"))
-        if event.kind == "tally":
-            return (event.data["set"], event.data["contest"], event.data["board"]) == own
-        return event.kind == "round" and event.data["set"] == number
+        if isinstance(event.data, events.Tally):
+            return (event.data.set, event.data.contest, event.data.board) == own
+        return isinstance(event.data, events.OpenRound) and event.data.set == number
 
     if posted():
         with refusing(), unless_since(same_share) as audit:
@@ -98,7 +95,8 @@ def tally(number: int, place: int) -> ResponseReturnValue:
                 by=official(),
             )
             return _saved(number, event)
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         ballot_set, contest = _contest(audit, number, place)
         return page(
             "tally.html", audit=audit, ballot_set=ballot_set, contest=contest, lines=_lines(contest)
@@ -109,7 +107,8 @@ def tally(number: int, place: int) -> ResponseReturnValue:
 def pull_list(number: int) -> ResponseReturnValue:
     """A list sent twice needs no guard: rows equal to what is stored are skipped."""
     entered = None
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         name = numbered(audit.sets, number).name
     if posted():
         with refusing():
@@ -118,7 +117,8 @@ def pull_list(number: int) -> ResponseReturnValue:
                 raise AuditError("Choose the filled-in pull list.")
             sheet = Source(sent.filename, sent.read())
             entered = record_file(site().file, sheet, set_name=name, by=official())
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         return page(
             "pull_list.html", audit=audit, ballot_set=audit.sets[number - 1], entered=entered
         )
@@ -128,8 +128,11 @@ def pull_list(number: int) -> ResponseReturnValue:
 def hand_count(number: int, place: int) -> ResponseReturnValue:
     def same_count(audit: Audit, event: Event) -> bool:
         own = (number, _contest(audit, number, place)[1].name)
-        counts = event.kind in ("hand-count-start", "hand-count")
-        return counts and (event.data["set"], event.data["contest"]) == own
+        data = event.data
+        return (
+            isinstance(data, events.StartHandCount | events.HandCountTotals)
+            and (data.set, data.contest) == own
+        )
 
     if posted():
         with refusing(), unless_since(same_count) as audit:
@@ -146,7 +149,8 @@ def hand_count(number: int, place: int) -> ResponseReturnValue:
                 by=official(),
             )
             return _saved(number, event)
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         ballot_set, contest = _contest(audit, number, place)
         if count := ballot_set.hand_counts.get(contest.name):
             return go_to("entries.entry", number=count.number)
@@ -158,7 +162,7 @@ def hand_count(number: int, place: int) -> ResponseReturnValue:
 
 def _changes(*changed: Entry | None) -> Callable[[Audit, Event], bool]:
     return lambda audit, event: (
-        event.kind in ("correction", "void") and audit.entries[event.data["entry"]] in changed
+        isinstance(event.data, events.Change) and audit.entries[event.data.entry] in changed
     )
 
 
@@ -172,12 +176,18 @@ def ballot(number: int, draw: int) -> ResponseReturnValue:
     """One ballot's history, with the form to settle or correct it."""
 
     def same_ballot(audit: Audit, event: Event) -> bool:
-        entry = audit.entries.get(event.data.get("entry", event.number))
+        entry = audit.entries.get(
+            event.data.entry if isinstance(event.data, events.Change) else event.number
+        )
         if entry is None or entry.ballot_set.number != number:
             return False
-        return entry.draw == draw if isinstance(entry, BallotEntry) else "seed" in event.data
+        return (
+            entry.draw == draw
+            if isinstance(entry, BallotEntry)
+            else bool(getattr(event.data, "seed", None))
+        )
 
-    with site().file.holding():
+    with site().file.reading():
         with site().file.reading() as view:
             ballot_set = numbered(view.audit.sets, number)
             read = next((each for each in ballot_set.rounds if draw in each.draws), None)
@@ -202,15 +212,10 @@ def ballot(number: int, draw: int) -> ResponseReturnValue:
             draw=draw,
             pull=pull,
             entries=sorted({entry.number for entry in entries.values()}),
-            history=[e for e in about_draw(audit, draw) if _set_of(audit, e) == number],
+            history=[e for e in about_draw(audit, draw) if audit.set_of(e) is ballot_set],
             questions=asked,
             ticks=ticks_sent(asked) if posted() else ticks_for(asked, read.marks_on(draw)),
         )
-
-
-def _set_of(audit: Audit, event: Event) -> int:
-    number: int = event.data.get("set") or audit.entries[event.data["entry"]].ballot_set.number
-    return number
 
 
 def _correct(found: Entry, number: int) -> Event:
@@ -223,14 +228,15 @@ def _correct(found: Entry, number: int) -> Event:
         ballots = typed_count("ballots", "Ballots") if by_hand else None
         return correcting.correct(file, number, reason, counts, ballots=ballots, by=official())
     stated = "none-pulled" in request.form
-    return correcting.correct(
-        file, number, reason, seed=typed("seed"), none_pulled=stated, by=official()
+    return correcting.correct_seed(
+        file, number, reason, typed("seed"), none_pulled=stated, by=official()
     )
 
 
 @pages.route("/log/<int:number>", methods=BOTH)
 def entry(number: int) -> ResponseReturnValue:
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         event, found = numbered(audit.events, number), audit.entries.get(number)
         if posted() and found:
             with refusing(), unless_since(_changes(found)):
@@ -244,9 +250,9 @@ def entry(number: int) -> ResponseReturnValue:
         elif isinstance(found, HandCount):
             kind = "hand-count"
             lines = _lines(found.ballot_set.contests[found.contest], by_hand=True)
-            totals = {**found.votes, UNDECIDED: found.lost}
+            totals = {**found.count.votes, UNDECIDED: found.count.lost, BLANK: found.count.blank}
             values = _as_fields(lines, {(name,): n for name, n in totals.items()})
-            values["ballots"] = str(found.counted + found.lost)
+            values["ballots"] = str(found.count.ballots + found.count.lost)
         elif isinstance(found, RoundEntry) and found.round.seed and not found.round.touched:
             kind = "seed"
         return page(
@@ -263,7 +269,8 @@ def entry(number: int) -> ResponseReturnValue:
 
 @pages.get("/log")
 def log() -> ResponseReturnValue:
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         draw, before = (request.args.get(field, type=int) for field in ("draw", "before"))
         if draw:
             events = about_draw(audit, draw)

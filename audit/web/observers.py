@@ -10,7 +10,8 @@ from audit.reports.contest_view import ContestView
 from audit.web.downloads import attachment, zipped
 from audit.web.pages import page
 from audit.web.site import site
-from audit.workflow.observing import public_evidence, public_length, public_steps
+from audit.workflow.observing import public_length, public_steps, public_view
+from audit.workflow.publishing import evidence_in
 from audit.workflow.sign_ins import OBSERVER
 
 _MOST_CHARTED = 3
@@ -26,7 +27,8 @@ def _check_on(audit: Audit) -> None:
 
 @pages.get("")
 def watch() -> Response:
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         _check_on(audit)
         figures = all_figures(audit)
         return page(
@@ -40,10 +42,12 @@ def watch() -> Response:
 
 @pages.get("/evidence.zip")
 def evidence() -> Response:
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         _check_on(audit)
         head = audit.events[public_length(audit) - 1].hash
     with _PACKING:  # A room full of observers asks at once, and one copy serves them all.
         if site().evidence[0] != head:
-            site().evidence = head, zipped(public_evidence(site().file))
+            with public_view(site().file) as public:
+                site().evidence = public.audit.head, zipped(evidence_in(public))
         return attachment(site().evidence[1], "evidence.zip")

@@ -9,7 +9,9 @@ from flask.typing import ResponseReturnValue
 from audit.contests.marks import Marks
 from audit.findings.conflicts import tallies_in_doubt
 from audit.findings.figures import Figures, figures_of
-from audit.ledger.state import BallotSet, Round, TallyEntry
+from audit.ledger.entries import TallyEntry
+from audit.ledger.rounds import Round
+from audit.ledger.state import BallotSet
 from audit.reports.contest_view import ContestView
 from audit.web.pages import go_to, numbered, page
 from audit.web.site import site
@@ -48,7 +50,8 @@ def _piles(view: View, ballot_set: BallotSet, read: Round) -> list[Pile]:
 
 @pages.get("/audit")
 def audit() -> ResponseReturnValue:
-    with site().file.holding() as held:
+    with site().file.reading() as view:
+        held = view.audit
         if len(held.sets) == 1:
             return go_to("overview.ballots", number=1)
         rows = []
@@ -61,7 +64,7 @@ def audit() -> ResponseReturnValue:
 
 @pages.get("/sets/<int:number>")
 def ballots(number: int) -> ResponseReturnValue:
-    with site().file.holding():
+    with site().file.reading():
         with site().file.reading() as view:
             ballot_set = numbered(view.audit.sets, number)
             current = ballot_set.open_round
@@ -89,8 +92,9 @@ def ballots(number: int) -> ResponseReturnValue:
 
 @pages.get("/sets/<int:number>/contests/<int:place>")
 def contest(number: int, place: int) -> ResponseReturnValue:
-    with site().file.holding() as held:
+    with site().file.reading() as view:
+        held = view.audit
         ballot_set = numbered(held.sets, number)
         figures = Figures(ballot_set, numbered(list(ballot_set.contests.values()), place))
-        view = ContestView(figures)
-        return page("contest.html", audit=held, ballot_set=ballot_set, view=view, place=place)
+        shown = ContestView(figures)
+        return page("contest.html", audit=held, ballot_set=ballot_set, view=shown, place=place)

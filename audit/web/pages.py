@@ -8,6 +8,7 @@ from flask import Response, abort, g, make_response, redirect, render_template, 
 from werkzeug import Response as Redirect
 
 from audit.errors import AuditError
+from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.state import Audit
 from audit.readers.amounts import parse_whole
@@ -80,7 +81,8 @@ def official() -> str | None:
 @contextmanager
 def unless_since(bears_on: Callable[[Audit, Event], bool]) -> Iterator[Audit]:
     """Hold the audit for a form's work, unless the form came twice or from a tab left open."""
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         for event in audit.events[hidden_number("as_of") :]:
             if bears_on(audit, event):
                 raise Stale(f"Entry {event.number}: {describe(event)}.")
@@ -88,4 +90,6 @@ def unless_since(bears_on: Callable[[Audit, Event], bool]) -> Iterator[Audit]:
 
 
 def in_set(number: int, *kinds: str) -> Callable[[Audit, Event], bool]:
-    return lambda _, event: event.kind in kinds and event.data["set"] == number
+    return lambda _, event: (
+        event.kind in kinds and isinstance(event.data, events.InSet) and event.data.set == number
+    )

@@ -9,7 +9,8 @@ from flask.typing import ResponseReturnValue
 
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
-from audit.findings.plans import BALLOTS_PER_BOARD_HOUR, CHANCES, USUAL_CHANCE, plan_for
+from audit.findings.plans import CHANCES, USUAL_CHANCE, plan_for
+from audit.findings.workload import BALLOTS_PER_BOARD_HOUR
 from audit.ledger.rules.drawing import SEED_DIGITS, check_room
 from audit.readers.amounts import parse_whole
 from audit.reports.paperwork import render_papers
@@ -72,7 +73,8 @@ def plan(number: int) -> ResponseReturnValue:
             size = typed_count("size", "Size")
             draw(site().file, size=size, contests=also, set_name=ballot_set.name, by=official())
             return go_to("rounds.dice", number=number)
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         ballot_set = numbered(audit.sets, number)
         if ballot_set.open_round:
             return go_to("overview.ballots", number=number)
@@ -113,7 +115,8 @@ def dice(number: int) -> ResponseReturnValue:
             boards = typed_count("boards", "Boards")
             draw(site().file, seed=typed("seed"), boards=boards, set_name=name, by=official())
             return go_to("rounds.dice", number=number)
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         ballot_set = numbered(audit.sets, number)
         current = ballot_set.open_round
         if current is None or (current.seed is None and ballot_set.unseeded):
@@ -145,7 +148,8 @@ def boards(number: int) -> ResponseReturnValue:
             wanted = typed_count("boards", "Boards")
             draw(site().file, boards=wanted, set_name=ballot_set.name, by=official())
             return go_to("overview.ballots", number=number, saved=len(audit.events))
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         ballot_set = numbered(audit.sets, number)
         if ballot_set.open_round is None:
             return go_to("overview.ballots", number=number)
@@ -156,7 +160,7 @@ def boards(number: int) -> ResponseReturnValue:
 def papers(number: int, round_number: int) -> ResponseReturnValue:
     """Asked for by a form, the papers carry new passphrases: old ones cannot be shown again."""
     file = site().file
-    with file.holding():
+    with file.reading():
         with file.reading() as view:
             ballot_set = numbered(view.audit.sets, number)
             current = numbered(ballot_set.rounds, round_number)

@@ -112,7 +112,7 @@ def _save(held: Upload) -> ResponseReturnValue:
     assert held.draft
     if not site().opened:
         start_audit(site().path, held.draft, official())
-    elif held.draft.data["set"] == 1:
+    elif held.draft.data.set == 1:
         raise AuditError("An audit was set up meanwhile. Check again, to add these ballots to it.")
     else:
         add_ballots(site().file, held.draft, official())

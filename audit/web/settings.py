@@ -17,7 +17,8 @@ pages = Blueprint("settings", __name__, url_prefix="/settings")
 
 
 def _show(**shown_once: object) -> ResponseReturnValue:
-    with site().file.holding() as audit:
+    with site().file.reading() as view:
+        audit = view.audit
         return page("settings.html", audit=audit, official=author(official()), **shown_once)
 
 

@@ -40,7 +40,7 @@ class Site:
         """The audit file, once this server or a command has made it."""
         with self._lock:
             if self._file is None and self.path.exists():
-                file = AuditFile(self.path)
+                file = AuditFile(self.path, serving=True)
                 file.current()
                 for digest in self._waiting:
                     sign_ins.admit(file, digest, [Grant(ADMINISTRATOR)])

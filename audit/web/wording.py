@@ -52,7 +52,8 @@ _SENTENCES = (
 _OPTION = re.compile(r"`?(?<![\w-])--([a-z]+(?:-[a-z]+)*)(?: [A-Z][A-Z=,]*\b)?`?")
 
 
-def for_browser(message: str) -> str:
+def for_browser(given: object) -> str:
+    message = str(given)
     for pattern, words in _SENTENCES:
         message = re.sub(pattern, words, message)
     return _OPTION.sub(lambda it: f"“{LABELS[it[1]]}”" if it[1] in LABELS else it[0], message)

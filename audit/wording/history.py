@@ -1,72 +1,110 @@
 """The log in words."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 
-from audit.contests.marks import show_counts, show_marks
-from audit.ledger.chain import Data, Event
-from audit.ledger.rules import room as room_rules
-from audit.ledger.state import Audit, BallotEntry
+from audit.contests.marks import Marks, show_counts, show_marks
+from audit.ledger import events
+from audit.ledger.chain import Event
+from audit.ledger.entries import BallotEntry
+from audit.ledger.state import Audit
 from audit.names import listed
 from audit.numerals import plural
 
-
-def _values(data: Data) -> str:
-    if "counts" in data:
-        return show_counts({tuple(row["marks"]): row["ballots"] for row in data["counts"]})
-    if "marks" in data:
-        return "; ".join(f"{name}: {show_marks(marks)}" for name, marks in data["marks"].items())
-    if "votes" in data:
-        votes = ", ".join(f"{name} {count:,}" for name, count in data["votes"].items())
-        lost = f", and {data['lost']:,} not found or undecided" if data["lost"] else ""
-        return f"{votes}, on {plural(data['ballots'], 'ballot')}{lost}"
-    if "seed" in data:
-        return f"seed {data['seed']} (no ballot had been pulled)"
-    return f"size {data['size']:,}"
+_SETTINGS = {"double_entry": "Double entry", "observers": "The observers' page"}
 
 
-def _round(data: Data) -> str:
-    kind = "fixed at" if data["committed"] else "not committed, with"
-    return f"Round {data['round']} {kind} {plural(data['size'], 'ballot')}"
+def _tally(lines: Iterable[events.TallyLine]) -> str:
+    return show_counts({line.marks: line.ballots for line in lines})
 
 
-def _cancel(data: Data) -> str:
-    stated = " (no ballot had been chosen)" if data["none_pulled"] else ""
-    return f"Round {data['round']} cancelled{stated}"
+def _marks(marks: Mapping[str, Marks], note: str = "") -> str:
+    shown = "; ".join(f"{name}: {show_marks(each)}" for name, each in marks.items())
+    return f"{shown} ({note})" if note else shown
 
 
-def _ballot(data: Data) -> str:
-    note = f" ({data['note']})" if data.get("note") else ""
-    return (
-        f"Round {data['round']}, board {data['board']}, draw {data['draw']}: {_values(data)}{note}"
-    )
+def _count(data: events.HandCountTotals | events.Correction) -> str:
+    rest = {"blank": data.blank, "unused": data.unused}
+    totals = [*(data.votes or {}).items(), *((name, n) for name, n in rest.items() if n)]
+    votes = ", ".join(f"{name} {count:,}" for name, count in totals)
+    lost = f", and {data.lost:,} not found or undecided" if data.lost else ""
+    return f"{votes}, on {plural(data.ballots or 0, 'ballot')}{lost}"
 
 
-_WORDS: Mapping[str, Callable[[Data], str]] = {
-    "set-up": lambda d: f"Set up {d['name']}, with {plural(len(d['contests']), 'contest')}",
-    "round": _round,
-    "seed": lambda d: f"Round {d['round']} seeded with {d['seed']}",
-    "boards": lambda d: f"Round {d['round']} shared out as {listed(map(str, d['shares']))}",
-    "cancel": _cancel,
-    "tally": lambda d: f"Round {d['round']}, board {d['board']}, {d['contest']}: {_values(d)}",
-    "ballot": _ballot,
-    "correction": lambda d: f"Entry {d['entry']} corrected to {_values(d)}. Reason: {d['reason']}",
-    "void": lambda d: f"Entry {d['entry']} voided. Reason: {d['reason']}",
-    "hand-count-start": lambda d: f"Hand count of {d['contest']} started",
-    "hand-count": lambda d: f"Hand count of {d['contest']}: {_values(d)}",
-}
+def _new_values(data: events.Correction) -> str:
+    if data.counts is not None:
+        return _tally(data.counts)
+    if data.marks is not None:
+        return _marks(data.marks)
+    if data.votes is not None:
+        return _count(data)
+    if data.seed is not None:
+        return f"seed {data.seed} (no ballot had been pulled)"
+    return f"size {data.size or 0:,}"
+
+
+def _of_round(data: events.InRound) -> str:
+    match data:
+        case events.OpenRound(repeats=int(earlier)):
+            return f"reads the ballots of round {earlier} for {listed(data.contests)}"
+        case events.OpenRound():
+            kind = "fixed at" if data.committed else "not committed, with"
+            return f"{kind} {plural(data.size, 'ballot')}"
+        case events.Seed():
+            return f"seeded with {data.seed}"
+        case events.ShareOut():
+            return f"shared out as {listed(map(str, data.shares))}"
+        case events.Cancel():
+            return "cancelled (no ballot had been chosen)" if data.none_pulled else "cancelled"
+    raise TypeError(data)
+
+
+def _of_board(data: events.AtBoard) -> str:
+    board = f"Round {data.round}, board {data.board}"
+    match data:
+        case events.Ballot():
+            return f"{board}, draw {data.draw}: {_marks(data.marks, data.note)}"
+        case events.Tally():
+            return f"{board}, {data.contest}: {_tally(data.counts)}"
+        case events.Member():
+            return f"{board}: member {data.member} is {data.name}"
+        case events.MemberReading():
+            marks = _marks(data.marks, data.note)
+            return f"{board}, member {data.member} read draw {data.draw} as {marks}"
+        case events.Signature():
+            return f"{board}: member {data.member} signed"
+        case events.SignedOff():
+            return f"{board} signed off by {listed(data.members)}"
+    raise TypeError(data)
 
 
 def describe(event: Event) -> str:
-    if event.kind in room_rules.WORDS:
-        return room_rules.WORDS[event.kind](event)
-    return _WORDS[event.kind](event.data)
+    match data := event.data:
+        case events.AtBoard():
+            return _of_board(data)
+        case events.InRound():
+            return f"Round {data.round} {_of_round(data)}"
+        case events.SetUp():
+            return f"Set up {data.name}, with {plural(len(data.contests), 'contest')}"
+        case events.Correction():
+            return f"Entry {data.entry} corrected to {_new_values(data)}. Reason: {data.reason}"
+        case events.Void():
+            return f"Entry {data.entry} voided. Reason: {data.reason}"
+        case events.StartHandCount():
+            return f"Hand count of {data.contest} started"
+        case events.HandCountTotals():
+            return f"Hand count of {data.contest}: {_count(data)}"
+        case events.Setting():
+            return f"{_SETTINGS[data.setting]} turned {'on' if data.on else 'off'}"
+    raise TypeError(data)
 
 
 def about_draw(audit: Audit, draw: int) -> list[Event]:
     """Return the events that enter, correct or void the ballot with this draw number."""
 
-    def drawn(event: Event) -> object:
-        entry = audit.entries.get(event.data.get("entry", 0))
-        return entry.draw if isinstance(entry, BallotEntry) else event.data.get("draw")
+    def drawn(data: events.Data) -> int | None:
+        if isinstance(data, events.Change):
+            entry = audit.entries[data.entry]
+            return entry.draw if isinstance(entry, BallotEntry) else None
+        return data.draw if isinstance(data, events.Ballot | events.MemberReading) else None
 
-    return [event for event in audit.events if drawn(event) == draw]
+    return [event for event in audit.events if drawn(event.data) == draw]

@@ -1,15 +1,14 @@
 """The verdict in words, the same at the terminal, in the browser and in the report."""
 
-from collections.abc import Mapping
-
-from audit.contests.contest import WRITE_IN, Contest
-from audit.findings.conflicts import entries_in_conflict
+from audit.contests.contest import WRITE_IN
+from audit.contests.counts import CountOutcome
 from audit.findings.figures import Figures
+from audit.findings.verdict import Verdict
 from audit.names import listed
 from audit.numerals import plural, show_limit, show_risk
 from audit.wording.outcomes import outcome_of
 
-_LABELS = {
+LABELS: dict[Verdict, str] = {
     "continue": "Not yet confirmed",
     "confirmed": "Confirmed",
     "hand-count": "Hand count",
@@ -19,13 +18,10 @@ _LABELS = {
 
 
 def label_of(figures: Figures) -> str:
-    if figures.verdict == "confirmed" and _rests_on_chance(figures) and figures.ballot_set.unseeded:
+    by_chance = figures.full_count is None
+    if figures.verdict == "confirmed" and by_chance and figures.ballot_set.unseeded:
         return "Confirmed, if the sample was random"
-    return _LABELS[figures.verdict]
-
-
-def _rests_on_chance(figures: Figures) -> bool:
-    return not figures.counting_by_hand and not figures.assessment.complete
+    return LABELS[figures.verdict]
 
 
 def verdict_of(figures: Figures) -> str:
@@ -37,98 +33,85 @@ def verdict_of(figures: Figures) -> str:
 
 
 def _grounds(figures: Figures) -> str:
-    contest = figures.contest
-    if contest.uncontested:
+    if figures.verdict == "uncontested":
         return "There are no more candidates than seats, so there is nothing to audit."
+    if count := figures.hand_count:
+        ballots = plural(count.count.ballots, "ballot")
+        return " ".join(
+            [f"A full hand count of {ballots} gives {_leaders(count)}.", *_shown(count)]
+        )
     if figures.counting_by_hand:
-        return _count_grounds(figures)
+        return "A full hand count has started, and only its totals can decide now."
     if figures.unreconciled:
         return (
             f"In round {figures.unreconciled[0].number} another contest has more ballots not "
             "found than this one. Correct the entries so that they agree."
         )
-    if figures.assessment.complete:
-        read = f"All {contest.ballots:,} ballots have been read, and"
-        if figures.assessment.tied:
-            return f"{read} the count lands exactly on the line. The law settles that."
-        if figures.verdict == "confirmed":
-            return f"{read} the count bears it out."
-        seen = {name: total.sampled for name, total in figures.beliefs.totals.items()}
-        return f"{read} the count does not bear it out: {_leaders(contest, seen)}."
+    if count := figures.full_count:
+        read = f"All {figures.contest.ballots:,} ballots have been read, and the count"
+        if count.confirmed:
+            return f"{read} bears it out."
+        return " ".join([f"{read} does not bear it out: {_leaders(count)}.", *_shown(count)])
     if figures.reported_tie:
         return "No sample can confirm a result that is exactly on the line. Count it by hand."
-    limit = show_limit(figures.ballot_set.rule.limit)
+    return _sample_grounds(figures)
+
+
+def _sample_grounds(figures: Figures) -> str:
+    assessment, rule = figures.assessment, figures.ballot_set.rule
+    limit = show_limit(rule.limit)
     if not figures.sampled:
         return f"No round has closed yet. The risk limit is {limit}."
-    side = "within" if figures.assessment.confirmed else "above"
-    grounds = (
-        f"After {figures.sampled:,} of {contest.ballots:,} ballots the risk is "
-        f"{show_risk(figures.assessment.risk)}, {side} the limit of {limit}."
-    )
-    if figures.verdict == "hand-count":
-        return f"{grounds} No ballots are left to draw, so count it by hand."
-    if figures.assessment.stuck and not figures.assessment.confirmed:
-        return (
-            f"{grounds} The {figures.ballot_set.rule.method} method cannot finish, since a loser "
-            "reported at no votes has turned up. Count it by hand."
-        )
-    return grounds
-
-
-def _leaders(contest: Contest, votes: Mapping[str, int]) -> str:
-    ranked = sorted(votes.items(), key=lambda item: (-item[1], item[0]))[: contest.seats + 1]
-    return listed(f"{'write-ins' if name == WRITE_IN else name} {n:,}" for name, n in ranked)
-
-
-def _count_grounds(figures: Figures) -> str:
-    contest, count = figures.contest, figures.hand_count
-    entry = figures.ballot_set.hand_counts[contest.name]
-    if count is None or entry is None:
-        return "A full hand count has started, and only its totals can decide now."
-    leaders = _leaders(contest, count.votes)
-    grounds = f"A full hand count of {entry.counted:,} ballots gives {leaders}."
-    if count.not_found:
-        grounds += (
-            f" Another {count.not_found:,}, not found or undecided, count against the result."
-        )
-    if (surplus := entry.counted + entry.lost - contest.ballots) > 0:
-        grounds += f" That is {surplus:,} more ballots than were expected."
-    if count.overturned or (figures.reported_tie and count.spare > 0):
-        return f"{grounds} The count overturns the reported result."
-    if count.unclear:
-        return f"{grounds} Some votes are lumped together: only totals by person can say who won."
-    if count.tied:
-        return f"{grounds} That is a tie, exactly on the line. The law settles it."
-    if not count.confirmed and count.not_found:
-        return f"{grounds} The ballots not found could change the result."
-    return grounds
-
-
-def flags_of(figures: Figures) -> list[str]:
-    """Return what must stand beside the verdict."""
-    flags = [
-        f"Round {each.number}'s seed was corrected from {listed(each.replaced_seeds)} to "
-        f"{each.seed}, on the official's statement that no ballot had been pulled."
-        for each in figures.ballot_set.rounds
-        if each.replaced_seeds
+    side = "within" if assessment.confirmed else "above"
+    sentences = [
+        f"After {figures.sampled:,} of {figures.contest.ballots:,} ballots the risk is "
+        f"{show_risk(assessment.risk)}, {side} the limit of {limit}."
     ]
-    if disputed := entries_in_conflict(figures.ballot_set, figures.contest.name):
-        entries = plural(len(disputed), "entry", "entries")
-        flags.append(
-            f"A board read something else on screen than {entries} "
-            f"made another way, the first being entry {disputed[0]}. Those entries count. "
-            "Check them against the paper."
+    if assessment.withdrawn:
+        sentences.append(
+            "An earlier round had confirmed it. Later ballots stand against it, so that "
+            "confirmation is withdrawn."
         )
-    if figures.verdict != "confirmed":
-        return flags
-    if figures.counting_by_hand:
-        changes = figures.ballot_set.recounts.get(figures.contest.name, [])
-        return flags + [f"The hand count was corrected, in entry {e.number}." for e in changes]
-    if figures.revisions:
-        worst, risk = max(figures.revisions, key=lambda pair: pair[1])
-        flags.append(
-            f"This confirmation follows {plural(len(figures.revisions), 'correction')} to a "
-            f"closed round. Before entry {worst.event.number} changed round {worst.round}, "
-            f"the risk stood at {show_risk(risk)}."
+    if figures.verdict == "hand-count":
+        sentences.append("No ballots are left to draw, so count it by hand.")
+    elif assessment.stuck and not assessment.confirmed:
+        sentences.append(
+            f"The {rule.method} method cannot finish, since a loser reported at no votes has "
+            "turned up. Count it by hand."
         )
-    return flags
+    elif figures.skipped and not assessment.confirmed:
+        skipped = figures.skipped[0].number
+        sentences.append(f"It skipped round {skipped}, whose ballots must be read for it next.")
+    return " ".join(sentences)
+
+
+def _leaders(count: CountOutcome) -> str:
+    ranked = sorted(count.votes.items(), key=lambda item: (-item[1], item[0]))
+    return listed(
+        f"{'write-ins' if name == WRITE_IN else name} {votes:,}"
+        for name, votes in ranked[: count.contest.seats + 1]
+    )
+
+
+def _shown(count: CountOutcome) -> list[str]:
+    """Return what a full count shows, beyond its totals."""
+    sentences = []
+    if count.not_found:
+        sentences.append(
+            f"Another {count.not_found:,}, not found or undecided, count against the result."
+        )
+    if count.surplus:
+        sentences.append(f"That is {count.surplus:,} more ballots than were expected.")
+    if count.confirmed:
+        return sentences
+    if count.overturned:
+        sentences.append("The count overturns the reported result.")
+    if count.overturned and count.result:
+        sentences.append(f"By the count, {outcome_of(count.result)}.")
+    elif count.unclear:
+        sentences.append("Some votes are lumped together: only totals by person can say who won.")
+    elif count.not_found:
+        sentences.append("The ballots not found could change the result, so it names no winner.")
+    else:
+        sentences.append("That is a tie, exactly on the line. The law settles it.")
+    return sentences

@@ -2,38 +2,52 @@
 
 import getpass
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
-from sqlalchemy import Connection
-
+from audit.designs import design_of
 from audit.errors import AuditError, Mismatch
 from audit.ledger.chain import Event, Link, chained, from_links, link_of
-from audit.ledger.pulling import Pull, Pulls, numbers_drawn, pull_list
+from audit.ledger.events import Data
+from audit.ledger.manifest import Batch
+from audit.ledger.pulling import Pull, Pulls, pull_list
 from audit.ledger.replay import apply, replay
-from audit.ledger.state import Audit, BallotSet, Round
-from audit.storage import records
-from audit.storage.database import Database
+from audit.ledger.rounds import Round
+from audit.ledger.state import Audit, BallotSet
+from audit.storage.damage import damaged
+from audit.storage.sqlite import SqliteStore
+from audit.storage.store import Store, Transaction
+
+_LINKS_AT_ONCE = 20_000  # A reader holds writers up, so a long log is fetched in parts.
+_SPARE_COPIES = 3
+
+# By the hash of the event that seeded the round, which vouches for all that picks its ballots.
+_KnownPulls = dict[tuple[str, tuple[int, ...]], dict[int, Pull]]
 
 
 @dataclass
 class View:
-    """The audit within one transaction."""
+    """The audit as it stands, with a way to reach what is stored beside its log."""
 
     audit: Audit
-    connection: Connection
-    known_pulls: dict[object, dict[int, Pull]] = field(default_factory=dict)
+    stored: Callable[[], AbstractContextManager[Transaction]]
+    known_pulls: _KnownPulls = field(default_factory=dict)
 
     def pulls(self, ballot_set: BallotSet, current: Round) -> dict[int, Pull]:
         """Return a round's ballots by draw, in pull order. It is empty until there is a seed."""
-        key = (current, current.seed, current.piles)
+
+        def locate(numbers: Sequence[int]) -> list[tuple[Batch, int]]:
+            with self.stored() as stored:
+                return stored.locate(ballot_set.number, numbers, ballot_set.set_up.batches_sha256)
+
+        if current.seeding is None:
+            return {}
+        key = (current.seeding.hash, current.piles)
         if key not in self.known_pulls:
-            locate = partial(records.locate, self.connection, ballot_set.number)
-            pulls = pull_list(ballot_set, current, numbers_drawn(ballot_set, current), locate)
+            pulls = pull_list(ballot_set, current, design_of(ballot_set).numbers(current), locate)
             self.known_pulls[key] = {pull.draw: pull for pull in pulls}
         return self.known_pulls[key]
 
@@ -45,23 +59,26 @@ class View:
         }
 
 
-@dataclass
 class Writer(View):
     """A view that adds events. They are saved together when the transaction ends, or not at all."""
 
-    by: str = ""
-    logged: list[Event] = field(default_factory=list)
-    at: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
+    def __init__(
+        self, audit: Audit, transaction: Transaction, by: str | None, known_pulls: _KnownPulls
+    ) -> None:
+        super().__init__(audit, lambda: nullcontext(transaction), known_pulls)
+        self.transaction, self.by = transaction, author(by)
+        self.logged: list[Event] = []
+        self._at = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
-    def log(self, kind: str, **data: object) -> Event:
-        """Add an event, if the rules allow it. Its data must be lists, dicts, text and integers."""
-        event = chained(len(self.audit.events) + 1, self.at, self.by, kind, data, self.audit.head)
-        apply(self.audit, event)
+    def log(self, data: Data) -> Event:
+        """Add an event, if the rules allow it."""
+        event = chained(len(self.audit.events) + 1, self._at, self.by, data, self.audit.head)
+        apply(self.audit, event, new=True)
         self.logged.append(event)
         return event
 
     def save(self) -> None:
-        records.add_links(self.connection, list(map(link_of, self.logged)))
+        self.transaction.add_links(map(link_of, self.logged))
 
 
 def author(by: str | None) -> str:
@@ -72,85 +89,101 @@ def author(by: str | None) -> str:
         return "unknown"
 
 
+def _begins(events: Sequence[Event], copy: Audit) -> bool:
+    length = len(copy.events)
+    return length <= len(events) and (not length or events[length - 1].hash == copy.head)
+
+
 class AuditFile:
-    """One audit file. Threads may share it, and other processes may write to the file meanwhile."""
+    """One audit. Threads may share it, and other processes may write to its store meanwhile.
 
-    def __init__(self, path: Path) -> None:
+    With `serving`, slow readers get copies of the state, so that no board waits for a page.
+    """
+
+    def __init__(self, path: Path, *, serving: bool = False) -> None:
         self.path = path
-        self.database = Database(path)
+        self.store: Store = SqliteStore(path)
         self._lock = threading.RLock()
-        self._forget()
-
-    def _forget(self) -> None:
+        self._serving = serving
+        self._copies: list[Audit] = []
+        self._pulls: _KnownPulls = {}
         self._audit = Audit()
-        self._pulls: dict[object, dict[int, Pull]] = {}
 
-    def _fetch(self, connection: Connection) -> tuple[list[Link], int]:
-        """Return the events not yet seen, so that the cost is that of what is new."""
+    def _fetch(self, stored: Transaction) -> tuple[list[Link], int]:
+        """Return some of the events not yet seen, and the number of the log's last."""
         seen = len(self._audit.events)
-        links = records.links_after(connection, max(seen - 1, 0))
+        links = list(stored.links_after(max(seen - 1, 0), most=_LINKS_AT_ONCE))
         if seen and not (links and links.pop(0)[-1] == self._audit.head):
-            self._forget()  # The file was swapped for another, perhaps a backup.
-            return self._fetch(connection)
-        return links, records.highest_number(connection)
+            self._audit = Audit()  # The file was swapped for another, perhaps a backup.
+            return self._fetch(stored)
+        return links, stored.highest_number()
 
-    def _catch_up(self, links: list[Link], highest: int) -> None:
-        try:
-            replay(self._audit, from_links(links, self._audit.head))
-            if not self._audit.sets or highest != len(self._audit.events):
-                raise Mismatch(f"The log has lost its end, after entry {len(self._audit.events)}.")
-        except Mismatch as error:
-            self._forget()
-            raise Mismatch(
-                f"{self.path} was changed outside this program. {error} Use your latest backup."
-            ) from error
+    def _catch_up(self, stored: Callable[[], AbstractContextManager[Transaction]]) -> None:
+        while True:
+            with stored() as transaction:
+                links, highest = self._fetch(transaction)
+            try:
+                replay(self._audit, from_links(links, self._audit.head))
+                length = len(self._audit.events)
+                if len(links) >= _LINKS_AT_ONCE - 1:
+                    continue
+                if not self._audit.sets or highest != length:
+                    raise Mismatch(f"The log has lost its end, after entry {length}.")
+            except Mismatch as error:
+                self._audit = Audit()
+                raise damaged(self.store.name, error.cause) from error
+            return
 
     def current(self) -> Audit:
-        """Return the audit as it stands. Where threads share this file, use `holding` instead."""
+        """Return the audit as it stands. Where threads share this file, use `reading` instead."""
         with self._lock:
-            with self.database.transaction() as connection:
-                news = self._fetch(connection)
-            self._catch_up(*news)  # Outside the transaction, so that no writer waits for it.
+            self._catch_up(self.store.reading)
             return self._audit
 
     @contextmanager
-    def holding(self) -> Iterator[Audit]:
-        """Yield the audit as it stands, and keep other threads from changing it meanwhile."""
-        with self._lock:
-            yield self.current()
-
-    @contextmanager
-    def _viewing(self, *, write: bool) -> Iterator[Connection]:
-        with self._lock:
-            if not self._audit.events:
-                self.current()
-            with self.database.transaction(write=write) as connection:
-                self._catch_up(*self._fetch(connection))
-                yield connection
-
-    @contextmanager
     def reading(self) -> Iterator[View]:
-        """Yield the audit with its batches. Writers wait meanwhile, so do slow work afterwards."""
-        with self._viewing(write=False) as connection:
-            yield View(self._audit, connection, self._pulls)
+        """Yield the audit, and keep other threads from changing it meanwhile. Be quick."""
+        with self._lock:
+            yield View(self.current(), self.store.reading, self._pulls)
+
+    @contextmanager
+    def snapshot(self, length: Callable[[Audit], int] | None = None) -> Iterator[View]:
+        """Yield the audit for slow work. `length` says how much of its log to take."""
+        with self.reading() as view:
+            if length is None and not self._serving:
+                yield view
+                return
+            events = view.audit.events[: length(view.audit) if length else None]
+            usable = [each for each in self._copies if _begins(events, each)]
+            copy = max(usable, key=lambda each: len(each.events), default=Audit())
+            self._copies = [each for each in self._copies if each is not copy]
+        replay(copy, events[len(copy.events) :])
+        try:
+            yield View(copy, self.store.reading, self._pulls)
+        finally:
+            with self._lock:
+                self._copies = [copy, *self._copies][:_SPARE_COPIES]
 
     @contextmanager
     def writing(self, by: str | None = None) -> Iterator[Writer]:
-        logged: list[Event] = []
         with self._lock:
+            if not self._audit.events:
+                self.current()  # Before the store's lock is taken, as a long log takes a while.
+            writer = None
             try:
-                with self._viewing(write=True) as connection:
-                    writer = Writer(self._audit, connection, self._pulls, author(by), logged)
+                with self.store.writing() as transaction:
+                    self._catch_up(lambda: nullcontext(transaction))
+                    writer = Writer(self._audit, transaction, by, self._pulls)
                     yield writer
                     writer.save()
             except BaseException as error:
-                if logged or not isinstance(error, AuditError):
-                    self._forget()  # The state may hold events that were never saved.
+                if (writer and writer.logged) or not isinstance(error, AuditError):
+                    self._audit = Audit()  # The state may hold events that were never saved.
                 raise
 
 
 def back_up(file: AuditFile, target: Path) -> Audit:
     """Copy the audit file, and return the audit as the copy holds it."""
     file.current()
-    file.database.copy_to(target)
+    file.store.copy_to(target)
     return AuditFile(target).current()

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from audit.contests.marks import UNDECIDED, Marks, show_marks
 from audit.errors import AuditError
-from audit.ledger.chain import Data, Event
+from audit.ledger import events
+from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull
 from audit.ledger.room import Desk, Paper, SignOff
-from audit.ledger.rules.recording import marks_data
+from audit.ledger.rounds import Round
 from audit.ledger.rules.room import members_of
-from audit.ledger.state import Audit, BallotSet, Round
+from audit.ledger.state import Audit, BallotSet
 from audit.workflow.audit_file import AuditFile, View, Writer
-from audit.workflow.drawing import where
 from audit.workflow.recording import across_contests, log_ballot
 
 
@@ -62,8 +62,8 @@ class Pile:
         return Place(self.ballot_set.number, self.round.number, self.board)
 
     @property
-    def where(self) -> Data:
-        return {**where(self.ballot_set, self.round), "board": self.board}
+    def where(self) -> dict[str, Any]:
+        return {"set": self.ballot_set.number, "round": self.round.number, "board": self.board}
 
     @property
     def desk(self) -> Desk:
@@ -137,7 +137,7 @@ def change_settings(file: AuditFile, *, by: str | None = None, **wanted: bool) -
     with file.writing(by) as writer:
         for setting, on in wanted.items():
             if getattr(writer.audit.room, setting) != on:
-                writer.log("setting", setting=setting, on=on)
+                writer.log(events.Setting(setting=cast(events.SettingName, setting), on=on))
 
 
 def name_member(file: AuditFile, place: Place, member: int, name: str) -> None:
@@ -145,7 +145,7 @@ def name_member(file: AuditFile, place: Place, member: int, name: str) -> None:
     with file.writing(name) as writer:
         pile = pile_of(writer, place)
         if pile.desk.names.get(member) != name:
-            writer.log("member", **pile.where, member=member, name=name)
+            writer.log(events.Member(**pile.where, member=member, name=name))
 
 
 def _act_as(writer: Writer, pile: Pile, member: int) -> None:
@@ -193,14 +193,7 @@ def log_reading(
     if (UNDECIDED,) in marks.values() and not note:
         raise AuditError("Write a note to say why the ballot is undecided.")
     _act_as(writer, pile, member)
-    writer.log(
-        "reading",
-        **pile.where,
-        member=member,
-        draw=draw,
-        marks=marks_data(marks),
-        **({"note": note} if note else {}),
-    )
+    writer.log(events.MemberReading(**pile.where, member=member, draw=draw, marks=marks, note=note))
 
 
 def _note_on(paper: Paper) -> str:
@@ -240,7 +233,7 @@ def sign(file: AuditFile, place: Place, members: Sequence[int], *, seen: int) ->
             raise AuditError("Some ballots are still to be read. Sign once they are all done.")
         for member in signing:
             _act_as(writer, pile, member)
-            writer.log("signature", **pile.where, member=member)
+            writer.log(events.Signature(**pile.where, member=member))
         if pile.desk.unsigned:
             return None
         names = members_of(pile.desk)
@@ -248,4 +241,4 @@ def sign(file: AuditFile, place: Place, members: Sequence[int], *, seen: int) ->
         for pull in pile.pulls:
             if not pile.entered(pull.draw):
                 _enter(writer, pile, pull.draw)
-        return writer.log("sign-off", **pile.where, members=names)
+        return writer.log(events.SignedOff(**pile.where, members=tuple(names)))

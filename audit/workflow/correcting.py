@@ -1,127 +1,167 @@
 """Putting an entry right, while keeping the old one."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection
 
+from audit.advice import Action, Field
 from audit.contests.marks import MISSING, UNDECIDED, Marks
-from audit.contests.words import parse_marks
 from audit.errors import AuditError
-from audit.ledger.chain import Data, Event
-from audit.ledger.rules.correcting import find_entry
-from audit.ledger.rules.recording import counts_data, marks_data
-from audit.ledger.state import BallotEntry, HandCount, Round, RoundEntry, TallyEntry
-from audit.readers.amounts import parse_counts
+from audit.ledger import events
+from audit.ledger.chain import Event
+from audit.ledger.entries import BallotEntry, HandCount, RoundEntry, TallyEntry
+from audit.ledger.rounds import Round
+from audit.ledger.rules.finding import find_entry
+from audit.ledger.rules.recording import lines_from
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.drawing import seed_data, share_out
-from audit.workflow.hand_counts import check_surplus, totals_data
-from audit.workflow.recording import (
-    across_contests,
-    check_stands_alone,
-    without_missing,
-)
+from audit.workflow.counts import Given, counts_given, marks_given
+from audit.workflow.drawing import seed_event, share_out
+from audit.workflow.hand_counts import count_given
+from audit.workflow.recording import across_contests, check_stands_alone, without_missing
 
 
-def _tally(entry: TallyEntry, typed: Sequence[str], size: int | None) -> Data:
+def _tally(entry: TallyEntry, given: Given, size: int | None) -> tuple[events.TallyLine, ...]:
     contest, current = entry.ballot_set.contests[entry.contest], entry.round
     old = sum(entry.counts.values())
-    counts = parse_counts(contest, typed)
+    counts = counts_given(contest, given)
     if not current.piles:
         counts = without_missing(current, counts, old)
     if size is not None and size != current.size + counts.total() - old:
-        raise AuditError(f"These counts do not make a round of {size:,}. Check them and --size.")
+        raise AuditError(
+            f"These counts do not make a round of {size:,}.", "Check them and ", Field.SIZE, "."
+        )
     if counts.total() != old and current.closed and not current.committed and size is None:
         check_stands_alone(contest, counts)
-    return {"counts": counts_data(counts)}
+    return lines_from(counts)
 
 
-def _one_ballot(entry: BallotEntry, contest: str | None, typed: Sequence[str]) -> Data:
-    if contest is None and len(entry.marks) == 1:
-        contest = next(iter(entry.marks))
-    typed = [text for text in typed if not text.endswith("=0")]
-    if len(typed) != 1 or re.search(r"=(?!1$)[0-9]+$", typed[0]):
+def _one_ballot(entry: BallotEntry, contest: str | None, given: Given) -> dict[str, Marks]:
+    readings = [(name, count) for name, count in given if count]
+    if len(readings) != 1 or readings[0][1] != 1:
         raise AuditError(
-            f"Entry {entry.number} is one ballot. Give its one reading, such as blank or Ash+Birch."
+            f"Entry {entry.number} is one ballot.",
+            "Give its one reading, such as blank or Ash+Birch.",
         )
-    reading = typed[0].removesuffix("=1")
-    chosen = entry.ballot_set.find_contest(
-        next(iter(entry.marks)) if contest is None and reading == MISSING else contest
-    )
-    marks: dict[str, Marks] = {chosen.name: parse_marks(chosen, reading)}
-    if (MISSING,) in entry.marks.values():
+    reading = readings[0][0]
+    if contest is None and (len(entry.marks) == 1 or reading in (MISSING, (MISSING,))):
+        contest = next(iter(entry.marks))
+    chosen = entry.ballot_set.find_contest(contest)
+    marks = {chosen.name: marks_given(chosen, reading)}
+    if (MISSING,) in entry.marks.values() and marks[chosen.name] != (MISSING,):
         # The ballot has turned up. Until its other contests are read, they count as before.
         marks = dict.fromkeys(entry.marks, (UNDECIDED,)) | marks
-    marks = across_contests(entry.round, marks, entry.board)
-    return {"marks": marks_data(marks)}
+    return across_contests(entry.round, marks, entry.board)
 
 
-def _size(current: Round, size: int) -> Data:
+def _check_size(current: Round, size: int) -> None:
     if not current.committed and size in current.entered.values():
         raise AuditError(
-            "That size would close the round on what happens to be entered. Void its tallies, "
-            "correct the size, then enter all its ballots."
+            "That size would close the round on what happens to be entered.",
+            "Void its tallies, correct the size, then enter all its ballots.",
         )
-    return {"size": size}
 
 
 def correct(
     file: AuditFile,
     number: int,
     reason: str,
-    typed: Sequence[str] = (),
+    given: Given = (),
     *,
-    seed: str | None = None,
-    none_pulled: bool = False,
     size: int | None = None,
     ballots: int | None = None,
     contest: str | None = None,
     by: str | None = None,
 ) -> Event:
+    """Give a tally, a ballot or a hand count its right values, or an uncommitted round its size."""
     with file.writing(by) as writer:
-        entry, boards = find_entry(writer.audit, number), 1
-        is_round = type(entry) is RoundEntry
-        if (seed is not None and not is_round) or (typed and is_round):
-            kind = "a round or its seed" if is_round else "not a seed"
-            raise AuditError(f"Entry {number} is {kind}. `audit log` lists the entries.")
+        entry = find_entry(writer.audit, number)
+        data = events.Correction(entry=number, reason=reason)
+        named = contest and entry.ballot_set.find_contest(contest).name
+        if named and isinstance(entry, TallyEntry | HandCount) and named != entry.contest:
+            raise AuditError(
+                f"Entry {number} is for {entry.contest}.",
+                "Look for the right one in ",
+                Action.LOG,
+                ".",
+            )
         if isinstance(entry, TallyEntry):
-            values = _tally(entry, typed, size)
+            data.counts = _tally(entry, given, size)
         elif isinstance(entry, BallotEntry):
-            values = _one_ballot(entry, contest, typed)
+            data.marks = _one_ballot(entry, contest, given)
         elif isinstance(entry, HandCount):
-            counted = entry.ballot_set.contests[entry.contest]
-            if ballots is None and entry.stated:
-                ballots = entry.counted + entry.lost
-            values = totals_data(counted, typed, ballots)
-        elif isinstance(entry, RoundEntry) and seed is not None:
-            boards = len(entry.round.boards)
-            values = seed_data(writer.audit, entry.ballot_set, entry.round, seed)
-            values["none_pulled"] = none_pulled
-        elif isinstance(entry, RoundEntry) and size is not None:
-            values = _size(entry.round, size)
+            if ballots is None and entry.count.stated:
+                ballots = entry.count.ballots + entry.count.lost
+            count = count_given(entry.ballot_set.contests[entry.contest], given, ballots)
+            data = events.Correction(entry=number, reason=reason, **vars(count))
+        elif isinstance(entry, RoundEntry) and size is not None and not given:
+            _check_size(entry.round, size)
+            data.size = size
         else:
-            raise AuditError(f"Entry {number} is a round or its seed. Give the right --seed.")
-        event = writer.log("correction", entry=number, reason=reason, **values)
-        check_surplus(writer.audit, event)
-        if boards > 1 and isinstance(entry, RoundEntry):
-            share_out(writer, entry.ballot_set, entry.round, boards)
+            raise AuditError(
+                f"Entry {number} is a round or its seed.",
+                "Give the right ",
+                Field.SEED,
+                ", or look for another entry in ",
+                Action.LOG,
+                ".",
+            )
+        return writer.log(data)
+
+
+def correct_seed(
+    file: AuditFile,
+    number: int,
+    reason: str,
+    seed: str,
+    *,
+    none_pulled: bool,
+    by: str | None = None,
+) -> Event:
+    with file.writing(by) as writer:
+        entry = find_entry(writer.audit, number)
+        if type(entry) is not RoundEntry:
+            raise AuditError(
+                f"Entry {number} is not a seed.", "Look for the right one in ", Action.LOG, "."
+            )
+        boards = len(entry.round.boards)
+        new = seed_event(writer, entry.ballot_set, entry.round, seed)
+        event = writer.log(
+            events.Correction(
+                entry=number,
+                reason=reason,
+                seed=new.seed,
+                missing=new.missing,
+                none_pulled=none_pulled,
+            )
+        )
+        share_out(writer, entry.ballot_set, entry.round, boards)
         return event
 
 
 def void(file: AuditFile, number: int, reason: str, *, by: str | None = None) -> Event:
     with file.writing(by) as writer:
-        return writer.log("void", entry=number, reason=reason)
+        return writer.log(events.Void(entry=number, reason=reason))
 
 
-def undo(file: AuditFile, set_name: str, board: int | None, *, by: str | None = None) -> Event:
-    """Void the latest entry that stands in the last round, for one board or for any."""
+def undo(
+    file: AuditFile,
+    set_name: str,
+    board: int | None,
+    *,
+    by: str | None = None,
+    among: Collection[int] | None = None,
+) -> Event:
+    """Void one's own latest entry that stands in the last round, and return that entry's event.
+
+    Two people may work under one name, so a caller may give its own entries as `among`.
+    """
     with file.writing(by) as writer:
-        last = writer.audit.find_set(set_name).rounds[-1]
-        for entry in reversed(writer.audit.entries.values()):
-            if (
-                isinstance(entry, TallyEntry | BallotEntry)
-                and entry.round is last
-                and board in (None, entry.board)
-                and not entry.voided
-                and (isinstance(entry, TallyEntry) or entry.marks)
-            ):
-                return writer.log("void", entry=entry.number, reason="Undone at the prompt")
-        raise AuditError("Nothing in this round is left to undo.")
+        audit = writer.audit
+        rounds = audit.find_set(set_name).rounds
+        for number, entry in reversed(audit.entries.items()):
+            if not isinstance(entry, TallyEntry | BallotEntry) or number != entry.number:
+                continue
+            stands = not entry.voided and (isinstance(entry, TallyEntry) or entry.marks)
+            own = audit.events[number - 1].by == writer.by and (among is None or number in among)
+            if stands and own and entry.round is rounds[-1] and board in (None, entry.board):
+                writer.log(events.Void(entry=number, reason="Undone at the prompt"))
+                return audit.events[number - 1]
+        raise AuditError("Nothing of yours in this round is left to undo.")

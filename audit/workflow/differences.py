@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from audit.advice import Field
 from audit.contests.marks import UNDECIDED, Marks
 from audit.errors import AuditError
 from audit.findings.conflicts import contests_in_conflict
+from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull
 from audit.ledger.room import Paper
-from audit.ledger.rules.recording import marks_data
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.boards import Pile
 from audit.workflow.recording import across_contests, log_ballot
@@ -54,11 +55,14 @@ def rule_on_ballot(
         if entries := current.ballots.get(draw):
             entry = min(entries.values(), key=lambda entry: entry.number)
             return writer.log(
-                "correction",
-                entry=entry.number,
-                reason=reason,
-                marks=marks_data(across_contests(current, marks, entry.board)),
+                events.Correction(
+                    entry=entry.number,
+                    reason=reason,
+                    marks=across_contests(current, marks, entry.board),
+                )
             )
         if not reason:
-            raise AuditError("Say why, under Reason: observers will read it.")
+            raise AuditError(
+                "No reason is given.", "Say why, with ", Field.REASON, ": observers will read it."
+            )
         return log_ballot(writer, ballot_set, draw, marks, reason)

@@ -1,16 +1,22 @@
 """Opening a round, giving it its seed, and handing out its ballots."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from audit.advice import Action, Advice, Field
+from audit.designs.polling import Polling
 from audit.errors import AuditError
-from audit.ledger.chain import Data
-from audit.ledger.pulling import Pull, fair_piles, missing_draws, numbers_drawn
-from audit.ledger.rules.drawing import check_boards, check_seed
-from audit.ledger.state import Audit, BallotSet, Round
+from audit.findings.workload import hand_count_is_less_work
+from audit.ledger import events
+from audit.ledger.pulling import Pull, fair_piles, missing_draws
+from audit.ledger.rounds import Round
+from audit.ledger.rules.drawing import check_boards, check_own_dice, check_seed
+from audit.ledger.state import BallotSet
 from audit.workflow.audit_file import AuditFile, Writer
+from audit.workflow.outputs import output_file
+from audit.workflow.papers import paper_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,26 +24,71 @@ class Drawn:
     ballot_set: BallotSet
     round: Round
     pulls: list[Pull]  # Empty until there is a seed.
-    advice: str = ""
+    advice: Advice | None = None
 
 
-def where(ballot_set: BallotSet, current: Round) -> Data:
-    return {"set": ballot_set.number, "round": current.number}
+def fix_round(
+    writer: Writer,
+    ballot_set: BallotSet,
+    asked: Collection[str],
+    size: int | None,
+    chance: float | None,
+) -> Round:
+    """Open the next round, and so fix its size and its contests."""
+    from audit.findings.sizing import next_round  # Giving a seed does without NumPy.
+
+    chosen = next_round(ballot_set, asked, size, chance)
+    writer.log(
+        events.OpenRound(
+            set=ballot_set.number,
+            round=len(ballot_set.rounds) + 1,
+            size=chosen.size,
+            committed=True,
+            contests=chosen.contests,
+            chance=None if chosen.chance is None else repr(float(chosen.chance)),
+            repeats=chosen.repeats.number if chosen.repeats else None,
+        )
+    )
+    return ballot_set.rounds[-1]
 
 
-def seed_data(audit: Audit, ballot_set: BallotSet, current: Round, typed: str) -> Data:
+def advice_on(ballot_set: BallotSet, current: Round) -> Advice | None:
+    """Return what an official should know of a round that has just been fixed."""
+    if current.repeats:
+        return Advice(
+            f"These are the ballots of round {current.repeats.number}, which these contests "
+            "skipped. They need no new dice."
+        )
+    left = min(map(ballot_set.ballots_left, current.contests)) + current.size
+    if not hand_count_is_less_work(current.size, left):
+        return None
+    return Advice(
+        f"This round takes {current.size:,} of the {left:,} unread ballots, so a full hand count "
+        "is less work. To count instead, use ",
+        Action.HAND_COUNT,
+        ".",
+    )
+
+
+def seed_event(writer: Writer, ballot_set: BallotSet, current: Round, typed: str) -> events.Seed:
+    """Return what a seed would do to the open round."""
     seed = "".join(typed.split())  # Dice are often written down in groups.
-    check_seed(audit, ballot_set, seed)
-    numbers = numbers_drawn(ballot_set, current, seed)
-    return {"seed": seed, "missing": missing_draws(ballot_set, current, numbers)}
+    check_own_dice(current)
+    check_seed(writer.audit, ballot_set, seed)
+    missing = missing_draws(ballot_set, current, Polling(ballot_set).pick(current, seed))
+    return events.Seed(set=ballot_set.number, round=current.number, seed=seed, missing=missing)
 
 
 def share_out(writer: Writer, ballot_set: BallotSet, current: Round, boards: int) -> None:
+    if boards == len(current.boards):
+        return
+    if current.closed and current.touched:
+        raise AuditError(f"Round {current.number} is closed.", "Leave out ", Field.BOARDS, ".")
     if current.closed:  # Every draw fell past the manifest's end.
         return
     pulls = [pull for pull in writer.pulls(ballot_set, current).values() if pull.board]
-    shares = fair_piles(current.to_pull, boards, pulls)
-    writer.log("boards", **where(ballot_set, current), shares=shares)
+    piles = fair_piles(current.to_pull, boards, pulls)
+    writer.log(events.ShareOut(set=ballot_set.number, round=current.number, shares=tuple(piles)))
 
 
 def _find_round(ballot_set: BallotSet, number: int) -> Round:
@@ -47,59 +98,47 @@ def _find_round(ballot_set: BallotSet, number: int) -> Round:
 
 
 def _check_unchanged(
-    ballot_set: BallotSet,
-    current: Round,
-    size: int | None,
-    chance: float | None,
-    named: Sequence[str],
+    current: Round, asked: Collection[str], size: int | None, chance: float | None
 ) -> None:
-    asked_for = current.opening.data.get("chance")
-    other_chance = chance is not None and asked_for != repr(chance)
-    unread = {ballot_set.find_contest(name).name for name in named} - set(current.contests)
-    if size not in (None, current.size) or other_chance or unread:
-        cure = "Finish it first" if current.seed or current.touched else "`--cancel` withdraws it"
-        if not current.committed:
-            raise AuditError(
-                f"Round {current.number} is open, with a size of {current.size:,}. Finish it or, "
-                f"if that was mistyped, use `audit correct {current.opening.number} --size N`."
-            )
+    same_chance = chance in (None, current.chance) or current.repeats
+    if size in (None, current.size) and same_chance and set(asked) <= set(current.contests):
+        return
+    if not current.committed:
         raise AuditError(
-            f"Round {current.number} is fixed at {current.size:,} ballots, and neither its size "
-            f"nor its contests can change. {cure}; `audit draw` alone shows it again."
+            f"Round {current.number} is open, with a size of {current.size:,}.",
+            "Finish it. If that size was mistyped, give the right ",
+            Field.SIZE,
+            " with ",
+            Action.CORRECT(current.opening.number),
+            ".",
         )
-
-
-def _open(
-    writer: Writer,
-    ballot_set: BallotSet,
-    size: int | None,
-    chance: float | None,
-    named: Sequence[str],
-) -> str:
-    """Open the next round, and return any advice against it."""
-    from audit.findings.plans import USUAL_CHANCE  # Giving a seed does without NumPy.
-    from audit.workflow.sizing import choose_round
-
-    chance = chance or USUAL_CHANCE
-    asked = {"chance": repr(chance)} if size is None else {}
-    contests, size = choose_round(ballot_set, named, size, chance)
-    left = min(map(ballot_set.ballots_left, contests))
-    number = len(ballot_set.rounds) + 1
-    writer.log(
-        "round",
-        set=ballot_set.number,
-        round=number,
-        size=size,
-        committed=True,
-        contests=contests,
-        **asked,
+    cure = Advice("To withdraw it, use ", Action.CANCEL, ".")
+    raise AuditError(
+        f"Round {current.number} is fixed at {current.size:,} ballots, and neither its size nor "
+        "its contests can change.",
+        "Finish it first." if current.seed or current.touched else cure,
     )
-    if 2 * size < left:
-        return ""
-    return (
-        f"This round takes {size:,} of the {left:,} unread ballots, so a full hand count is less "
-        "work. To count instead, use `audit hand-count`."
-    )
+
+
+def _round_meant(ballot_set: BallotSet, number: int | None, asked: Collection[str]) -> Round | None:
+    """Return the round to show again, or None to open the next."""
+    if number is None:
+        return ballot_set.open_round
+    earlier = _find_round(ballot_set, number)
+    wants_catching_up = any(ballot_set.skipped(name)[:1] == [earlier] for name in asked)
+    return ballot_set.open_round if wants_catching_up else earlier
+
+
+def _check_order(size: int | None, chance: float | None, seed: str | None) -> None:
+    if size is not None and chance is not None:
+        raise AuditError(
+            "A round has one size.", "Give ", Field.SIZE, " or ", Field.CHANCE, ", not both."
+        )
+    if seed is not None and (size, chance) != (None, None):
+        raise AuditError(
+            "The size must be fixed before the dice are rolled, so it cannot come with a seed.",
+            "Fix the size now, announce it, then roll new dice.",
+        )
 
 
 def draw(
@@ -115,79 +154,38 @@ def draw(
     output: Path | None = None,
     by: str | None = None,
 ) -> Drawn:
-    """Take the next step in drawing: fix a size, or give the seed, or show the round again."""
-    if size is not None and chance is not None:
-        raise AuditError("Give --size or --chance, not both.")
-    if seed is not None and (size, chance) != (None, None):
-        raise AuditError(
-            "The size must be fixed before the dice are rolled, so it cannot come with a seed. "
-            "Fix the size now, announce it, then roll new dice."
-        )
-    with ExitStack() as later:
-        if output:
-            from audit.workflow.outputs import output_file
-
-            draft = later.enter_context(output_file(output))
-        with file.writing(by) as writer:
-            ballot_set = writer.audit.find_set(set_name, contests[0] if contests else None)
-            current, advice = ballot_set.open_round, ""
-            if round_number is not None:
-                current = _find_round(ballot_set, round_number)
-            if current is not None:
-                _check_unchanged(ballot_set, current, size, chance, contests)
-            elif seed is not None:
-                raise AuditError(
-                    "No round is open, and its size must be fixed before the dice are rolled. "
-                    "Run `audit draw`, announce the size, then roll new dice."
-                )
-            else:
-                advice = _open(writer, ballot_set, size, chance, contests)
-                current = ballot_set.rounds[-1]
-            _seed_and_share(writer, ballot_set, current, seed, boards)
-            pulls = list(writer.pulls(ballot_set, current).values())
-            if output:
-                # Written before the commit, so that a full disk refuses the whole step.
-                draft.write_bytes(_paper(writer.audit, ballot_set, current, pulls, output))
-    return Drawn(
-        ballot_set=ballot_set,
-        round=current,
-        pulls=pulls,
-        advice=advice,
-    )
-
-
-def _seed_and_share(
-    writer: Writer, ballot_set: BallotSet, current: Round, seed: str | None, boards: int | None
-) -> None:
-    wanted = boards or len(current.boards)
-    if seed is not None and "".join(seed.split()) != current.seed:
-        data = seed_data(writer.audit, ballot_set, current, seed)
-        writer.log("seed", **where(ballot_set, current), **data)
-    if boards:
-        check_boards(boards, current.size)
-    if wanted != len(current.boards):
-        if current.closed and current.touched:
-            raise AuditError(f"Round {current.number} is closed. Leave out --boards.")
-        share_out(writer, ballot_set, current, wanted)
-
-
-def _paper(
-    audit: Audit, ballot_set: BallotSet, current: Round, pulls: list[Pull], output: Path
-) -> bytes:
-    from audit.reports.sheets import pull_list_csv
-    from audit.workflow.outputs import is_page
-
-    if current.seed is None:
-        raise AuditError(
-            "There is no pull list until the round has its seed. Fix the size without --output, "
-            "roll the dice, then use `audit draw --seed DIGITS --output FILE`. "
-            "For an earlier round's list, give --round N."
-        )
-    if not is_page(output):
-        return pull_list_csv(ballot_set, current, pulls)
-    from audit.reports.paperwork import render_papers
-
-    return render_papers(audit, ballot_set, current, pulls).encode()
+    """Take the next step in drawing, whole or not at all: fix a size, or give the seed."""
+    _check_order(size, chance, seed)
+    with (
+        output_file(output, workbook=True) if output else nullcontext() as draft,
+        file.writing(by) as writer,
+    ):
+        ballot_set = writer.audit.find_set(set_name, contests[0] if contests else None)
+        asked = {ballot_set.find_contest(name).name for name in contests}
+        current, advice = _round_meant(ballot_set, round_number, asked), None
+        if current is not None:
+            _check_unchanged(current, asked, size, chance)
+        elif seed is not None:
+            raise AuditError(
+                "No round is open, and its size must be fixed before the dice are rolled.",
+                "Fix it with ",
+                Action.DRAW,
+                ", announce it, then roll new dice.",
+            )
+        else:
+            current = fix_round(writer, ballot_set, asked, size, chance)
+            advice = advice_on(ballot_set, current)
+        if boards is not None:
+            check_boards(boards, current.size)
+        boards = boards or len(current.boards)  # A seed clears the piles.
+        if seed is not None and "".join(seed.split()) != current.seed:
+            writer.log(seed_event(writer, ballot_set, current, seed))
+        share_out(writer, ballot_set, current, boards)
+        pulls = list(writer.pulls(ballot_set, current).values())
+        if output and draft:
+            # Written before the commit, so that a full disk refuses the whole step.
+            draft.write_bytes(paper_for(output, writer.audit, ballot_set, current, pulls))
+    return Drawn(ballot_set=ballot_set, round=current, pulls=pulls, advice=advice)
 
 
 def cancel_round(
@@ -198,5 +196,7 @@ def cancel_round(
         current = ballot_set.open_round
         if current is None:
             raise AuditError("No round is open, so there is nothing to cancel.")
-        writer.log("cancel", **where(ballot_set, current), none_pulled=none_pulled)
+        writer.log(
+            events.Cancel(set=ballot_set.number, round=current.number, none_pulled=none_pulled)
+        )
         return current

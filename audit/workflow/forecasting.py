@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from audit.errors import AuditError
+from audit.ledger import events
 from audit.readers.amounts import parse_share, parse_whole
 from audit.stats.estimates.forecast import Forecast, Poll
 
@@ -28,7 +29,7 @@ def parse_forecast(
 
 def forecast_prior(
     forecast: str, polls: Sequence[str]
-) -> tuple[tuple[float, float], dict[str, object]]:
+) -> tuple[tuple[float, float], events.LoggedForecast]:
     """Return the Beta(α, β) for MEAN,SD and the polls, and the forecast as it is logged."""
     if forecast.count(",") != 1:
         raise AuditError(
@@ -37,8 +38,7 @@ def forecast_prior(
         )
     mean, sd = forecast.split(",")
     parsed = parse_forecast(mean, sd, polls, ("--forecast", "--forecast"))
-    return parsed.as_beta(), {
-        "mean": repr(parsed.mean),
-        "sd": repr(parsed.sd),
-        "polls": [{"yes": yes, "asked": asked} for yes, asked in parsed.polls],
-    }
+    logged = tuple(events.LoggedPoll(yes=yes, asked=asked) for yes, asked in parsed.polls)
+    return parsed.as_beta(), events.LoggedForecast(
+        mean=repr(parsed.mean), sd=repr(parsed.sd), polls=logged
+    )

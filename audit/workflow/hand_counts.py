@@ -1,55 +1,80 @@
 """Starting a full hand count, and entering its totals."""
 
 from collections import Counter
-from collections.abc import Sequence
 
+from audit.advice import Field
 from audit.contests.contest import WRITE_IN, Contest
-from audit.contests.marks import MISSING, UNDECIDED, votes_on
+from audit.contests.counts import Count
+from audit.contests.marks import INVALID_WRITE_IN, MISSING, UNDECIDED, Marks, votes_on
+from audit.contests.words import means_anything
 from audit.errors import AuditError
-from audit.ledger.chain import Data, Event
-from audit.ledger.rules.hand_counts import judge
-from audit.ledger.state import Audit, HandCount
-from audit.readers.amounts import parse_counts
+from audit.ledger import events
+from audit.ledger.chain import Event
+from audit.names import fold
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.counts import Given, counts_given, whole_number
+
+UNUSED = "unused-votes"  # Votes not used on partly marked ballots. "unused" will mostly do.
 
 
-def totals_data(contest: Contest, typed: Sequence[str], ballots: int | None) -> Data:
-    """Read a hand count's totals. `ballots` includes any entered as not found or undecided."""
-    counts = parse_counts(contest, typed)
-    lost = counts.pop((MISSING,), 0) + counts.pop((UNDECIDED,), 0)
-    if ballots is None and contest.votes_allowed > 1:
-        raise AuditError("Say how many ballots were counted, with --ballots N.")
-    if ballots is not None and lost + counts.total() * (contest.votes_allowed == 1) > ballots:
+def _is_unused(contest: Contest, name: str | Marks) -> bool:
+    if not isinstance(name, str) or fold(name) not in (UNUSED, "unused"):
+        return False
+    if fold(name) != UNUSED and means_anything(contest, name):
         raise AuditError(
-            f"The totals add up to {counts.total() + lost:,}, more than the {ballots:,} ballots "
-            "counted. Check both."
+            f'"{name}" could be a candidate, or the votes that were not used.',
+            f'Write the candidate\'s full name, or "{UNUSED}".',
+        )
+    return True
+
+
+def count_given(contest: Contest, given: Given, ballots: int | None) -> Count:
+    """Return a hand count's totals. `ballots` includes any entered as not found or undecided."""
+    unused = sum(whole_number(n, UNUSED) for name, n in given if _is_unused(contest, name))
+    counts = counts_given(contest, [each for each in given if not _is_unused(contest, each[0])])
+    lost = counts.pop((MISSING,), 0) + counts.pop((UNDECIDED,), 0)
+    several = contest.votes_allowed > 1
+    if several and ballots is None:
+        raise AuditError(
+            "Votes do not say how many ballots were counted.",
+            "Give that with ",
+            Field.BALLOTS("N"),
+            ".",
+        )
+    if several:
+        unused += counts.pop((INVALID_WRITE_IN,), 0)
+    elif unused:
+        raise AuditError(f"{contest.name} has one vote on a ballot.", "Give unused ones as blank.")
+    read = counts.total() if ballots is None else ballots - lost
+    if read < (1 if several else counts.total()):
+        raise AuditError(
+            f"The totals add up to {counts.total() + lost:,}, more than the {read + lost:,} "
+            "ballots counted.",
+            "Check both.",
         )
     votes = Counter({name: 0 for marks in counts for name in marks if name in contest.names})
+    blank = 0
     for marks, count in counts.items():
         named = votes_on(contest, marks)
         # Blanks alone must not pass for the total of Other, which may have been forgotten.
         votes.update({name: count for name in named if name in votes or name == WRITE_IN})
-    counted = counts.total() if ballots is None else ballots - lost
-    return {"votes": dict(votes), "ballots": counted, "lost": lost, "stated": ballots is not None}
-
-
-def check_surplus(audit: Audit, event: Event) -> None:
-    """A digit too many can make a winner, so a surplus that decides must be stated."""
-    count = audit.entries[event.number]
-    if isinstance(count, HandCount) and not count.stated:
-        contest = count.ballot_set.contests[count.contest]
-        outcome = judge(contest, count)
-        if outcome.confirmed and count.counted - contest.ballots >= outcome.spare:
-            raise AuditError(
-                f"The totals add up to {count.counted:,} ballots, but there are "
-                f"{contest.ballots:,}, and the difference decides the result. Check them. If "
-                "they are right, state the number counted with --ballots N."
-            )
+        blank += 0 if named else count
+    by_whole_ballots = any(len(marks) > 1 for marks in counts) and counts.total() == read
+    if several and by_whole_ballots and not unused:
+        unused = (read - blank) * contest.votes_allowed - votes.total()
+    return Count(
+        votes=dict(votes),
+        ballots=read,
+        lost=lost,
+        blank=blank,
+        unused=unused,
+        stated=ballots is not None,
+    )
 
 
 def hand_count(
     file: AuditFile,
-    typed: Sequence[str] = (),
+    totals: Given = (),
     *,
     ballots: int | None = None,
     contest: str | None = None,
@@ -57,15 +82,16 @@ def hand_count(
     by: str | None = None,
 ) -> Event:
     """Start the count if it has not started, and enter any totals."""
+    if not totals and ballots is not None:
+        raise AuditError("There are no totals.", "Give the votes as well as ", Field.BALLOTS, ".")
     with file.writing(by) as writer:
         ballot_set = writer.audit.find_set(set_name, contest)
         chosen = ballot_set.find_contest(contest)
-        which = {"set": ballot_set.number, "contest": chosen.name}
-        if not typed and ballots is not None:
-            raise AuditError("--ballots goes with the totals. Give those too, as NAME=VOTES.")
-        if not typed or chosen.name not in ballot_set.hand_counts:
-            writer.log("hand-count-start", **which)
-        if typed:
-            event = writer.log("hand-count", **which, **totals_data(chosen, typed, ballots))
-            check_surplus(writer.audit, event)
-        return writer.audit.events[-1]
+        if not totals or chosen.name not in ballot_set.hand_counts:
+            writer.log(events.StartHandCount(set=ballot_set.number, contest=chosen.name))
+        if totals:
+            count = count_given(chosen, totals, ballots)
+            writer.log(
+                events.HandCountTotals(set=ballot_set.number, contest=chosen.name, **vars(count))
+            )
+        return writer.logged[-1]

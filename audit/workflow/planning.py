@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from audit.advice import Advice
 from audit.errors import AuditError
 from audit.findings.figures import Figures
 from audit.findings.plans import Plan, done_plan, make_plan, plan_for
@@ -34,19 +35,13 @@ def plan_audit(
     for done, figures in enumerate(chosen):
         if progress:
             progress(done, len(chosen))
-        planner = None
         if figures.verdict in ("confirmed", "uncontested"):
             plans.append(done_plan(figures.contest, chances, sizes, f"{label_of(figures)}."))
             continue
         if figures.verdict == "continue":
             check_room(max(sizes, default=0), figures.left)
-        if assume:
-            shares = contests.parse_assumptions(figures.contest, assume)
-            rule = figures.ballot_set.rule
-            planner = Planner(
-                figures.contest, figures.sample, rule, left=figures.left, assume=shares
-            )
-        plans.append(plan_for(figures, chances, sizes, planner))
+        shares = contests.parse_assumptions(figures.contest, assume)
+        plans.append(plan_for(figures, chances, sizes, shares))
     return plans
 
 
@@ -72,13 +67,13 @@ def plan_election(
             contest = contests.build_contest(each, ballots, rules)
             check_contest(contest, rule)
         except AuditError as error:
-            note = str(error).removeprefix(f"{each.name}: ")
-            return Plan(name=each.name, ballots=ballots, advice="unusable", notes=(note,))
+            why = Advice(error.cause.removeprefix(f"{each.name}: "), " ", error.cure)
+            return Plan(name=each.name, ballots=ballots, advice="unusable", notes=(why,))
         if contest.uncontested:
             return done_plan(contest, chances, sizes, "Uncontested.")
         if contest.reported_tie:
             note = "No sample can confirm a result that is exactly on the line."
-            return Plan(name=each.name, ballots=ballots, advice="hand-count", notes=(note,))
+            return Plan(name=each.name, ballots=ballots, advice="hand-count", notes=(Advice(note),))
         shares = contests.parse_assumptions(contest, assume) or None
         planner = Planner(contest, (), rule, assume=shares)
         fitting = list(dict.fromkeys(min(size, ballots) for size in sizes))

@@ -2,22 +2,19 @@
 
 from pathlib import Path
 
-from audit.errors import AuditError
-from audit.evidence.writing import evidence_files
+from audit.evidence.redrawing import redraw
+from audit.evidence.writing import evidence_files, input_names
 from audit.ledger.state import Audit
 from audit.reports.report import render_report
-from audit.storage import records
-from audit.storage.files import staged
-from audit.workflow.audit_file import AuditFile
+from audit.storage.files import staged_folder
+from audit.workflow.audit_file import AuditFile, View
 from audit.workflow.outputs import write_output
-from audit.workflow.verifying import Verified, check_stored
+from audit.workflow.verifying import Verified
 
 
 def report_of(file: AuditFile) -> str:
-    with file.holding():
-        with file.reading() as view:
-            pulls = view.all_pulls()
-        return render_report(view.audit, pulls)
+    with file.snapshot() as view:
+        return render_report(view.audit, view.all_pulls())
 
 
 def write_report(file: AuditFile, output: Path) -> None:
@@ -29,23 +26,25 @@ def write_verified_report(verified: Verified, output: Path) -> None:
     write_output(output, render_report(verified.audit, verified.pulls))
 
 
+def evidence_in(view: View) -> dict[str, bytes]:
+    """Return the evidence, by file name."""
+    with view.stored() as stored:
+        batches = {
+            each.number: list(stored.batches(each.number, each.set_up.batches_sha256))
+            for each in view.audit.sets
+        }
+        inputs = {digest: stored.input(digest) for digest in input_names(view.audit).values()}
+    return evidence_files(view.audit, redraw(view.audit, batches), batches, inputs)
+
+
 def evidence_of(file: AuditFile) -> dict[str, bytes]:
-    """Return the public evidence, by file name."""
-    with file.holding():
-        with file.reading() as view:
-            batches = records.read_batches(view.connection)
-            inputs = records.read_inputs(view.connection)
-        pulls = check_stored(view.audit, batches, inputs)
-        return evidence_files(view.audit, pulls, batches, inputs)
+    with file.snapshot() as view:
+        return evidence_in(view)
 
 
 def export(file: AuditFile, folder: Path) -> Audit:
-    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
-        raise AuditError(f"{folder} is in use, and is left as it is. Name a new folder.")
-    with file.holding() as audit:
-        files = evidence_of(file)
-    with staged(folder, overwrite=True) as draft:
-        draft.mkdir()
+    with staged_folder(folder) as draft, file.snapshot() as view:
+        files, audit = evidence_in(view), view.audit
         for name, content in files.items():
             (draft / name).parent.mkdir(exist_ok=True)
             (draft / name).write_bytes(content)

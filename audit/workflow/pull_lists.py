@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from audit.advice import Action, joined
 from audit.contests.marks import Marks, show_marks
 from audit.contests.words import parse_marks
 from audit.errors import AuditError
-from audit.ledger.state import BallotSet, Round
+from audit.ledger.rounds import Round
+from audit.ledger.state import BallotSet
 from audit.names import fold, listed
 from audit.readers.pull_list import FilledRow, read_pull_list
 from audit.readers.sources import Source, load_sources
@@ -34,7 +36,10 @@ def _contest_columns(ballot_set: BallotSet, columns: Sequence[str], file: str) -
     if not found or len(set(found.values())) < len(found):
         raise AuditError(
             f"{file} needs one column for each contest, headed with its name "
-            f"({listed(list(ballot_set.contests)[:5])}). Use the list from `audit draw --output`."
+            f"({listed(list(ballot_set.contests)[:5])}).",
+            "Use the list from ",
+            Action.PULL_LIST("FILE"),
+            ".",
         )
     return found
 
@@ -65,7 +70,10 @@ def _news(read: Round, draw: int, marks: dict[str, Marks]) -> dict[str, Marks]:
             entry = read.ballots[draw][name].number
             raise AuditError(
                 f"Draw {draw} is stored as {show_marks(stored[name])} in entry {entry}, not "
-                f"{show_marks(each)}. To change it, use `audit correct {entry}`."
+                f"{show_marks(each)}.",
+                "To change it, use ",
+                Action.CORRECT(entry),
+                ".",
             )
     news = {name: each for name, each in marks.items() if name not in stored}
     if news and read.closed:
@@ -91,7 +99,12 @@ def record_file(
         hint = next((column for column in filled.columns if fold(column) in known), None)
         ballot_set = audit.find_set(set_name, hint)
         if not (ballot_set.rounds and ballot_set.rounds[0].seed):
-            raise AuditError("No pull list has been drawn. Use `audit draw`, then give its seed.")
+            raise AuditError(
+                "No pull list has been drawn.",
+                "Fix a size with ",
+                Action.DRAW,
+                ", then give its seed.",
+            )
         columns = _contest_columns(ballot_set, filled.columns, source.name)
         others = [i for i in range(len(filled.columns)) if i not in columns]
         notes = [i for i in others if fold(filled.columns[i]) in _NOTES]
@@ -114,11 +127,11 @@ def record_file(
                 else:
                     skipped += draw not in read.missing
             except AuditError as error:
-                faults.append(f"{source.name}, row {row.row}: {error}")
+                faults.append(error.at(f"{source.name}, row {row.row}"))
         if faults:
-            raise AuditError(
-                "\n".join([*faults, "Nothing was recorded. Mend these rows, and try again."])
-            )
+            rest = [fault.message for fault in faults[1:]]
+            end = "Nothing was recorded. Mend these rows, and try again."
+            raise AuditError(faults[0].cause, joined([faults[0].cure, *rest, end], "\n"))
         if not writer.logged and not skipped:
             raise AuditError(
                 f"{source.name} has no readings. Fill in the contest columns with a name, or "

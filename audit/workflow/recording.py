@@ -1,31 +1,39 @@
 """Entering what the boards read: a tally, or one ballot."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
+from audit.advice import Action, Field
 from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, Marks, by_votes, show_counts
 from audit.errors import AuditError
+from audit.ledger import events
 from audit.ledger.chain import Event
-from audit.ledger.rules.recording import counts_data, marks_data
-from audit.ledger.state import BallotSet, Round
+from audit.ledger.pulling import check_same_ballot
+from audit.ledger.rounds import Round
+from audit.ledger.rules.recording import lines_from
+from audit.ledger.state import BallotSet
 from audit.names import listed
-from audit.readers.amounts import parse_counts
 from audit.workflow.audit_file import AuditFile, Writer
-from audit.workflow.drawing import where
+from audit.workflow.counts import Given, counts_given
 
 
 def check_stands_alone(contest: Contest, counts: Counter[Marks]) -> None:
     """Refuse a tally that sets its round's size, unless it plainly holds the whole round."""
     if contest.votes_allowed > 1:
         raise AuditError(
-            "Votes could pass for ballots here, so say how many ballots were read, with --size N. "
-            "Count whole ballots by their combination of votes, as in Ash+Birch=12."
+            "Votes could pass for ballots here, and the round has no size.",
+            "Say how many ballots were read, with ",
+            Field.SIZE("N"),
+            ". Count whole ballots by their combination of votes, as in Ash+Birch=12.",
         )
-    if absent := [name for name in contest.names if (name,) not in counts]:
+    expected = contest.choices if contest.write_ins else contest.names
+    if absent := [name for name in expected if (name,) not in counts]:
         raise AuditError(
-            f"Half a tally could confirm a wrong result. Give a count for {listed(absent)} too, "
-            "even if it is 0, or state the round's --size to enter it in parts."
+            "Half a tally could confirm a wrong result.",
+            f"Give a count for {listed(absent)} too, even if it is 0. Or state the round's ",
+            Field.SIZE,
+            ", to enter it in parts.",
         )
 
 
@@ -51,14 +59,16 @@ def _check_not_repeated(ballot_set: BallotSet, contest: Contest, counts: Counter
     for which, other in earlier:
         if by_votes(contest, other) == votes:
             raise AuditError(
-                f"{which} is the same tally ({show_counts(other)}). If these really are other "
-                "ballots, add --again."
+                f"{which} is the same tally ({show_counts(other)}).",
+                "If these really are other ballots, say so with ",
+                Field.AGAIN,
+                ".",
             )
 
 
 def record_tally(
     file: AuditFile,
-    typed: Sequence[str],
+    given: Given,
     *,
     contest: str | None = None,
     board: int | None = None,
@@ -73,18 +83,22 @@ def record_tally(
         if contest is None and current and len(current.awaited) == 1:
             contest = current.awaited[0]
         chosen = ballot_set.find_contest(contest)
-        counts = parse_counts(chosen, typed)
+        counts = counts_given(chosen, given)
         if current is None:
             current = _own_round(writer, ballot_set, chosen, counts, size)
         elif size not in (None, current.size):
             raise AuditError(
-                f"Round {current.number} is open, and its size is {current.size:,}, not {size:,}. "
-                "Leave out --size, and enter its ballots first."
+                f"Round {current.number} is open, and its size is {current.size:,}, not {size:,}.",
+                "Leave out ",
+                Field.SIZE,
+                ", and enter its ballots first.",
             )
         if current.piles and board is None:
             raise AuditError(
-                f"Round {current.number} has {len(current.piles)} boards. "
-                "Say whose tally this is, with --board K."
+                f"Round {current.number} has {len(current.piles)} boards.",
+                "Say whose tally this is, with ",
+                Field.BOARD("K"),
+                ".",
             )
         if not current.piles:
             room = current.to_pull - current.entered[chosen.name]
@@ -92,11 +106,13 @@ def record_tally(
             if not again:
                 _check_not_repeated(ballot_set, chosen, counts)
         return writer.log(
-            "tally",
-            **where(ballot_set, current),
-            contest=chosen.name,
-            board=1 if board is None else board,
-            counts=counts_data(counts),
+            events.Tally(
+                set=ballot_set.number,
+                round=current.number,
+                contest=chosen.name,
+                board=1 if board is None else board,
+                counts=lines_from(counts),
+            )
         )
 
 
@@ -112,27 +128,33 @@ def _own_round(
     if size is None and not ballot_set.seeded:
         check_stands_alone(contest, counts)
     writer.log(
-        "round",
-        set=ballot_set.number,
-        round=len(ballot_set.rounds) + 1,
-        size=counts.total() if size is None else size,
-        committed=False,
-        contests=[contest.name],
+        events.OpenRound(
+            set=ballot_set.number,
+            round=len(ballot_set.rounds) + 1,
+            size=counts.total() if size is None else size,
+            committed=False,
+            contests=(contest.name,),
+        )
     )
     return ballot_set.rounds[-1]
 
 
 def round_to_enter(ballot_set: BallotSet) -> Round:
     if ballot_set.open_round is None:
-        raise AuditError("No round is open. `audit status` says what is next.")
+        raise AuditError("No round is open.", "For the next step, see ", Action.STATUS, ".")
     return ballot_set.open_round
 
 
 def across_contests(
     current: Round, marks: Mapping[str, Marks], board: int | None = None
 ) -> dict[str, Marks]:
-    """A ballot not found is not found in every contest, whatever else was written down."""
+    """A ballot not found is not found in every contest."""
     if (MISSING,) in marks.values():
+        if marked := [name for name, each in marks.items() if each != (MISSING,)]:
+            raise AuditError(
+                f"A ballot not found is not found in every contest, but {marked[0]} has a reading.",
+                "Enter the marks or not found, whichever is true.",
+            )
         return dict.fromkeys([*marks, *current.by_ballot(board)], (MISSING,))
     return dict(marks)
 
@@ -154,12 +176,14 @@ def log_ballot(
             if n in marks or n not in lost
         }
     return writer.log(
-        "ballot",
-        **where(ballot_set, current),
-        draw=draw,
-        board=board,
-        marks=marks_data(marks),
-        **({"note": note} if note else {}),
+        events.Ballot(
+            set=ballot_set.number,
+            round=current.number,
+            draw=draw,
+            board=board,
+            marks=dict(marks),
+            note=note,
+        )
     )
 
 
@@ -168,9 +192,14 @@ def record_ballot(
     draw: int,
     marks: Mapping[str, Marks],
     *,
+    number: int | None = None,
     note: str = "",
     set_name: str | None = None,
     by: str | None = None,
 ) -> Event:
+    """Enter one ballot. `number` is its place in the manifest, as the reader's pull list had it."""
     with file.writing(by) as writer:
-        return log_ballot(writer, writer.audit.find_set(set_name), draw, marks, note)
+        ballot_set = writer.audit.find_set(set_name)
+        if number is not None:
+            check_same_ballot(writer.pulls(ballot_set, round_to_enter(ballot_set)), draw, number)
+        return log_ballot(writer, ballot_set, draw, marks, note)

@@ -6,13 +6,17 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
+from msgspec import structs
+
 from audit import limits
 from audit.contests.contest import Contest
 from audit.errors import AuditError
-from audit.ledger.chain import Data, Event
+from audit.ledger import events
+from audit.ledger.chain import chained
+from audit.ledger.contests import fraction_text, logged_contest
 from audit.ledger.manifest import PLACES, Batch, digest_of
 from audit.ledger.replay import apply
-from audit.ledger.rules.setting_up import contest_data, fraction_text
+from audit.ledger.rules.setting_up import no_ballots
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
 from audit.readers.amounts import parse_prior, parse_whole
@@ -20,11 +24,10 @@ from audit.readers.manifests import read_manifests
 from audit.readers.results import ReportedContest, read_results
 from audit.readers.sources import Source
 from audit.readers.tables.columns import parse_columns
-from audit.storage import records
-from audit.storage.database import creating
+from audit.storage.sqlite import SqliteStore
 from audit.version import VERSION
 from audit.workflow import contests
-from audit.workflow.audit_file import AuditFile, Writer, author
+from audit.workflow.audit_file import AuditFile, Writer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +60,7 @@ class Request:
 class Draft:
     """A set-up that has been read and checked, but not saved."""
 
-    data: Data
+    data: events.SetUp
     batches: list[Batch]
     inputs: dict[str, bytes]  # By SHA-256.
     ballot_set: BallotSet  # As it would stand, to show what was understood.
@@ -94,7 +97,9 @@ def _choose(request: Request) -> tuple[list[ReportedContest], set[str]]:
     return [contests.typed_contest(name.strip(), request.winners, request.reported)], {name.strip()}
 
 
-def _with_prior(request: Request, built: list[Contest]) -> tuple[list[Contest], object]:
+def _with_prior(
+    request: Request, built: list[Contest]
+) -> tuple[list[Contest], events.LoggedForecast | None]:
     if request.polls and not request.forecast:
         raise AuditError("--poll updates a forecast. Give --forecast MEAN,SD as well.")
     if request.prior and request.forecast:
@@ -125,9 +130,9 @@ def prepare(
 ) -> Draft:
     """Read and check a set-up, for a new audit or as a further set of ballots in `audit`."""
     audit = audit or Audit()
-    first = audit.events[0].data if audit.events else {}
-    limit = contests.parse_limit(request.risk_limit or first.get("risk_limit"))
-    method = contests.parse_method(request.method or first.get("method"))
+    first = audit.sets[0].set_up if audit.sets else None
+    limit = contests.parse_limit(request.risk_limit or (first.risk_limit if first else None))
+    method = contests.parse_method(request.method or (first.method if first else None))
     sources = [("results", each) for each in request.results]
     sources += [("manifest", each) for each in request.manifests]
     limits.INPUT_BYTES.check(sum(len(each.content) for _, each in sources), "The files")
@@ -160,34 +165,39 @@ def prepare(
     built, forecast = _with_prior(request, built)
     batches = batches or [Batch("", "", "", "", "1", ballots)]
     inputs = [(role, each, sha256(each.content).hexdigest()) for role, each in sources]
-    data: Data = {
-        "audit": audit.name if audit.events else (request.name or name).strip(),
-        "version": VERSION,
-        "set": len(audit.sets) + 1,
-        "name": name,
-        "risk_limit": fraction_text(limit),
-        "method": method,
-        "manifest_ballots": listed,
-        "ballots_cast": cast,
-        "batches": len(batches),
-        "batches_sha256": digest_of(batches),
-        "places": [place for i, place in enumerate(PLACES) if any(b[i] for b in batches)],
-        "inputs": [{"role": role, "name": s.name, "sha256": digest} for role, s, digest in inputs],
-        "contests": [contest_data(each, target=each.name in targets) for each in built],
-        "forecast": forecast,
-        "simulated": request.simulated,
-        "credit": request.credit,
-    }
+    data = events.SetUp(
+        audit=audit.name if audit.sets else (request.name or name).strip(),
+        version=VERSION,
+        format=events.FORMAT,
+        set=len(audit.sets) + 1,
+        name=name,
+        risk_limit=fraction_text(limit),
+        method=method,
+        manifest_ballots=listed,
+        ballots_cast=cast,
+        batches=len(batches),
+        batches_sha256=digest_of(batches),
+        places=tuple(place for i, place in enumerate(PLACES) if any(b[i] for b in batches)),
+        inputs=tuple(
+            events.LoggedInput(role=role, name=s.name, sha256=digest) for role, s, digest in inputs
+        ),
+        contests=tuple(logged_contest(each, target=each.name in targets) for each in built),
+        forecast=forecast,
+        simulated=request.simulated,
+        credit=request.credit,
+    )
+    if not ballots or listed == 0:
+        raise no_ballots()
     trial = Audit(sets=list(audit.sets))
-    apply(trial, Event(0, "", "", "set-up", data, ""))
+    apply(trial, chained(0, "", "", data, ""), new=True)
     return Draft(data, batches, {digest: s.content for _, s, digest in inputs}, trial.sets[-1])
 
 
 def _save(writer: Writer, draft: Draft) -> BallotSet:
     number = len(writer.audit.sets) + 1
-    writer.log("set-up", **draft.data | {"set": number})
-    records.add_batches(writer.connection, number, draft.batches)
-    records.add_inputs(writer.connection, draft.inputs)
+    writer.log(structs.replace(draft.data, set=number))
+    writer.transaction.add_batches(number, draft.batches, draft.data.batches_sha256)
+    writer.transaction.add_inputs(draft.inputs)
     return writer.audit.sets[-1]
 
 
@@ -201,8 +211,8 @@ def check_new(path: Path) -> None:
 
 def start_audit(path: Path, draft: Draft, by: str | None = None) -> AuditFile:
     check_new(path)
-    with creating(path) as connection:
-        writer = Writer(Audit(), connection, by=author(by))
+    with SqliteStore(path).creating() as transaction:
+        writer = Writer(Audit(), transaction, by, {})
         _save(writer, draft)
         writer.save()
     return AuditFile(path)

@@ -8,12 +8,9 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
-from sqlalchemy import Connection
-
 from audit.ledger.room import MEMBERS
-from audit.storage import credentials
-from audit.storage.credentials import Grant
 from audit.storage.files import staged
+from audit.storage.store import Grant, Transaction
 from audit.workflow.audit_file import AuditFile
 
 __all__ = ["Grant"]
@@ -53,15 +50,15 @@ def _now() -> int:
 
 
 @contextmanager
-def _changing(file: AuditFile) -> Iterator[Connection]:
+def _changing(file: AuditFile) -> Iterator[Transaction]:
     with file.writing() as writer:
-        yield writer.connection
+        yield writer.transaction
 
 
-def _issue(connection: Connection, grant: Grant) -> str:
+def _issue(stored: Transaction, grant: Grant) -> str:
     passphrase = new_passphrase()
     expires = _now() + PASSPHRASE_SECONDS
-    credentials.add(connection, _PASSPHRASE, digest_of(passphrase), [grant], expires)
+    stored.add_credentials(_PASSPHRASE, digest_of(passphrase), [grant], expires)
     return passphrase
 
 
@@ -69,10 +66,10 @@ def issue_to_boards(
     file: AuditFile, ballot_set: int, round_number: int, boards: Sequence[int]
 ) -> dict[int, list[str]]:
     """Return a new passphrase for each member. Earlier ones hold until they are revoked."""
-    with _changing(file) as connection:
+    with _changing(file) as stored:
         return {
             board: [
-                _issue(connection, Grant(BOARD, ballot_set, round_number, board, member))
+                _issue(stored, Grant(BOARD, ballot_set, round_number, board, member))
                 for member in MEMBERS
             ]
             for board in boards
@@ -80,19 +77,19 @@ def issue_to_boards(
 
 
 def issue_to_observers(file: AuditFile) -> str:
-    with _changing(file) as connection:
-        return _issue(connection, Grant(OBSERVER))
+    with _changing(file) as stored:
+        return _issue(stored, Grant(OBSERVER))
 
 
 def revoke(file: AuditFile, **matching: str | int) -> None:
     """Withdraw passphrases and sign browsers out, by the fields of their grants."""
-    with _changing(file) as connection:
-        credentials.remove(connection, **matching)
+    with _changing(file) as stored:
+        stored.remove_credentials(**matching)
 
 
 def _find(file: AuditFile, kind: str, secret: str) -> list[Grant]:
-    with file.reading() as view:
-        return credentials.find(view.connection, kind, digest_of(secret), _now())
+    with file.store.reading() as stored:
+        return stored.find_credentials(kind, digest_of(secret), _now())
 
 
 def grants_of_passphrase(file: AuditFile, passphrase: str) -> list[Grant]:
@@ -105,9 +102,9 @@ def grants_of_browser(file: AuditFile, key: str) -> list[Grant]:
 
 def admit(file: AuditFile, digest: str, grants: Sequence[Grant]) -> None:
     """Let the browser whose key has this hash in, with these grants and no others."""
-    with _changing(file) as connection:
-        credentials.remove(connection, digest=digest)
-        credentials.add(connection, _BROWSER, digest, grants, _now() + BROWSER_SECONDS)
+    with _changing(file) as stored:
+        stored.remove_credentials(digest=digest)
+        stored.add_credentials(_BROWSER, digest, grants, _now() + BROWSER_SECONDS)
 
 
 def joined(held: Sequence[Grant], new: Grant) -> list[Grant]:

@@ -11,14 +11,14 @@ from pathlib import Path
 from audit.errors import AuditError, Mismatch
 from audit.evidence import reading as reader
 from audit.evidence import writing as evidence
+from audit.evidence.redrawing import redraw
 from audit.findings.figures import Figures, all_figures
 from audit.ledger.chain import Event, fingerprint, from_lines, parse_fingerprint
+from audit.ledger.events import FORMAT
 from audit.ledger.pulling import Pulls
-from audit.ledger.redrawing import Batches, redraw
-from audit.ledger.replay import MALFORMED, replay
+from audit.ledger.replay import replay
 from audit.ledger.state import Audit
 from audit.reports.text import text
-from audit.version import VERSION
 from audit.wording.verdicts import verdict_of
 
 
@@ -47,29 +47,23 @@ def _find_noted(audit: Audit, fingerprints: Sequence[str]) -> list[Event]:
     return noted
 
 
-def check_stored(audit: Audit, batches: Batches, inputs: Mapping[str, bytes]) -> Pulls:
-    """Hold an audit file's batches and inputs to its log, and return its draws."""
-    try:
-        stored = {digest: sha256(content).hexdigest() for digest, content in inputs.items()}
-        if stored != {digest: digest for digest in evidence.input_names(audit).values()}:
-            raise Mismatch("The input files kept in the audit are not those frozen at set-up.")
-        return redraw(audit, batches)
-    except MALFORMED as error:
-        raise Mismatch("The audit file holds a value that this program never writes.") from error
-
-
 def verify_file(path: Path, fingerprints: Sequence[str] = ()) -> Verified:
-    from audit.storage import records  # Checking a folder does without SQLAlchemy.
-    from audit.workflow.audit_file import AuditFile
+    from audit.workflow.audit_file import AuditFile  # Checking a folder does without SQLAlchemy.
 
     noted = [parse_fingerprint(typed) for typed in fingerprints]
-    with AuditFile(path).reading() as view:
-        records.check_soundness(view.connection)
-        batches, inputs = (
-            records.read_batches(view.connection),
-            records.read_inputs(view.connection),
-        )
-    pulls = check_stored(view.audit, batches, inputs)
+    with AuditFile(path).reading() as view, view.stored() as stored:
+        stored.check_soundness()
+        batches = {
+            each.number: list(stored.batches(each.number, each.set_up.batches_sha256))
+            for each in view.audit.sets
+        }
+        if stored.sets_with_batches() != list(batches):
+            raise Mismatch("There are batches for a set of ballots that the log does not have.")
+        if set(stored.inputs()) != set(evidence.input_names(view.audit).values()):
+            raise Mismatch("The input files kept in the audit are not those frozen at set-up.")
+        for digest in stored.inputs():
+            stored.input(digest)
+    pulls = redraw(view.audit, batches)
     return Verified(view.audit, all_figures(view.audit), pulls, _find_noted(view.audit, noted))
 
 
@@ -118,7 +112,7 @@ def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures], Pull
         return files[name]
 
     stated = json.loads(content(evidence.SUMMARY))
-    if stated["format"] > evidence.FORMAT:
+    if stated["format"] > FORMAT:
         raise AuditError(
             f"This evidence says it has format {stated['format']}. Upgrade to check it."
         )
@@ -127,6 +121,8 @@ def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures], Pull
     replay(audit, from_lines(lines))
     if end or not lines:
         raise Mismatch(f"{evidence.LOG} is cut off.")
+    if stated["format"] < audit.format:
+        raise Mismatch(f"{evidence.SUMMARY} gives an earlier format than the log has.")
     inputs = evidence.input_names(audit)
     for name, digest in inputs.items():
         if sha256(content(name)).hexdigest() != digest:
@@ -137,14 +133,14 @@ def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures], Pull
     for name, right in tables.items():
         _check_rows(name, content(name), right)
     figures = all_figures(audit)
-    rebuilt = evidence.summary(audit, figures) | {"version": stated["version"]}
+    rebuilt = evidence.summary(audit, figures, stated["format"]) | {"version": stated["version"]}
     _check_values(evidence.SUMMARY, stated, json.loads(json.dumps(rebuilt)))
 
     _check_rows(evidence.SUMMARY, files[evidence.SUMMARY], evidence.as_json(stated))
 
     report = content(evidence.REPORT).decode()
     # Another release may word the same verdict differently.
-    ours = VERSION in (stated["version"], audit.events[0].data["version"])
+    ours = stated["format"] == FORMAT
     sentences = [verdict_of(each) for each in figures] if ours else []
     for words in (fingerprint(audit.head), *sentences):
         if text(words) not in report:
@@ -160,7 +156,7 @@ def verify_files(files: Mapping[str, bytes], fingerprints: Sequence[str] = ()) -
     noted = [parse_fingerprint(typed) for typed in fingerprints]
     try:
         audit, figures, pulls = _check_files(files)
-    except MALFORMED as error:
+    except (LookupError, TypeError, ValueError) as error:
         raise Mismatch(
             f"{evidence.SUMMARY}, {evidence.REPORT} or the log's set-up is not well formed."
         ) from error

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from audit.storage.database import formats
+from audit.storage.formats import formats
 from audit.workflow import boards, publishing
 from audit.workflow.audit_file import AuditFile
 from tests.office import SEEDS, Office
@@ -22,9 +22,9 @@ def _in_the_room(office):
     for member in (1, 2):
         boards.name_member(file, place, member, f"Member {member}")
         with file.writing() as writer:
-            share = boards.share_of(writer, place)
-            for pull in share.pulls:
-                boards.log_reading(writer, share, member, pull.draw, {"Bond": ("Yes",)}, after=0)
+            pile = boards.pile_of(writer, place)
+            for pull in pile.pulls:
+                boards.log_reading(writer, pile, member, pull.draw, {"Bond": ("Yes",)}, after=0)
     boards.sign(file, place, (1, 2), seen=len(file.current().events))
     return file
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from audit.ledger.replay import RULES
-from audit.storage.database import formats
+from audit.ledger.events import KINDS
+from audit.storage.formats import formats
+from audit.wording.verdicts import LABELS
 
 HERE = Path(__file__).parent
 KEPT = sorted(path.relative_to(HERE).as_posix() for path in HERE.glob("[0-9]*/*"))
@@ -19,6 +20,8 @@ KEPT = sorted(path.relative_to(HERE).as_posix() for path in HERE.glob("[0-9]*/*"
 # Verdicts that were wrong when they were given: by kept audit, each contest's verdict today.
 CHANGED = {
     "0002/confirmed-then-contradicted": {"Contest": "continue"},
+    "0002/skipped-a-round-and-sampled-again": {"Mayor": "continue"},
+    "0002/write-ins-as-uncontested": {"Mayor": "continue"},
 }
 
 
@@ -47,6 +50,10 @@ def test_a_kept_audit_gives_the_same_figures(office, kept):
     for old, new in zip(then, now, strict=True):
         if old["name"] in changed:
             assert old["verdict"] != new["verdict"] == changed[old["name"]]
+            assert (
+                f'Under release 0.1.0 the verdict was "{LABELS[old["verdict"]]}", because'
+                in new["flags"][-1]
+            )
         else:
             assert list(figures(new)) == pytest.approx(list(figures(old)))
 
@@ -69,4 +76,4 @@ def test_todays_format_is_kept_with_every_kind_of_event(office):
     latest = HERE / formats()[-1] / "everything"
     assert latest.is_dir(), "Run python -m tests.formats"
     shutil.copy(latest / "audit.db", office.folder)
-    assert {entry["kind"] for entry in office.json("log")["entries"]} == set(RULES)
+    assert {entry["kind"] for entry in office.json("log")["entries"]} == set(KINDS)

@@ -4,6 +4,7 @@ import csv
 import io
 from itertools import cycle
 
+from audit.readers.amounts import parse_counts
 from audit.readers.sources import Source
 from audit.workflow import correcting, drawing, setting_up
 from audit.workflow.hand_counts import hand_count
@@ -47,7 +48,7 @@ def fresh(path):
 
 def two_way(path):
     file = start(path, winners=["Labour"], ballots="50000")
-    record_tally(file, ["Labour=112", "Other=88"])
+    record_tally(file, parse_counts(["Labour=112", "Other=88"]))
     return file
 
 
@@ -55,8 +56,8 @@ def forecast(path):
     file = start(
         path, winners=["Labour"], ballots="50000", forecast="52.4%,4.1%", polls=["190/400"]
     )
-    record_tally(file, ["Labour=112", "Other=88"])
-    record_tally(file, ["Labour=470", "Other=330"])
+    record_tally(file, parse_counts(["Labour=112", "Other=88"]))
+    record_tally(file, parse_counts(["Labour=470", "Other=330"]))
     return file
 
 
@@ -67,11 +68,13 @@ def corrected(path):
     read_ballots(file, seeded_round(file, 60, boards=2).pulls, [{"Mayor": m} for m in marks])
     for number, (ash, birch) in enumerate([(58, 40), (80, 68)]):
         size = seeded_round(file, ash + birch + 2, f"{number}{SEED[1:]}").round.to_pull
-        record_tally(file, [f"Ash={ash}", f"Birch={size - ash - 1}", "undecided=1"])
+        record_tally(file, parse_counts([f"Ash={ash}", f"Birch={size - ash - 1}", "undecided=1"]))
     entry = len(file.current().events)
     for ash in (90, 94):
         counts = [f"Ash={ash}", f"Birch={size - ash - 1}", "undecided=1"]
-        correcting.correct(file, entry, "A sheet was added up wrongly", counts, by="Clerk")
+        correcting.correct(
+            file, entry, "A sheet was added up wrongly", parse_counts(counts), by="Clerk"
+        )
     return file
 
 
@@ -85,7 +88,9 @@ def seats(path):
     votes = ["Elm=1210", "Ash=1138", "Birch=1124", "Cedar=725", "Damson=640", "Fir=210"]
     file = start(path, reported=votes, manifests=[manifest(30)], seats=["3"], name="North Ward")
     seeded_round(file, 100)
-    record_tally(file, ["Elm+Ash+Birch=40", "Cedar+Damson=24", "Elm+Fir=6", "blank=30"])
+    record_tally(
+        file, parse_counts(["Elm+Ash+Birch=40", "Cedar+Damson=24", "Elm+Fir=6", "blank=30"])
+    )
     return file
 
 
@@ -93,15 +98,15 @@ def threshold(path):
     request = {"reported": ["Yes=7300", "No=2500"], "thresholds": ["2/3"], "ballots": "10000"}
     file = start(path, name="School bond", **request)
     drawing.draw(file, size=400)
-    record_tally(file, ["Yes=296", "No=96", "blank=8"])
+    record_tally(file, parse_counts(["Yes=296", "No=96", "blank=8"]))
     return file
 
 
 def overturned(path):
     file = fresh(path)
     seeded_round(file, 200)
-    record_tally(file, ["Ash=85", "Birch=100", "Cedar=12", "write-in=3"])
-    hand_count(file, ["Ash=4400", "Birch=4700", "Cedar=700"], ballots=10_000)
+    record_tally(file, parse_counts(["Ash=85", "Birch=100", "Cedar=12", "write-in=3"]))
+    hand_count(file, parse_counts(["Ash=4400", "Birch=4700", "Cedar=700"]), ballots=10_000)
     return file
 
 
@@ -113,8 +118,8 @@ def counting(path):
 
 def all_read(path):
     file = start(path, reported=["Ash=12", "Birch=8"], ballots="20", name="Parish")
-    record_tally(file, ["Ash=4", "Birch=4"])
-    record_tally(file, ["Ash=6", "Birch=6"])
+    record_tally(file, parse_counts(["Ash=4", "Birch=4"]))
+    record_tally(file, parse_counts(["Ash=6", "Birch=6"]))
     return file
 
 
@@ -154,7 +159,9 @@ def hostile(path):
     (contest,) = file.current().sets[0].contests.values()
     marks = [{contest.name: (each,)} for each in (*contest.names, "undecided")]
     read_ballots(file, seeded_round(file, 20).pulls, marks, note=name)
-    correcting.correct(file, len(file.current().events) - 1, name, ["blank=1"], by=name)
+    correcting.correct(
+        file, len(file.current().events) - 1, name, parse_counts(["blank=1"]), by=name
+    )
     return file
 
 
@@ -165,7 +172,7 @@ def election(path, sets=14):
         setting_up.add_ballots(file, setting_up.prepare(request, file.current()))
     for number in range(1, sets + 1):
         counts = [f"Ash={300 if number % 5 else 200}", "Birch=190", "Cedar=30"]
-        record_tally(file, counts, set_name=f"Ward {number}")
+        record_tally(file, parse_counts(counts), set_name=f"Ward {number}")
     return file
 
 

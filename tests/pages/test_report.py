@@ -7,10 +7,12 @@ from audit.findings.figures import all_figures
 from audit.ledger.chain import fingerprint
 from audit.ledger.room import SignOff
 from audit.numerals import show_chance, show_risk
+from audit.readers.amounts import parse_counts
 from audit.reports import report
 from audit.reports.text import text
 from audit.version import VERSION
-from audit.wording.verdicts import flags_of, verdict_of
+from audit.wording.flags import flags_of
+from audit.wording.verdicts import verdict_of
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.publishing import report_of
 from audit.workflow.recording import record_tally
@@ -98,7 +100,7 @@ def test_a_finished_contest_shows_the_chance_that_its_last_round_had(tmp_path):
     audits.seeded_round(file, 300)
     planned = show_chance(all_figures(file.current())[0].planner.chance(300))
     before = rows(report_of(file), "Chances of stopping in Mayor")
-    record_tally(file, ["Ash=180", "Birch=100", "Cedar=20"])
+    record_tally(file, parse_counts(["Ash=180", "Birch=100", "Cedar=20"]))
     page = report_of(file)
     assert "How likely was round 1" in page
     assert rows(page, "Chances of stopping in Mayor") == before
@@ -107,7 +109,7 @@ def test_a_finished_contest_shows_the_chance_that_its_last_round_had(tmp_path):
 
 def test_the_chances_are_tabled_even_where_no_size_is_likely_to_finish(tmp_path):
     file = audits.start(tmp_path / "audit.db", winners=["Ash"], ballots="9000")
-    record_tally(file, ["Ash=45", "Other=55"])
+    record_tally(file, parse_counts(["Ash=45", "Other=55"]))
     page = report_of(file)
     assert "No further round has an even chance" in page
     assert len(rows(page, "Chances of stopping in Contest")) == 3
@@ -210,7 +212,7 @@ def test_a_long_sample_is_folded_and_loses_no_ballot(tmp_path):
 def test_extreme_audits_keep_their_charts_in_the_frame(tmp_path, request_, rounds):
     file = audits.start(tmp_path / "audit.db", **request_)
     for counts in rounds:
-        record_tally(file, counts)
+        record_tally(file, parse_counts(counts))
     page = report_of(file).partition("<body")[2]
     places = [float(x) for x in re.findall(r' x[12]?="([^"]+)%"', page)]
     assert places and all(0 <= x <= 100 for x in places)

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from audit.ledger.chain import fingerprint
-from audit.storage import database
+from audit.storage import sqlite
 from audit.web import access
 from audit.workflow import sign_ins
 from audit.workflow.verifying import verify_files
@@ -145,7 +145,7 @@ def test_a_member_cannot_sign_for_the_other(room):
         first.read(draw, "Ash"), second.read(draw, "Ash")
     url, fields = first.open("/board").fill("Sign off")
     first.send(url, fields | {"sign": [1, 2]})
-    assert [event.data["member"] for event in room.kinds("signature")] == [1]
+    assert [event.data.member for event in room.kinds("signature")] == [1]
 
 
 def test_every_form_needs_its_own_browsers_token(room):
@@ -255,7 +255,7 @@ def test_a_locked_file_is_explained_without_its_name_and_the_form_can_be_sent_ag
 ):
     member = room.member(1, 1)
     form = member.ballot(room.draws(1)[0]).fill("Save", "Ash")
-    monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(sqlite, "WAIT_SECONDS", 0.01)
     room.restart()
     with closing(sqlite3.connect(room.path, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
@@ -268,7 +268,7 @@ def test_a_locked_file_is_explained_without_its_name_and_the_form_can_be_sent_ag
 def test_observers_see_nothing_of_an_open_round_and_their_evidence_verifies(room):
     watcher = observer(room)
     room.finish(1, "Ash"), room.finish(2, "Birch")
-    room.draw(9, boards=2, seed="3" * 20)
+    room.draw(9, boards=2, seed="3" * 15 + "24680")
     first, _, draws = room.board(2)
     room.board(1)
     public = room.audit

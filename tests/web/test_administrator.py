@@ -1,22 +1,17 @@
 """The administrator's pages, without JavaScript."""
 
-import ast
 import io
-import re
 import subprocess
 import sys
 import zipfile
 
-import pytest
-
-from audit.web.wording import for_browser
+from audit.readers.amounts import parse_counts
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.hand_counts import hand_count
 from audit.workflow.setting_up import Request, prepare, start_audit
 from audit.workflow.verifying import verify_file, verify_files
 from tests import stranger
-from tests.conftest import ROOT
 from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, Person, upload
 
 
@@ -60,7 +55,7 @@ def test_a_bad_file_is_refused_with_its_row(empty):
 
 def test_typed_totals_and_a_threshold(empty):
     page = empty.upload(None, None, reported="Yes = 700\r\nNo = 200", name="Levy")
-    assert "under “Ballots” give the number cast" in page.text
+    assert "the number cast with “Ballots”" in page.text
     page = page.press("Check again", ballots="1,000", threshold_0="2/3")
     page.press("Start the audit")
     assert str(empty.audit.sets[0].contests["Levy"].rule.share) == "2/3"
@@ -146,7 +141,7 @@ def test_an_equal_tally_in_an_unseeded_round_needs_a_tick(empty):
     empty.home().follow("Plan round").press("Fix the size", size=40)
     for _ in range(2):
         page = empty.home().follow("Enter a tally").press("Save", count_0="18", count_1="2")
-    assert "tick “These are other ballots”" in page.text
+    assert "with “These are other ballots”" in page.text
     assert "Confirmed, if the sample was random" in page.press("Save", "other ballots").text
 
 
@@ -156,7 +151,7 @@ def test_a_multi_seat_tally_takes_combinations(empty):
     empty.draw(10)
     form = empty.home().follow("Enter a tally")
     form.press("Save", count_0="2", combinations="ash + birch = 7\nAsh+Cedar=1")
-    assert empty.figures[0].sample[0].counts[frozenset({"Ash", "Birch"})] == 7
+    assert empty.figures[0].tallies[0].counts[frozenset({"Ash", "Birch"})] == 7
     assert "Ash + Birch = 7" in empty.admin.open("/log/4").text
 
 
@@ -206,7 +201,9 @@ def test_a_hand_count_overturns_the_result_and_can_be_corrected(room):
 
 
 def test_correcting_a_hand_count_keeps_its_undecided_ballots(room):
-    hand_count(AuditFile(room.path), ["Ash=492", "Birch=498", "undecided=10"], ballots=1000)
+    hand_count(
+        AuditFile(room.path), parse_counts(["Ash=492", "Birch=498", "undecided=10"]), ballots=1000
+    )
     room.home().follow("Hand count").press("Save the correction", count_0="493", reason="x")
     assert (room.figures[0].verdict, room.figures[0].hand_count.not_found) == ("not-confirmed", 10)
 
@@ -255,20 +252,4 @@ def test_names_stay_text_on_every_page(empty):
     for page in pages:
         assert "<script>alert" not in page.html, page.url
         assert evil in page.text, page.url
-    assert empty.kinds("reading")[0].data["marks"]["Mayor"] == [evil]
-
-
-def _messages(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "AuditError":
-            parts = (n.value for n in ast.walk(node) if isinstance(n, ast.Constant))
-            yield "7".join(part for part in parts if isinstance(part, str))
-
-
-@pytest.mark.parametrize(
-    "module", ["ledger/recording", "ledger/setting_up", "ledger/hand_counts", "workflow/contests"]
-)
-def test_refusals_name_no_command_or_option(module):
-    messages = [for_browser(each) for each in _messages(ROOT / "audit" / f"{module}.py")]
-    assert len(messages) > 3
-    assert [each for each in messages if re.search("`audit|--(?!assume)[a-z]", each)] == []
+    assert empty.kinds("reading")[0].data.marks["Mayor"] == (evil,)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from audit.wording.verdicts import flags_of
+from audit.readers.amounts import parse_counts
+from audit.wording.flags import flags_of
 from audit.workflow import correcting, hand_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.recording import record_ballot, record_tally
@@ -30,7 +31,7 @@ def test_nothing_counts_until_both_members_have_signed(room):
     assert "Waiting for Board 1 member 2" in first.sign().text
     assert not room.kinds("ballot")
     assert "Board 1 has signed off" in second.sign().text
-    assert [event.data["draw"] for event in room.kinds("ballot")] == draws
+    assert [event.data.draw for event in room.kinds("ballot")] == draws
     assert room.figures[0].sampled == 0
     room.finish(2, "Birch")
     assert (room.figures[0].sampled, room.figures[0].verdict) == (12, "confirmed")
@@ -100,7 +101,7 @@ def test_a_difference_that_stands_leaves_only_its_contest_undecided(empty):
     assert "so it is undecided" in page.text
     first.sign(), second.sign()
     assert marks(empty, draw) == {"Mayor": ("undecided",), "Levy": ("Yes",)}
-    assert "Ash against Birch" in empty.kinds("ballot")[0].data["note"]
+    assert "Ash against Birch" in empty.kinds("ballot")[0].data.note
 
 
 def test_found_by_one_member_only_is_undecided_and_never_a_vote(room):
@@ -130,7 +131,7 @@ def test_marks_are_kept_as_they_are_and_an_overvote_counts_for_nobody(room):
     room.finish(1, "Ash", "Birch")
     room.finish(2, "Birch", "Invalid write-in")
     assert marks(room, room.draws(1)[0]) == {"Mayor": ("Ash", "Birch")}
-    assert room.figures[0].sample[0].counts == {
+    assert room.figures[0].tallies[0].counts == {
         frozenset(): len(room.draws(1)),
         frozenset({"Birch"}): len(room.draws(2)),
     }
@@ -165,7 +166,7 @@ def test_a_stale_tab_cannot_replace_a_reading_unasked(room):
     asked = tab.press("Save", "Birch")
     assert (asked.status, len(room.kinds("reading"))) == (422, 1)
     asked.press("Save")
-    assert room.kinds("reading")[-1].data["marks"] == {"Mayor": ["Birch"]}
+    assert room.kinds("reading")[-1].data.marks == {"Mayor": ("Birch",)}
 
 
 def test_going_back_and_saving_the_same_marks_reopens_nothing(room):
@@ -208,7 +209,7 @@ def test_a_form_from_before_a_corrected_seed_is_refused(room):
     room.admin.open("/sets/1/boards").press("Share out", boards=1)
     tab = room.member(1, 1).ballot(1)
     seed = room.admin.open("/sets/1/dice").follow("mistyped")
-    seed.press("Save", "No ballot", seed="1" * 20, reason="Typed wrongly")
+    seed.press("Save", "No ballot", seed="1" * 15 + "24680", reason="Typed wrongly")
     page = tab.press("Save", "Ash")
     assert "another ballot" in page.text
     assert " checked" not in page.html
@@ -220,7 +221,9 @@ def test_the_first_reading_freezes_the_seed_the_shares_and_double_entry(room):
     first, _, draws = room.board(1)
     first.read(draws[0], "Ash")
     assert shares.press("Share out", boards=3).status == 422
-    assert seed.press("Save", "No ballot", seed="1" * 20, reason="Try again").status == 422
+    assert (
+        seed.press("Save", "No ballot", seed="1" * 15 + "24680", reason="Try again").status == 422
+    )
     room.admin.open("/settings").press("Turn double entry off")
     for draw in draws:
         page = first.read(draw, "Ash")
@@ -261,7 +264,7 @@ def test_a_tally_by_command_takes_the_boards_place_and_a_misfit_is_shown(room):
     first, second, draws = room.board(1)
     first.read(draws[0], "Ash"), second.read(draws[0], "Ash")
     late = first.ballot(draws[1])
-    record_tally(AuditFile(room.path), [f"Birch={len(draws)}"], board=1)
+    record_tally(AuditFile(room.path), parse_counts([f"Birch={len(draws)}"]), board=1)
     assert "Nothing is left to enter" in late.press("Save", "Ash").text
     assert "Board 1 read Ash 1 on screen" in room.home().text
     room.finish(2, "Birch")
@@ -281,7 +284,7 @@ def test_not_found_beside_a_contest_entered_by_command_counts_as_undecided(empty
 def test_a_board_goes_on_with_one_contest_when_another_was_tallied(empty):
     empty.set_up(TWO_CONTESTS, "Target: Mayor", "Target: Levy")
     empty.draw(2)
-    record_tally(AuditFile(empty.path), ["Yes=2"], contest="Levy")
+    record_tally(AuditFile(empty.path), parse_counts(["Yes=2"]), contest="Levy")
     assert "has signed off" in empty.finish(1, "Ash", "Yes").text
     assert [figures.sampled for figures in empty.figures] == [2, 2]
     assert marks(empty, 1) == {"Mayor": ("Ash",)}
@@ -321,6 +324,6 @@ def test_a_voided_ballot_is_read_afresh_by_both_and_signed_for_again(room):
 def test_slips_of_one_round_open_nothing_in_the_next(room):
     room.finish(1, "Ash"), room.finish(2, "Birch")
     old = room.member(1, 1)
-    room.draw(5, seed="7" * 20)
+    room.draw(5, seed="7" * 15 + "24680")
     assert old.ballot(room.draws(1)[0]).status == 404
     assert "has signed off" in old.open("/board").text

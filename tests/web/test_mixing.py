@@ -6,7 +6,8 @@ from contextlib import suppress
 import pytest
 
 from audit.errors import AuditError
-from audit.ledger.state import BallotEntry, TallyEntry
+from audit.ledger.entries import BallotEntry, TallyEntry
+from audit.readers.amounts import parse_counts
 from audit.workflow import correcting
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.recording import record_ballot, record_tally
@@ -49,7 +50,7 @@ def test_every_ballot_counts_once_whatever_the_order(empty, seed):
             elif roll < 0.86:
                 record_ballot(file, draw, dice.choice(TYPED))
             elif roll < 0.89:
-                record_tally(file, [f"Yes={len(draws)}"], contest="Levy", board=board)
+                record_tally(file, parse_counts([f"Yes={len(draws)}"]), contest="Levy", board=board)
             elif made := [e.number for e in entries if isinstance(e, BallotEntry | TallyEntry)]:
                 correcting.void(file, dice.choice(made), "Entered in error")
     assert room.home().status == 200

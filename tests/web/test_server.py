@@ -146,7 +146,7 @@ def test_a_killed_server_loses_no_saved_reading_and_no_open_form(room):
         assert [save(printed, *form) for form in forms] == [303, 303]
     with process(room.path, "--port", "0", "--sign-out") as printed:
         assert save(printed, *forms[0]) == 403
-    assert [event.data["draw"] for event in room.kinds("reading")] == [draw, other]
+    assert [event.data.draw for event in room.kinds("reading")] == [draw, other]
 
 
 def test_forms_that_arrive_together_are_each_saved_once(room):

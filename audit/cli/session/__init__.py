@@ -87,7 +87,7 @@ class _Session:
                 by=self.by,
             )
             if drawn.advice:
-                say(drawn.advice)
+                say(str(drawn.advice))
 
         ask_until(
             "Next round: a number of ballots, a chance to finish, or h to hand count",
@@ -156,9 +156,9 @@ class _Session:
         def count_of(question: str, default: str = "") -> int:
             return ask_until(question, lambda typed: parse_whole(typed, question), default)
 
-        totals = [f"{name}={count_of(f'Votes for {name}')}" for name in contest.names]
+        totals = [((name,), count_of(f"Votes for {name}")) for name in contest.names]
         if WRITE_IN in contest.choices:
-            totals.append(f"{WRITE_IN}={count_of('Write-in votes', '0')}")
+            totals.append(((WRITE_IN,), count_of("Write-in votes", "0")))
         ballots = count_of(f"Ballots counted, with {BLANK} and rejected ones")
         if agree("Are those right?"):
             try:

@@ -22,9 +22,10 @@ from audit.contests.marks import Marks, is_overvote, show_marks, tidy_marks
 from audit.contests.words import parse_marks
 from audit.errors import AuditError
 from audit.ledger.pulling import Pull, place_of
-from audit.ledger.state import BallotSet, Round
+from audit.ledger.rounds import Round
+from audit.ledger.state import BallotSet
 from audit.names import fold, listed
-from audit.readers.amounts import parse_whole
+from audit.readers.amounts import parse_counts, parse_whole
 from audit.wording.history import describe
 from audit.workflow import correcting, pull_lists, recording
 from audit.workflow.audit_file import AuditFile
@@ -188,8 +189,7 @@ class Desk:
         if action == "quit":
             raise Leave
         if action == "undo":
-            event = correcting.undo(self.file, self.set_name, self.board, by=self.by)
-            undone = self.file.current().events[event.data["entry"] - 1]
+            undone = correcting.undo(self.file, self.set_name, self.board, by=self.by)
             say(f"Undone: {describe(undone)}")
         elif action == "file" and (typed := ask("The filled-in pull list (Enter to go back)")):
             entered = pull_lists.record_file(
@@ -213,7 +213,7 @@ class Desk:
         if typed:
             event = recording.record_tally(
                 self.file,
-                [word for word in typed if word != "--again"],
+                parse_counts([word for word in typed if word != "--again"]),
                 contest=name,
                 board=board,
                 again="--again" in typed,

@@ -1,66 +1,56 @@
 """The rules of correcting: the old entry is kept, and nobody gets a fresh try."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
+from audit.advice import Action, Field
+from audit.contests.marks import Marks
 from audit.errors import AuditError
-from audit.ledger.chain import Event, whole
+from audit.ledger.chain import Event
+from audit.ledger.entries import BallotEntry, Entry, HandCount, Revision, RoundEntry, TallyEntry
+from audit.ledger.events import Change, Correction, TallyLine, Void
 from audit.ledger.rules import recording
-from audit.ledger.rules.drawing import check_room, plant_seed
-from audit.ledger.rules.hand_counts import totals_from
-from audit.ledger.state import (
-    Audit,
-    BallotEntry,
-    Entry,
-    HandCount,
-    Revision,
-    RoundEntry,
-    TallyEntry,
-)
+from audit.ledger.rules.drawing import check_own_dice, check_room, plant_seed
+from audit.ledger.rules.finding import find_entry
+from audit.ledger.rules.hand_counts import count_from
+from audit.ledger.state import Audit
 
 
-def find_entry(audit: Audit, number: int) -> Entry:
-    entry = audit.entries.get(number)
-    if entry is None:
+def _entry_of(audit: Audit, data: Change) -> Entry:
+    if not data.reason.strip():
         raise AuditError(
-            f"Entry {number} is not a tally, ballot, seed or hand count, so it cannot be "
-            "corrected. `audit log` lists the entries. To change the set-up, start a new audit."
+            "No reason is given.", "Say why, with ", Field.REASON, ": observers will read it."
         )
-    if entry.voided:
-        raise AuditError(f"Entry {number} is void. Enter the same ballots again instead.")
-    if isinstance(entry, BallotEntry) and not entry.marks:
-        raise AuditError(f"Entry {number} was replaced by a later one. `audit log` shows which.")
-    return entry
+    return find_entry(audit, data.entry)
 
 
-def _entry_of(audit: Audit, event: Event) -> Entry:
-    if not event.data["reason"].strip():
-        raise AuditError("Say why, with --reason: observers will read it.")
-    return find_entry(audit, whole(event.data["entry"]))
+def _note_change(entry: RoundEntry, contest: str, readings: int, event: Event) -> None:
+    """Remember that readings are about to be taken back, so that the verdict can say so."""
+    current, ballot_set = entry.round, entry.ballot_set
+    if not current.ever_closed:
+        current.taken_back[contest] += readings
+        return
+    before = ballot_set.sample(contest) if current.closed else current.before_reopening[contest]
+    revision = Revision(event=event, round=current.number, before=before)
+    ballot_set.revisions.setdefault(contest, []).append(revision)
 
 
-def _note_revision(entry: RoundEntry, contests: Iterable[str], event: Event) -> None:
-    if entry.round.closed:
-        for name in contests:
-            before = entry.ballot_set.sample(name)
-            revision = Revision(event=event, round=entry.round.number, before=before)
-            entry.ballot_set.revisions.setdefault(name, []).append(revision)
-
-
-def correct(audit: Audit, event: Event) -> None:
-    entry = _entry_of(audit, event)
-    if isinstance(entry, TallyEntry):
-        _correct_tally(entry, event)
-    elif isinstance(entry, BallotEntry):
-        _correct_ballot(entry, event)
+def correct(audit: Audit, event: Event, data: Correction) -> None:
+    entry = _entry_of(audit, data)
+    is_round = type(entry) is RoundEntry
+    if isinstance(entry, TallyEntry) and data.counts is not None:
+        _correct_tally(entry, event, data.counts)
+    elif isinstance(entry, BallotEntry) and data.marks is not None:
+        _correct_ballot(entry, event, data.marks)
     elif isinstance(entry, HandCount):
-        contest = entry.ballot_set.contests[entry.contest]
-        entry.votes, entry.counted, entry.lost = totals_from(contest, event.data)
-        entry.stated = bool(event.data["stated"])
+        entry.count = count_from(entry.ballot_set.contests[entry.contest], data)
         entry.ballot_set.recounts.setdefault(entry.contest, []).append(event)
-    elif isinstance(entry, RoundEntry) and "seed" in event.data:
-        _correct_seed(audit, entry, event)
-    elif isinstance(entry, RoundEntry):
-        _correct_size(entry, event)
+    elif is_round and isinstance(entry, RoundEntry) and data.seed is not None:
+        _correct_seed(audit, entry, event, data)
+    elif is_round and isinstance(entry, RoundEntry) and data.size is not None:
+        _correct_size(entry, event, data.size)
+    else:
+        raise AuditError(f"The new values are not of entry {data.entry}'s kind.")
     audit.entries[event.number] = entry
 
 
@@ -69,31 +59,33 @@ def _check_resizable(entry: RoundEntry, size: int) -> None:
     if current.committed:
         raise AuditError(
             f"Round {current.number} was committed at {current.size:,} ballots, and keeps that "
-            "size. Check the counts: blanks, overvotes and ballots not found count too."
+            "size.",
+            "Check the counts: blanks, overvotes and ballots not found count too.",
         )
     check_room(size, entry.ballot_set.ballots_left(current.contests[0]) + current.size)
 
 
-def _correct_size(entry: RoundEntry, event: Event) -> None:
-    current, size = entry.round, whole(event.data["size"], 1)
+def _correct_size(entry: RoundEntry, event: Event, size: int) -> None:
+    current = entry.round
     _check_resizable(entry, size)
     if current.closed or size < max(current.entered.values(), default=0):
-        raise AuditError("The round's entries decide its size now. Correct those instead.")
+        raise AuditError("The round's entries decide its size now.", "Correct those instead.")
     current.size = size
     recording.note_progress(current, event)
 
 
-def _correct_tally(entry: TallyEntry, event: Event) -> None:
+def _correct_tally(entry: TallyEntry, event: Event, lines: Sequence[TallyLine]) -> None:
     current = entry.round
-    counts = recording.counts_from(entry.ballot_set.contests[entry.contest], event.data["counts"])
-    old = sum(entry.counts.values())
+    counts = recording.counts_from(entry.ballot_set.contests[entry.contest], lines)
+    old = Counter(entry.counts)
     # A closed round that was not committed is as large as its entries make it.
-    growth = counts.total() - old if current.closed else 0
+    growth = counts.total() - old.total() if current.closed else 0
     if growth:
         _check_resizable(entry, current.size + growth)
     else:
-        recording.check_fit(entry, counts, replacing=old)
-    _note_revision(entry, [entry.contest], event)
+        recording.check_fit(entry, counts, replacing=old.total())
+    if counts != old:
+        _note_change(entry, entry.contest, (old - counts).total(), event)
     recording.count_in(entry, -1)
     entry.counts = counts
     recording.count_in(entry, +1)
@@ -101,38 +93,46 @@ def _correct_tally(entry: TallyEntry, event: Event) -> None:
     recording.note_progress(current, event)
 
 
-def _correct_ballot(entry: BallotEntry, event: Event) -> None:
+def _correct_ballot(entry: BallotEntry, event: Event, given: Mapping[str, Marks]) -> None:
     current = entry.round
-    marks = recording.marks_from(entry.ballot_set, current, event.data["marks"])
-    recording.check_found_or_not(current, current.marks_on(entry.draw) | marks, entry.board)
+    marks, old = (
+        recording.marks_from(entry.ballot_set, current, given),
+        current.marks_on(entry.draw),
+    )
+    recording.check_found_or_not(current, old | marks, entry.board)
     for name in marks:
         recording.check_one_way(current, name, entry.board, "ballot")
-    _note_revision(entry, marks, event)
+    for name, each in marks.items():
+        if name in old and old[name] != each:
+            _note_change(entry, name, 1, event)
     recording.put_marks(entry, marks)
     entry.corrected = event.number
     recording.note_progress(current, event)
 
 
-def _correct_seed(audit: Audit, entry: RoundEntry, event: Event) -> None:
+def _correct_seed(audit: Audit, entry: RoundEntry, event: Event, data: Correction) -> None:
     current, old = entry.round, entry.round.seed
+    check_own_dice(current)
     if old is None:
-        raise AuditError("That round has no seed yet. Give it with `audit draw --seed DIGITS`.")
+        raise AuditError("That round has no seed yet.", "Give it with ", Action.SEED("DIGITS"), ".")
     if current.touched or current.closed:
         raise AuditError(
-            f"Round {current.number} has entries, so its seed stands. Finish the round with the "
-            "ballots that it picked."
+            f"Round {current.number} has entries, so its seed stands.",
+            "Finish the round with the ballots that it picked.",
         )
-    if event.data["none_pulled"] is not True:
+    if not data.none_pulled:
         raise AuditError(
-            "A seed can be corrected only if no ballot was pulled with it. "
-            "If that is so, state it with --none-pulled."
+            "A seed can be corrected only if no ballot was pulled with it.",
+            "If that is so, state it with ",
+            Field.NONE_PULLED,
+            ".",
         )
-    plant_seed(audit, entry.ballot_set, current, event)
+    plant_seed(audit, entry.ballot_set, event, data.seed or "", data.missing or ())
     current.replaced_seeds.append(old)
 
 
-def void(audit: Audit, event: Event) -> None:
-    entry = _entry_of(audit, event)
+def void(audit: Audit, event: Event, data: Void) -> None:
+    entry = _entry_of(audit, data)
     if isinstance(entry, HandCount):
         entry.ballot_set.hand_counts[entry.contest] = None
         entry.ballot_set.recounts.setdefault(entry.contest, []).append(event)
@@ -140,23 +140,33 @@ def void(audit: Audit, event: Event) -> None:
         _void_reading(entry, event)
     else:
         raise AuditError(
-            "A round and its seed cannot be voided. Before the dice, use `audit draw --cancel`; "
-            "for a mistyped seed, `audit correct ENTRY --seed DIGITS`."
+            "A round and its seed cannot be voided.",
+            "Before the dice, use ",
+            Action.CANCEL,
+            ". For a mistyped seed, give the right one with ",
+            Action.CORRECT(entry.number),
+            ".",
         )
     entry.voided = True
 
 
 def _void_reading(entry: TallyEntry | BallotEntry, event: Event) -> None:
-    if entry.round is not entry.ballot_set.rounds[-1]:
+    current, ballot_set = entry.round, entry.ballot_set
+    if current is not ballot_set.rounds[-1]:
         raise AuditError(
-            f"Entry {entry.number} is in round {entry.round.number}, and only the last round can "
-            "be reopened. Give the right counts in place of --void."
+            f"Entry {entry.number} is in round {current.number}, and only the last round can be "
+            "reopened.",
+            "Give the right counts in place of ",
+            Field.VOID,
+            ".",
         )
+    if current.closed:
+        current.before_reopening = {name: ballot_set.sample(name) for name in current.contests}
     if isinstance(entry, TallyEntry):
-        _note_revision(entry, [entry.contest], event)
+        _note_change(entry, entry.contest, sum(entry.counts.values()), event)
         recording.count_in(entry, -1)
     else:
-        _note_revision(entry, entry.marks, event)
         for name in list(entry.marks):
+            _note_change(entry, name, 1, event)
             recording.take_marks(entry, name)
-    recording.note_progress(entry.round, event)
+    recording.note_progress(current, event)

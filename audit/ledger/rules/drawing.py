@@ -2,66 +2,85 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
+from audit.advice import Action, Field
 from audit.errors import AuditError
-from audit.ledger.chain import Data, Event, whole
-from audit.ledger.state import Audit, BallotSet, Round, RoundEntry
+from audit.ledger.chain import Event
+from audit.ledger.entries import RoundEntry
+from audit.ledger.events import Cancel, OpenRound, Seed, ShareOut
+from audit.ledger.rounds import Round
+from audit.ledger.rules.finding import current_round, set_of
+from audit.ledger.state import Audit, BallotSet
 
 SEED_DIGITS = 20
+LONGEST_SEED = 200
 
 
-def set_of(audit: Audit, data: Data) -> BallotSet:
-    return audit.sets[whole(data["set"], 1) - 1]
-
-
-def current_round(ballot_set: BallotSet, data: Data) -> Round:
-    """Return the open round, which must be the one that the event names."""
-    current = ballot_set.open_round
-    if current is None or current.number != data["round"]:
-        raise AuditError(f"Round {data['round']} is not open. `audit status` says what is next.")
-    return current
-
-
-def open_round(audit: Audit, event: Event) -> None:
-    data = event.data
+def open_round(audit: Audit, event: Event, data: OpenRound) -> None:
     ballot_set = set_of(audit, data)
-    size, contests = whole(data["size"], 1), tuple(data["contests"])
-    if ballot_set.open_round or data["round"] != len(ballot_set.rounds) + 1:
+    if ballot_set.open_round or data.round != len(ballot_set.rounds) + 1:
         raise AuditError("A round opens only once the one before it has closed.")
-    if ballot_set.seeded and data["committed"] is not True:
+    if ballot_set.seeded and not data.committed:
         raise AuditError(
-            "No round is open, and this audit's ballots are picked by dice. "
-            "Fix a size with `audit draw`, then give the seed."
+            "No round is open, and this audit's ballots are picked by dice.",
+            "Fix a size with ",
+            Action.DRAW,
+            ", then give the seed.",
         )
-    if not contests or len(contests) != len(ballot_set.contests.keys() & contests):
+    if not data.contests or len(data.contests) != len(ballot_set.contests.keys() & data.contests):
         raise AuditError("A round reads one or more of its ballots' contests.")
-    for name in contests:
+    for name in data.contests:
         if name in ballot_set.hand_counts:
             raise AuditError(
-                f"{name} is being counted by hand, so no sample can confirm it. "
-                "Enter the totals with `audit hand-count`."
+                f"{name} is being counted by hand, so no sample can confirm it.",
+                "Enter the totals with ",
+                Action.HAND_COUNT,
+                ".",
             )
-        check_room(size, ballot_set.ballots_left(name))
+        if data.repeats is None:
+            check_room(data.size, ballot_set.ballots_left(name))
     opened = Round(
-        number=data["round"],
-        size=size,
-        committed=data["committed"] is True,
-        contests=contests,
+        number=data.round,
+        size=data.size,
+        committed=data.committed,
+        contests=data.contests,
         first_draw=ballot_set.rounds[-1].draws.stop if ballot_set.rounds else 1,
         opening=event,
-        counts={name: Counter() for name in contests},
+        chance=None if data.chance is None else float(data.chance),
+        counts={name: Counter() for name in data.contests},
     )
+    if data.repeats is not None:
+        _repeat(opened, _skipped_round(ballot_set, data), event)
     ballot_set.rounds.append(opened)
     audit.entries[event.number] = RoundEntry(
         number=event.number, ballot_set=ballot_set, round=opened
     )
 
 
+def _skipped_round(ballot_set: BallotSet, data: OpenRound) -> Round:
+    for name in data.contests:
+        skipped = ballot_set.skipped(name)
+        if not skipped or (skipped[0].number, skipped[0].size) != (data.repeats, data.size):
+            raise AuditError(f"Round {data.repeats} is not the first that {name} skipped.")
+    return skipped[0]
+
+
+def _repeat(opened: Round, earlier: Round, event: Event) -> None:
+    """Give a round the ballots of an earlier one. They keep their order, under new draw numbers."""
+    shift = opened.first_draw - earlier.first_draw
+    opened.repeats, opened.seed, opened.seeding = earlier, earlier.seed, event
+    opened.missing = frozenset(draw + shift for draw in earlier.missing)
+    opened.settle(event)
+
+
 def check_room(size: int, left: int) -> None:
     if size > left:
         raise AuditError(
-            f"{size:,} is more than the {left:,} ballots left. Check the number; "
-            "to count every ballot, use `audit hand-count`."
+            f"{size:,} is more than the {left:,} ballots left.",
+            "Check the number. To count every ballot, use ",
+            Action.HAND_COUNT,
+            ".",
         )
 
 
@@ -69,75 +88,103 @@ def check_seed(audit: Audit, ballot_set: BallotSet, seed: str) -> None:
     if ballot_set.unseeded or not ballot_set.rounds[-1].committed:
         raise AuditError(
             "Ballots in this audit were picked without a seed, and the two kinds of round cannot "
-            "be mixed. Go on as before, or start a new audit with `audit init`."
+            "be mixed.",
+            "Go on as before, or start a new audit.",
         )
-    if not re.fullmatch(f"[0-9]{{{SEED_DIGITS},200}}", seed):
+    if not re.fullmatch(f"[0-9]{{{SEED_DIGITS},{LONGEST_SEED}}}", seed):
         raise AuditError(
-            f'"{seed}" is not a seed. Roll a ten-sided die at least {SEED_DIGITS} times '
-            "(and at most 200), and give the digits alone."
+            f'"{seed}" is not a seed.',
+            f"Roll a ten-sided die at least {SEED_DIGITS} times (and at most {LONGEST_SEED}), and "
+            "give the digits alone.",
         )
     if seed in audit.seeds:
         raise AuditError(
             "That seed was used before, so its ballots were known before this round's size was "
-            "fixed. Roll the dice again."
+            "fixed.",
+            "Roll the dice again.",
         )
 
 
-def seed_round(audit: Audit, event: Event) -> None:
-    ballot_set = set_of(audit, event.data)
-    current = current_round(ballot_set, event.data)
+def seed_round(audit: Audit, event: Event, data: Seed) -> None:
+    ballot_set = set_of(audit, data)
+    current = current_round(ballot_set, data)
+    check_own_dice(current)
     if current.seed is not None:
         raise AuditError(
-            f"Round {current.number} has its seed, {current.seed}. If it was mistyped and no "
-            f"ballot has been pulled, use `audit correct {current.opening.number} --seed DIGITS`."
+            f"Round {current.number} has its seed, {current.seed}.",
+            "If it was mistyped and no ballot has been pulled, give the right one with ",
+            Action.CORRECT(current.opening.number),
+            ".",
         )
-    plant_seed(audit, ballot_set, current, event)
+    plant_seed(audit, ballot_set, event, data.seed, data.missing)
     audit.entries[event.number] = audit.entries[current.opening.number]
 
 
-def plant_seed(audit: Audit, ballot_set: BallotSet, current: Round, event: Event) -> None:
-    seed, missing = event.data["seed"], frozenset(map(whole, event.data["missing"]))
+def check_own_dice(current: Round) -> None:
+    if current.repeats:
+        raise AuditError(
+            f"Round {current.number} reads the ballots of round {current.repeats.number} again, "
+            "so it takes no dice.",
+            "Get its ballots with ",
+            Action.PULL_LIST("FILE"),
+            ".",
+        )
+
+
+def plant_seed(
+    audit: Audit, ballot_set: BallotSet, event: Event, seed: str, missing: Iterable[int]
+) -> None:
+    """Give the open round this seed."""
+    current = ballot_set.rounds[-1]
     check_seed(audit, ballot_set, seed)
     if not all(draw in current.draws for draw in missing):
         raise AuditError("A draw outside the round is listed as missing from the manifest.")
     audit.seeds.add(seed)
-    current.seed, current.seeding, current.missing, current.piles = seed, event, missing, ()
+    current.seed, current.seeding, current.piles = seed, event, ()
+    current.missing = frozenset(missing)
     current.settle(event)
 
 
 def check_boards(boards: int, ballots: int) -> None:
-    if boards > 1 and boards >= ballots:
+    if boards < 1 or (boards > 1 and boards >= ballots):
         raise AuditError(
-            f"{boards:,} boards are too many for {ballots:,} ballots. "
-            "--boards takes the number of teams who read ballots, not of ballots."
+            f"{boards:,} boards are too many for {ballots:,} ballots."
+            if boards > 1
+            else "A round needs at least one board.",
+            Field.BOARDS,
+            " takes the number of teams who read ballots, not of ballots.",
         )
 
 
-def share_out(audit: Audit, event: Event) -> None:
-    current = current_round(set_of(audit, event.data), event.data)
-    shares = tuple(whole(share) for share in event.data["shares"])
+def share_out(audit: Audit, event: Event, data: ShareOut) -> None:
+    current = current_round(set_of(audit, data), data)
     if current.touched:
         raise AuditError(
             f"Round {current.number} has entries, so its ballots stay with the boards that have "
-            "them. Leave out --boards."
+            "them.",
+            "Leave out ",
+            Field.BOARDS,
+            ".",
         )
-    if sum(shares) != current.to_pull:
+    if sum(data.shares) != current.to_pull:
         raise AuditError("The boards' shares do not add up to the round.")
-    current.piles = shares if len(shares) > 1 else ()
+    current.piles = data.shares if len(data.shares) > 1 else ()
 
 
-def cancel_round(audit: Audit, event: Event) -> None:
-    ballot_set = set_of(audit, event.data)
-    current = current_round(ballot_set, event.data)
+def cancel_round(audit: Audit, event: Event, data: Cancel) -> None:
+    ballot_set = set_of(audit, data)
+    current = current_round(ballot_set, data)
     if current.seed is not None or current.touched:
         raise AuditError(
             f"Round {current.number} has a seed or entries, so it must be finished: dropping a "
             "round whose ballots are known could confirm a wrong result."
         )
-    if not ballot_set.seeded and event.data["none_pulled"] is not True:
+    if not ballot_set.seeded and not data.none_pulled:
         raise AuditError(
-            "A round can be cancelled only if no ballot was chosen for it. "
-            "If that is so, state it with --none-pulled."
+            "A round can be cancelled only if no ballot was chosen for it.",
+            "If that is so, state it with ",
+            Field.NONE_PULLED,
+            ".",
         )
     drop_round(audit, ballot_set)
 

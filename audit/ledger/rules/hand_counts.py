@@ -1,28 +1,28 @@
-"""The rules of a full hand count, and what it shows."""
-
-from collections.abc import Mapping
-from dataclasses import dataclass
-from fractions import Fraction
+"""The rules of a full hand count. What it shows is in audit/contests/counts.py."""
 
 from audit import limits
-from audit.contests.contest import OTHER, WRITE_IN, Contest
-from audit.contests.two_way import TwoWay
+from audit.advice import Action, Field
+from audit.contests.contest import Contest
+from audit.contests.counts import Count
 from audit.errors import AuditError
-from audit.ledger.chain import Data, Event, whole
-from audit.ledger.rules.drawing import drop_round, set_of
-from audit.ledger.state import Audit, HandCount
+from audit.ledger.chain import Event
+from audit.ledger.entries import HandCount
+from audit.ledger.events import Correction, HandCountTotals, StartHandCount
+from audit.ledger.rules.drawing import drop_round
+from audit.ledger.rules.finding import contest_of, set_of
+from audit.ledger.state import Audit
 from audit.names import listed
 
 
-def start_hand_count(audit: Audit, event: Event) -> None:
-    ballot_set = set_of(audit, event.data)
-    contest = ballot_set.contests[event.data["contest"]]
-    if contest.uncontested:
-        raise AuditError(f"{contest.name} is uncontested, so there is nothing to count.")
+def start_hand_count(audit: Audit, event: Event, data: StartHandCount) -> None:
+    ballot_set = set_of(audit, data)
+    contest = contest_of(ballot_set, data.contest)
     if contest.name in ballot_set.hand_counts:
         raise AuditError(
-            f"The hand count of {contest.name} has started. Enter its totals with "
-            "`audit hand-count NAME=VOTES … --ballots COUNTED`."
+            f"The hand count of {contest.name} has started.",
+            "Enter its totals with ",
+            Action.HAND_COUNT,
+            ".",
         )
     ballot_set.hand_counts[contest.name] = None
     if current := ballot_set.open_round:
@@ -32,78 +32,49 @@ def start_hand_count(audit: Audit, event: Event) -> None:
             drop_round(audit, ballot_set)
 
 
-def totals_from(contest: Contest, data: Data) -> tuple[dict[str, int], int, int]:
-    """Return the votes by candidate, the ballots counted, and those not found or undecided."""
-    votes = {name: whole(count) for name, count in data["votes"].items()}
-    counted = whole(data["ballots"], 1)
+def count_from(contest: Contest, data: HandCountTotals | Correction) -> Count:
+    votes, counted = data.votes, data.ballots
+    if votes is None or counted is None or data.lost is None or data.stated is None:
+        raise AuditError("A hand count gives its votes and its ballots.")
     limits.BALLOTS.check(counted, "The hand count")
     if absent := [name for name in contest.names if name not in votes]:
         raise AuditError(f"Give a total for {listed(absent)} too, even if it is 0.")
     if votes.keys() - set(contest.choices):
         raise AuditError(f"The hand count names a choice that is not in {contest.name}.")
-    most = max(votes[c.name] for c in contest.candidates if not c.lump)
+    most = max((n for name, n in votes.items() if name not in contest.lumps), default=0)
     if sum(votes.values()) > counted * contest.votes_allowed or most > counted:
         raise AuditError(
             f"{sum(votes.values()):,} votes cannot come from {counted:,} ballots with "
-            f"{contest.votes_allowed} allowed on each. Check the totals and --ballots."
+            f"{contest.votes_allowed} allowed on each.",
+            "Check the totals and ",
+            Field.BALLOTS,
+            ".",
         )
-    return votes, counted, whole(data["lost"])
-
-
-def enter_hand_count(audit: Audit, event: Event) -> None:
-    ballot_set = set_of(audit, event.data)
-    name = event.data["contest"]
-    if earlier := ballot_set.hand_counts[name]:
-        raise AuditError(
-            f"The hand count of {name} is in entry {earlier.number}. "
-            f"To change it, use `audit correct {earlier.number}`."
-        )
-    votes, counted, lost = totals_from(ballot_set.contests[name], event.data)
-    audit.entries[event.number] = ballot_set.hand_counts[name] = HandCount(
-        number=event.number,
-        ballot_set=ballot_set,
-        contest=name,
+    return Count(
         votes=votes,
-        counted=counted,
-        lost=lost,
-        stated=bool(event.data["stated"]),
+        ballots=counted,
+        lost=data.lost,
+        blank=data.blank,
+        unused=data.unused,
+        stated=data.stated,
     )
 
 
-@dataclass(frozen=True, kw_only=True)
-class CountOutcome:
-    confirmed: bool
-    tied: bool  # Nothing is lost, but a claim lands exactly on its line.
-    overturned: bool  # A claim fails even without the ballots not found.
-    unclear: bool  # A lump, or the write-ins together, may hide a winner.
-    spare: Fraction  # How many of the winners' ballots could go before a claim would fail.
-    not_found: int
-    votes: Mapping[str, int]
-
-
-def judge(contest: Contest, count: HandCount) -> CountOutcome:
-    """Return what the count shows. Ballots short of N count against every claim."""
-    not_found = max(contest.ballots - count.counted, count.lost)
-    votes = dict(count.votes)
-    if isinstance(contest.rule, TwoWay):
-        votes[OTHER] = count.counted - votes[contest.names[0]]
-    groups = {WRITE_IN, *(candidate.name for candidate in contest.candidates if candidate.lump)}
-    claims, leads, overturned, unclear = contest.claims, [], False, False
-    for claim in claims:
-        # A ballot with votes for both sides adds to both totals, which leaves the lead as it is.
-        w, l = (sum(votes.get(name, 0) for name in side) for side in (claim.winner, claim.loser))
-        leads.append(w - (l + not_found) * claim.share / (1 - claim.share))
-        if not contest.rule.line(contest) and claim.loser <= groups:
-            unclear |= w <= l
-        else:
-            overturned |= w < claim.share * (w + l)
-    return CountOutcome(
-        # A reported tie names no winner to confirm, whichever way the count goes.
-        confirmed=min(leads) > 0 and all(claim.testable for claim in claims),
-        tied=min(leads) == 0,
-        overturned=overturned,
-        unclear=unclear,
-        spare=min(leads),
-        not_found=not_found,
-        votes=votes,
+def enter_hand_count(audit: Audit, event: Event, data: HandCountTotals) -> None:
+    ballot_set = set_of(audit, data)
+    contest = contest_of(ballot_set, data.contest)
+    if contest.name not in ballot_set.hand_counts:
+        raise AuditError(f"The hand count of {contest.name} has not started.")
+    if earlier := ballot_set.hand_counts[contest.name]:
+        raise AuditError(
+            f"The hand count of {contest.name} is in entry {earlier.number}.",
+            "To change it, use ",
+            Action.CORRECT(earlier.number),
+            ".",
+        )
+    audit.entries[event.number] = ballot_set.hand_counts[contest.name] = HandCount(
+        number=event.number,
+        ballot_set=ballot_set,
+        contest=contest.name,
+        count=count_from(contest, data),
     )

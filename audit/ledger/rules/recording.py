@@ -1,37 +1,39 @@
 """The rules of recording: no ballot twice, none left out, and no round past its size."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from audit.advice import Action, Field
 from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, Marks, tidy_marks
 from audit.errors import AuditError
-from audit.ledger.chain import Data, Event, whole
-from audit.ledger.rules.drawing import current_round, set_of
-from audit.ledger.state import Audit, BallotEntry, BallotSet, Counts, Round, TallyEntry
+from audit.ledger.chain import Event
+from audit.ledger.entries import BallotEntry, TallyEntry
+from audit.ledger.events import AtBoard, Ballot, Tally, TallyLine
+from audit.ledger.rounds import Counts, Round, Way
+from audit.ledger.rules.finding import current_round, set_of
+from audit.ledger.state import Audit, BallotSet
 
 
-def counts_data(counts: Counts) -> list[Data]:
-    return [{"marks": list(marks), "ballots": n} for marks, n in sorted(counts.items()) if n]
+def lines_from(counts: Counts) -> tuple[TallyLine, ...]:
+    return tuple(TallyLine(marks=marks, ballots=n) for marks, n in sorted(counts.items()) if n)
 
 
-def counts_from(contest: Contest, data: list[Data]) -> Counter[Marks]:
+def counts_from(contest: Contest, lines: Iterable[TallyLine]) -> Counter[Marks]:
     counts: Counter[Marks] = Counter()
-    for row in data:
-        counts[tidy_marks(contest, row["marks"])] += whole(row["ballots"], 1)
+    for line in lines:
+        counts[tidy_marks(contest, line.marks)] += line.ballots
     if not counts:
-        raise AuditError("The tally holds no ballots. Give the counts as NAME=COUNT.")
+        raise AuditError("The tally holds no ballots.", "Give the counts.")
     return counts
 
 
-def marks_data(marks: Mapping[str, Marks]) -> Data:
-    return {name: list(each) for name, each in marks.items()}
-
-
-def marks_from(ballot_set: BallotSet, current: Round, data: Data) -> dict[str, Marks]:
+def marks_from(
+    ballot_set: BallotSet, current: Round, given: Mapping[str, Marks]
+) -> dict[str, Marks]:
     """Return one ballot's marks by contest."""
     marks = {}
-    for name, each in data.items():
+    for name, each in given.items():
         _check_read(current, name)
         marks[name] = tidy_marks(ballot_set.contests[name], each)
     if not marks:
@@ -39,17 +41,19 @@ def marks_from(ballot_set: BallotSet, current: Round, data: Data) -> dict[str, M
     return marks
 
 
-def round_to_fill(ballot_set: BallotSet, data: Data) -> Round:
+def round_to_fill(ballot_set: BallotSet, data: AtBoard) -> Round:
     current = current_round(ballot_set, data)
     if current.seed is None and ballot_set.seeded:
         raise AuditError(
-            f"Round {current.number} waits for its dice. Roll them, and give the digits with "
-            "`audit draw --seed DIGITS`."
+            f"Round {current.number} waits for its dice.",
+            "Roll them, and give the digits with ",
+            Action.SEED("DIGITS"),
+            ".",
         )
-    if whole(data["board"], 1) > (len(current.piles) or 1):
+    if data.board > (len(current.piles) or 1):
         raise AuditError(
-            f"There is no board {data['board']}: round {current.number} has "
-            f"{len(current.boards)}. Check the number on the tally sheet."
+            f"There is no board {data.board}: round {current.number} has {len(current.boards)}.",
+            "Check the number on the tally sheet.",
         )
     return current
 
@@ -57,20 +61,22 @@ def round_to_fill(ballot_set: BallotSet, data: Data) -> Round:
 def _check_read(current: Round, contest: str) -> None:
     if contest not in current.counts:
         raise AuditError(
-            f"Round {current.number} does not read {contest}. "
-            "Name it with `audit draw --contest` when you open the next round."
+            f"Round {current.number} does not read {contest}.",
+            "Name it with ",
+            Field.CONTEST,
+            " when you open the next round.",
         )
 
 
-def _share_name(current: Round, board: int) -> str:
+def _pile_name(current: Round, board: int) -> str:
     return f"Board {board}'s share" if current.piles else f"Round {current.number}"
 
 
-def check_one_way(current: Round, contest: str, board: int, way: str) -> None:
-    other = "ballot" if way == "tally" else "tally"
+def check_one_way(current: Round, contest: str, board: int, way: Way) -> None:
+    other: Way = "ballot" if way == "tally" else "tally"
     if current.by_pile[contest, board, other]:
         raise AuditError(
-            f"{_share_name(current, board)} is being entered by {other}, and a {way} as well "
+            f"{_pile_name(current, board)} is being entered by {other}, and a {way} as well "
             f"could count a ballot twice. Go on by {other}, or void those entries."
         )
 
@@ -78,7 +84,7 @@ def check_one_way(current: Round, contest: str, board: int, way: str) -> None:
 def check_fit(entry: TallyEntry, counts: Counts, *, replacing: int = 0) -> None:
     """Refuse a tally that its share of the round has no room for."""
     current, total = entry.round, sum(counts.values())
-    share, name = current.pile(entry.board), _share_name(current, entry.board)
+    share, name = current.pile(entry.board), _pile_name(current, entry.board)
     left = share - current.entered_by(entry.contest, entry.board) + replacing
     check_one_way(current, entry.contest, entry.board, "tally")
     if not left:
@@ -87,8 +93,10 @@ def check_fit(entry: TallyEntry, counts: Counts, *, replacing: int = 0) -> None:
             e.number for e in taken if (e.contest, e.board) == (entry.contest, entry.board)
         )
         raise AuditError(
-            f"{name} is already entered for {entry.contest}, in entry {earlier}. "
-            f"To change it, use `audit correct {earlier}`."
+            f"{name} is already entered for {entry.contest}, in entry {earlier}.",
+            "To change it, use ",
+            Action.CORRECT(earlier),
+            ".",
         )
     if entry.ballot_set.contests[entry.contest].votes_allowed > 1 and total != share:
         raise AuditError(
@@ -108,7 +116,7 @@ def count_in(entry: TallyEntry, sign: int) -> None:
         _add(entry, entry.contest, marks, sign * count, "tally")
 
 
-def _add(entry: TallyEntry | BallotEntry, contest: str, marks: Marks, count: int, way: str) -> None:
+def _add(entry: TallyEntry | BallotEntry, contest: str, marks: Marks, count: int, way: Way) -> None:
     current = entry.round
     current.counts[contest][marks] += count
     current.entered[contest] += count
@@ -137,18 +145,17 @@ def _check_not_found(entry: TallyEntry) -> None:
             )
 
 
-def record_tally(audit: Audit, event: Event) -> None:
-    data = event.data
+def record_tally(audit: Audit, event: Event, data: Tally) -> None:
     ballot_set = set_of(audit, data)
     current = round_to_fill(ballot_set, data)
-    _check_read(current, data["contest"])
+    _check_read(current, data.contest)
     entry = TallyEntry(
         number=event.number,
         ballot_set=ballot_set,
         round=current,
-        contest=data["contest"],
-        board=data["board"],
-        counts=counts_from(ballot_set.contests[data["contest"]], data["counts"]),
+        contest=data.contest,
+        board=data.board,
+        counts=counts_from(ballot_set.contests[data.contest], data.counts),
     )
     check_fit(entry, entry.counts)
     if len(current.contests) > 1:
@@ -170,17 +177,18 @@ def check_found_or_not(
         marks.get(name) != (MISSING,) for name in current.by_ballot(board)
     ):
         raise AuditError(
-            "A ballot not found is not found in every contest, and this one has marks. "
-            "If they were entered in error, change that entry with `audit correct`."
+            "A ballot not found is not found in every contest, and this one has marks.",
+            "If they were entered in error, change that entry with ",
+            Action.CORRECT,
+            ".",
         )
 
 
-def record_ballot(audit: Audit, event: Event) -> None:
-    data = event.data
+def record_ballot(audit: Audit, event: Event, data: Ballot) -> None:
     ballot_set = set_of(audit, data)
     current = round_to_fill(ballot_set, data)
-    draw, board = whole(data["draw"], 1), data["board"]
-    marks = marks_from(ballot_set, current, data["marks"])
+    draw, board = data.draw, data.board
+    marks = marks_from(ballot_set, current, data.marks)
     if not 0 <= draw - current.first_draw < current.size or draw in current.missing:
         raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
     standing = current.ballots.get(draw, {})
@@ -188,8 +196,10 @@ def record_ballot(audit: Audit, event: Event) -> None:
     for name in marks:
         if name in standing:
             raise AuditError(
-                f"Draw {draw} is already entered, in entry {standing[name].number}. "
-                f"To change it, use `audit correct {standing[name].number}`."
+                f"Draw {draw} is already entered, in entry {standing[name].number}.",
+                "To change it, use ",
+                Action.CORRECT(standing[name].number),
+                ".",
             )
         if ballot_set.tallies:
             check_one_way(current, name, board, "ballot")

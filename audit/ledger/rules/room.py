@@ -1,65 +1,69 @@
 """The rules of the audit room: who reads for a board, what each saw, and signing for it."""
 
-from collections.abc import Callable, Mapping
-
-from audit.contests.marks import MISSING, UNDECIDED, show_marks
+from audit.contests.marks import MISSING, UNDECIDED
 from audit.errors import AuditError
-from audit.ledger.chain import Data, Event, whole
-from audit.ledger.room import MEMBERS, Desk, Paper, Reading, SignOff
-from audit.ledger.rules.drawing import set_of
+from audit.ledger.chain import Event
+from audit.ledger.entries import BallotEntry
+from audit.ledger.events import (
+    AtBoard,
+    ByMember,
+    Member,
+    MemberReading,
+    Setting,
+    Signature,
+    SignedOff,
+)
+from audit.ledger.room import Desk, Paper, Reading, SignOff
+from audit.ledger.rounds import Round
+from audit.ledger.rules.finding import set_of
 from audit.ledger.rules.recording import check_found_or_not, marks_from, round_to_fill
-from audit.ledger.state import Audit, BallotEntry, Round
-from audit.names import fold, listed
+from audit.ledger.state import Audit
+from audit.names import fold
 
 LONGEST_NAME = 80
 LONGEST_NOTE = 500
-_SETTINGS = {"double_entry": "Double entry", "observers": "The observers' page"}
 
 
-def _key(data: Data) -> tuple[int, int, int]:
-    return whole(data["set"], 1), whole(data["round"], 1), whole(data["board"], 1)
+def _key(data: AtBoard) -> tuple[int, int, int]:
+    return data.set, data.round, data.board
 
 
-def _seat(audit: Audit, data: Data) -> tuple[Round, Desk, int]:
+def _seat(audit: Audit, data: ByMember) -> tuple[Round, Desk, int]:
     """Return the open round, the board's desk and the member that an event names."""
     current = round_to_fill(set_of(audit, data), data)
     if current.seed is None:
         raise AuditError("A board reads on screen only from a pull list. Roll the dice first.")
-    if whole(data["member"]) not in MEMBERS:
-        raise AuditError("A board has two members.")
-    return current, audit.room.desk(*_key(data)), data["member"]
+    return current, audit.room.desk(*_key(data)), data.member
 
 
-def change_setting(audit: Audit, event: Event) -> None:
-    setting, on = event.data["setting"], event.data["on"]
-    if setting not in _SETTINGS or type(on) is not bool or not audit.sets:
-        raise AuditError("A setting is double entry or the observers' page, on or off.")
-    setattr(audit.room, setting, on)
+def change_setting(audit: Audit, event: Event, data: Setting) -> None:
+    if not audit.sets:
+        raise AuditError("A log begins with a set-up.")
+    setattr(audit.room, data.setting, data.on)
 
 
-def seat_member(audit: Audit, event: Event) -> None:
-    _, desk, member = _seat(audit, event.data)
-    name = event.data["name"]
+def seat_member(audit: Audit, event: Event, data: Member) -> None:
+    _, desk, member = _seat(audit, data)
+    name = data.name
     if not 0 < len(name.strip()) <= LONGEST_NAME:
         raise AuditError(f"Give your name, in at most {LONGEST_NAME} letters.")
     if any(fold(name) == fold(other) for seat, other in desk.names.items() if seat != member):
         raise AuditError("The other member has that name. Give your own, in full.")
     desk.names[member] = name
     desk.signed.discard(member)
-    audit.room.desks[_key(event.data)] = desk
+    audit.room.desks[_key(data)] = desk
 
 
-def add_reading(audit: Audit, event: Event) -> None:
-    data = event.data
+def add_reading(audit: Audit, event: Event, data: MemberReading) -> None:
     current, desk, member = _seat(audit, data)
-    draw, note = whole(data["draw"], 1), data.get("note", "")
+    draw, note = data.draw, data.note
     if member not in desk.names:
         raise AuditError("A member gives their name before reading a ballot.")
     if draw not in current.draws or draw in current.missing:
         raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
     if len(note.strip()) > LONGEST_NOTE:
         raise AuditError(f"The note is too long. Keep it to {LONGEST_NOTE} letters.")
-    marks = marks_from(set_of(audit, data), current, data["marks"])
+    marks = marks_from(set_of(audit, data), current, data.marks)
     check_found_or_not(current, marks)
     if not marks.keys() >= set(current.awaited):
         raise AuditError("A reading covers every contest of its round.")
@@ -77,8 +81,8 @@ def add_reading(audit: Audit, event: Event) -> None:
     current.touched = True
 
 
-def sign(audit: Audit, event: Event) -> None:
-    _, desk, member = _seat(audit, event.data)
+def sign(audit: Audit, event: Event, data: Signature) -> None:
+    _, desk, member = _seat(audit, data)
     if member not in desk.unsigned:
         raise AuditError("That member has nothing to sign for.")
     desk.signed.add(member)
@@ -92,14 +96,15 @@ def _check_as_read(paper: Paper, entry: BallotEntry) -> None:
             raise AuditError(f"Entry {entry.number} is not what the board read.")
 
 
-def sign_off(audit: Audit, event: Event) -> None:
+def sign_off(audit: Audit, event: Event, data: SignedOff) -> None:
     """This follows the board's entries, so that its fingerprint vouches for them."""
-    set_number, round_number, board = key = _key(event.data)
-    last, desk = set_of(audit, event.data).rounds[-1], audit.room.desk(*key)
+    set_number, round_number, board = key = _key(data)
+    rounds, desk = set_of(audit, data).rounds, audit.room.desk(*key)
     members = members_of(desk)
-    if last.number != round_number or not members or desk.unsigned:
+    if len(rounds) != round_number or not members or desk.unsigned:
         raise AuditError("A board signs off its round once all who read for it have signed.")
-    if event.data["members"] != members:
+    last = rounds[-1]
+    if list(data.members) != members:
         raise AuditError("A sign-off names the members who read for the board.")
     if any(last.entered_by(name, board) != last.pile(board) for name in last.awaited):
         raise AuditError(
@@ -121,30 +126,3 @@ def sign_off(audit: Audit, event: Event) -> None:
 
 def members_of(desk: Desk) -> list[str]:
     return list(dict.fromkeys(name for _, name in sorted(desk.read_by)))
-
-
-def _board(event: Event) -> str:
-    return f"Round {event.data['round']}, board {event.data['board']}"
-
-
-def _reading(event: Event) -> str:
-    data = event.data
-    marks = "; ".join(f"{name}: {show_marks(each)}" for name, each in data["marks"].items())
-    note = f" ({data['note']})" if data.get("note") else ""
-    return f"{_board(event)}, member {data['member']} read draw {data['draw']} as {marks}{note}"
-
-
-RULES: Mapping[str, Callable[[Audit, Event], None]] = {
-    "setting": change_setting,
-    "member": seat_member,
-    "reading": add_reading,
-    "signature": sign,
-    "sign-off": sign_off,
-}
-WORDS: Mapping[str, Callable[[Event], str]] = {
-    "setting": lambda e: f"{_SETTINGS[e.data['setting']]} turned {'on' if e.data['on'] else 'off'}",
-    "member": lambda e: f"{_board(e)}: member {e.data['member']} is {e.data['name']}",
-    "reading": _reading,
-    "signature": lambda e: f"{_board(e)}: member {e.data['member']} signed",
-    "sign-off": lambda e: f"{_board(e)} signed off by {listed(e.data['members'])}",
-}

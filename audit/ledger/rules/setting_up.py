@@ -3,87 +3,20 @@
 from fractions import Fraction
 
 from audit import limits
-from audit.contests.contest import Candidate, Contest
-from audit.contests.counting_rule import CountingRule
+from audit.advice import Field
+from audit.contests.contest import Contest
 from audit.contests.marks import OUTCOMES
-from audit.contests.most_votes import MostVotes
-from audit.contests.threshold import Threshold
-from audit.contests.two_way import TwoWay, prior_of
+from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
-from audit.ledger.chain import Data, Event, whole
-from audit.ledger.manifest import PLACES
+from audit.ledger.chain import Event
+from audit.ledger.contests import contest_from
+from audit.ledger.events import FORMAT, SetUp
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 
 HIGHEST_LIMIT = Fraction(1, 4)
 LOWEST_LIMIT = Fraction(1, 10**9)
-
-
-def contest_data(contest: Contest, *, target: bool) -> Data:
-    """Return a contest as it is logged. Fractions are text, since the log holds no floats."""
-    line = contest.rule.line(contest)
-    if isinstance(contest.rule, TwoWay) and contest.rule.threshold is None:
-        line = None
-    return {
-        "name": contest.name,
-        "target": target,
-        "candidates": [
-            {
-                "name": c.name,
-                "reported": c.reported,
-                "party": c.party,
-                "aliases": list(c.aliases),
-                "lump": c.lump,
-            }
-            for c in contest.candidates
-        ],
-        "seats": contest.seats,
-        "votes_allowed": contest.votes_allowed,
-        "two_way": isinstance(contest.rule, TwoWay),
-        "threshold": fraction_text(line[1]) if line else None,
-        "proposal": line and line[0],
-        "write_ins": contest.write_ins,
-        "prior": [repr(float(weight)) for weight in prior_of(contest)],
-    }
-
-
-def _contest(data: Data, ballots: int) -> Contest:
-    candidates = tuple(
-        Candidate(
-            name=str(c["name"]),
-            reported=None if c["reported"] is None else whole(c["reported"]),
-            party=str(c["party"]),
-            aliases=tuple(map(str, c["aliases"])),
-            lump=bool(c["lump"]),
-        )
-        for c in data["candidates"]
-    )
-    alpha, beta = map(float, data["prior"])
-    share = None if data["threshold"] is None else _fraction(data["threshold"])
-    rule: CountingRule = MostVotes()
-    if data["two_way"]:
-        rule = TwoWay(share, (alpha, beta))
-    elif share is not None:
-        rule = Threshold(share, data["proposal"])
-    return Contest(
-        name=str(data["name"]),
-        ballots=ballots,
-        candidates=candidates,
-        seats=whole(data["seats"], 1),
-        votes_allowed=whole(data["votes_allowed"], 1),
-        rule=rule,
-        write_ins=whole(data["write_ins"]),
-    )
-
-
-def fraction_text(share: Fraction) -> str:
-    return f"{share.numerator}/{share.denominator}"
-
-
-def _fraction(text: str) -> Fraction:
-    above, below = text.split("/")  # Fraction(text) would also take "1e999999999".
-    return Fraction(int(above), int(below))
 
 
 def check_limit(limit: Fraction) -> None:
@@ -100,8 +33,12 @@ def check_contest(contest: Contest, rule: StoppingRule) -> None:
         _check_votes(contest)
     elif not isinstance(contest.rule, TwoWay) or rule.method != StoppingRule().method:
         raise AuditError(
-            f"{contest.name}: the {rule.method} method needs the reported totals. "
-            "Give them with --reported or --results."
+            f"{contest.name}: the {rule.method} method needs the reported totals.",
+            "Give them with ",
+            Field.REPORTED,
+            " or ",
+            Field.RESULTS,
+            ".",
         )
     try:
         contest.rule.check(contest)
@@ -130,50 +67,59 @@ def _check_votes(contest: Contest) -> None:
     if votes > ballots * contest.votes_allowed or max(people, default=0) > ballots:
         raise AuditError(
             f"{where}: {votes:,} votes cannot come from {ballots:,} ballots with "
-            f"{contest.votes_allowed} allowed on each. Check the totals and the number of "
-            "ballots, and give --seats or --votes-allowed if a voter may mark several."
+            f"{contest.votes_allowed} allowed on each.",
+            "Check the totals and the number of ballots. If a voter may mark several, give ",
+            Field.SEATS,
+            " or ",
+            Field.VOTES_ALLOWED,
+            ".",
         )
 
 
-def set_up(audit: Audit, event: Event) -> None:
-    data = event.data
-    name, limit = str(data["name"]), _fraction(data["risk_limit"])
-    if data["set"] != len(audit.sets) + 1 or data["method"] not in METHOD_NAMES:
+def set_up(audit: Audit, event: Event, data: SetUp) -> None:
+    if data.set != len(audit.sets) + 1 or data.method not in METHOD_NAMES:
         raise AuditError("The set-up names an unknown method, or is out of order.")
-    if not all(isinstance(data[key], str) for key in ("audit", "version")):
-        raise AuditError("The set-up does not name the audit and the program's version.")
-    if not set(data["places"]) <= set(PLACES):
-        raise AuditError("The set-up names a kind of place that no batch has.")
-    if any(fold(each.name) == fold(name) for each in audit.sets):
-        raise AuditError(f'There is already a set of ballots "{name}". Name this one with --set.')
-    check_limit(limit)
-    rule = StoppingRule(limit=float(limit), method=data["method"])
-    listed, cast = data["manifest_ballots"], data["ballots_cast"]
-    ballots = max(whole(count) for count in (listed, cast, 0) if count is not None)
-    if not ballots or listed == 0:
+    if data.format > FORMAT:
+        raise AuditError(f"The set-up is in format {data.format}, of a later release.")
+    if any(fold(each.name) == fold(data.name) for each in audit.sets):
         raise AuditError(
-            "There are no ballots to sample. Give --manifest, or --ballots with the number cast: "
-            "votes alone do not say how many there are."
+            f'There is already a set of ballots "{data.name}".',
+            "Name this one with ",
+            Field.SET,
+            ".",
         )
-    limits.BALLOTS.check(ballots, name)
-    limits.CONTESTS.check(len(data["contests"]) + sum(len(s.contests) for s in audit.sets), name)
-    contests = {each["name"]: _contest(each, ballots) for each in data["contests"]}
-    if not contests or len({fold(name) for name in contests}) < len(data["contests"]):
+    check_limit(limit := Fraction(data.risk_limit))
+    rule = StoppingRule(limit=float(limit), method=data.method)
+    ballots = max(data.manifest_ballots or 0, data.ballots_cast or 0)
+    if not ballots:
+        raise no_ballots()
+    limits.BALLOTS.check(ballots, data.name)
+    earlier = sum(len(each.contests) for each in audit.sets)
+    limits.CONTESTS.check(len(data.contests) + earlier, data.name)
+    contests = {each.name: contest_from(each, ballots) for each in data.contests}
+    if not contests or len({fold(name) for name in contests}) < len(data.contests):
         raise AuditError("Each contest needs a name of its own.")
     for contest in contests.values():
         check_contest(contest, rule)
     audit.sets.append(
         BallotSet(
-            number=data["set"],
-            name=name,
+            set_up=data,
+            setting_up=event,
             rule=rule,
             ballots=ballots,
-            manifest_ballots=listed,
-            ballots_cast=cast,
-            batches=whole(data["batches"], 1),
             contests=contests,
-            targets=frozenset(each["name"] for each in data["contests"] if each["target"]),
-            setting_up=event,
+            targets=frozenset(each.name for each in data.contests if each.target),
             room=audit.room,
         )
+    )
+
+
+def no_ballots() -> AuditError:
+    return AuditError(
+        "There are no ballots to sample, and votes alone do not say how many there are.",
+        "Give ",
+        Field.MANIFEST,
+        ", or the number cast with ",
+        Field.BALLOTS,
+        ".",
     )

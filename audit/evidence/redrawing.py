@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from audit.designs import design_of
 from audit.errors import Mismatch
 from audit.ledger.manifest import Batch, digest_of, locate_in
-from audit.ledger.pulling import Pull, Pulls, missing_draws, numbers_drawn, pull_list
+from audit.ledger.pulling import Pull, Pulls, missing_draws, pull_list
 from audit.ledger.state import Audit, BallotSet
 
 Batches = Mapping[int, Sequence[Batch]]  # By the set's number.
 
 
 def _check_batches(ballot_set: BallotSet, batches: Sequence[Batch]) -> None:
-    if digest_of(batches) != ballot_set.setting_up.data["batches_sha256"]:
+    if digest_of(batches) != ballot_set.set_up.batches_sha256:
         raise Mismatch(f"The batches of {ballot_set.name} are not those frozen at set-up.")
     counts = [batch.ballots for batch in batches]
     totals = ballot_set.batches, ballot_set.listed_ballots
@@ -25,8 +26,8 @@ def redraw(audit: Audit, batches: Batches) -> Pulls:
     for ballot_set in audit.sets:
         own = batches.get(ballot_set.number, ())
         _check_batches(ballot_set, own)
-        numbers = numbers_drawn(ballot_set, ballot_set.rounds[-1]) if ballot_set.rounds else []
         for each in ballot_set.rounds:
+            numbers = design_of(ballot_set).numbers(each)
             if each.seed and each.missing != set(missing_draws(ballot_set, each, numbers)):
                 raise Mismatch(f"Round {each.number}'s seed picks other ballots past the manifest.")
             listed = pull_list(ballot_set, each, numbers, partial(locate_in, own))

@@ -1,0 +1,56 @@
+"""What has been entered and can be corrected. Each entry holds its latest values."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from audit.contests.counts import Count
+from audit.contests.marks import Marks
+from audit.ledger.chain import Event
+from audit.ledger.rounds import Counts, Round, RoundRead
+
+if TYPE_CHECKING:
+    from audit.ledger.state import BallotSet
+
+
+@dataclass(kw_only=True, eq=False, slots=True)
+class Entry:
+    number: int
+    ballot_set: "BallotSet"
+    voided: bool = False
+
+
+@dataclass(kw_only=True, eq=False, slots=True)
+class RoundEntry(Entry):
+    """By itself, a round's size and seed."""
+
+    round: Round
+
+
+@dataclass(kw_only=True, eq=False, slots=True)
+class TallyEntry(RoundEntry):
+    contest: str
+    board: int
+    counts: Counts
+
+
+@dataclass(kw_only=True, eq=False, slots=True)
+class BallotEntry(RoundEntry):
+    draw: int
+    board: int
+    marks: dict[str, Marks]
+    corrected: int = 0  # The number of its latest correction.
+
+
+@dataclass(kw_only=True, eq=False, slots=True)
+class HandCount(Entry):
+    contest: str
+    count: Count
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revision:
+    """A change to a contest's readings in a round that had closed, and its sample until then."""
+
+    event: Event
+    round: int
+    before: tuple[RoundRead, ...]

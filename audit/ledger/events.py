@@ -1,0 +1,234 @@
+"""What each kind of event holds. docs/evidence-format.md describes them for other verifiers.
+
+A released log must always decode. So a field is never renamed or removed, and a new one has a
+default. A field at its default is left out of the log.
+"""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta, Struct
+
+from audit.contests.marks import Marks
+
+FORMAT = 2  # Of the log and the evidence that this release writes.
+
+Whole = Annotated[int, Meta(ge=0)]
+Number = Annotated[int, Meta(ge=1)]
+FractionText = Annotated[str, Meta(pattern=r"\A[0-9]{1,60}/[1-9][0-9]{0,60}\Z")]
+FloatText = Annotated[str, Meta(pattern=r"\A[0-9]{1,20}(\.[0-9]{1,30})?(e[+-][0-9]{1,3})?\Z")]
+SettingName = Literal["double_entry", "observers"]
+PlaceName = Literal["manifest", "container", "location", "tabulator"]
+
+
+class Logged(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Any part of an event. The log holds no floats, so fractions are text."""
+
+
+class Data(Logged):
+    """The whole of one event's data."""
+
+    kind: ClassVar[str]
+
+
+class InSet(Data, kw_only=True):
+    set: Number
+
+
+class InRound(InSet, kw_only=True):
+    round: Number
+
+
+class AtBoard(InRound, kw_only=True):
+    board: Number
+
+
+class ByMember(AtBoard, kw_only=True):
+    member: Annotated[int, Meta(ge=1, le=2)]
+
+
+class LoggedCandidate(Logged, kw_only=True):
+    name: str
+    reported: Whole | None
+    party: str
+    aliases: tuple[str, ...]
+    lump: bool
+
+
+class LoggedContest(Logged, kw_only=True):
+    name: str
+    target: bool
+    candidates: tuple[LoggedCandidate, ...]
+    seats: Number
+    votes_allowed: Number
+    two_way: bool
+    threshold: FractionText | None
+    proposal: str | None
+    write_ins: Whole
+    prior: tuple[FloatText, FloatText]
+
+
+class LoggedInput(Logged, kw_only=True):
+    role: str
+    name: str
+    sha256: str
+
+
+class LoggedPoll(Logged, kw_only=True):
+    yes: Whole
+    asked: Number
+
+
+class LoggedForecast(Logged, kw_only=True):
+    mean: FloatText
+    sd: FloatText
+    polls: tuple[LoggedPoll, ...]
+
+
+class SetUp(InSet, kw_only=True):
+    kind = "set-up"
+    name: str
+    audit: str
+    version: str
+    risk_limit: FractionText
+    method: str
+    manifest_ballots: Number | None
+    ballots_cast: Whole | None
+    batches: Number
+    batches_sha256: str
+    places: tuple[PlaceName, ...]
+    inputs: tuple[LoggedInput, ...]
+    contests: tuple[LoggedContest, ...]
+    forecast: LoggedForecast | None
+    simulated: bool
+    credit: str
+    format: Number = 1
+    # What the official said of the files, as pairs of an option and its value, so that a verifier
+    # can read them again in the same way.
+    options: tuple[tuple[str, str], ...] = ()
+    notes: tuple[str, ...] = ()  # What was set aside or assumed, in words.
+
+
+class OpenRound(InRound, kw_only=True):
+    kind = "round"
+    size: Number
+    committed: bool
+    contests: tuple[str, ...]
+    chance: FloatText | None = None  # That it was sized for.
+    repeats: Number | None = None  # An earlier round, whose ballots these contests skipped.
+
+
+class Seed(InRound, kw_only=True):
+    kind = "seed"
+    seed: str
+    missing: tuple[Number, ...]  # Draws past the manifest's end.
+
+
+class ShareOut(InRound, kw_only=True):
+    kind = "boards"
+    shares: tuple[Whole, ...]
+
+
+class Cancel(InRound, kw_only=True):
+    kind = "cancel"
+    none_pulled: bool
+
+
+class TallyLine(Logged, kw_only=True):
+    marks: Marks
+    ballots: Number
+
+
+class Tally(AtBoard, kw_only=True):
+    kind = "tally"
+    contest: str
+    counts: tuple[TallyLine, ...]
+
+
+class Ballot(AtBoard, kw_only=True):
+    kind = "ballot"
+    draw: Number
+    marks: dict[str, Marks]
+    note: str = ""
+
+
+class StartHandCount(InSet, kw_only=True):
+    kind = "hand-count-start"
+    contest: str
+
+
+class HandCountTotals(InSet, kw_only=True):
+    kind = "hand-count"
+    contest: str
+    votes: dict[str, Whole]
+    ballots: Number  # Read and decided.
+    lost: Whole  # Entered as not found or undecided.
+    stated: bool  # Whether the number of ballots was given, and not added up from the totals.
+    blank: Whole = 0  # Ballots with no valid vote.
+    unused: Whole = 0  # Votes not used on partly marked ballots.
+
+
+class Change(Data, kw_only=True):
+    entry: Number
+    reason: str
+
+
+class Void(Change, kw_only=True):
+    kind = "void"
+
+
+class Correction(Change, kw_only=True):
+    """It holds the new values for its entry's kind, and no others."""
+
+    kind = "correction"
+    # A tally's, a ballot's, and an uncommitted round's:
+    counts: tuple[TallyLine, ...] | None = None
+    marks: dict[str, Marks] | None = None
+    size: Number | None = None
+    # A seed's:
+    seed: str | None = None
+    missing: tuple[Number, ...] | None = None
+    none_pulled: bool | None = None
+    # A hand count's:
+    votes: dict[str, Whole] | None = None
+    ballots: Number | None = None
+    lost: Whole | None = None
+    stated: bool | None = None
+    blank: Whole = 0
+    unused: Whole = 0
+
+
+class Setting(Data, kw_only=True):
+    kind = "setting"
+    setting: SettingName
+    on: bool
+
+
+class Member(ByMember, kw_only=True):
+    kind = "member"
+    name: str
+
+
+class MemberReading(ByMember, kw_only=True):
+    kind = "reading"
+    draw: Number
+    marks: dict[str, Marks]
+    note: str = ""
+
+
+class Signature(ByMember, kw_only=True):
+    kind = "signature"
+
+
+class SignedOff(AtBoard, kw_only=True):
+    kind = "sign-off"
+    members: tuple[str, ...]
+
+
+KINDS: dict[str, type[Data]] = {
+    each.kind: each
+    for each in (
+        *(SetUp, OpenRound, Seed, ShareOut, Cancel, Tally, Ballot),
+        *(StartHandCount, HandCountTotals, Void, Correction),
+        *(Setting, Member, MemberReading, Signature, SignedOff),
+    )
+}

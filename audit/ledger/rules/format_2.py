@@ -1,0 +1,121 @@
+"""The refusals that format 2 added.
+
+They hold for every new entry, and for the whole of a log that began in format 2. They are kept
+apart because a log that began in format 1 may break them, and must still open.
+"""
+
+from audit.advice import Action, Field
+from audit.contests.contest import Contest
+from audit.contests.counts import Count, CountOutcome, narrowest_lead
+from audit.contests.marks import BLANK
+from audit.contests.words import spelling
+from audit.errors import AuditError
+from audit.ledger import events
+from audit.ledger.entries import BallotEntry, Entry, HandCount, RoundEntry, TallyEntry
+from audit.ledger.rules.drawing import SEED_DIGITS
+from audit.ledger.rules.finding import contest_of, find_entry, set_of
+from audit.ledger.rules.hand_counts import count_from
+from audit.ledger.state import Audit, BallotSet
+from audit.numerals import plural
+
+_DIFFERENT_DIGITS = 5  # Twenty rolls give fewer about twice in a million times.
+
+
+def check_format_2(audit: Audit, data: events.Data) -> None:
+    if isinstance(data, events.Ballot):  # Nearly every entry of a long log.
+        return
+    match data:
+        case events.OpenRound(repeats=None):
+            _check_none_skipped(set_of(audit, data), data)
+        case events.Seed():
+            _check_dice(data.seed)
+        case events.HandCountTotals():
+            contest = contest_of(set_of(audit, data), data.contest)
+            _check_accounted_for(contest, count_from(contest, data))
+        case events.Correction():
+            _check_correction(find_entry(audit, data.entry), data)
+        case events.Void():
+            _check_void(find_entry(audit, data.entry))
+
+
+def _check_none_skipped(ballot_set: BallotSet, data: events.OpenRound) -> None:
+    for name in data.contests:
+        if skipped := ballot_set.skipped(name):
+            raise AuditError(
+                f"{name} skipped round {skipped[0].number}, and must have those ballots read for "
+                "it before any others."
+            )
+
+
+def _check_dice(seed: str) -> None:
+    if seed.isdigit() and len(seed) >= SEED_DIGITS and len(set(seed)) < _DIFFERENT_DIGITS:
+        raise AuditError(
+            f"{seed} has fewer than {_DIFFERENT_DIGITS} different digits, which dice would not "
+            "give. Anyone could have known such a seed beforehand.",
+            "Roll a ten-sided die in public, and give the digits that it shows.",
+        )
+
+
+def _check_correction(entry: Entry, data: events.Correction) -> None:
+    if isinstance(entry, HandCount):
+        contest = entry.ballot_set.contests[entry.contest]
+        _check_accounted_for(contest, count_from(contest, data))
+    elif isinstance(entry, RoundEntry) and data.seed is not None:
+        if entry.round.replaced_seeds:
+            raise AuditError(
+                f"Round {entry.round.number}'s seed has been corrected once, so that seed stands. "
+                "Otherwise someone could try seeds until they liked the ballots.",
+                "Finish the round with the ballots that it picked.",
+            )
+        _check_dice(data.seed)
+
+
+def _check_void(entry: Entry) -> None:
+    if not isinstance(entry, TallyEntry | BallotEntry):
+        return
+    if entry.round.closed and not entry.ballot_set.seeded:
+        raise AuditError(
+            f"Round {entry.round.number} has closed, and no dice say which ballots it held. To "
+            "enter it afresh would give the contest a second try.",
+            "Give the right values with ",
+            Action.CORRECT(entry.number),
+            ".",
+        )
+
+
+def _check_accounted_for(contest: Contest, count: Count) -> None:
+    """A digit dropped or doubled in a hand count must never decide it."""
+    outcome = CountOutcome(contest, count)
+    gap, counted = outcome.unexplained, count.ballots + count.lost
+    if gap < 0:
+        raise AuditError(
+            f"The totals and blanks need more than the {counted:,} ballots counted.",
+            "Check them, and ",
+            Field.BALLOTS,
+            ".",
+        )
+    lead = narrowest_lead(
+        contest, contest.rule.with_blanks(contest, count.votes, count.ballots - gap)
+    )
+    changes_winner = gap >= lead
+    changes_verdict = lead - gap <= outcome.not_found < lead
+    if gap and (changes_winner or changes_verdict):
+        unused = ", and the votes not used on partly marked ballots as unused"
+        raise AuditError(
+            f"The totals leave {plural(gap, 'vote')} unexplained on the {counted:,} ballots "
+            "counted, which is enough to change the outcome.",
+            "Check each total, and ",
+            Field.BALLOTS,
+            ". Give any write-ins too, and the ballots with no valid vote as ",
+            spelling(contest, (BLANK,)),
+            unused if contest.votes_allowed > 1 else "",
+            ".",
+        )
+    if outcome.surplus >= lead and outcome.result and not count.stated:
+        raise AuditError(
+            f"The totals add up to {counted:,} ballots, but there are {contest.ballots:,}, and the "
+            "difference decides the result.",
+            "Check them. If they are right, state the number counted with ",
+            Field.BALLOTS("N"),
+            ".",
+        )

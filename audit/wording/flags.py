@@ -1,0 +1,94 @@
+"""What must stand beside a verdict, wherever it is shown."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from audit.contests.counts import narrowest_lead
+from audit.findings.conflicts import entries_in_conflict
+from audit.findings.figures import Figures
+from audit.findings.format_1 import format_1_verdict
+from audit.names import listed
+from audit.numerals import plural, show_risk
+from audit.wording.verdicts import LABELS
+
+# Boards mend a slip or two in any round. Taking back this much of one may be a second try.
+_MUCH_OF_A_ROUND = Fraction(1, 10)
+_SLIPS = 2
+
+
+def flags_of(figures: Figures) -> list[str]:
+    flags = [*_seeds(figures), *_conflicts(figures), *_format_1(figures)]
+    if figures.counting_by_hand:
+        return [*flags, *_recounts(figures)]
+    if figures.verdict == "confirmed":
+        return [*flags, *_revisions(figures), *_taken_back(figures)]
+    return flags
+
+
+def _seeds(figures: Figures) -> Iterator[str]:
+    for each in figures.ballot_set.rounds:
+        if each.replaced_seeds:
+            yield (
+                f"Round {each.number}'s seed was corrected from {listed(each.replaced_seeds)} to "
+                f"{each.seed}, on the official's statement that no ballot had been pulled."
+            )
+
+
+def _conflicts(figures: Figures) -> Iterator[str]:
+    if disputed := entries_in_conflict(figures.ballot_set, figures.contest.name):
+        entries = plural(len(disputed), "entry", "entries")
+        yield (
+            f"A board read something else on screen than {entries} made another way, the first "
+            f"being entry {disputed[0]}. Those entries count. "
+            "Check them against the paper."
+        )
+
+
+def _recounts(figures: Figures) -> Iterator[str]:
+    if figures.hand_count:
+        for event in figures.ballot_set.recounts.get(figures.contest.name, []):
+            yield f"The hand count was corrected, in entry {event.number}."
+
+
+def _revisions(figures: Figures) -> Iterator[str]:
+    if figures.revisions:
+        worst, risk = max(figures.revisions, key=lambda pair: pair[1])
+        yield (
+            f"This confirmation follows {plural(len(figures.revisions), 'correction')} to a "
+            f"closed round. Before entry {worst.event.number} changed round {worst.round}, "
+            f"the risk stood at {show_risk(risk)}."
+        )
+
+
+def _taken_back(figures: Figures) -> Iterator[str]:
+    for each in figures.rounds:
+        readings = each.taken_back[figures.contest.name]
+        if readings > _SLIPS and readings > _MUCH_OF_A_ROUND * each.size:
+            yield (
+                f"This confirmation follows corrections to round {each.number} while it was open: "
+                f"{readings:,} readings were voided or changed, in a round of {each.size:,}."
+            )
+
+
+def _format_1(figures: Figures) -> Iterator[str]:
+    """Say where the release that began the audit would have judged it otherwise."""
+    ballot_set, contest = figures.ballot_set, figures.contest
+    if ballot_set.set_up.format > 1 or any(each.repeats for each in ballot_set.rounds):
+        return
+    release, count = f"release {ballot_set.set_up.version}", figures.hand_count
+    if count and count.unexplained and count.unexplained >= narrowest_lead(contest, count.votes):
+        yield (
+            f"The hand count leaves {plural(count.unexplained, 'vote')} unexplained, enough to "
+            f"change the outcome. They may be blanks, which {release} did not log. Check the "
+            "totals, and correct the entry to give the blanks."
+        )
+    then = format_1_verdict(figures)
+    if then.verdict == figures.verdict:
+        return
+    if then.verdict == "uncontested":
+        why = "it did not audit a candidate against the write-ins alone"
+    elif then.sampled != figures.sampled:
+        why = "it counted rounds that came after one that this contest had skipped"
+    else:
+        why = "it kept a confirmation even when later ballots stood against it"
+    yield f'Under {release} the verdict was "{LABELS[then.verdict]}", because {why}.'
