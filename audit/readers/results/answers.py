@@ -7,17 +7,8 @@ from typing import Any
 from audit.advice import Field
 from audit.errors import AuditError
 from audit.names import fold, listed, pick
+from audit.readers.results.labels import TREATMENTS
 
-# What a row or a column may be said to count.
-TREATMENTS: Mapping[str, str] = {
-    "candidate": "a candidate or an answer on the ballot",
-    "others": "several candidates' votes together",
-    "write-ins": "write-in votes",
-    "blank": "ballots or votes that were left blank",
-    "rejected": "rejected ballots",
-    "total": "a total of the other figures",
-    "ignore": "nothing that the audit needs",
-}
 EVERY_CONTEST = ""
 
 Pairs = tuple[tuple[str, str], ...]
@@ -33,6 +24,9 @@ class Answers:
     primary: bool | None = None
     seats: ByContest = ()
     votes_allowed: ByContest = ()
+
+    def treatments(self) -> dict[str, str]:
+        return {fold(label): treatment for label, treatment in self.treat}
 
     def as_data(self) -> dict[str, Any]:
         """Return the answers as JSON holds them."""

@@ -33,6 +33,10 @@ _PARTIES = (
 )
 _SPELLINGS = {words(name): party[:2] for party in _PARTIES for name in party}
 _KNOWN_AS = re.compile(r"\((?:commonly |also )?known as ([^()]*)\)?", re.I)
+_NO_PARTY = re.compile(
+    r"|i|ind|indep\w*( .*)?|non ?partisan|non?|np|npa|npp|none( .*)?|no (party|desc|affil).*"
+    r"|una|unaffiliated|others?|oth|w|wi|wri|write ?in|na|n a"
+)
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "party"})
 
 
@@ -90,6 +94,14 @@ def is_party(name: str) -> bool:
     return bool(_party_names(name))
 
 
+@lru_cache(maxsize=4096)
+def party_key(party: str) -> str:
+    """Return a key that a party's spellings share, or "" for a label such as Independent."""
+    if _NO_PARTY.fullmatch(words(party)):
+        return ""
+    return fold(next(iter(_party_names(party)), party))
+
+
 def as_candidates(votes: Mapping[Person, int]) -> list[Candidate]:
     """Give each a name of their own: namesakes are told apart by party."""
     uses = Counter(fold(who.name) for who in votes)
@@ -109,6 +121,7 @@ def _tidy(text: str) -> str:
     return " ".join(text.replace("\0", " ").split())  # Fixed-width exports pad with NULs.
 
 
+@lru_cache(maxsize=65_536)
 def _party_names(party: str) -> tuple[str, ...]:
     return _SPELLINGS.get(re.sub(r"^the | party( candidate)?$", "", words(party)), ())
 

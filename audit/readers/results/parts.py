@@ -4,44 +4,85 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
+from audit.advice import Field
+from audit.errors import AuditError
 from audit.readers.results.candidates import Person, is_misspelling, name_key
-from audit.readers.results.tally import Tally
+from audit.readers.results.lines import ResultRow
+from audit.readers.results.sums import Sums
+
+Slate = tuple[ResultRow, dict[Person, int]]  # A part's first row, and its candidates' votes.
 
 _LEADERS = 20  # Only these candidates are compared in pairs.
+_MINOR_SHARE = 0.05  # Of the leader's votes. A write-in with fewer may be listed in few places.
 
 
-def part_problems(tally: Tally, wide: bool) -> Iterator[str]:
-    slates = tally.slates()
+def part_problems(sums: Sums) -> Iterator[AuditError]:
+    slates = [(part.first_row, votes) for part in sums.parts.values() if (votes := part.choices())]
     if len(slates) < 2:
         return
+    added = _added(slates)
+    yield from _same_file_twice(slates)
+    if not sums.totals:
+        yield from _unlabelled_total(slates, added)
+    yield from _empty_cells(slates, added)
+    yield from _never_side_by_side(slates, added)
+
+
+def _added(slates: list[Slate]) -> Counter[Person]:
     added: Counter[Person] = Counter()
-    by_file: dict[str, Counter[Person]] = defaultdict(Counter)
-    stands_in: dict[str, set[int]] = defaultdict(set)
-    for number, (entry, slate) in enumerate(slates):
-        added.update(slate)
-        by_file[entry.file].update(slate)
-        for who in slate:
-            stands_in[name_key(who.name)].add(number)
-    if len({frozenset(votes.items()) for votes in by_file.values()}) < len(by_file):
-        yield "two files give the same votes for it. Give only one of them."
-    voted = [(entry, slate) for entry, slate in slates if any(slate.values())]
-    for entry, slate in voted:
-        is_sum = all(2 * slate.get(who, 0) == count for who, count in added.items())
-        if is_sum and len(voted) > 2 and not tally.has_total:
-            yield (
-                f"{entry.where} equals all the other parts together. If it is their sum, "
-                'label it "Total"; if not, add a row of totals at the end.'
+    for _, votes in slates:
+        added.update(votes)
+    return added
+
+
+def _same_file_twice(slates: list[Slate]) -> Iterator[AuditError]:
+    by_file: dict[str, list[Slate]] = defaultdict(list)
+    for slate in slates:
+        by_file[slate[0].layout.file].append(slate)
+    if len(by_file) == 1:
+        return
+    if len({frozenset(_added(own).items()) for own in by_file.values()}) < len(by_file):
+        yield AuditError("two files give the same votes for it.", "Give only one of them.")
+
+
+def _unlabelled_total(slates: list[Slate], added: Counter[Person]) -> Iterator[AuditError]:
+    voted = [(row, votes) for row, votes in slates if any(votes.values())]
+    if len(voted) < 3:  # Two parts may well be equal.
+        return
+    for row, votes in voted:
+        if all(2 * votes.get(who, 0) == count for who, count in added.items()):
+            yield AuditError(
+                f"{row.where} equals all the other parts together.",
+                'If it is their sum, label it "Total". If not, add a row of totals at the end.',
             )
-        if wide and (missing := [who for who in +added if who not in slate]):
-            yield f'{entry.where} has no count for "{missing[0].name}". Write it, or 0 for none.'
-    leaders = (+added).most_common(_LEADERS)
-    for (one, _), (other, votes) in combinations(leaders, 2):
-        if stands_in[name_key(one.name)].isdisjoint(stands_in[name_key(other.name)]):
-            pair = f'"{one.name}" and "{other.name}" never stand in the same place.'
-            if is_misspelling(one.name, other.name):
-                yield f"{pair} If they are one person, spell the name one way."
-            elif one == leaders[0][0] and 20 * votes > leaders[0][1]:
-                yield (
-                    f"{pair} Name the column that tells their contests apart with "
-                    "--column contest=HEADER, or give each a row in every place."
-                )
+
+
+def _empty_cells(slates: list[Slate], added: Counter[Person]) -> Iterator[AuditError]:
+    for row, votes in slates:
+        if row.layout.is_wide and any(votes.values()):
+            for who in added:
+                if added[who] and who not in votes:
+                    cause = f'{row.where} has no count for "{who.name}".'
+                    yield AuditError(cause, "Write it, or 0 for none.")
+
+
+def _never_side_by_side(slates: list[Slate], added: Counter[Person]) -> Iterator[AuditError]:
+    """Two names that share no place are one person misspelt, or are in two contests."""
+    stands_in: dict[str, set[int]] = defaultdict(set)
+    for number, (_, votes) in enumerate(slates):
+        for who in votes:
+            stands_in[name_key(who.name)].add(number)
+    leaders = [who for who, votes in added.most_common(_LEADERS) if votes]
+    for one, other in combinations(leaders, 2):
+        if not stands_in[name_key(one.name)].isdisjoint(stands_in[name_key(other.name)]):
+            continue
+        cause = f'"{one.name}" and "{other.name}" never stand in the same place.'
+        if is_misspelling(one.name, other.name):
+            yield AuditError(cause, "If they are one person, spell the name one way.")
+        elif one == leaders[0] and added[other] > _MINOR_SHARE * added[one]:
+            yield AuditError(
+                cause,
+                "If a column tells their contests apart, give it the role contest with ",
+                Field.COLUMN,
+                ". If they are in one contest, give each a row in every place.",
+            )

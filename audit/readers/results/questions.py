@@ -1,0 +1,126 @@
+"""Signs that the rows are of another kind of contest than they seem."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import ceil
+
+from audit.advice import Field
+from audit.errors import Answer, AuditError, Question
+from audit.readers.results.answers import Answers
+from audit.readers.results.candidates import name_key
+from audit.readers.results.figures import ContestFigures
+from audit.readers.results.grouping import ContestRows
+from audit.readers.results.headings import Holds
+from audit.readers.results.labels import Kind
+from audit.readers.results.lines import ResultRow, count_if_any
+from audit.readers.results.primaries import party_sizes, says_primary
+from audit.readers.results.ranked import ranked_count, says_ranked
+from audit.readers.results.shapes import ADD_UP
+from audit.readers.tables.columns import column_answer
+
+_SEATS_OFFERED = 4
+_NEARER_TWO_THAN_ONE = 1.5
+
+
+def ranked_signs(contest: ContestRows) -> Iterator[AuditError]:
+    layout = contest.layout
+    for title in (contest.title.name, contest.title.office, layout.file):
+        if says_ranked(title):
+            yield ranked_count(f'The name "{title}"')
+    for index in layout.columns(Holds.RANKED):
+        cells = {row.cells[index] for row in contest.rows if row.layout is layout}
+        if cells - {"", "0"}:
+            heading = layout.table.header[index]
+            sign = ranked_count(f'Column "{heading}"')
+            way_out = " If it is not ranked, give the column its role with "
+            yield AuditError(sign.cause, sign.cure, way_out, Field.COLUMN, ".")
+    for row in contest.rows:
+        for line in row.lines:
+            if line.kind is Kind.RANKED:
+                yield ranked_count(f'"{line.who.name}"')
+
+
+def primary_questions(contest: ContestFigures, answers: Answers) -> Iterator[Question]:
+    """Ask if the file speaks of a primary, or a party has more candidates than there are seats."""
+    if answers.primary is not None:
+        return
+    sizes = party_sizes(contest.votes)
+    if len(sizes) < 2:
+        return
+    has_offices = bool(contest.contest.layout.columns(Holds.OFFICE))
+    has_rivals = max(sizes.values()) > (contest.seats or 1)
+    if (has_offices and has_rivals) or says_primary(contest.contest):
+        yield Question(
+            "it may be a primary, in which each party's candidates stand only against each other.",
+            [
+                Answer("Each party has a contest of its own", Field.PRIMARY("yes")),
+                Answer("All the candidates are in one contest", Field.PRIMARY("no")),
+            ],
+        )
+
+
+def seat_questions(contest: ContestFigures, ballots: int | None) -> Iterator[Question]:
+    """Where nothing gives the seats, ask if there is a sign of more than one."""
+    if contest.seats or contest.votes_allowed or not contest.ranked:
+        return
+    sizes = party_sizes(contest.votes)
+    chances = contest.valid + (contest.undervotes or 0)  # To vote, whether taken or not.
+    if ballots and contest.votes[contest.ranked[0]] > ballots:
+        return  # No number of seats could explain that.
+    if ballots and contest.valid > ballots:
+        sign = f"{contest.valid:,} votes on {ballots:,} ballots"
+        yield _how_many_seats(contest, sign, fewest=ceil(contest.valid / ballots))
+    elif ballots and chances >= _NEARER_TWO_THAN_ONE * ballots:
+        sign = f"{chances:,} votes and undervotes on {ballots:,} ballots"
+        yield _how_many_seats(contest, sign, fewest=1)
+    elif len(sizes) > 1 and max(sizes.values()) > 1:
+        yield _how_many_seats(contest, f"{max(sizes.values())} candidates of one party", fewest=1)
+
+
+def _how_many_seats(contest: ContestFigures, sign: str, fewest: int) -> Question:
+    answers = [
+        Answer(
+            "One seat" if seats == 1 else f"{seats} seats", Field.SEATS(f"{contest.name}={seats}")
+        )
+        for seats in range(fewest, fewest + _SEATS_OFFERED)
+    ]
+    return Question(f"it has {sign}, and nothing says how many seats it fills.", answers)
+
+
+def spare_column_questions(contest: ContestFigures) -> Iterator[Question]:
+    """Ask about columns of unexplained numbers that would change the winners, if they are votes."""
+    layout = contest.contest.layout
+    if layout.is_wide or not layout.spare_counts:
+        return
+    rows = [row for row in contest.contest.rows if row.layout is layout and row.names]
+    rows = [row for row in rows if not row.is_total] or rows
+    votes: Counter[str] = Counter()
+    for row in rows:
+        votes[name_key(row.lines[0].who.name)] += row.lines[0].votes
+    spare = {index: _by_candidate(rows, index) for index in layout.spare_counts}
+    together = sum(spare.values(), Counter[str]())
+    if together == +votes:
+        return  # They are the votes, broken down.
+    seats = contest.seats or 1
+    winners = _leaders(votes, seats)
+    if any(_leaders(votes + more, seats) != winners for more in (together, *spare.values())):
+        headings = [layout.table.header[index] for index in sorted([*layout.votes, *spare])]
+        yield Question(
+            f"other columns would change who wins, if they are votes too. {ADD_UP}",
+            [column_answer(f'"{heading}"', "votes", heading) for heading in headings if heading],
+            several=True,
+        )
+
+
+def _by_candidate(rows: list[ResultRow], index: int) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for row in rows:
+        if row.cells[index]:
+            counts[name_key(row.lines[0].who.name)] += count_if_any(row, index) or 0
+    return counts
+
+
+def _leaders(votes: Counter[str], seats: int) -> set[str]:
+    """Return all who win or tie for a seat."""
+    leading = [count for _, count in votes.most_common(seats) if count]
+    return {name for name, count in votes.items() if leading and count >= leading[-1]}

@@ -1,0 +1,110 @@
+"""From each contest's rows to the contest as reported, with its first problem."""
+
+from collections import Counter, defaultdict
+
+from audit.errors import AuditError
+from audit.names import fold
+from audit.readers.results import aside
+from audit.readers.results.answers import Answers
+from audit.readers.results.ballots import Cast, ballots_cast
+from audit.readers.results.checks import problems
+from audit.readers.results.figures import ContestFigures
+from audit.readers.results.grouping import ContestRows
+from audit.readers.results.headings import Holds
+from audit.readers.results.labels import totalled
+from audit.readers.results.lines import ResultRow
+from audit.readers.results.meanings import customary_labels
+from audit.readers.results.repeats import separate_repeats
+from audit.readers.results.reported import ReportedContest, Results
+from audit.readers.results.sums import Sums
+
+
+def report(
+    contests: list[ContestRows], area_rows: dict[str, list[ResultRow]], answers: Answers
+) -> Results:
+    lists = [separate_repeats(contest) for contest in contests]
+    all_figures = [
+        ContestFigures(contest, name, answers, is_alone=len(contests) == 1)
+        for contest, name in zip(contests, _unique_names(contests), strict=True)
+    ]
+    by_area: dict[str, list[ContestFigures]] = defaultdict(list)
+    for figures in all_figures:
+        by_area[fold(figures.contest.title.area)].append(figures)
+    customary = customary_labels(all_figures)
+    reported = {}
+    for area, members in by_area.items():
+        shared = area_rows.get(area, [])
+        sums = Sums(shared)
+        shared_fault = _first_fault(shared)
+        for figures, cast in zip(members, ballots_cast(members, sums), strict=True):
+            contest = figures.contest
+            figures.sums.problems += sums.problems
+            refusal = _first_fault([*contest.rows, *contest.joined]) or shared_fault
+            if refusal:
+                refusal = refusal.at(figures.name)
+            else:
+                ballots = cast.own.number if cast.own else cast.in_area
+                problem = next(problems(figures, ballots, answers, customary), None)
+                refusal = problem and problem.at(f"{contest.layout.file}, {figures.name}")
+            reported[figures.name] = _reported(figures, cast, refusal)
+    set_aside = [
+        item
+        for figures, count in zip(all_figures, lists, strict=True)
+        for item in aside.within_contest(figures, count)
+    ]
+    return Results(tuple(reported[figures.name] for figures in all_figures), tuple(set_aside))
+
+
+def _first_fault(rows: list[ResultRow]) -> AuditError | None:
+    return next((row.fault for row in rows if row.fault), None)
+
+
+def _reported(figures: ContestFigures, cast: Cast, refusal: AuditError | None) -> ReportedContest:
+    title = figures.contest.title
+    aliases = {fold(alias): alias for alias in (title.name, *title.aliases)}
+    return ReportedContest(
+        name=figures.name,
+        aliases=tuple(alias for key, alias in aliases.items() if key != fold(figures.name)),
+        area=title.area,
+        district=title.district,
+        counties=_counties(figures),
+        candidates=figures.candidates(),
+        write_ins=figures.write_ins,
+        votes_total=figures.valid,
+        seats=figures.seats,
+        votes_allowed=figures.votes_allowed,
+        cast=cast.own,
+        area_ballots=cast.in_area,
+        ballots=cast.in_area,
+        rejected=figures.rejected,
+        blank=figures.blank,
+        overvotes=figures.overvotes,
+        undervotes=figures.undervotes,
+        problem=str(refusal) if refusal else None,
+        refusal=refusal,
+    )
+
+
+def _counties(figures: ContestFigures) -> tuple[str, ...]:
+    """Return the contest's areas, from the column that names the most of them."""
+    by_column: dict[str, dict[str, None]] = defaultdict(dict)
+    for part in figures.sums.parts.values():
+        row = part.first_row
+        for index in row.layout.columns(Holds.AREA):
+            name = row.cells[index]
+            if name and totalled(name) is None:
+                by_column[fold(row.layout.table.header[index])][name] = None
+    return max(map(tuple, by_column.values()), key=len) if by_column else ()
+
+
+def _unique_names(contests: list[ContestRows]) -> list[str]:
+    uses = Counter(fold(contest.title.name) for contest in contests)
+    names: dict[str, str] = {}
+    for contest in contests:
+        name, area = contest.title.name, contest.title.area
+        if uses[fold(name)] > 1 and area:
+            name = f"{name}, {area}"
+        while fold(name) in names:
+            name = f"{name} ({len(names) + 1})"
+        names[fold(name)] = name
+    return list(names.values())

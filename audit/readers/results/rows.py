@@ -1,0 +1,110 @@
+"""Stage 5: the rows of a table, with the gaps and slips in their place names mended."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from audit import limits
+from audit.errors import AuditError
+from audit.names import fold
+from audit.readers.results.answers import Answers
+from audit.readers.results.candidates import is_misspelling
+from audit.readers.results.headings import PLACES, SEAT_PLACES, Holds
+from audit.readers.results.labels import totalled
+from audit.readers.results.layout import Layout
+from audit.readers.results.lines import LineReader, ResultRow, is_figure_office
+
+
+def read_lines(layout: Layout, answers: Answers) -> tuple[list[ResultRow], list[ResultRow]]:
+    """Return the rows that have numbers, and those that have none."""
+    _refuse_too_many_contests(layout)
+    reader = LineReader(layout, answers)
+    rows, notes = [], []
+    for number, cells in layout.table.rows:
+        row = reader.read(number, cells)
+        if row.lines or row.fault:
+            rows.append(row)
+        else:
+            notes.append(row)
+    _mark_totals(layout, rows)
+    for index in layout.columns(Holds.OFFICE, *PLACES):
+        if not layout.is_wide:
+            _fill_down(rows, index)
+        for row in rows:
+            # District "15.0" comes from a program that saw a number.
+            row.cells[index] = row.cells[index].removesuffix(".0")
+    _mend_spellings(layout, rows)
+    return rows, notes
+
+
+def _refuse_too_many_contests(layout: Layout) -> None:
+    """Count the contests that plainly have names, before the slower work on each row."""
+    for index in layout.columns(Holds.OFFICE, Holds.CONTEST):
+        names: set[str] = set()
+        for name in set(layout.table.column(index)):
+            if name and not is_figure_office(name) and totalled(name) is None:
+                names.add(fold(name))
+                limits.CONTESTS.check(len(names), layout.file)
+
+
+def _mark_totals(layout: Layout, rows: list[ResultRow]) -> None:
+    # A mode called "Total" is all the votes of one place, and has no parts under it.
+    columns = [index for index in layout.columns(*PLACES) if layout.holds[index] is not Holds.MODE]
+    if layout.holds.get(0) in (Holds.UNKNOWN, Holds.UNUSED, Holds.CONTEST_ID):
+        columns.append(0)
+    for index in columns:
+        names = {row.cells[index] for row in rows}
+        totals = {name for name in names if totalled(name) is not None}
+        for row in rows:
+            if row.cells[index] in totals:
+                row.is_total = True
+
+
+def _fill_down(rows: list[ResultRow], index: int) -> None:
+    """Spread a name that is written only on the first of its rows."""
+    names = [row.cells[index] for row in rows]
+    is_written_twice = any(name and name == below for name, below in pairwise(names))
+    if names and names[0] and not is_written_twice:
+        for above, row in pairwise(rows):
+            row.cells[index] = row.cells[index] or above.cells[index]
+
+
+def _mend_spellings(layout: Layout, rows: list[ResultRow]) -> None:
+    """Where a contest's ID shows that one row has misspelt its name, go by the other rows."""
+    ids = layout.columns(Holds.CONTEST_ID)
+    if not ids:
+        return
+    contests = [group for group in grouped(rows, ids) if group[0].text(ids)]
+    for index in layout.columns(*SEAT_PLACES) or layout.columns(Holds.OFFICE):
+        uses = Counter(row.cells[index] for row in rows)
+        for contest in contests:
+            usual = Counter(row.cells[index] for row in contest).most_common(1)[0][0]
+            odd = [row for row in contest if row.cells[index] != usual]
+            if len(odd) != 1 or len(contest) < 3:  # Of two rows, either may be the wrong one.
+                continue
+            name = odd[0].cells[index]
+            if uses[name] == 1 and is_misspelling(name, usual):
+                odd[0].cells[index] = usual
+
+
+def mark_strays(rows: list[ResultRow], columns: Sequence[int]) -> None:
+    """Fault a contest whose name is misspelt in one row, which would take a candidate out of it."""
+    rows = [row for row in rows if len(row.names) == 1]
+    for index in columns:
+        uses = Counter(fold(row.cells[index]) for row in rows)
+        for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
+            name, usual = row.cells[index], above.cells[index]
+            is_alone_between = usual == below.cells[index] and uses[fold(name)] == 1
+            if is_alone_between and (not name or is_misspelling(name, usual)):
+                above.fault = row.fault = AuditError(
+                    f'{row.where} has "{name}" between two rows of "{usual}".',
+                    "Correct it or, if it is another contest, move the row.",
+                )
+
+
+def grouped(rows: Sequence[ResultRow], columns: Sequence[int]) -> list[list[ResultRow]]:
+    """Return the rows that agree in these columns, in the order of the file."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[tuple([fold(row.cells[index]) for index in columns])].append(row)
+    return list(groups.values())
