@@ -9,7 +9,7 @@ import pytest
 from audit.errors import AuditError
 from audit.names import pick
 from audit.readers.manifests import read_manifests
-from audit.readers.results import read_results
+from audit.readers.results import Answers, read_reported
 from audit.readers.sources import load_sources
 from audit.readers.tables.columns import parse_columns
 
@@ -27,7 +27,8 @@ COLORADO = "us/colorado-2024-tabulate.csv"
 @cache
 def results(data, files, *columns):
     sources = load_sources([data / "results" / file for file in files.split()])
-    return {contest.name: contest for contest in read_results(sources, parse_columns(columns))}
+    found = read_reported(sources, Answers(columns=parse_columns(columns).pairs))
+    return {contest.name: contest for contest in found.contests}
 
 
 def contest_of(contests, typed):
@@ -59,7 +60,7 @@ def manifests(path):
 def test_whole_files(data, files, contests, areas, votes):
     found = results(data, files).values()
     assert (len(found), len({contest.area for contest in found})) == (contests, areas)
-    assert [contest.problem for contest in found if contest.problem] == []
+    assert [contest.refusal for contest in found if contest.refusal] == []
     assert votes in (None, sum(contest.votes_total for contest in found))
     for contest in found:
         assert (
@@ -73,23 +74,33 @@ def test_whole_files(data, files, contests, areas, votes):
         (UK_2024, "Hendon", {"Pinto-Duschinsky": 15_855, "Con": 15_840}, {"votes_total": 41_256}),
         (UK_2024, "Holborn and St Pancras", {"Keir Starmer": 18_884, "Feinstein": 7_312}, {}),
         (UK_2024, "Yeovil", {"Dance": 23_765, "Fysh": 11_497}, {"votes_total": 48_952}),
-        (UK_2024, "W07000081", {"Labour": 17_838}, {"name": "Aberafan Maesteg", "ballots": None}),
+        (
+            UK_2024,
+            "W07000081",
+            {"Labour": 17_838},
+            {"name": "Aberafan Maesteg", "area_ballots": None},
+        ),
         (UK_2024, "Mid Buckinghamshire", {"Con": 20_150, "Greg Smith (Green)": 2_942}, {}),
-        (UK_2024_WIDE, "Hendon", {"Labour": 15_855, "Con": 15_840}, {"ballots": 41_256 + 190}),
-        (UK_2024_WIDE, "Poole", {"Lab": 14_168, "Con": 14_150}, {"problem": None}),
-        (f"{UK_2024_WIDE} {UK_2024}", "Hendon", {"Jogia": 15_840}, {"ballots": 41_256 + 190}),
+        (UK_2024_WIDE, "Hendon", {"Labour": 15_855, "Con": 15_840}, {"area_ballots": 41_256 + 190}),
+        (UK_2024_WIDE, "Poole", {"Lab": 14_168, "Con": 14_150}, {"refusal": None}),
+        (f"{UK_2024_WIDE} {UK_2024}", "Hendon", {"Jogia": 15_840}, {"area_ballots": 41_256 + 190}),
         (UK_2019, "Fermanagh and South Tyrone", {"Gildernew": 21_986, "Elliott": 21_929}, {}),
         (UK_2019, "Bury North", {"Daly": 21_660, "Frith": 21_555}, {"votes_total": 46_841}),
-        (MEDWAY, "All Saints", {"Chris Spalding": 295, "Wallace": 252}, {"ballots": 965}),
+        (MEDWAY, "All Saints", {"Chris Spalding": 295, "Wallace": 252}, {"area_ballots": 965}),
         (MEDWAY, "Cuxton, Halling and Riverside", {"Fearn": 880, "Filmer": 685}, {"seats": 2}),
-        (MEDWAY, "Rainham North", {"Anang": 1_124, "Harrison": 1_025}, {"ballots": 2_971}),
+        (MEDWAY, "Rainham North", {"Anang": 1_124, "Harrison": 1_025}, {"area_ballots": 2_971}),
         (SUTTON, "Four Oaks", {"Horrocks": 1_841, "Ward": 1_567, "Ratcliff": 455}, {"seats": 2}),
-        (SUTTON, "Reddicap", {"Ashley-Higgins": 627, "Surti": 618}, {"ballots": None}),
+        (SUTTON, "Reddicap", {"Ashley-Higgins": 627, "Surti": 618}, {"area_ballots": None}),
         (CENTRE, "President", {"Biden": 40_055, "Trump": 36_372}, {"write_ins": 398}),
-        (CENTRE, "State Treasurer", {"Torsella": 36_802, "Garrity": 36_246}, {"ballots": 78_094}),
-        (CENTRE, "State House 81", {"Irvin": 5_184, "Kidd": 5_009}, {"ballots": 78_094}),
+        (
+            CENTRE,
+            "State Treasurer",
+            {"Torsella": 36_802, "Garrity": 36_246},
+            {"area_ballots": 78_094},
+        ),
+        (CENTRE, "State House 81", {"Irvin": 5_184, "Kidd": 5_009}, {"area_ballots": 78_094}),
         (STATES, "Georgia", {"Biden": 2_473_633, "Trump": 2_461_854}, {"votes_total": 4_999_960}),
-        (STATES, "Arizona", {"Biden": 1_672_143, "Trump": 1_661_686}, {"ballots": None}),
+        (STATES, "Arizona", {"Biden": 1_672_143, "Trump": 1_661_686}, {"area_ballots": None}),
         (COLORADO, "State Representative - District 1", {"Mabrey": 22_104, "DeHaan": 12_033}, {}),
         (COLORADO, "Presidential Electors", {"Harris": 1_727_200}, {"votes_total": 3_191_000}),
         (COLORADO, "Amendment 80 (CONSTITUTIONAL)", {"No": 1_546_531, "Yes": 1_504_484}, {}),
@@ -111,8 +122,8 @@ def test_the_wide_file_agrees_with_the_long_one(data):
     assert {n: c.votes_total for n, c in wide.items()} == {
         n: c.votes_total for n, c in long.items()
     }
-    assert sum(contest.ballots for contest in wide.values()) == 28_808_662 + 116_063
-    refused = {name for name, contest in wide.items() if contest.problem}
+    assert sum(contest.area_ballots for contest in wide.values()) == 28_808_662 + 116_063
+    refused = {name for name, contest in wide.items() if contest.refusal}
     assert len(refused) == 10  # Eight winners inside the lump, and two lumps above the winner.
     assert refused > {"Birmingham Hall Green and Moseley", "Bradford West", "Islington North"}
     for name in wide.keys() - refused:
@@ -126,7 +137,7 @@ def test_the_referendum_whole_and_by_area(data):
         "Remain": 16_141_241,
         "Leave": 17_410_742,
     }
-    assert whole.ballots == 33_577_342
+    assert whole.cast.number == 33_577_342
     areas = results(data, EU, "contest=Area")
     leads = [votes_for(area, "Leave") - votes_for(area, "Remain") for area in areas.values()]
     assert (len(leads), sum(lead > 0 for lead in leads)) == (382, 263)
@@ -136,9 +147,21 @@ def test_the_referendum_whole_and_by_area(data):
 def test_seats_and_ballots(data):
     medway = results(data, MEDWAY).values()
     assert Counter(ward.seats for ward in medway) == {1: 3, 2: 7, 3: 14}
-    assert sum(ward.ballots for ward in medway) == 57_116
+    assert sum(ward.cast.number for ward in medway) == 57_116
     assert sum(ward.seats for ward in results(data, SUTTON).values()) == 24
     assert sum(len(c.candidates) == 1 for c in results(data, COLORADO).values()) == 107
+
+
+def test_a_district_has_its_own_ballots(data):
+    centre = results(data, CENTRE)
+    assert centre["President"].cast == (78_094, "the ballots cast in its precincts", True)
+    houses = [contest for contest in centre.values() if contest.name.startswith("State House")]
+    assert sum(contest.cast.number for contest in houses) == pytest.approx(78_094, abs=100)
+
+
+def test_wards_of_several_seats_are_not_read_as_one(data):
+    wards = results(data, MEDWAY.split()[0]).values()
+    assert sum("how many seats" in str(ward.refusal) for ward in wards) == 7 + 14
 
 
 def totals(batches):

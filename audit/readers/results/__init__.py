@@ -99,9 +99,7 @@ def _read(layouts: list[Layout], answers: Answers) -> Results:
 
 def _contests(gathered: Gathered, answers: Answers) -> list[ContestRows]:
     contests = []
-    for contest in gathered.contests.values():
-        if not contest.has_candidates:
-            continue
+    for contest in gathered.with_candidates():
         take_paired_answers(contest)
         if answers.primary:
             by_party, rest = split_by_party(contest)
@@ -115,7 +113,9 @@ def _contests(gathered: Gathered, answers: Answers) -> list[ContestRows]:
 
 def _no_votes(layout: Layout) -> AuditError:
     if layout.is_wide:
-        return layout.doubt("votes", (), f"No candidate's votes were found. {ADD_UP}", several=True)
+        numbers = list(filter(layout.has_a_number, layout.holds))
+        cause = f"No candidate's votes were found. {ADD_UP}"
+        return layout.doubt("votes", numbers, cause, several=True)
     return AuditError(
         f"{layout.file}: No candidate is named.",
         "Give each candidate's votes. If a label is a candidate's name, say so with ",

@@ -9,7 +9,7 @@ from audit.readers.results.grouping import ContestRows, Gathered
 from audit.readers.results.headings import Holds
 from audit.readers.results.labels import NOT_NEEDED, VOTES, Kind
 from audit.readers.results.layout import Layout
-from audit.readers.results.lines import ResultRow
+from audit.readers.results.lines import ResultRow, votes_in
 from audit.readers.results.meanings import other_figures
 from audit.readers.results.reported import SetAside
 from audit.readers.tables.columns import one_line
@@ -70,13 +70,13 @@ def _by_label(rows: Sequence[ResultRow], reason: str) -> Iterator[SetAside]:
         label = row.lines[0].who.name if row.lines and not row.layout.is_wide else ""
         by_label[row.layout.file, label].append(row)
     for (_, label), own in by_label.items():
-        count = sum(row.lines[0].votes for row in own) if label else _votes(own)
+        count = sum(row.lines[0].votes for row in own) if label else votes_in(own)
         what = f'"{label}", {count:,}' if label else f"{count:,} votes"
         yield SetAside(f"{_rows(own)} ({what}): {reason}.", votes=count)
 
 
 def _dropped(contest: ContestRows) -> SetAside:
-    votes = _votes(contest.rows)
+    votes = votes_in(contest.rows)
     return SetAside(
         f'{_rows(contest.rows)}: "{contest.title.name}" names no candidate, so it was dropped, '
         f"with {votes:,} votes.",
@@ -93,15 +93,11 @@ def within_contest(contest: ContestFigures, lists: int) -> Iterator[SetAside]:
     if totals := [total for _, total in contest.sums.totals]:
         votes = sum(sum(total.choices().values()) for total in totals)
         rows = _rows([total.first_row for total in totals])
-        text = f"{name}: {rows}: {votes:,} votes in totals were checked, and not added again."
+        text = f"{name}: the totals at {rows} ({votes:,} votes) were checked, and not added again."
         yield SetAside(text, name, votes)
     if lists > 1:
         text = f"{name}: its candidates are listed {lists} times, and the lists were added up."
         yield SetAside(text, name)
-
-
-def _votes(rows: Sequence[ResultRow]) -> int:
-    return sum(line.votes for row in rows for line in row.lines if line.kind in VOTES)
 
 
 def _rows(rows: Sequence[ResultRow]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from audit.advice import Advice, Field
 from audit.errors import Answer, AuditError, Question
@@ -11,6 +12,7 @@ from audit.readers.results import questions
 from audit.readers.results.answers import Answers
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.labels import Kind
+from audit.readers.results.lines import Part, votes_in
 from audit.readers.results.meanings import label_questions
 from audit.readers.results.parts import part_problems
 
@@ -19,8 +21,16 @@ _TOTAL_WORD = re.compile(r"(\b|_|sub)total", re.I)
 _ROW_NUMBER = re.compile(r" \(row \d+\)$")
 
 
+class Surroundings(NamedTuple):
+    """What the rest of the results tell about a contest."""
+
+    ballots: int | None  # Its own or, failing that, its area's.
+    usual_votes: dict[Part, int]
+    customary_labels: set[str]
+
+
 def problems(
-    contest: ContestFigures, ballots: int | None, answers: Answers, customary: set[str]
+    contest: ContestFigures, around: Surroundings, answers: Answers
 ) -> Iterator[AuditError]:
     """Yield what is wrong or in doubt. Each may be caused by an earlier one, so take the first."""
     yield from contest.contest.faults
@@ -29,15 +39,16 @@ def problems(
     yield from contest.sums.problems
     yield from part_problems(contest.sums)
     yield from questions.spare_column_questions(contest)
-    yield from questions.seat_questions(contest, ballots)
+    yield from questions.seat_questions(contest, around.ballots, around.usual_votes)
     yield from _total_too_small(contest)
-    yield from label_questions(contest, customary)
+    yield from label_questions(contest, around.customary_labels)
     yield from _hidden_winner(contest)
+    yield from _unplaced_votes(contest)
     yield from _odd_names(contest, answers)
     yield from _wrongly_marked(contest)
     yield from _one_person_twice(contest)
     yield from _wrong_majority(contest)
-    yield from _too_many_votes(contest, ballots)
+    yield from _too_many_votes(contest, around.ballots)
 
 
 def _total_too_small(contest: ContestFigures) -> Iterator[AuditError]:
@@ -64,6 +75,17 @@ def _hidden_winner(contest: ContestFigures) -> Iterator[AuditError]:
             )
     if not contest.votes:
         yield AuditError("no candidate has any votes.", "Give results by candidate.")
+
+
+def _unplaced_votes(contest: ContestFigures) -> Iterator[AuditError]:
+    rows = contest.contest.unplaced
+    votes = votes_in(rows)
+    if votes and votes + contest.write_ins + contest.lump >= contest.last_winners_votes:
+        yield AuditError(
+            f"{rows[0].where} names no district, and such rows have {votes:,} votes, "
+            "enough to hide a winner.",
+            "Fill in their districts.",
+        )
 
 
 def _odd_names(contest: ContestFigures, answers: Answers) -> Iterator[AuditError]:

@@ -9,6 +9,7 @@ from audit.readers.results.answers import Answers, number_for
 from audit.readers.results.candidates import Person, as_candidates, is_party, name_key
 from audit.readers.results.grouping import ContestRows
 from audit.readers.results.labels import TOTALS, Kind, is_answer
+from audit.readers.results.lines import Part
 from audit.readers.results.sums import Sums
 
 _LUMP = "All other candidates"
@@ -82,6 +83,9 @@ class ContestFigures:
     def last_winners_votes(self) -> int:
         """The votes that would tie for the last seat: none, if a seat is unfilled."""
         return self.votes[self.winners[-1]] if len(self.winners) == (self.seats or 1) else 0
+
+    def votes_by_part(self) -> dict[Part, int]:
+        return {part: sum(own.choices().values()) for part, own in self.sums.parts.items()}
 
     def candidates(self) -> tuple[Candidate, ...]:
         lump = [Candidate(name=self.lump_name, reported=self.lump, lump=True)] if self.lump else []

@@ -36,6 +36,7 @@ class ContestRows:
     title: Title
     rows: list[ResultRow] = field(default_factory=list)
     joined: list[ResultRow] = field(default_factory=list)  # From files that have no votes.
+    unplaced: list[ResultRow] = field(default_factory=list)  # Of its office, but of no district.
     faults: list[AuditError] = field(default_factory=list)
 
     @property
@@ -64,14 +65,27 @@ class Gathered:
             if row.names and not (title and title.name) and not row.is_total:
                 # Its votes may belong to any contest, so none can be trusted.
                 raise AuditError(f"{row.where} does not say which contest it is in.", "Fill it in.")
-            if only:
-                self._add_to_contest(only, row)
-            elif title and title.name:
+            if title and title.name:
                 self._add_to_contest(title, row)
+            elif only:
+                self._add_to_contest(only, row)
             elif title and not row.names:
                 self.area_rows[fold(title.area)].append(row)
             else:
                 self.left_over.append(row)
+
+    def with_candidates(self) -> list[ContestRows]:
+        """Return the contests that are kept, each with the dropped rows that may be its own."""
+        kept = []
+        unplaced: dict[tuple[str, str], list[ResultRow]] = defaultdict(list)
+        for contest in self.contests.values():
+            if contest.has_candidates:
+                kept.append(contest)
+            elif not contest.title.district:
+                unplaced[fold(contest.title.office), fold(contest.title.area)] += contest.rows
+        for contest in kept:
+            contest.unplaced = unplaced[fold(contest.title.office), fold(contest.title.area)]
+        return kept
 
     def _add_to_contest(self, title: Title, row: ResultRow) -> None:
         key = (fold(title.name), fold(title.area))

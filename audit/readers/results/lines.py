@@ -72,6 +72,10 @@ class ResultRow:
         return ""
 
 
+def votes_in(rows: Sequence[ResultRow]) -> int:
+    return sum(line.votes for row in rows for line in row.lines if line.kind in VOTES)
+
+
 class LineReader:
     def __init__(self, layout: Layout, answers: Answers) -> None:
         self._layout = layout
@@ -89,6 +93,8 @@ class LineReader:
             if own is None:
                 return row
             row.lines.append(own)
+            if is_figure_office(self._text(row, Holds.OFFICE)):
+                return row  # It is no contest, so it has no seats or totals.
         self._add_column_lines(row)
         return row
 

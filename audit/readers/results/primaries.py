@@ -10,7 +10,7 @@ from audit.readers.results.candidates import Person, party_key
 from audit.readers.results.grouping import ContestRows
 from audit.readers.results.headings import Holds
 from audit.readers.results.labels import VOTES, Kind, is_answer
-from audit.readers.results.lines import ResultRow
+from audit.readers.results.lines import ResultRow, votes_in
 from audit.readers.tables.columns import words
 
 
@@ -59,7 +59,7 @@ def _party_of(row: ResultRow) -> str:
 
 
 def _votes_of_no_party(row: ResultRow) -> AuditError | None:
-    if _party_of(row) or not any(line.votes for line in row.lines if line.kind in VOTES):
+    if _party_of(row) or not votes_in([row]):
         return None
     return AuditError(f"{row.where} does not say which party's primary it is in.", "Fill it in.")
 
@@ -74,4 +74,4 @@ def _for_party(
         district=", ".join(filter(None, (title.district, party))),
         aliases=(*names, *(f"{name}{joint}{party}" for name in names for joint in (" ", " - "))),
     )
-    return ContestRows(title, rows, faults=faults)
+    return ContestRows(title, rows, unplaced=contest.unplaced, faults=faults)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from math import ceil
+from statistics import median_low
 
 from audit.advice import Field
 from audit.errors import Answer, AuditError, Question
@@ -11,8 +12,8 @@ from audit.readers.results.candidates import name_key
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.grouping import ContestRows
 from audit.readers.results.headings import Holds
-from audit.readers.results.labels import Kind
-from audit.readers.results.lines import ResultRow, count_if_any
+from audit.readers.results.labels import Kind, is_answer
+from audit.readers.results.lines import Part, ResultRow, count_if_any
 from audit.readers.results.primaries import party_sizes, says_primary
 from audit.readers.results.ranked import ranked_count, says_ranked
 from audit.readers.results.shapes import ADD_UP
@@ -59,12 +60,34 @@ def primary_questions(contest: ContestFigures, answers: Answers) -> Iterator[Que
         )
 
 
-def seat_questions(contest: ContestFigures, ballots: int | None) -> Iterator[Question]:
+def usual_votes(contests: list[ContestFigures]) -> dict[Part, int]:
+    """Return the votes that a contest usually has in each part of one area, if that is known.
+
+    It is the median of the contests that stand in every part, which nearly all fill one seat.
+    """
+    by_contest = [contest.votes_by_part() for contest in contests]
+    parts = set().union(*by_contest)
+    everywhere = [
+        votes
+        for contest, votes in zip(contests, by_contest, strict=True)
+        if votes.keys() == parts and not contest.contest.title.district
+    ]
+    if len(parts) < 2 or not everywhere:
+        return {}
+    return {part: median_low(votes[part] for votes in everywhere) for part in parts}
+
+
+def seat_questions(
+    contest: ContestFigures, ballots: int | None, usual: dict[Part, int]
+) -> Iterator[Question]:
     """Where nothing gives the seats, ask if there is a sign of more than one."""
     if contest.seats or contest.votes_allowed or not contest.ranked:
         return
+    if all(is_answer(who.name) for who in contest.ranked):
+        return
     sizes = party_sizes(contest.votes)
     chances = contest.valid + (contest.undervotes or 0)  # To vote, whether taken or not.
+    others = sum(usual.get(part, 0) for part in contest.sums.parts)
     if ballots and contest.votes[contest.ranked[0]] > ballots:
         return  # No number of seats could explain that.
     if ballots and contest.valid > ballots:
@@ -72,6 +95,9 @@ def seat_questions(contest: ContestFigures, ballots: int | None) -> Iterator[Que
         yield _how_many_seats(contest, sign, fewest=ceil(contest.valid / ballots))
     elif ballots and chances >= _NEARER_TWO_THAN_ONE * ballots:
         sign = f"{chances:,} votes and undervotes on {ballots:,} ballots"
+        yield _how_many_seats(contest, sign, fewest=1)
+    elif not ballots and others and contest.valid >= _NEARER_TWO_THAN_ONE * others:
+        sign = f"{contest.valid:,} votes where other contests have about {others:,}"
         yield _how_many_seats(contest, sign, fewest=1)
     elif len(sizes) > 1 and max(sizes.values()) > 1:
         yield _how_many_seats(contest, f"{max(sizes.values())} candidates of one party", fewest=1)

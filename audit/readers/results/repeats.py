@@ -64,7 +64,7 @@ def _are_parts(lists: list[list[ResultRow]]) -> bool:
         return False  # Only some of the names come again.
     if len({frozenset(tally.items()) for tally in tallies}) < len(tallies):
         return False  # The same votes were pasted twice.
-    # A list must not tell another story: it has the largest one's order, or too few votes to matter.
+    # Each must rank the candidates as the largest does, or have too few votes to matter.
     largest = max(tallies, key=Counter.total)
     closest = min(ahead - behind for (_, ahead), (_, behind) in pairwise(largest.most_common()))
     return all(_order(tally) == _order(largest) or tally.total() < closest for tally in tallies)

@@ -1,19 +1,21 @@
 """From each contest's rows to the contest as reported, with its first problem."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.results import aside
 from audit.readers.results.answers import Answers
 from audit.readers.results.ballots import Cast, ballots_cast
-from audit.readers.results.checks import problems
+from audit.readers.results.checks import Surroundings, problems
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.grouping import ContestRows
 from audit.readers.results.headings import Holds
 from audit.readers.results.labels import totalled
 from audit.readers.results.lines import ResultRow
 from audit.readers.results.meanings import customary_labels
+from audit.readers.results.questions import usual_votes
 from audit.readers.results.repeats import separate_repeats
 from audit.readers.results.reported import ReportedContest, Results
 from audit.readers.results.sums import Sums
@@ -31,28 +33,34 @@ def report(
     for figures in all_figures:
         by_area[fold(figures.contest.title.area)].append(figures)
     customary = customary_labels(all_figures)
-    reported = {}
-    for area, members in by_area.items():
-        shared = area_rows.get(area, [])
-        sums = Sums(shared)
-        shared_fault = _first_fault(shared)
-        for figures, cast in zip(members, ballots_cast(members, sums), strict=True):
-            contest = figures.contest
-            figures.sums.problems += sums.problems
-            refusal = _first_fault([*contest.rows, *contest.joined]) or shared_fault
-            if refusal:
-                refusal = refusal.at(figures.name)
-            else:
-                ballots = cast.own.number if cast.own else cast.in_area
-                problem = next(problems(figures, ballots, answers, customary), None)
-                refusal = problem and problem.at(f"{contest.layout.file}, {figures.name}")
-            reported[figures.name] = _reported(figures, cast, refusal)
+    reported = {
+        contest.name: contest
+        for area, members in by_area.items()
+        for contest in _in_one_area(members, area_rows.get(area, []), customary, answers)
+    }
     set_aside = [
         item
         for figures, count in zip(all_figures, lists, strict=True)
         for item in aside.within_contest(figures, count)
     ]
     return Results(tuple(reported[figures.name] for figures in all_figures), tuple(set_aside))
+
+
+def _in_one_area(
+    contests: list[ContestFigures], shared: list[ResultRow], customary: set[str], answers: Answers
+) -> Iterator[ReportedContest]:
+    area, area_fault = Sums(shared), _first_fault(shared)
+    usual = usual_votes(contests) if len(contests) > 1 else {}
+    for figures, cast in zip(contests, ballots_cast(contests, area), strict=True):
+        contest = figures.contest
+        figures.sums.problems += area.problems
+        around = Surroundings(cast.own.number if cast.own else cast.in_area, usual, customary)
+        refusal = None
+        if fault := _first_fault([*contest.rows, *contest.joined]) or area_fault:
+            refusal = fault.at(figures.name)  # It names its own file and row.
+        elif problem := next(problems(figures, around, answers), None):
+            refusal = problem.at(f"{contest.layout.file}, {figures.name}")
+        yield _reported(figures, cast, refusal)
 
 
 def _first_fault(rows: list[ResultRow]) -> AuditError | None:

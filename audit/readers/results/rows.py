@@ -39,7 +39,7 @@ def read_lines(layout: Layout, answers: Answers) -> tuple[list[ResultRow], list[
 
 def _refuse_too_many_contests(layout: Layout) -> None:
     """Count the contests that plainly have names, before the slower work on each row."""
-    for index in layout.columns(Holds.OFFICE, Holds.CONTEST):
+    for index in layout.columns(Holds.OFFICE, Holds.CONTEST, Holds.CONSTITUENCY):
         names: set[str] = set()
         for name in set(layout.table.column(index)):
             if name and not is_figure_office(name) and totalled(name) is None:
