@@ -7,7 +7,7 @@ from audit.names import listed
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.grouping import ContestRows, Gathered
 from audit.readers.results.headings import Holds
-from audit.readers.results.labels import NOT_NEEDED, VOTES, Kind
+from audit.readers.results.labels import NOT_NEEDED, Kind
 from audit.readers.results.layout import Layout
 from audit.readers.results.lines import ResultRow, votes_in
 from audit.readers.results.meanings import other_figures

@@ -82,9 +82,9 @@ def _unplaced_votes(contest: ContestFigures) -> Iterator[AuditError]:
     votes = votes_in(rows)
     if votes and votes + contest.write_ins + contest.lump >= contest.last_winners_votes:
         yield AuditError(
-            f"{rows[0].where} names no district, and such rows have {votes:,} votes, "
-            "enough to hide a winner.",
-            "Fill in their districts.",
+            f"{rows[0].where} does not say which contest it is in, and such rows have "
+            f"{votes:,} votes, enough to hide a winner.",
+            "Fill that in.",
         )
 
 

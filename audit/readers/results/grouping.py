@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from audit.readers.results.dividing import dividing_columns
 from audit.readers.results.headings import PLACES, Holds
 from audit.readers.results.labels import CHOICES, VOTES, kind_of, totalled
 from audit.readers.results.layout import Layout
-from audit.readers.results.lines import Part, ResultRow
+from audit.readers.results.lines import Part, ResultRow, votes_in
 from audit.readers.results.rows import mark_strays
 from audit.readers.tables.columns import one_line, words
 
@@ -36,7 +37,7 @@ class ContestRows:
     title: Title
     rows: list[ResultRow] = field(default_factory=list)
     joined: list[ResultRow] = field(default_factory=list)  # From files that have no votes.
-    unplaced: list[ResultRow] = field(default_factory=list)  # Of its office, but of no district.
+    unplaced: list[ResultRow] = field(default_factory=list)  # Dropped, but perhaps its own.
     faults: list[AuditError] = field(default_factory=list)
 
     @property
@@ -83,8 +84,11 @@ class Gathered:
                 kept.append(contest)
             elif not contest.title.district:
                 unplaced[fold(contest.title.office), fold(contest.title.area)] += contest.rows
+        of_no_office = chain(self.left_over, *self.area_rows.values())
+        anyones = [row for row in of_no_office if not row.is_total and votes_in([row])]
         for contest in kept:
-            contest.unplaced = unplaced[fold(contest.title.office), fold(contest.title.area)]
+            own = unplaced[fold(contest.title.office), fold(contest.title.area)]
+            contest.unplaced = own + anyones
         return kept
 
     def _add_to_contest(self, title: Title, row: ResultRow) -> None:

@@ -9,7 +9,7 @@ from audit.names import fold
 from audit.readers.results.candidates import Person, party_key
 from audit.readers.results.grouping import ContestRows
 from audit.readers.results.headings import Holds
-from audit.readers.results.labels import VOTES, Kind, is_answer
+from audit.readers.results.labels import Kind, is_answer
 from audit.readers.results.lines import ResultRow, votes_in
 from audit.readers.tables.columns import words
 

@@ -207,7 +207,8 @@ def test_all_that_is_set_aside_is_listed_with_its_votes():
     found = results(
         "Precinct,Office,Name,Votes,Colour,Late / 1,Registered Voters,,300,, / 1,Mayor,Ash,60,red,2"
         " / 1,Mayor,Birch,40,blue,1 / 1,Mayor,Under Votes,7,, / 1,Clerk,Write-ins,9,,"
-        " / Total,Mayor,Ash,60,red, / Total,Mayor,Birch,40,blue, / Source: the town,,,,, / 1,Levy,Yes,5,,"
+        " / Total,Mayor,Ash,60,red, / Total,Mayor,Birch,40,blue, / Source: the town,,,,,"
+        " / 1,Levy,Yes,5,,"
     )
     assert [(item.text, item.contest, item.votes) for item in found.set_aside] == [
         ('r0.csv: column "Late" was not used. Its numbers add up to 3.', "", 3),

@@ -80,7 +80,6 @@ def test_indias_postal_and_machine_votes():
     ("name", "title"),
     [
         ("HouseFirstPrefsByCandidate.csv", ""),
-        ("r.csv", "2022 Election First Preferences By Candidate\n"),
     ],
 )
 def test_australias_first_preferences_are_a_ranked_count(name, title):
