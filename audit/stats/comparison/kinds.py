@@ -66,7 +66,7 @@ class CardRead:
 class BatchRead:
     """A board's count of a batch. One that is not found has no totals and no ballots."""
 
-    totals: FrozenTotals
+    totals: FrozenTotals  # As the counting rule sees them: a two-way contest's blanks are Other's.
     ballots: int  # The board's own count of papers.
     undecided: int = 0  # Among those papers.
     mixed_with: tuple[WholeBatch | Unrecorded, ...] = ()  # Other batches that this count covers.

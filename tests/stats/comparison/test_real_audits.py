@@ -1,0 +1,78 @@
+"""Real elections: Boulder's and Georgia's audits, and the United Kingdom's seats."""
+
+import csv
+import io
+import zipfile
+from collections import defaultdict
+
+import pytest
+
+from audit.stats.comparison.kinds import WholeBatch, frozen_totals
+from audit.stats.comparison.risk import KAPLAN_MARKOV
+from tests.stats.build import contest, name
+from tests.stats.comparison.build import (
+    after,
+    begin,
+    card,
+    first_round,
+    one_by_one,
+    paper,
+    planner,
+    sorted_bundles,
+)
+
+BOULDER = sorted_bundles(47_495, 43_735, no_vote=118_976 - 47_495 - 43_735)
+
+
+def test_boulder_2020_under_kaplan_markov():
+    agrees, differs = (card("A"), paper("A")), (card("A"), paper("B"))
+    found = [agrees] * 115 + [differs] + [(card(), paper())] * 313
+    comparison = after(*first_round(*BOULDER, KAPLAN_MARKOV, limit=0.04), found)
+    assert comparison.risk == pytest.approx(0.03680, abs=5e-6)
+    assert comparison.confirmed
+
+
+def test_boulder_2020_needs_about_half_of_colorados_212_cards():
+    race, units = BOULDER
+    assert planner(begin(race, units, limit=0.04), units).size_for(0.99) == 113
+
+
+def test_the_uk_seats_of_2024_by_sorted_bundles(data):
+    seats = defaultdict(list)
+    with (data / "results/uk/HoC-GE2024-results-by-candidate.csv").open(
+        encoding="utf-8-sig"
+    ) as file:
+        for row in csv.DictReader(file):
+            seats[row["ONS ID"]].append(int(row["Votes"]))
+    total = 0
+    for votes in seats.values():
+        race, units = sorted_bundles(*votes)
+        total += planner(begin(race, units), units).size_for(0.99)
+    assert total == pytest.approx(65_827, rel=0.002)
+
+
+def rows_by_batch(path):
+    with zipfile.ZipFile(path) as archive:
+        for member in archive.namelist():
+            for row in csv.DictReader(io.StringIO(archive.read(member).decode("utf-8-sig"))):
+                if row["Batch Name"]:
+                    yield (member.split("/")[0], row["Batch Name"].strip()), row
+
+
+def test_georgias_governor_primary_of_2026_by_whole_batches(data):
+    manifest = dict(rows_by_batch(data / "manifests/georgia-2026/manifests.zip"))
+    totals = data / "comparison/batch-comparison/georgia-2026/candidate_totals.zip"
+    batches, all_votes = [], []
+    for key, row in rows_by_batch(totals):
+        votes = [int(row[header]) for header in sorted(filter(None, row)) if "Governor" in header]
+        by_name = frozen_totals({name(place): n for place, n in enumerate(votes)})
+        batches.append(
+            WholeBatch(by_name, int(manifest[key]["Number of Ballots"].replace(",", "")))
+        )
+        all_votes.append(votes)
+    race, units = contest(2_081_564, *map(sum, zip(*all_votes, strict=True))), one_by_one(batches)
+    assert (units.size, max(race.reported.values())) == (5640, 608_051)
+    plan = planner(begin(race, units), units)
+    size = plan.size_for(plan.default_chance)
+    assert size <= 19
+    assert plan.ballots(size) == pytest.approx(29_241, rel=0.2)
