@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate
-from math import sqrt
+from math import ceil, sqrt
 from statistics import mean, stdev
 from time import process_time
 
@@ -109,12 +109,13 @@ def pooled(contest: Contest, share: float) -> list[TrueRun]:
     return runs
 
 
-def ballots_to_confirm(audit: MockAudit, dice: np.random.Generator, size: int | None = None) -> int:
-    """Play rounds of this size, or else of the default size, up to the draw that confirms."""
+def ballots_to_confirm(
+    audit: MockAudit, dice: np.random.Generator, size: Callable[[Lottery], int]
+) -> int:
+    """Play rounds up to the draw that confirms."""
     while len(audit.read) < audit.units.size:
         lottery = audit.lottery()
-        planned = size or audit.planner(lottery).size_for(0.99) or audit.units.size
-        for drawn, risk in enumerate(audit.play(lottery, planned, dice).by_draw, start=1):
+        for drawn, risk in enumerate(audit.play(lottery, size(lottery), dice).by_draw, start=1):
             if risk <= LIMIT:
                 return drawn
     return audit.units.size
@@ -126,11 +127,17 @@ def _against(peer: int, trial: Callable[[], int], trials: int) -> str:
     return f"ours {ours:>6,.0f}  rlauxe {peer:>6,}  ratio {ours / peer:.2f} ± {error / peer:.2f}"
 
 
-def _misread_cell(margin: float, rate: float, trials: int) -> str:
+def _misread_cell(margin: float, rate: float, trials: int, part: float = 1) -> str:
+    """Each round is this part of the default size."""
     contest, dice = two_candidates(100_000, margin), np.random.default_rng(SEED)
 
     def trial() -> int:
-        return ballots_to_confirm(MockAudit(contest, misread(contest, rate, dice)), dice)
+        audit = MockAudit(contest, misread(contest, rate, dice))
+
+        def size(lottery: Lottery) -> int:
+            return ceil(part * (audit.planner(lottery).size_for(0.99) or contest.ballots))
+
+        return ballots_to_confirm(audit, dice, size)
 
     return _against(PEER_MISREAD[margin][rate], trial, trials)
 
@@ -142,7 +149,7 @@ def _pooled_cell(margin: float, share: float, trials: int) -> str:
     size = first.planner(first.lottery()).size_for(0.9)
 
     def trial() -> int:
-        return ballots_to_confirm(MockAudit(contest, runs), dice, size)
+        return ballots_to_confirm(MockAudit(contest, runs), dice, lambda _: size)
 
     return _against(PEER_POOLED[margin][share], trial, trials)
 
@@ -170,11 +177,16 @@ def _many_cards(cards: int, contests: int) -> str:
 def run(quick: bool) -> Results:
     for margin in (0.05,) if quick else PEER_MISREAD:
         for rate in PEER_MISREAD[margin]:
-            cell = _misread_cell(margin, rate, 5 if quick else 400)
+            cell = _misread_cell(margin, rate, 5 if quick else 1000)
             yield f"{margin:.0%} margin, {rate:.1%} misread", cell
         for share in (0.1,) if quick else PEER_POOLED[margin]:
             cell = _pooled_cell(margin, share, 5 if quick else 100)
             yield f"{margin:.0%} margin, {share:.0%} in pools", cell
+    if not quick:
+        yield (
+            "1% margin, 1.0% misread, in rounds of half the size",
+            _misread_cell(0.01, 0.01, 500, 0.5),
+        )
     cards = 50_000 if quick else 5_000_000
     for contests in (3, 60):
         yield f"{cards:,} cards, {contests} contests, against a count", _many_cards(cards, contests)

@@ -22,7 +22,7 @@ from audit.stats.comparison.misreading import (
     readings,
 )
 from audit.stats.comparison.risk import KAPLAN_MARKOV, WEIGHTED
-from audit.stats.comparison.sampler import ticket_levels
+from audit.stats.comparison.sampler import tickets_by_kind
 from audit.stats.comparison.scores import room, variance
 from audit.stats.comparison.units import Units
 from audit.stats.probability.numerics import Floats
@@ -66,18 +66,18 @@ def choose_lottery(
     bets = _scaled(units, claims, wants, _FEWEST_TICKETS * _MEAN_OVER_LEAST[method] * unread)
 
     contests = [comparison.contest for comparison in comparisons]
-    unstaked = Lottery(1, _arranged(comparisons, bets), 0)
-    levels, ranks = ticket_levels(units, contests, unstaked)
+    by_kind = tickets_by_kind(units, contests, Lottery(1, _arranged(comparisons, bets), 0))
+    levels, ranks = units.largest(by_kind)
     counts = units.count_by(ranks, len(levels), read)
     mean = levels @ counts / max(unread, 1)
     least = max(ceil(mean / _MEAN_OVER_LEAST[method]), _FEWEST_TICKETS)
     levels = np.maximum(levels, least)
 
-    fewest = dict(zip(places, units.lowest_ranks(places, ranks), strict=True))
-    for place in places:
-        kinds = units.contests[place].kinds
-        own = [unstaked.tickets_in(place, contests[place], kind) for kind in kinds]
-        fewest[place] = np.maximum(levels[fewest[place]], own)
+    # No stake asks for more than the unread units hold, so the stakes leave the total as it is.
+    fewest = {
+        place: np.maximum(levels[lowest], by_kind[place])
+        for place, lowest in zip(places, units.lowest_ranks(places, ranks), strict=True)
+    }
     for key, growth in claims.items():
         stake = growth.best_stake(fewest[key[0]].astype(np.float64))
         bets[key] = replace(bets.get(key, Bet()), stake=_rounded_down(stake))

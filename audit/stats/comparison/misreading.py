@@ -14,8 +14,8 @@ from audit.stats.probability.numerics import Floats
 
 DEFAULT_ERROR_RATE = 0.001  # About what Colorado's audits find.
 
-_PRIOR_BALLOTS = 200  # The rate expected beforehand counts for as much as this many ballots read.
-_SHARED_ERRORS = 10  # It takes about this many errors to show that they favour one side.
+_PRIOR_BALLOTS = 100  # The rate expected beforehand counts for as much as this many ballots read.
+_SHARED_ERRORS = 100  # It takes about this many errors to show that they favour one side.
 
 
 @dataclass(frozen=True, kw_only=True)

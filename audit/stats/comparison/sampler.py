@@ -8,28 +8,24 @@ import numpy as np
 
 from audit.contests.contest import Contest
 from audit.stats.comparison.lottery import Lottery
-from audit.stats.comparison.units import Codes, Units
+from audit.stats.comparison.units import Units
 from audit.stats.probability.numerics import Counts
 
 _FEWEST_TRIES = 256  # At a time, so that the last few units of a long search come quickly.
 
 
-def ticket_levels(
-    units: Units, contests: Sequence[Contest], lottery: Lottery
-) -> tuple[Counts, Codes]:
-    """Return the different numbers of tickets, and for each run which of them its units hold."""
-    return units.largest(
-        [
-            np.array([lottery.tickets_in(place, contest, kind) for kind in reported.kinds])
-            for place, (contest, reported) in enumerate(zip(contests, units.contests, strict=True))
-        ]
-    )
+def tickets_by_kind(units: Units, contests: Sequence[Contest], lottery: Lottery) -> list[Counts]:
+    """Return the tickets that each contest alone gives to each of its kinds."""
+    return [
+        np.array([lottery.tickets_in(place, contest, kind) for kind in reported.kinds])
+        for place, (contest, reported) in enumerate(zip(contests, units.contests, strict=True))
+    ]
 
 
 def unread_tickets(
     units: Units, contests: Sequence[Contest], lottery: Lottery, read: Collection[int] = ()
 ) -> int:
-    levels, ranks = ticket_levels(units, contests, lottery)
+    levels, ranks = units.largest(tickets_by_kind(units, contests, lottery))
     return int(levels @ units.count_by(ranks, len(levels), read))
 
 
@@ -42,7 +38,7 @@ def draw_units(
     read: Collection[int] = (),
 ) -> list[tuple[int, int]]:
     """Return `size` unread units in the order drawn, each as its number and its tickets."""
-    levels, ranks = ticket_levels(units, contests, lottery)
+    levels, ranks = units.largest(tickets_by_kind(units, contests, lottery))
     return draw_by_tickets(seed, units, levels[ranks], size, read)
 
 

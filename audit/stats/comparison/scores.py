@@ -92,11 +92,11 @@ def _batch_overstatement(claim: Claim, batch: WholeBatch | Unrecorded, read: Bat
 
 def _total_score(claim: Claim, totals: FrozenTotals) -> int:
     w, l = claim.in_totals(dict(totals))
-    return w * side_score(claim, Side.WINNER) + l * floor_score(claim)
+    p, q = claim.share.as_integer_ratio()
+    return w * (q - p) - l * p
 
 
 def _possible_score(claim: Claim, group: Pool | WholeBatch) -> int:
     """Return the score of a group's totals, kept to what its ballots could score."""
-    least = floor_score(claim) * group.ballots
-    most = side_score(claim, Side.WINNER) * group.ballots
-    return min(max(_total_score(claim, group.totals), least), most)
+    p, q = claim.share.as_integer_ratio()
+    return min(max(_total_score(claim, group.totals), -p * group.ballots), (q - p) * group.ballots)

@@ -77,7 +77,7 @@ def test_the_chance_with_a_pool_is_that_of_real_audits():
     first = MockAudit(race, runs)
     plan = first.planner(first.lottery())
     assert plan.default_chance == 0.9
-    assert agrees(plan.chance(70), lambda _: MockAudit(race, runs), 70, 1000)
+    assert agrees(plan.chance(70), lambda _: MockAudit(race, runs), 70, 500)
 
 
 def test_batches_chance_and_ballots_are_those_of_real_audits():

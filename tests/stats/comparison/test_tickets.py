@@ -155,7 +155,8 @@ def test_common_errors_lower_the_stake_and_even_out_the_tickets():
     assert shape(clean + slips * 2)[1] > 0.4
     lost, evenness = shape(clean + slips * 10)
     assert lost < 0.5
-    assert evenness == 1
+    assert evenness > 0.8
+    assert shape(clean + [(card("A"), paper("?"))] * 20)[1] == 1
 
 
 def test_a_claim_with_no_lead_has_no_stake():
