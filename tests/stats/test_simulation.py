@@ -122,3 +122,18 @@ def test_a_right_winner_is_confirmed_in_the_end_and_a_tie_rarely():
 def test_impossible_simulations_are_refused(options, words):
     with pytest.raises(AuditError, match=words):
         simulate(**{"ballots": 1_000, "true_share": 0.55, **options})
+
+
+def test_trials_that_all_confirm_are_not_passed_off_as_exact():
+    found = simulate(300, 0.7)
+    assert (found.confirm_chance, found.standard_error) == (1, 1 / found.trials)
+
+
+@pytest.mark.parametrize("method", [*METHOD_NAMES, "posterior"])
+@pytest.mark.parametrize(("true", "every"), [(0.5001, 1), (0.5, 10_000), (0.501, 10)])
+def test_too_many_looks_at_a_billion_ballots_are_refused_before_any_is_taken(method, true, every):
+    steps = []
+    with pytest.raises(AuditError, match="past the limit"):
+        options = {"reported_share": 0.55, "method": method, "every": every}
+        simulate(10**9, true, progress=lambda *step: steps.append(step), **options)
+    assert steps == []

@@ -76,15 +76,16 @@ class Forecast:
             )
         if not LEAST_SD <= self.sd <= 1:
             raise AuditError(
-                f"A standard deviation of {self.sd:g} is out of range: no forecast is certain. "
-                f"Give one from {LEAST_SD:f} to 1, such as 0.041."
+                f"A standard deviation of {self.sd:g} is out of range: no forecast is certain.",
+                f"Give one from {LEAST_SD:f} to 1, such as 0.041.",
             )
         for yes, asked in self.polls:
             whole = isinstance(yes, Integral) and isinstance(asked, Integral)
             if not (whole and 0 <= yes <= asked and 0 < asked <= LARGEST_POLL):
                 raise AuditError(
-                    f"A poll cannot find {yes:,} in {asked:,}. Give those who chose the candidate, "
-                    "then all who were asked (from 1 to 1 billion), as in 190/400."
+                    f"A poll cannot find {yes:,} in {asked:,}.",
+                    "Give those who chose the candidate, "
+                    "then all who were asked (from 1 to 1 billion), as in 190/400.",
                 )
 
     @property
@@ -141,7 +142,8 @@ class Forecast:
         if self.sd**2 >= self.mean * (1 - self.mean):
             raise AuditError(
                 f"No share with a mean of {self.mean:g} can have a standard deviation of "
-                f"{self.sd:g}. Give one below {sqrt(self.mean * (1 - self.mean)):.3g}."
+                f"{self.sd:g}.",
+                f"Give one below {sqrt(self.mean * (1 - self.mean)):.3g}.",
             )
         mean, sd = self.exact.mean, self.exact.sd
         strength = mean * (1 - mean) / sd**2 - 1

@@ -117,6 +117,6 @@ def _check_sample(ballots: int, drawn: int, seen: int) -> None:
     whole = all(isinstance(count, Integral) for count in (ballots, drawn, seen))
     if not whole or not 0 <= seen <= drawn <= ballots:
         raise AuditError(
-            f"{seen} seen in {drawn} drawn from {ballots} ballots is impossible. "
-            "Give whole numbers from 0 up, each no larger than the next."
+            f"{seen} seen in {drawn} drawn from {ballots} ballots is impossible.",
+            "Give whole numbers from 0 up, each no larger than the next.",
         )

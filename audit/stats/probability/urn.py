@@ -153,12 +153,14 @@ class Urn(NamedTuple):
 
     def log_tail(self, draws: int, count: int) -> float:
         """Return ln P(the count is at least this), at a cost that does not grow with the draws."""
-        start, end = max(count, self.window(draws, _NEGLIGIBLE)[0]), self._end(draws, count)
-        if start > end:
+        if count <= self.window(draws, _NEGLIGIBLE)[0]:
+            return 0.0
+        end = self._end(draws, count)
+        if count > end:
             return -inf
-        if end - start < _SHORT_SUM and self.ours and self.theirs:
-            return float(np.logaddexp.reduce(self.log_run(draws, start, end)))
-        points, weights = summing_rule(start, end)
+        if end - count < _SHORT_SUM and self.ours and self.theirs:
+            return float(np.logaddexp.reduce(self.log_run(draws, count, end)))
+        points, weights = summing_rule(count, end)
         logs = self.log_pmf(draws, points)
         peak = float(logs.max())
         return peak + log(weights @ np.exp(logs - peak))

@@ -5,6 +5,7 @@ the crossing. This is `PollingTest.look_risk`, solved for the count.
 """
 
 from collections.abc import Callable
+from functools import cache
 from math import ceil, erfc, floor, inf, log, sqrt
 
 from audit.stats.polling.looks import Seen
@@ -77,17 +78,22 @@ def _tails_cross(
 
     With it comes the part of a count that it has to spare.
     """
-    stride = ceil(2 * sqrt(tie.variance(pair))) + 3
-    while True:
-        end = min(first + stride, last)
-        margins = line - tie.log_tails(pair, first, end) + bet.log_tails(pair, first, end)
-        if margins[-1] >= 0:
-            i = int((margins >= 0).argmax())
-            slope = margins[max(i, 1)] - margins[max(i, 1) - 1] if end > first else 0
-            return first + i, float(margins[i] / slope) if slope > 0 else 1.0
-        if end == last:
-            return last + 1, 0.0
-        first = end
+    # It is nearly always within two standard deviations of the gate, so take those all at once.
+    end = min(first + ceil(2 * sqrt(tie.variance(pair))) + 3, last)
+    margins = line - tie.log_tails(pair, first, end) + bet.log_tails(pair, first, end)
+    if margins[-1] >= 0:
+        i = int((margins >= 0).argmax())
+        slope = margins[max(i, 1)] - margins[max(i, 1) - 1] if end > first else 0
+        return first + i, float(margins[i] / slope) if slope > 0 else 1.0
+
+    @cache
+    def margin(k: int) -> float:
+        return line - tie.log_tail(pair, k) + bet.log_tail(pair, k)
+
+    # So far out, the tie's log tail is about −z²/2, and the bet's moves little.
+    guess = tie.mean(pair) + sqrt(2 * tie.variance(pair) * max(0, -line - bet.log_tail(pair, end)))
+    k = first_reaching(margin, end + 1, last, guess)
+    return k, margin(k) / (margin(k) - margin(k - 1)) if k <= last else 0.0
 
 
 def _normal_tails_cross(tie: Urn, bet: Urn, pair: int, line: float) -> float | None:

@@ -15,6 +15,7 @@ _CLOSE_ENOUGH = 0.004  # Of the size, where the chance is costly and not exact a
 _NOT_WORTH_FINDING = 0.017  # Likewise: an earlier tooth that saves less than this.
 _SMALL = 150  # Below this size the teeth are irregular, and every size is tried.
 _LARGE = 500  # From this size, a short step along the line is trusted without trying it.
+_HUGE = 400_000  # From this size a whole tooth is close enough, even where chances are exact.
 _SHORT_STEP = 0.2  # Of the size.
 _STOPPING_LEAD = 1.7  # About how many standard deviations of lead stop a committed round.
 _TOOTH = 2.5  # A tooth is at most this many times √size long.
@@ -44,7 +45,8 @@ class SizeSearch:
         exact: bool,
     ) -> None:
         self._chance, self._period = chance, period
-        self._most, self._unread, self._exact = most, unread, exact
+        self._most, self._unread = most, unread
+        self._exact_below = _HUGE if exact else 0
         self._start = min(most, max(1, round(rough / (1 + rough / unread))))
 
     def smallest(self, wanted: float) -> int | None:
@@ -53,7 +55,7 @@ class SizeSearch:
             return None
         size = self._narrow(wanted, *bracket, step=1, slack=_CLOSE_ENOUGH)
         period = self._period(size)
-        if (self._exact or period) and size < _SMALL:
+        if (size < self._exact_below or period) and size < _SMALL:
             return self._scan_down(wanted, size, period)
         return self._earliest_tooth(wanted, size, period) if period else size
 
@@ -141,7 +143,7 @@ class SizeSearch:
 
     def _near_enough(self, low: int, expected: float, high: int, slack: float) -> bool:
         """Whether the line alone shows that `high` is within the slack of the smallest size."""
-        if self._exact or high < _LARGE or high - expected > slack * high:
+        if high < max(self._exact_below, _LARGE) or high - expected > slack * high:
             return False
         # A rise in chance steeper than the rise in size may be a leap, not a line.
         step = (high - low) / high
@@ -176,7 +178,7 @@ class SizeSearch:
         return size
 
     def _worth_finding_below(self, size: int) -> int:
-        return size if self._exact else ceil(size * (1 - _NOT_WORTH_FINDING))
+        return size if size < self._exact_below else ceil(size * (1 - _NOT_WORTH_FINDING))
 
     def _first_on(self, strand: range, wanted: float, leap: Callable[[float], float]) -> int | None:
         """Return the first of these sizes that reaches the chance, leaping those that cannot."""
@@ -185,7 +187,7 @@ class SizeSearch:
             size = strand[place]
             chance = self._chance(size)
             if chance >= wanted:
-                slack = 0 if self._exact else _CLOSE_ENOUGH
+                slack = 0 if size < self._exact_below else _CLOSE_ENOUGH
                 return self._narrow(wanted, short or size, size, step=strand.step, slack=slack)
             short, ahead = size, place + ceil(leap(chance) / strand.step)
             place = max(place + 1, min(ahead, len(strand) - 1))  # The last is never leapt over.
