@@ -4,6 +4,7 @@ from flask import Blueprint, abort, g, request
 from flask.typing import ResponseReturnValue
 
 from audit import limits
+from audit.errors import AuditError
 from audit.web.browsers import browser
 from audit.web.pages import go_to, page
 from audit.web.site import site
@@ -61,7 +62,7 @@ def sign_in() -> ResponseReturnValue:
         return page("sign_in.html", lost=False)
     found = site().grants_of_passphrase(typed)
     if not found:
-        g.refusal = (
+        g.refusal = AuditError(
             "That passphrase or link is not known. Check it against the sheet. If it was "
             "withdrawn, or the server was started again, ask for a new one."
         )

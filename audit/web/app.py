@@ -19,10 +19,10 @@ from audit.errors import AuditError
 from audit.ledger.pulling import place_of
 from audit.reports.pages import FILTERS, environment
 from audit.web import access, assets
+from audit.web.advice import LABELS, for_browser, refusal_names
 from audit.web.browsers import Browsers
 from audit.web.pages import Stale, page
 from audit.web.site import Site
-from audit.web.wording import LABELS, for_browser
 from audit.wording.history import describe
 from audit.workflow.sign_ins import ADMINISTRATOR
 
@@ -48,7 +48,7 @@ _PROBLEMS = {
 }
 
 
-def _problem(status: int, title: str, words: str) -> ResponseReturnValue:
+def _problem(status: int, title: str, words: str | AuditError) -> ResponseReturnValue:
     return page("problem.html", title=title, words=words), status
 
 
@@ -77,7 +77,7 @@ def _explain_problems(app: Flask) -> None:
         app.logger.error("%s", error)
         words = "Nothing was saved. Tell the administrator, and then reload this page."
         # The cause names files, which is for the administrator alone.
-        cause = for_browser(str(error)) if g.role == ADMINISTRATOR else words
+        cause = error if g.role == ADMINISTRATOR else words
         return _problem(503, "The audit file cannot be used just now", cause)
 
 
@@ -91,7 +91,12 @@ def _use_templates(app: Flask) -> None:
     app.jinja_env.filters.update(
         FILTERS, counts=show_counts, marks=show_marks, place=place_of, for_browser=for_browser
     )
-    app.jinja_env.globals.update(asset_url=assets.asset_url, describe=describe, labels=LABELS)
+    app.jinja_env.globals.update(
+        asset_url=assets.asset_url,
+        describe=describe,
+        labels={field.value: label for field, label in LABELS.items()},
+        refusal_names=refusal_names,
+    )
 
 
 class _Request(_AppCtxGlobals):
@@ -99,7 +104,7 @@ class _Request(_AppCtxGlobals):
 
     role = access.VISITOR
     grants = ()
-    refusal = ""
+    refusal: AuditError | None = None
 
 
 def create_app(site: Site, *, hosts: Sequence[str], port: int, tls: bool = False) -> Flask:

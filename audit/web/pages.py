@@ -42,7 +42,7 @@ def refusing() -> Iterator[None]:
     try:
         yield
     except AuditError as error:
-        g.refusal = str(error)
+        g.refusal = error
 
 
 def typed(field: str) -> str:

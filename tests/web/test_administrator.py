@@ -186,7 +186,7 @@ def test_a_pull_list_goes_out_and_comes_back_filled_in(room):
     assert send("Cedar").text.count("is not a known") == 12
     assert "Entered 12 ballots" in send("Birch").text
     assert "Skipped 12" in send("Birch").text
-    assert "open entry 5 in the log" in send("Ash").text
+    assert "use entry 5 in the log" in send("Ash").text
 
 
 def test_a_hand_count_overturns_the_result_and_can_be_corrected(room):
