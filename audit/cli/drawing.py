@@ -75,6 +75,7 @@ def plan(
     from audit.reports.summary import plans_summary
     from audit.workflow import planning
     from audit.workflow.contests import parse_rule
+    from audit.workflow.election_plans import plan_election
     from audit.workflow.setting_up import Request
 
     wanted = [parse_chance(text) for text in chances]
@@ -84,7 +85,7 @@ def plan(
         usual = CHANCES if len(contests) == 1 else [USUAL_CHANCE]
         with progress("Planning") as advance:
             wanted = wanted if wanted or sizes else list(usual)
-            plans = planning.plan_election(request, wanted, sizes, assume, advance)
+            plans = plan_election(request, wanted, sizes, assume, advance)
     elif any(typed.values()):
         raise AuditError("An audit's ballots and rules are frozen. To try others, give --results.")
     else:

@@ -82,13 +82,14 @@ def read_draft(
 
 def _say_understood(audit: "Audit", as_json: bool) -> None:
     from audit.cli import display
+    from audit.cli.understood import say_set_up
 
     if as_json:
         from audit.reports.summary import status_summary
 
         emit_json(status_summary(audit))
         return
-    display.say_set_up(audit.sets[-1])
+    say_set_up(audit.sets[-1])
     say(f"Saved in {audit_path()}. Check the above: from here on it is frozen.")
     display.say_fingerprint(audit)
     display.say_next(audit, audit.sets[-1])
@@ -159,13 +160,14 @@ def demo() -> None:
       audit demo
     """
     from audit.cli import display
+    from audit.cli.understood import say_set_up
     from audit.findings.figures import all_figures
     from audit.workflow.demo import CREDIT, play_rounds, set_up_demo
 
     say(f"{CREDIT} The bundles, dice and ballots here are simulated.")
     say()
     file = set_up_demo(Path())
-    display.say_set_up(file.current().sets[0])
+    say_set_up(file.current().sets[0])
     for drawn in play_rounds(file):
         say(f"Round {drawn.round.number}: {drawn.round.size:,} ballots, seed {drawn.round.seed}.")
         display.say_contest(all_figures(file.current())[0])

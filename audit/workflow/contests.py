@@ -201,8 +201,3 @@ def parse_method(typed: str | None) -> str:
 
 def parse_rule(risk_limit: str | None, method: str | None) -> StoppingRule:
     return StoppingRule(limit=float(parse_limit(risk_limit)), method=parse_method(method))
-
-
-def parse_assumptions(contest: Contest, texts: Sequence[str]) -> dict[str, Fraction]:
-    pairs = (split_pair(text, "NAME=SHARE") for text in texts)
-    return {find_candidate(contest, who): parse_share(share, "--assume") for who, share in pairs}

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from audit.cli import display
 from audit.cli.common import say
 from audit.cli.session.terminal import agree, ask, ask_until, path_of, tell
+from audit.cli.understood import say_set_up
 from audit.errors import AuditError
 from audit.readers.amounts import parse_whole
 from audit.readers.sources import Source, load_sources
@@ -152,6 +152,6 @@ def set_up(path: Path, by: str | None) -> AuditFile:
             tell(error)
             continue
         say()
-        display.say_set_up(draft.ballot_set)
+        say_set_up(draft.ballot_set)
         if agree("Is all that right? It cannot be changed afterwards."):
             return setting_up.start_audit(path, draft, by)
