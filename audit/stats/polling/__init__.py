@@ -1,1 +1,1 @@
-"""Ballot polling. risk.py and assessment.py decide; planning/ only sizes rounds."""
+"""Ballot polling. assessment.py, looks.py and risk.py decide; planning/ only sizes rounds."""

@@ -1,4 +1,8 @@
-"""May the audit stop? The risk of a contest, from its claims."""
+"""May the audit stop? The risk of a contest, from its claims.
+
+Each claim is tested by itself (risk.py), and the contest's risk is the largest of theirs. Once
+every ballot has been read, the count alone decides.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,7 +38,7 @@ def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -
     claims = () if contest.uncontested else contest.claims
     histories, leads, stuck = [], [], False
     for claim, looks in zip(claims, looks_at_each(claims, rounds), strict=True):
-        history = [1.0] * (len(rounds) + 1)
+        history = [1.0] * (len(rounds) + 1)  # The risk before any round, then after each.
         if claim.testable:
             test = polling_test(claim, contest.ballots, rule)
             history[1:] = test.risks(looks)

@@ -1,5 +1,14 @@
 """The risk of one claim in a ballot-polling audit. docs/method.md gives the argument.
 
+A claim says that W has more than the share f of the ballots that are W's or L's: the pair's. So
+far the sample holds w of W's and l of L's, and n = w + l. A look at it takes five steps.
+
+1. The bound U: the most of all N ballots that can plausibly be the pair's. It fails with chance δ.
+2. The tie T: the sample's chance if W had exactly the share f of U ballots.
+3. The bet Q: the sample's chance if W's share is near the reported one.
+4. The gate: the lead must be such that no wrong outcome explains the sample better than the tie.
+5. The ratio R is T/Q, or for a committed round the ratio of their tails. The look's risk is δ + R.
+
 The ballots must be a simple random sample, drawn without replacement. The tail ratio is that of
 Providence (Broadrick, Vora and Zagórski, 2023), the beta-binomial bet that of risk-limiting
 Bayesian audits (Vora, 2019), and the bound that of Waudby-Smith and Ramdas (2020).
@@ -64,6 +73,7 @@ class PollingTest(NamedTuple):
         return not self.bet.theirs and any(look.l for look in looks)
 
     def look_risk(self, before: Seen, look: Look) -> float:
+        """Return the risk of one look, taken when `before` had already been seen."""
         w, l, drawn = before.plus(look)
         bound = self.bound(w + l, drawn)
         if w >= self.certain_from(bound):
@@ -102,12 +112,14 @@ class PollingTest(NamedTuple):
         return inf if bound is None else bound * f // (f + g) + 1
 
     def tie(self, bound: int | None) -> Urn:
+        """Return the urn of U ballots, exactly the share f of them W's."""
         f, g = self.odds
         if bound is None:
             return Urn(f / (f + g), g / (f + g), REPLACE)
         return Urn(bound * f / (f + g), bound * g / (f + g), REMOVE)
 
 
+# Each correction assesses the same earlier rounds again.
 _remembered_risk = lru_cache(maxsize=65_536)(PollingTest.look_risk)
 
 
@@ -144,7 +156,8 @@ def _spread_bet(reported: tuple[int, int] | None, share: Fraction) -> Urn:
     """Centre on the reported share, with a spread of a quarter of the reported lead."""
     if reported is None:
         return Urn(1.0, 1.0, REINFORCE)
-    # p = won / votes and f = needed / whole, so that p − f loses no digits.
+    # The weights are 1 + s·p and 1 + s·(1 − p), where s = 16·f(1 − f)/(p − f)². They are worked
+    # out in whole numbers, so that p − f loses no digits.
     (won, lost), (needed, whole) = reported, share.as_integer_ratio()
     votes = won + lost
     lead = won * whole - needed * votes
