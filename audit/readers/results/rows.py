@@ -39,12 +39,21 @@ def read_lines(layout: Layout, answers: Answers) -> tuple[list[ResultRow], list[
 
 def _refuse_too_many_contests(layout: Layout) -> None:
     """Count the contests that plainly have names, before the slower work on each row."""
-    for index in layout.columns(Holds.OFFICE, Holds.CONTEST, Holds.CONSTITUENCY):
+    columns = layout.columns(Holds.OFFICE, Holds.CONTEST, Holds.CONSTITUENCY)
+    places = layout.columns(*PLACES)
+    if not columns and len(places) == 1 and _has_too_many_names_for_one_contest(layout):
+        columns = places
+    for index in columns:
         names: set[str] = set()
         for name in set(layout.table.column(index)):
             if name and not is_figure_office(name) and totalled(name) is None:
                 names.add(fold(name))
                 limits.CONTESTS.check(len(names), layout.file)
+
+
+def _has_too_many_names_for_one_contest(layout: Layout) -> bool:
+    names = (set(layout.table.column(i)) for i in layout.columns(Holds.CANDIDATE, Holds.SURNAME))
+    return any(len(each) > limits.CANDIDATES.most for each in names)
 
 
 def _mark_totals(layout: Layout, rows: list[ResultRow]) -> None:

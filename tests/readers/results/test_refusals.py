@@ -82,8 +82,8 @@ def test_a_bad_file_is_refused(text, message):
 
 def test_too_many_contests_are_refused_before_their_rows_are_read(monkeypatch):
     monkeypatch.delattr(LineReader, "read")
-    for heading in ("Race", "Constituency"):
-        text = f"{heading},Name,Votes / " + " / ".join(f"R{n},A,1" for n in range(5001))
+    for heading in ("Race", "Constituency", "Ward"):
+        text = f"{heading},Name,Votes / " + " / ".join(f"R{n},A{n},1" for n in range(5001))
         assert "5,000 contests" in str(refusal(text))
 
 
