@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from audit.contests.contest import Candidate
@@ -37,6 +38,7 @@ _NO_PARTY = re.compile(
     r"|i|ind|indep\w*( .*)?|non ?partisan|non?|np|npa|npp|none( .*)?|no (party|desc|affil).*"
     r"|una|unaffiliated|others?|oth|w|wi|wri|write ?in|na|n a"
 )
+_SHORTEST_MISSPELT = 4  # Letters. Shorter words are often labels, such as II and III.
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "party"})
 
 
@@ -88,6 +90,25 @@ def is_misspelling(name: str, other: str) -> bool:
     """Whether two names are near enough to be one. Ward 1 and Ward 2 are not."""
     same_numbers = re.findall(r"\d+", name) == re.findall(r"\d+", other)
     return same_numbers and SequenceMatcher(None, fold(name)[:99], fold(other)[:99]).ratio() > 0.75
+
+
+def is_one_slip(name: str, other: str) -> bool:
+    """Whether two names differ only in a stop, or by one slip in a word. Seat A and B do not."""
+    ones, others = words(name).split(), words(other).split()
+    if ones == others:
+        return fold(name) != fold(other)
+    differing = [(one, two) for one, two in zip_longest(ones, others, fillvalue="") if one != two]
+    if len(differing) != 1:
+        return False
+    one, two = differing[0]
+    if not (one + two).isalpha() or min(len(one), len(two)) < _SHORTEST_MISSPELT:
+        return False
+    while one and two and one[0] == two[0]:
+        one, two = one[1:], two[1:]
+    while one and two and one[-1] == two[-1]:
+        one, two = one[:-1], two[:-1]
+    is_swap = len(one) == 2 and one == two[::-1]
+    return is_swap or max(len(one), len(two)) == 1
 
 
 def is_party(name: str) -> bool:

@@ -8,7 +8,7 @@ from audit import limits
 from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.results.answers import Answers
-from audit.readers.results.candidates import is_misspelling
+from audit.readers.results.candidates import is_misspelling, is_one_slip
 from audit.readers.results.headings import PLACES, SEAT_PLACES, Holds
 from audit.readers.results.labels import totalled
 from audit.readers.results.layout import Layout
@@ -101,14 +101,21 @@ def mark_strays(rows: list[ResultRow], columns: Sequence[int]) -> None:
     rows = [row for row in rows if len(row.names) == 1]
     for index in columns:
         uses = Counter(fold(row.cells[index]) for row in rows)
-        for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
-            name, usual = row.cells[index], above.cells[index]
-            is_alone_between = usual == below.cells[index] and uses[fold(name)] == 1
-            if is_alone_between and (not name or is_misspelling(name, usual)):
-                above.fault = row.fault = AuditError(
-                    f'{row.where} has "{name}" between two rows of "{usual}".',
-                    "Correct it or, if it is another contest, move the row.",
-                )
+        for at, row in enumerate(rows):
+            name = row.cells[index]
+            if uses[fold(name)] > 1:
+                continue
+            neighbours = [*rows[max(at - 1, 0) : at], *rows[at + 1 : at + 2]]
+            usual = [neighbour.cells[index] for neighbour in neighbours]
+            # Between two rows of one contest, a looser likeness is enough.
+            is_between = len(usual) == 2 and usual[0] == usual[1]
+            is_stray = is_between and (not name or is_misspelling(name, usual[0]))
+            for neighbour, other in zip(neighbours, usual, strict=True):
+                if is_stray or is_one_slip(name, other):
+                    neighbour.fault = row.fault = AuditError(
+                        f'{row.where} has "{name}" beside a row of "{other}".',
+                        "Spell them the same way or, if they are two contests, move the row.",
+                    )
 
 
 def grouped(rows: Sequence[ResultRow], columns: Sequence[int]) -> list[list[ResultRow]]:

@@ -135,6 +135,7 @@ def _ask_about_odd_columns(layout: Layout, found: list[int]) -> None:
     odd += [index for index in found if not header[index]]
     # A candidate may be called Ward, and the places usually come first.
     named_as_places = set(layout.columns(Holds.OFFICE, Holds.LEADER, *PLACES)) - layout.settled
+    named_as_places -= {index for index in layout.holds if fold(header[index]) == "precinct"}
     odd += [i for i in sorted(named_as_places) if i > found[0] and layout.has_a_number(i)]
     if _runs_on(layout.table.column(found[0])):
         odd.append(found[0])

@@ -93,6 +93,8 @@ def test_too_many_contests_are_refused_before_their_rows_are_read(monkeypatch):
         "S,Cedar,3O,Yes / S,Elm,2,No",
         "S,Cedar,3,Ja / S,Elm,2,No",
         "S,Cedar,3,Yes / S,,2,No",
+        "South.,Cedar,3,Yes / South,Elm,2,No / South,Fir,1,No",
+        "South,Cedar,3,Yes / Suoth,Elm,2,No",
         "South,Cedar,3,Yes / Soutth,Elm,2,No / South,Fir,1,No",
     ],
 )
@@ -136,3 +138,9 @@ def test_an_unknown_column_that_groups_the_candidates_is_not_passed_over():
     assert [c.area for c in read(text, columns=["contest=Poll"])] == ["N", "S"]
     assert [c.area for c in read(text, columns=["office=Poll"])] == ["", ""]
     assert one(text, columns=["ignore=Poll"]).votes_total == 15
+
+
+def test_unopposed_neighbours_with_like_names_are_no_slip():
+    wards = ["Elm East", "Elm West", "Seat A", "Seat B", "Ward 10", "Ward 11"]
+    text = "Ward,Name,Votes / " + " / ".join(f"{ward},C{n},5" for n, ward in enumerate(wards))
+    assert [contest.refusal for contest in read(text)] == [None] * 6
