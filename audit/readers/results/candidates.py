@@ -92,8 +92,9 @@ def is_misspelling(name: str, other: str) -> bool:
     return same_numbers and SequenceMatcher(None, fold(name)[:99], fold(other)[:99]).ratio() > 0.75
 
 
+@lru_cache(maxsize=65_536)
 def is_one_slip(name: str, other: str) -> bool:
-    """Whether two names differ only in a stop, or by one slip in a word. Seat A and B do not."""
+    """Whether two names differ only in punctuation, or by one slip in a word. Seat A and B do not."""
     ones, others = words(name).split(), words(other).split()
     if ones == others:
         return fold(name) != fold(other)

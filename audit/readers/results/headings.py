@@ -54,7 +54,7 @@ _PLACE_WORDS = {
     Holds.AREA: r"(counting |local |reporting )?(area|authority|council|county|region|country"
     r"|borough|parish|city|town|township|municipality|jurisdiction|locality|province)"
     r"|gemeinde|commune",
-    Holds.ELECTION: r"election|year|election (year|date)|stage|special",
+    Holds.ELECTION: r"election|year|election (year|date)|stage|special|type of results?",
     Holds.PRECINCT: r"precinct|pct name|(polling|election|voting) (station|place|district)"
     r"|polling division|reporting unit|vote cent(er|re)|(ballot )?box|batch|tabulator"
     r"|(wahl|stimm)bezirk|bureau( de vote)?|mesa",
@@ -88,7 +88,7 @@ HEADINGS = {
 UNUSED_HEADINGS = (
     r"(.* )?(id|code|cd|number|fips|pct|perc|percent|percentage|share|swing|url|gender|sex"
     r"|incumbent|indicator|address|notes?|comments?|remarks?|source|date|time|type|version"
-    r"|updated|email|french|middle names?( s)?|residence|occupation|age)"
+    r"|updated|slug|email|french|middle names?( s)?|residence|occupation|age)"
     r"|(pct|percent|percentage|share|change in|unnamed|member|sitting|former|declaration)\b.*"
     r"|(.* )?change|(ballot |sort |list )?(rank|position|order|index|row)"
     r"|second party|state (po|ab\w*|cen|ic)|num \w+ (total|rptg)"

@@ -33,6 +33,8 @@ def read_lines(layout: Layout, answers: Answers) -> tuple[list[ResultRow], list[
         for row in rows:
             # District "15.0" comes from a program that saw a number.
             row.cells[index] = row.cells[index].removesuffix(".0")
+    for index in layout.columns(Holds.OFFICE, *SEAT_PLACES):
+        _mend_stops(rows, index)
     _mend_spellings(layout, rows)
     return rows, notes
 
@@ -78,6 +80,16 @@ def _fill_down(rows: list[ResultRow], index: int) -> None:
             row.cells[index] = row.cells[index] or above.cells[index]
 
 
+def _mend_stops(rows: list[ResultRow], index: int) -> None:
+    """Spell "U.S. House" and "U.S House" alike, in the commoner way."""
+    usual: dict[tuple[str, ...], str] = {}
+    spellings = {}
+    for name, _ in Counter(row.cells[index] for row in rows).most_common():
+        spellings[name] = usual.setdefault(tuple(name.casefold().replace(".", " ").split()), name)
+    for row in rows:
+        row.cells[index] = spellings[row.cells[index]]
+
+
 def _mend_spellings(layout: Layout, rows: list[ResultRow]) -> None:
     """Where a contest's ID shows that one row has misspelt its name, go by the other rows."""
     ids = layout.columns(Holds.CONTEST_ID)
@@ -97,25 +109,30 @@ def _mend_spellings(layout: Layout, rows: list[ResultRow]) -> None:
 
 
 def mark_strays(rows: list[ResultRow], columns: Sequence[int]) -> None:
-    """Fault a contest whose name is misspelt in one row, which would take a candidate out of it."""
+    """Fault a contest whose name is misspelt in some rows, which would take a candidate out."""
     rows = [row for row in rows if len(row.names) == 1]
     for index in columns:
         uses = Counter(fold(row.cells[index]) for row in rows)
-        for at, row in enumerate(rows):
-            name = row.cells[index]
-            if uses[fold(name)] > 1:
-                continue
-            neighbours = [*rows[max(at - 1, 0) : at], *rows[at + 1 : at + 2]]
-            usual = [neighbour.cells[index] for neighbour in neighbours]
-            # Between two rows of one contest, a looser likeness is enough.
-            is_between = len(usual) == 2 and usual[0] == usual[1]
-            is_stray = is_between and (not name or is_misspelling(name, usual[0]))
-            for neighbour, other in zip(neighbours, usual, strict=True):
-                if is_stray or is_one_slip(name, other):
-                    neighbour.fault = row.fault = AuditError(
-                        f'{row.where} has "{name}" beside a row of "{other}".',
-                        "Spell them the same way or, if they are two contests, move the row.",
-                    )
+        for above, row in pairwise(rows):
+            one, other = above.cells[index], row.cells[index]
+            # Two wards may have like names, but each has rows of its own. Two offices hardly do.
+            is_office = row.layout.holds[index] is Holds.OFFICE
+            is_suspect = one != other and (is_office or 1 in (uses[fold(one)], uses[fold(other)]))
+            if is_suspect and is_one_slip(one, other):
+                _fault_both(above, row, index)
+        # For a lone row inside a contest, a looser likeness is enough.
+        for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
+            name, usual = row.cells[index], above.cells[index]
+            is_alone_inside = usual == below.cells[index] and uses[fold(name)] == 1
+            if is_alone_inside and (not name or is_misspelling(name, usual)):
+                _fault_both(above, row, index)
+
+
+def _fault_both(above: ResultRow, row: ResultRow, index: int) -> None:
+    above.fault = row.fault = AuditError(
+        f'{row.where} has "{row.cells[index]}" under a row of "{above.cells[index]}".',
+        "Spell them the same way or, if they are two contests, make their names differ more.",
+    )
 
 
 def grouped(rows: Sequence[ResultRow], columns: Sequence[int]) -> list[list[ResultRow]]:

@@ -93,7 +93,7 @@ def test_too_many_contests_are_refused_before_their_rows_are_read(monkeypatch):
         "S,Cedar,3O,Yes / S,Elm,2,No",
         "S,Cedar,3,Ja / S,Elm,2,No",
         "S,Cedar,3,Yes / S,,2,No",
-        "South.,Cedar,3,Yes / South,Elm,2,No / South,Fir,1,No",
+        "South?,Cedar,3,Yes / South,Elm,2,No / South,Fir,1,No",
         "South,Cedar,3,Yes / Suoth,Elm,2,No",
         "South,Cedar,3,Yes / Soutth,Elm,2,No / South,Fir,1,No",
     ],
@@ -144,3 +144,12 @@ def test_unopposed_neighbours_with_like_names_are_no_slip():
     wards = ["Elm East", "Elm West", "Seat A", "Seat B", "Ward 10", "Ward 11"]
     text = "Ward,Name,Votes / " + " / ".join(f"{ward},C{n},5" for n, ward in enumerate(wards))
     assert [contest.refusal for contest in read(text)] == [None] * 6
+
+
+def test_an_office_that_one_candidates_rows_misspell_is_not_split():
+    text = (
+        "County,Office,Name,Votes / N,{0},Ash,50 / S,{0},Ash,10 / N,{1},Birch,10 / S,{1},Birch,30"
+    )
+    assert votes(one(text.format("U.S. House", "U.S House"))) == ASH_BIRCH
+    for contest in read(text.format("Governor", "Govenor")):
+        assert 'row 4 has "Govenor" under a row of "Governor"' in str(contest.refusal)
