@@ -94,7 +94,7 @@ def is_misspelling(name: str, other: str) -> bool:
 
 @lru_cache(maxsize=65_536)
 def is_one_slip(name: str, other: str) -> bool:
-    """Whether two names differ only in punctuation, or by one slip in a word. Seat A and B do not."""
+    """Whether two names differ only in punctuation or by one slip. Seat A and Seat B do not."""
     ones, others = words(name).split(), words(other).split()
     if ones == others:
         return fold(name) != fold(other)

@@ -122,4 +122,6 @@ def is_code_or_share(heading: str) -> bool:
     """Whether a heading, such as "Ward code" or "Ash %", says that its numbers count nothing."""
     marks = {"id", "code", "cd", "number", "fips", "pct", "perc", "percent", "percentage", "share"}
     plain = words(heading).split()
+    if "name" in plain:  # "Pct name" is a precinct's.
+        return False
     return "%" in heading or (len(plain) > 1 and not marks.isdisjoint(plain))

@@ -133,10 +133,7 @@ def _ask_about_odd_columns(layout: Layout, found: list[int]) -> None:
     unknown = layout.columns(Holds.UNKNOWN)
     odd = [index for index in unknown if found[0] < index < found[-1] and index not in found]
     odd += [index for index in found if not header[index]]
-    # A candidate may be called Ward, and the places usually come first.
-    named_as_places = set(layout.columns(Holds.OFFICE, Holds.LEADER, *PLACES)) - layout.settled
-    named_as_places -= {index for index in layout.holds if fold(header[index]) == "precinct"}
-    odd += [i for i in sorted(named_as_places) if i > found[0] and layout.has_a_number(i)]
+    odd += [index for index in layout.holds if _may_be_named_like_a_place(layout, index, found[0])]
     if _runs_on(layout.table.column(found[0])):
         odd.append(found[0])
     if not odd:
@@ -156,6 +153,17 @@ def _ask_about_odd_columns(layout: Layout, found: list[int]) -> None:
             column_answer("It does not matter", "ignore", heading),
         ],
     )
+
+
+def _may_be_named_like_a_place(layout: Layout, index: int, first_candidate: int) -> bool:
+    """A candidate may be called Ward or State, and must not divide the others into contests."""
+    if index == 0 or index in layout.settled or fold(layout.table.header[index]) == "precinct":
+        return False
+    holds = layout.holds[index]
+    if index > first_candidate:  # Places usually come first.
+        return holds in (Holds.OFFICE, Holds.LEADER, *PLACES) and layout.has_a_number(index)
+    always_divides = holds in (Holds.OFFICE, Holds.ELECTION, Holds.CONSTITUENCY, Holds.STATE)
+    return always_divides and layout.is_mostly_numbers(index)
 
 
 def _runs_on(cells: list[str]) -> bool:
