@@ -12,6 +12,7 @@ from audit.errors import AuditError
 from audit.stats.comparison import units as units_module
 from audit.stats.comparison.choice import choose_lottery
 from audit.stats.comparison.kinds import Outside, Unrecorded
+from audit.stats.comparison.lottery import Bet, Lottery
 from audit.stats.comparison.risk import KAPLAN_MARKOV
 from audit.stats.comparison.sampler import draw_by_tickets, draw_units, unread_tickets
 from audit.stats.comparison.scores import room
@@ -128,6 +129,15 @@ def test_every_stake_is_covered_and_the_total_is_the_unread_units(seed, monkeypa
             assert all(stake * u <= tickets for u, tickets in zip(rooms, held, strict=True))
     assert all(lottery.stakes(2))
     assert not any(lottery.stakes(3))
+
+
+def test_any_logged_stake_gives_itself_enough_tickets():
+    race, bet = contest(9, 6, 3), Bet(stake=Fraction(7, 3))
+    lottery = Lottery(1, ((bet, Bet()),), 0)
+    kinds = card("A"), card("B"), pool(4, A=3, B=1), batch(100, A=60, B=30), Outside()
+    assert [lottery.tickets([race], [kind]) for kind in kinds] == [5, 1, 4, 304, 1]
+    with pytest.raises(ValueError, match="negative"):
+        Bet(stake=Fraction(-1))
 
 
 def test_an_observed_contest_stakes_what_the_tickets_allow():

@@ -142,8 +142,9 @@ def test_ballots_that_the_manifest_lacks_may_all_be_the_losers():
     assert 0.5 < Election(RACE, kinds, sizes=(2, 3), undrawn=2).worst_ratio(wrong) <= 1
 
 
-def test_counted_cards_may_hide_among_records_that_lack_the_contest():
-    kinds, cards = [card("A")] * 4 + [LACKING] * 2, 5
+@pytest.mark.parametrize("cards", [4, 6])
+def test_counted_cards_may_hide_among_records_that_lack_the_contest(cards):
+    kinds = [card("A")] * 4 + [LACKING] * 2
     wrong = [
         papers
         for papers in populations(kinds, (A, B, ABSENT))
@@ -177,14 +178,27 @@ def test_batches_swapped_between_their_boxes():
     assert 0 < Election(RACE, kinds, sizes=(2, 2)).worst_ratio([papers]) <= 1 + 1e-9
 
 
-def test_batches_mixed_together():
-    first, second = batch(3, A=3), batch(2, A=2)
-    kinds = [first, second, batch(2, A=1, B=1), batch(1, A=1)]
+def test_every_wrong_population_with_papers_moved_between_batches():
+    kinds = [batch(3, A=3), batch(2, A=2), batch(1, B=1)]
+    counts = [count(a + b, A=a, B=b) for a in range(4) for b in range(7 - a)]
+    wrong = [
+        papers
+        for papers in product(counts, repeat=3)
+        if sum(read.ballots for read in papers) == 6 and could_be_wrong(RACE, papers)
+    ]
+    assert 0.5 < Election(RACE, kinds, sizes=(1, 2)).worst_ratio(wrong) <= 1 + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [(batch(3, A=3), batch(2, A=2)), (batch(3, A=1, B=2), batch(2, A=1, B=1))]
+)
+def test_batches_mixed_together(first, second):
+    kinds = [first, second, batch(4, A=4), batch(1, A=1)]
     wrong = [
         (*(count(5, mixed_with=(other,), A=a, B=5 - a) for other in (second, first)), *rest)
         for a in range(6)
         for rest in product(
-            [count(2, A=n, B=2 - n) for n in range(3)], [count(1, A=1), count(1, B=1)]
+            [count(4, A=n, B=4 - n) for n in range(5)], [count(1, A=1), count(1, B=1)]
         )
         if could_be_wrong(RACE, [count(5, A=a, B=5 - a), *rest])
     ]
