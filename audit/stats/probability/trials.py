@@ -19,6 +19,7 @@ _BATCH_CELLS = 2_000_000
 _MOST_CELLS = (
     40_000_000  # Trials times groups: contests past all reason lose accuracy, not minutes.
 )
+_SPARSE = 10  # Groups to a tally, on average.
 _EXACT_IN_SINGLE = 2**23  # Half of what single precision counts exactly. It is twice as quick.
 
 
@@ -52,7 +53,7 @@ class Groups(NamedTuple):
             counts[-1] = draws
         else:
             counts[:] = random.multinomial(draws, random.dirichlet(self.weights, len(draws))).T
-        return self.members @ counts
+        return _add_up(self.members, counts)
 
 
 class FreeDraws:
@@ -72,17 +73,17 @@ class FreeDraws:
             quantiles = np.interp(levels, np.append(0, chances.cumsum()), ends).round()
             tables[weight] = quantiles.astype(precision)
         self._tables = [tables[weight] for weight in groups.weights]
-        everything = np.ones(len(groups.weights))
-        self._members = np.vstack([groups.members, everything]).astype(precision)
+        everything = np.ones(len(groups.weights), dtype=np.bool_)
+        self._members = np.vstack([groups.members, everything])
         self._mean, self._spread = draws, sqrt(draws * (1 + groups.step * rate))
 
     def draw(self, random: np.random.Generator, trials: int) -> tuple[Floats, Floats]:
         """Return the tallies, as `Groups.draw` does, and the number drawn in each trial."""
-        counts = np.empty((len(self._tables), trials), dtype=self._members.dtype)
+        counts = np.empty((len(self._tables), trials), dtype=self._tables[0].dtype)
         picks = random.integers(_QUANTILES, size=(len(counts), trials), dtype=np.uint16)
         for row, table in enumerate(self._tables):
             table.take(picks[row], out=counts[row], mode="clip")  # "clip" skips a needless check.
-        tallies = self._members @ counts
+        tallies = _add_up(self._members, counts)
         return tallies[:-1], tallies[-1]
 
     def weights(self, drawn: Floats, wanted: Counts) -> Floats:
@@ -94,6 +95,13 @@ class FreeDraws:
         u, v = (drawn - self._mean) / self._spread, (wanted - self._mean) / self._spread
         weights: Floats = 1 + u * v + (u * u - 1) * (v * v - 1) / 2
         return weights
+
+
+def _add_up(members: NDArray[np.bool_], counts: Floats) -> Floats:
+    # A matrix product starts threads, which cost more than a small job saves.
+    if members.sum() < _SPARSE * len(members):
+        return np.array([counts[row].sum(axis=0) for row in members])
+    return members.astype(counts.dtype) @ counts
 
 
 def averages(

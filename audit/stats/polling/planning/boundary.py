@@ -18,6 +18,8 @@ from audit.stats.probability.urn import Urn
 _MOST_KNOTS = 129
 _REACH = 4.0  # Standard deviations of the pair's ballots that a boundary covers.
 _SMALL_PAIR = 64  # With fewer of the pair's ballots, every count is worked out.
+_SKETCH_FROM = 100  # Of the pair's ballots.
+_SKETCH_POINTS = np.linspace(0, 1, 17)
 _POINTS = 33  # To a boundary, where it is not worth having every count.
 _FEW = 40  # With fewer ballots drawn, or fewer left, the crossing moves in jerks.
 _BEND = 0.008  # Of the grain. A quarter of it is left over, which is under 0.001 in the chance.
@@ -84,6 +86,30 @@ def trace(
         counts = np.array(sorted({*knots, *range(low, high, (high - low) // _POINTS + 1)}))
         crossings = knots.between(counts)
     return Boundary(counts.astype(np.float64), crossings, share)
+
+
+def sketch(
+    test: PollingTest, before: Seen, size: int, pairs: Urn, *, committed: bool
+) -> Boundary | None:
+    """Draw a boundary through two knots, with its lead over a tie straight in √n.
+
+    That will do only for a large round that leaves most ballots unread. Otherwise return None.
+    """
+    low, high = pairs.window(size, _REACH)
+    if low < _SKETCH_FROM or high > 3 * low or 4 * (before.drawn + size) > test.ballots:
+        return None
+    share, earlier = test.odds[0] / sum(test.odds), before.w + before.l
+    step = (high - low) // 8  # About one standard deviation.
+    knots = []
+    for pair in ((low + high) // 2 - step, (low + high) // 2 + step):
+        count = crossing(test, before, pair, size, committed=committed, roughly=True)
+        if not step or not 0 < count < pair:
+            return None
+        knots.append((sqrt(earlier + pair), count - share * pair))
+    (near, first), (far, last) = knots
+    counts = low + (high - low) * _SKETCH_POINTS
+    leads = first + (last - first) / (far - near) * (np.sqrt(earlier + counts) - near)
+    return Boundary(counts, share * counts + leads, share)
 
 
 def _least(test: PollingTest, before: Seen, pair: int, size: int, committed: bool) -> int:

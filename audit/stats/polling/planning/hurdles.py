@@ -11,7 +11,7 @@ import numpy as np
 from audit.contests.claims import Claim
 from audit.stats.mixture import Mixture
 from audit.stats.polling.looks import Look, Seen
-from audit.stats.polling.planning.boundary import trace
+from audit.stats.polling.planning.boundary import sketch, trace
 from audit.stats.polling.planning.crossing import crossing
 from audit.stats.polling.risk import PollingTest
 from audit.stats.probability.numerics import Floats
@@ -92,12 +92,16 @@ class Hurdle(NamedTuple):
             return self._least_to_lead(size)
         return ceil(crossing(self.test, self.seen, size, size, committed=committed))
 
-    def cap(self, size: int, committed: bool) -> Cap:
+    def cap(self, size: int, committed: bool, *, roughly: bool = False) -> Cap:
+        """Return the loser's cap. `roughly` is for one claim among very many."""
         if self.test is None:
             w, l, _ = self.seen
             f, whole = self.share.as_integer_ratio()
             return lambda wins: np.ceil((w + wins) * (whole - f) / f) - 1 - l
-        pairs, lead = self.urn(self.ours + self.theirs), self.lead(size)
+        pairs = self.urn(self.ours + self.theirs)
+        if roughly and (rough := sketch(self.test, self.seen, size, pairs, committed=committed)):
+            return rough.most_against
+        lead = self.lead(size)
         return trace(self.test, self.seen, size, pairs, lead, committed=committed).most_against
 
     def _least_to_lead(self, pair: int) -> int:

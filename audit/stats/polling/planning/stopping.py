@@ -28,6 +28,7 @@ from audit.stats.probability.urn import REMOVE, Urn
 
 _EXACT_REACH = 9.0  # Standard deviations of the missing ballots that an exact chance follows,
 _SUM_REACH = 3.8  # and that a sum follows.
+_MANY_HURDLES = 30  # With more, each weighs so little that its boundary need only be sketched.
 _FINEST_STEPS = 60  # To a standard deviation. Even a sheer drop then costs under 0.004.
 
 
@@ -69,7 +70,8 @@ class Outlook:
         claims = self._in_doubt(size)
         if not claims:
             return 1.0
-        cap = cache(partial(Hurdle.cap, size=size, committed=committed))
+        roughly = len(claims) > _MANY_HURDLES
+        cap = cache(partial(Hurdle.cap, size=size, committed=committed, roughly=roughly))
         if _two_way(claims):
             ((hurdle, (claim,)),) = claims.items()
             return self._tail(claim, hurdle, size, hurdle.least(size, committed))
