@@ -50,9 +50,12 @@ def crossing(
             return unaided if near > last else max(near, gate, 0.0)
         k, part = _tails_cross(*urns, pair, first, last, line)
     else:
+        margins: dict[int, float] = {}
 
         def margin(k: int) -> float:
-            return line - test.log_ratio(tie, before.w + k, n - before.w - k)
+            if k not in margins:
+                margins[k] = line - test.log_ratio(tie, before.w + k, n - before.w - k)
+            return margins[k]
 
         k, part = first_reaching(margin, first, last, first + sqrt(n)), 0.0
         if first < last >= k:

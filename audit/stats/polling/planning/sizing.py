@@ -132,8 +132,10 @@ class SizeSearch:
                 break
             if tries > 3 and tries % 2 == 0:  # The line is no guide here, so halve.
                 size = sqrt(max(low, 1) * high)
-            # Aim a little to the far side, so that both ends close in.
-            size += min(slack * high, (high - low) / 2) * (0.45 if part < 0.5 else -0.45)
+            # Aim a little to the far side, so that both ends close in. Where the line is trusted,
+            # aim high at first, which may end the search at once.
+            upward = part < 0.5 or (tries == 1 and self._trusts_line(high))
+            size += min(slack * high, (high - low) / 2) * (0.45 if upward else -0.45)
             size = low + step * min(max(round((size - low) / step), 1), (high - low - 1) // step)
             if self._chance(size) >= wanted:
                 high = size
@@ -141,9 +143,12 @@ class SizeSearch:
                 low = size
         return high
 
+    def _trusts_line(self, size: int) -> bool:
+        return size >= max(self._exact_below, _LARGE)
+
     def _near_enough(self, low: int, expected: float, high: int, slack: float) -> bool:
         """Whether the line alone shows that `high` is within the slack of the smallest size."""
-        if high < max(self._exact_below, _LARGE) or high - expected > slack * high:
+        if not self._trusts_line(high) or high - expected > slack * high:
             return False
         # A rise in chance steeper than the rise in size may be a leap, not a line.
         step = (high - low) / high
