@@ -1,0 +1,60 @@
+"""The plain CSV: a card's place, and a column for each contest, filled in as a pull list is."""
+
+import numpy as np
+
+from audit.contests.marks import ABSENT, Marks
+from audit.errors import AuditError
+from audit.readers.records.drafts import Draft
+from audit.readers.records.export import Export
+from audit.readers.records.places import PlaceColumns
+from audit.readers.records.result import TYPED
+from audit.readers.records.sheets import Heading, Sheet
+
+HEADINGS = ("Batch Name", "Ballot Number")
+_NOT_CONTESTS = (
+    *HEADINGS,
+    *("Tabulator", "Imprinted ID"),
+    *("Draw", "Manifest", "Area", "Container", "Location", "Audit Board"),  # A pull list's.
+)
+
+
+class PlainCsv:
+    format_name = "plain CSV"
+
+    def __init__(self, sheet: Sheet, heading: Heading) -> None:
+        self.name, self.files = sheet.file.name, [sheet.file]
+        self._sheet, self._heading = sheet, heading
+
+    def contests(self) -> list[Draft]:
+        others = {self._heading.column(name) for name in _NOT_CONTESTS}
+        return [
+            Draft(name=name, label=f"column {at + 1}", meaning=_as_typed, columns=[at])
+            for at, name in enumerate(self._heading.cells)
+            if name and at not in others
+        ]
+
+    def read(self, export: Export) -> None:
+        drafts = export.choose(self.contests())
+        names = ("Tabulator", *HEADINGS, "Imprinted ID")
+        places = PlaceColumns(*map(self._heading.column, names))
+        export.numbers_are_positions = True
+        columns = [*places, *(draft.columns[0] for draft in drafts)]
+        for block in self._sheet.blocks(self._heading, columns):
+            found = export.places_in(block, places)
+            unplaced = (found.numbers < 1) | ~block[places.batch].passing(bool)
+            if unplaced.any():
+                raise AuditError(
+                    f"{block.where(int(np.argmax(unplaced)))} does not say where its ballot is.",
+                    "Give every row a Batch Name, and a Ballot Number from 1 up.",
+                )
+            export.add_block(block, found, drafts)
+
+
+def _as_typed(draft: Draft, cells: Marks) -> Marks:
+    if not cells[0]:
+        raise AuditError(
+            "the cell is empty.",
+            f'Write the vote, "no-mark" if there is none, or "{ABSENT}" if the contest is not on '
+            "this ballot.",
+        )
+    return (TYPED, *cells)

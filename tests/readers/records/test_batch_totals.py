@@ -1,0 +1,62 @@
+import pytest
+
+from audit.errors import AuditError
+from audit.readers.batch_totals import read_batch_totals
+from audit.readers.sources import Source
+
+TOTALS = """\
+Batch Name,Mayor - Dem - Ash,Mayor - Dem - Birch,Mayor - Dem - Write-In,Park - Yes,Park - No
+A,"1,200",3,0,7,8
+B,4,5,1,,
+"""
+
+
+def read(*texts, contests=()):
+    sources = [Source(f"{number}.csv", text.encode()) for number, text in enumerate(texts, 1)]
+    return read_batch_totals(sources, contests)
+
+
+def test_counties_are_joined_by_name_and_keep_their_own_batches():
+    totals = read(TOTALS, "Tabulator,Batch Name,MAYOR - DEM - birch,Mayor - Dem - Ash\nT,A,9,2\n")
+    assert [(each.file, each.row, each.tabulator, each.name) for each in totals.batches] == [
+        ("1.csv", 2, "", "A"),
+        ("1.csv", 3, "", "B"),
+        ("2.csv", 2, "T", "A"),
+    ]
+    mayor, park = totals.contests.values()
+    assert (mayor.name, mayor.choices) == ("Mayor - Dem", ("Ash", "Birch", "write-in"))
+    assert mayor.votes.tolist() == [[1200, 3, 0], [4, 5, 1], [2, 9, 0]]
+    assert park.listed.tolist() == [True, False, False]
+
+
+def test_one_contest_needs_no_name():
+    assert read("Batch Name,Ash,Birch,Total\nA,1,2,3\n").contests[""].choices == ("Ash", "Birch")
+
+
+@pytest.mark.parametrize("other", ["Birch", "Birch - Rep"])
+def test_a_dash_in_a_candidates_name_is_settled_by_the_contest(other):
+    text = f"Batch Name,Mayor - Ash - Dem,Mayor - {other}\nA,1,2\n"
+    with pytest.raises(AuditError, match="--contest"):
+        read(text)
+    assert read(text, contests=["mayor"]).contests["Mayor"].choices == ("Ash - Dem", other)
+
+
+@pytest.mark.parametrize("cell", ["", "-4", "4.5", "four"])
+def test_a_bad_count_spoils_only_its_contest(cell):
+    mayor, park = read(TOTALS.replace("B,4", f"B,{cell}")).contests.values()
+    assert "1.csv, row 3" in mayor.problem and not park.problem
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (TOTALS + "a,1,1,1,1,1\n", 'row 4: batch "a" is already in row 2'),
+        (TOTALS + "Totals,1,1,1,1,1\n", "row 4 has no batch name, or is a total"),
+        ("Batch Name,Number of Ballots\nA,3\n", "no column of votes"),
+        ("Batch Name,Ballot Number,Mayor\nA,1,Ash\n", "--records"),
+        ("Batch Name,Ash,,Birch\nA,1,2,3\n", "heading"),
+    ],
+)
+def test_refusals(text, words):
+    with pytest.raises(AuditError, match=words):
+        read(text)
