@@ -20,7 +20,8 @@ from audit.readers.tables.columns import words
 _BETWEEN = " - "  # The contest and the candidate, in a heading. Either may hold it as well.
 _BATCH = {"batch name", "batch", "batch id", "batch number"}
 _TABULATOR = {"tabulator", "tabulator id", "scanner"}
-_NOT_VOTES = {"container", "location", "county", "area", "precinct", "number of ballots", "ballots"}
+_PLACES = {"container", "location", "county", "area", "precinct"}
+_COUNTS = {"number of ballots", "ballots", "ballots cast", "cards"}
 _SUMS = {"total", "totals", "grand total", "subtotal", "total votes", "total ballots"}
 
 
@@ -120,7 +121,7 @@ def _contest_columns(table: Table, known: Sequence[str]) -> dict[str, dict[int, 
                 f"{table.source_name}: column {index + 1} is filled in, but has no heading.",
                 "Give it the candidate's name, or delete it.",
             )
-        if cell and words(cell) not in _BATCH | _TABULATOR | _NOT_VOTES | _SUMS:
+        if cell and words(cell) not in _BATCH | _TABULATOR | _PLACES | _COUNTS | _SUMS:
             headings[index] = " ".join(cell.split())
     if not headings:
         raise AuditError(
@@ -131,7 +132,7 @@ def _contest_columns(table: Table, known: Sequence[str]) -> dict[str, dict[int, 
     splits = {index: _split(heading, names) for index, heading in headings.items()}
     found: dict[str, dict[int, str]] = defaultdict(dict)
     for index, (contest, candidate) in splits.items():
-        if words(candidate) not in _SUMS:
+        if words(candidate) not in _SUMS | _COUNTS:
             found[contest][index] = candidate
     _refuse_doubt(table, found, names)
     return found
@@ -162,7 +163,14 @@ def _refuse_doubt(table: Table, found: dict[str, dict[int, str]], known: set[str
 def _gather(contest: _Gathered, table: Table, columns: dict[int, str], first_batch: int) -> None:
     choices: dict[int, str] = {}
     for index, heading in columns.items():
-        name = WRITE_IN if outcome_called(heading) == WRITE_IN else heading
+        outcome = outcome_called(heading) or outcome_called(heading.lower().removesuffix("s"))
+        if outcome not in (None, WRITE_IN):
+            raise AuditError(
+                f'{table.source_name}: "{table.header[index]}" could be a candidate, or ballots '
+                "that count for nobody.",
+                "Give a candidate's full name, or else delete the column.",
+            )
+        name = outcome or heading
         if fold(name) in choices.values():
             raise AuditError(
                 f'{table.source_name} has two columns for "{table.header[index]}".',

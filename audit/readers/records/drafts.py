@@ -26,6 +26,7 @@ REDACTION = re.compile(r"\*+|x+|\W*redacted.*", re.I)
 _WRITE_IN_LINE = re.compile(
     r"((un(resolved|qualified|certified)) )?write[- _]?ins?[ (#:]*\d*\)?", re.I
 )
+_MOST_READINGS = 500_000  # A column of remarks or times would otherwise fill the memory.
 _AGAIN = "Export the records again, or audit the other contests."
 
 
@@ -51,6 +52,8 @@ class Draft:
         return self.said.setdefault(says, (len(self.said) + 1, card))[0]
 
     def add(self, first_card: int, codes: Codes) -> None:
+        if len(self.said) > _MOST_READINGS:
+            self.spoil(f"{self.name} is marked in more than {_MOST_READINGS:,} different ways.")
         end, wide_enough = first_card + len(codes), np.min_scalar_type(len(self.said))
         if end > len(self._codes) or wide_enough != self._codes.dtype:
             earlier = self._codes[:first_card]

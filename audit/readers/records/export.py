@@ -42,6 +42,8 @@ class Export:
 
     def choose(self, drafts: Sequence[Draft]) -> list[Draft]:
         """Take all the export's contests, and return those that are to be read."""
+        if not drafts:
+            raise AuditError(f"{self.name} has no contests.", "Check that it is the right export.")
         limits.CONTESTS.check(len(drafts), self.name)
         times = Counter(fold(draft.name) for draft in drafts)
         kept: dict[str, str] = {}

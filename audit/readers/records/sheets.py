@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -44,6 +45,12 @@ class Heading(NamedTuple):
         return max(index for index, cell in enumerate(self.cells, 1) if cell)
 
 
+class _Shape(NamedTuple):
+    least: int
+    most: int
+    width: int
+
+
 class Sheet:
     def __init__(self, file: InputFile) -> None:
         self.file = file
@@ -80,16 +87,13 @@ class Sheet:
                 text = stream.read()
             if not text:
                 continue
-            parsed = self._parse(text, done, wanted, shape)
-            size = len(parsed[wanted[0]].codes)
-            rows = np.arange(done + 1, done + 1 + size, dtype=np.int32)
-            done += size
-            filled = np.zeros(size, bool)
-            for cells in parsed.values():
+            block, done = self._parse(text, done, wanted, shape)
+            filled = np.zeros(len(block), bool)
+            for cells in block.columns.values():
                 if not filled.all():
                     filled |= cells.passing(bool)
             if filled.any():
-                yield Block(self.file.name, rows, parsed).only(filled)
+                yield block.only(filled)
 
     def _texts(self, length: int, *, counted: bool) -> Iterator[str]:
         """Cut the file between rows. A line break inside quotation marks ends no row."""
@@ -105,34 +109,45 @@ class Sheet:
                     self.file.advance(stream.tell() - position)
                     position = stream.tell()
 
-    def _parse(self, text: str, done: int, wanted: list[int], shape: "_Shape") -> dict[int, Cells]:
+    def _parse(self, text: str, done: int, wanted: list[int], shape: _Shape) -> tuple[Block, int]:
+        """Return the rows that follow row `done`, and the number of the last of them."""
         # Dominion writes ="1" to keep spreadsheets from changing a cell.
         text = text.replace(f'{self._separator}="', f'{self._separator}"')
         spare = range(shape.most, shape.width)
-        if text.count('"') % 2 == 0:
+        # Each empty line would be filled out to a whole row of cells.
+        is_sparse = max(text.count("\n"), text.count("\r")) * shape.width > 2 * len(text)
+        if text.count('"') % 2 == 0 and not is_sparse:
             with suppress(pa.ArrowInvalid):
-                parsed = _parse_quickly(text, self._separator, [*wanted, *spare], shape.width)
-                if not any(any(parsed[column].values) for column in spare):
-                    return {column: parsed[column] for column in wanted}
+                columns = _parse_quickly(text, self._separator, [*wanted, *spare], shape.width)
+                if not any(any(columns.pop(column).values) for column in spare):
+                    last = done + len(columns[wanted[0]].codes)
+                    numbers = np.arange(done + 1, last + 1, dtype=np.int32)
+                    return Block(self.file.name, numbers, columns), last
         # Row by row is slower, but takes rows of uneven length and can name one that is wrong.
         rows = list(self._checked_rows(text, done, shape))
-        return {
-            column: _cells(pa.array([row[column] for row in rows]).dictionary_encode())
+        filled = {number: cells for number, cells in enumerate(rows, done + 1) if cells}
+        columns = {
+            column: _cells(
+                pa.array([row[column] for row in filled.values()], pa.string()).dictionary_encode()
+            )
             for column in wanted
         }
+        return Block(self.file.name, np.array(list(filled), np.int32), columns), done + len(rows)
 
-    def _checked_rows(self, text: str, done: int, shape: "_Shape") -> Iterator[list[str]]:
+    def _checked_rows(self, text: str, done: int, shape: _Shape) -> Iterator[list[str]]:
         try:
             for cells in _rows(io.StringIO(text, newline=""), self._separator, strict=True):
                 done += 1
-                is_short = len(cells) < shape.least and "".join(cells).strip()
-                if is_short or "".join(cells[shape.most :]).strip():
+                if not "".join(cells).strip():
+                    yield []
+                elif len(cells) < shape.least or "".join(cells[shape.most :]).strip():
                     raise AuditError(
-                        f"{self.file.name}, row {done} has {len(cells):,} cells, and the headings "
-                        f"call for {shape.most:,}.",
+                        f"{self.file.name}, row {done}: the headings call for {shape.most:,} "
+                        f"cells, and the row has {len(cells):,}.",
                         "The file is cut off, or the row has been changed. Export it again.",
                     )
-                yield cells + [""] * (shape.width - len(cells))
+                else:
+                    yield cells + [""] * (shape.width - len(cells))
         except csv.Error as error:
             raise AuditError(
                 f"{self.file.name}, row {done + 1}: a quotation mark is out of place, "
@@ -141,15 +156,9 @@ class Sheet:
             ) from error
 
 
-class _Shape(NamedTuple):
-    least: int
-    most: int
-    width: int
-
-
 def tidy(text: str) -> str:
     """Return a name or a cell on one line, without a spreadsheet's protective ="…"."""
-    text = " ".join(text.split())
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
     return text[2:-1].strip() if text.startswith('="') and text.endswith('"') else text
 
 

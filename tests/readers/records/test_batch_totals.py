@@ -41,6 +41,11 @@ def test_a_dash_in_a_candidates_name_is_settled_by_the_contest(other):
     assert read(text, contests=["mayor"]).contests["Mayor"].choices == ("Ash - Dem", other)
 
 
+def test_undervotes_are_not_taken_for_a_candidate():
+    mayor, _ = read(TOTALS.replace("Write-In", "Undervotes")).contests.values()
+    assert "could be a candidate" in mayor.problem
+
+
 @pytest.mark.parametrize("cell", ["", "-4", "4.5", "four"])
 def test_a_bad_count_spoils_only_its_contest(cell):
     mayor, park = read(TOTALS.replace("B,4", f"B,{cell}")).contests.values()

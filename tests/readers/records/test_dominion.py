@@ -68,9 +68,10 @@ def test_many_blocks_agree_with_a_count_by_hand(exports, monkeypatch):
         ("6,1,1,7,x7,1,0,0,,,", 'same place in batch "1": cvr.csv, row 5, and cvr.csv, row 10'),
         ("6,1,1,8,1-1-2,1,0,0,,,", 'id "1-1-2": cvr.csv, row 6, and cvr.csv, row 10'),
         ("6,1,1,eight,1-1-8,1,0,0,,,", 'row 10: "eight" is not the number of a card'),
-        ("6,1,1,8,1-1-8,1,0", "row 10 has 7 cells"),
-        ("6,1,1,8,1-1-8,1,0,0,,,,1", "row 10 has 12 cells"),
+        ("6,1,1,8,1-1-8,1,0", "row 10: the headings call for 11 cells, and the row has 7"),
+        ("6,1,1,8,1-1-8,1,0,0,,,,1", "and the row has 12"),
         ('6,1,1,8,"1-1-8,1,0,0,,,\n7,1,1,9,1-1-9,1,0,0,,,', "row 10: a quotation mark"),
+        ("\n" * 900 + "6,1,1,7,,1,0,0,,,", "row 5, and cvr.csv, row 910"),
         ("Total,,,,,1,1,1,1,1,1", "row 10 is not a card"),
     ],
 )

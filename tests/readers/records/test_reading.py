@@ -106,6 +106,7 @@ def test_a_file_that_changes_as_it_is_read(exports):
         ("a.csv", bytes(range(256)), "can be recognised"),
         ("a.csv", DOMINION_HEAD, "holds no cards"),
         ("a.csv", "Batch Name,Ash\nA,3\n", "--batch-totals"),
+        ("a.csv", "Mayor,Cast Vote Record\nAsh,1\n", "has no contests"),
         ("a.json", "[1]", "can be recognised"),
         ("a.zip", b"PK\x03\x04 and no more", "damaged"),
         ("a.xml", "<CastVoteRecordReport><CVR>", "cut off"),
