@@ -16,20 +16,41 @@ _OURS = """
 from pathlib import Path
 from audit.readers.records import read_records
 def load(export, manifest):
-    return len(read_records([Path(export)], keep={keep}))
+    records = read_records([Path(export)], keep={keep})
+    for contest in records.contests.values():
+        contest.totals()
+    return len(records)
 """
-# Only its parser is timed. Arlo goes on to add up the votes and store the rows, which takes longer.
+# Arlo's database is replaced by one that does nothing, so storing the rows is not timed.
 _ARLO = """
 import csv
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 from server.api import cvrs
-def load(export, manifest):
-    rows = list(csv.reader(open(manifest)))[1:]
-    batches = [cvrs.Batch(tabulator=row[0], name=row[1]) for row in rows]
+for name in ("Jurisdiction", "Session", "db_session", "db_engine", "clear_cvr_ballots", "contests",
+             "activity_base", "record_activity"):
+    setattr(cvrs, name, MagicMock())
+def county(export, manifest):
     cvrs.retrieve_file_to_buffer = lambda *_: open(export, "rb")
-    _, cards = cvrs.parse_dominion_cvrs(SimpleNamespace(cvr_file=None, batches=batches), "")
-    return sum(1 for _ in cards)
+    rows = list(csv.reader(open(manifest)))[1:]
+    return SimpleNamespace(
+        id="", cvr_file=None, cvr_file_type=cvrs.CvrFileType.DOMINION, manifest_num_ballots=0,
+        election=SimpleNamespace(audit_type=None),
+        batches=[cvrs.Batch(tabulator=row[0], name=row[1]) for row in rows],
+    )
 """
+_ARLO_TASKS = {
+    "Arlo, reading the cards and adding up their votes": """
+def load(*files):
+    cvrs.Jurisdiction.query.get.return_value = read = county(*files)
+    cvrs.process_cvr_file("", "", "", None, lambda *_: None)
+    return read.cvr_contests_metadata["Contest 1"]["total_ballots_cast"]
+""",
+    "Arlo, only splitting the rows, without looking at a vote": """
+def load(*files):
+    return sum(1 for _ in cvrs.parse_dominion_cvrs(county(*files), "")[1])
+""",
+}
 _MEASURE = """
 import resource, sys, time
 start = time.process_time()
@@ -59,11 +80,10 @@ def run(quick: bool) -> Results:
         one = _OURS.format(keep="{'Contest 1': 'Contest 1'}.get")
         seconds, megabytes = _load(sys.executable, one, files, cards)
         yield "one contest", f"{seconds:6.2f} s  {megabytes:4.0f} MB"
-        if python := os.environ.get("AUDIT_ARLO_PYTHON"):
-            seconds, megabytes = _load(python, _ARLO, files, cards)
-            yield (
-                "Arlo's parser",
-                f"{seconds:6.2f} s  {megabytes:4.0f} MB  {seconds / ours:.1f}× ours",
-            )
-        else:
-            yield "Arlo's parser", "not run: AUDIT_ARLO_PYTHON is not set"
+        python = os.environ.get("AUDIT_ARLO_PYTHON")
+        if not python:
+            yield "Arlo", "not run: AUDIT_ARLO_PYTHON is not set"
+            return
+        for label, task in _ARLO_TASKS.items():
+            seconds, megabytes = _load(python, _ARLO + task, files, cards)
+            yield label, f"{seconds:6.2f} s  {megabytes:4.0f} MB  {seconds / ours:.1f}× our time"

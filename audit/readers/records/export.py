@@ -67,7 +67,8 @@ class Export:
         self._notes[f"{self.name}: {sentences}"] = None
 
     def batch_code(self, tabulator: str, name: str) -> int:
-        is_named = name and not REDACTION.fullmatch(name)
+        # Elsewhere X stands for something redacted, but a batch may really be called that.
+        is_named = name.casefold() == "x" or (name and not REDACTION.fullmatch(name))
         code = self._batches.setdefault(
             (tabulator, name) if is_named else ("", ""), len(self._batches)
         )

@@ -41,6 +41,10 @@ def test_plain_cells_are_resolved_by_the_contests_own_words(exports):
         council.resolved(parser("Cedar", "Elm", "Fir", "Oak Absent"))
 
 
+def test_a_batch_may_be_called_x(exports):
+    assert places(exports.read(PLAIN.replace("Box 1", "X")))[1] == ("A", "X", 3, "A-3")
+
+
 def test_an_empty_plain_cell_is_not_taken_for_a_blank(exports):
     mayor, council = exports.read(PLAIN.replace("no-mark", "")).contests.values()
     assert "row 4, Mayor: the cell is empty" in mayor.problem and not council.problem
