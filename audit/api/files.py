@@ -56,7 +56,7 @@ class OpenAudit:
             set_name=self._set,
             by=self._by,
         )
-        return draw_summary(self._file.current(), drawn.round, drawn.pulls)
+        return draw_summary(self._file.current(), drawn.ballot_set, drawn.round, drawn.pulls)
 
     def record(
         self,

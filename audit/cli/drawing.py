@@ -173,7 +173,7 @@ def draw(chance: str | None, cancel: bool, none_pulled: bool, as_json: bool, **g
         drawn = drawing.draw(file, chance=None if chance is None else parse_chance(chance), **given)
         if as_json:
             emit_json(
-                draw_summary(file.current(), drawn.round, drawn.pulls)
+                draw_summary(file.current(), drawn.ballot_set, drawn.round, drawn.pulls)
                 | {"advice": str(drawn.advice or "")}
             )
         else:
@@ -188,7 +188,7 @@ def draw(chance: str | None, cancel: bool, none_pulled: bool, as_json: bool, **g
         none_pulled = stated(none_pulled, "Do you state that no ballot was chosen for this round?")
     gone = drawing.cancel_round(file, none_pulled=none_pulled, set_name=set_name, by=by)
     if as_json:
-        emit_json(draw_summary(file.current(), gone, []) | {"cancelled": True})
+        emit_json(draw_summary(file.current(), ballot_set, gone, []) | {"cancelled": True})
         return
     say(f"Round {gone.number} is cancelled, and the log says so.")
     display.say_fingerprint(file.current())

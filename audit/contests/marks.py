@@ -2,13 +2,36 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import Annotated
 
+from msgspec import Meta, Struct
+
+from audit import limits
 from audit.contests.contest import NOT_FOUND, OTHER, WRITE_IN, Contest, Votes
 from audit.errors import AuditError
 from audit.names import listed
+from audit.numerals import plural
 
 # The marks in one contest on one ballot, as entered: candidates' names, or one outcome.
 Marks = tuple[str, ...]
+_Papers = Annotated[int, Meta(ge=0, le=limits.BALLOTS.most * limits.CANDIDATES.most)]
+
+
+class BatchCount(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A board's count of one contest in a whole batch. The log holds it as it stands."""
+
+    votes: tuple[tuple[str, _Papers], ...]  # Sorted by name, without those who have none.
+    ballots: _Papers  # The board's own count of papers.
+    blank: _Papers = 0  # Papers with no valid vote.
+    undecided: _Papers = 0
+    unused: _Papers = 0  # Votes not used on partly marked papers.
+    # Other batches that were found mixed in and are counted here too, by their numbers as units.
+    mixed_with: tuple[Annotated[int, Meta(ge=1)], ...] = ()
+
+
+# What was read in one contest from what was drawn. A batch that was not found, or whose counters
+# could not agree, has that outcome as its marks.
+Read = Marks | BatchCount
 
 BLANK, OVERVOTE, ABSENT = "blank", "overvote", "absent"
 MISSING, UNDECIDED = "not-found", "undecided"
@@ -63,8 +86,13 @@ def by_votes(contest: Contest, counts: Mapping[Marks, int]) -> Counter[Votes]:
     return +votes
 
 
-def show_marks(marks: Iterable[str]) -> str:
-    return " + ".join(marks)
+def show_marks(marks: Iterable[str] | BatchCount) -> str:
+    if not isinstance(marks, BatchCount):
+        return " + ".join(marks)
+    rest = {BLANK: marks.blank, UNDECIDED: marks.undecided, "unused": marks.unused}
+    counts = ", ".join(f"{name} {n:,}" for name, n in (*marks.votes, *rest.items()) if n)
+    mixed = ", with the batches that it was mixed with" if marks.mixed_with else ""
+    return f"{counts or 'nothing'}, on {plural(marks.ballots, 'paper')}{mixed}"
 
 
 def show_counts(counts: Mapping[Marks, int]) -> str:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from audit.contests.contest import Contest
 from audit.designs.design import Design
 from audit.ledger.rounds import Round, RoundRead
+from audit.stats.assessment import Assessment
 from audit.stats.sampler import draw_sample
 
 if TYPE_CHECKING:  # They need NumPy, which giving a seed or entering a ballot does without.
-    from audit.stats.polling.assessment import Assessment
     from audit.stats.polling.planning.planner import Planner
 
 
@@ -21,7 +21,6 @@ class Polling(Design):
         return self.pick(drawn, drawn.seed) if drawn.seed else ()
 
     def pick(self, current: Round, seed: str) -> Sequence[int]:
-        """Return the ballots that a seed would give a round."""
         if seed not in current.picked:
             earlier = (
                 each for each in self.ballot_set.drawn_rounds if each.number < current.number
@@ -32,7 +31,7 @@ class Polling(Design):
             )
         return current.picked[seed]
 
-    def assess(self, contest: Contest, sample: Sequence[RoundRead]) -> "Assessment":
+    def assess(self, contest: Contest, sample: Sequence[RoundRead]) -> Assessment:
         from audit.stats.polling.assessment import assess
 
         return assess(contest, [read.tally for read in sample], self.ballot_set.rule)

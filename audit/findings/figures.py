@@ -1,21 +1,25 @@
 """Every figure about a contest, worked out when first asked for, from closed rounds only."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from audit.contests.contest import NOT_FOUND, Contest, RoundTally
 from audit.contests.counts import Count, CountOutcome
-from audit.contests.marks import MISSING
+from audit.contests.marks import MISSING, BatchCount
 from audit.designs import design_of
-from audit.designs.design import Design
+from audit.designs.comparison import Comparing
+from audit.designs.design import Design, RoundPlanner
 from audit.findings.verdict import Grounds, Verdict
 from audit.ledger.entries import Revision
 from audit.ledger.rounds import Round, RoundRead
 from audit.ledger.state import Audit, BallotSet
+from audit.stats.assessment import Assessment
+from audit.stats.comparison.comparison import Comparison
+from audit.stats.comparison.posterior import recorded_posterior
 from audit.stats.estimates.beliefs import Beliefs, beliefs
-from audit.stats.polling.assessment import Assessment
-from audit.stats.polling.planning.planner import Planner
+from audit.stats.estimates.posterior import Posterior
 from audit.stats.population import combined, votes_seen
 
 
@@ -23,10 +27,11 @@ from audit.stats.population import combined, votes_seen
 class Figures:
     ballot_set: BallotSet
     contest: Contest
+    shared_design: Design | None = None  # Contests on the same ballots share their lottery.
 
     @cached_property
     def design(self) -> Design:
-        return design_of(self.ballot_set)
+        return self.shared_design or design_of(self.ballot_set)
 
     @property
     def target(self) -> bool:
@@ -53,11 +58,42 @@ class Figures:
         return self.design.assess(self.contest, self.sample)
 
     @cached_property
+    def comparison(self) -> Comparison | None:
+        """Each drawn unit beside its record, where the design has records."""
+        if isinstance(self.design, Comparing) and not self.contest.uncontested:
+            return self.design.comparison(self.contest)
+        return None
+
+    @cached_property
+    def recorded_posteriors(self) -> dict[str, Posterior]:
+        """For each reported winner: how many of the cards recorded for them are really theirs."""
+        if self.comparison is None:
+            return {}
+        own = next(
+            each for each in self.ballot_set.basis.contests if each.name == self.contest.name
+        )
+        found = {
+            name: recorded_posterior(self.comparison, name, own.recorded.get(name, 0))
+            for name in self.contest.winners
+        }
+        return {name: each for name, each in found.items() if each is not None}
+
+    @cached_property
+    def votes_read(self) -> Counter[str]:
+        votes = votes_seen(combined(self.tallies))
+        for read in (unit for each in self.sample for unit in each.units):
+            if isinstance(read, BatchCount):
+                votes.update(dict(read.votes))
+        return votes
+
+    @cached_property
     def beliefs(self) -> Beliefs:
+        """Polling's posterior. A comparison's sample is not a fair one, so it has none."""
+        assert not self.ballot_set.compares
         return beliefs(self.contest, self.tallies)
 
     @cached_property
-    def planner(self) -> Planner:
+    def planner(self) -> RoundPlanner:
         return self.design.planner(self.contest, self.sample, self.left)
 
     @property
@@ -143,7 +179,8 @@ class Figures:
 
 def figures_of(ballot_set: BallotSet) -> list[Figures]:
     """Return the targets' figures, then the observed contests'."""
-    every = [Figures(ballot_set, contest) for contest in ballot_set.contests.values()]
+    design = design_of(ballot_set)
+    every = [Figures(ballot_set, contest, design) for contest in ballot_set.contests.values()]
     return sorted(every, key=lambda figures: not figures.target)
 
 
@@ -157,4 +194,5 @@ def select(audit: Audit, names: Sequence[str] = (), set_name: str | None = None)
         sets = audit.sets if set_name is None else [audit.find_set(set_name)]
         return [figures for each in sets for figures in figures_of(each)]
     homes = {name: audit.find_set(set_name, name) for name in names}
-    return [Figures(home, home.find_contest(name)) for name, home in homes.items()]
+    designs = {home: design_of(home) for home in homes.values()}
+    return [Figures(home, home.find_contest(name), designs[home]) for name, home in homes.items()]

@@ -1,14 +1,16 @@
 """The next round's sizes and their chances of being the last."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
 from audit.advice import Action, Advice, Field
 from audit.contests.contest import Contest
+from audit.designs.design import RoundPlanner
+from audit.designs.lottery_planner import LotteryPlanner
 from audit.findings.figures import Figures
-from audit.findings.workload import BALLOTS_PER_BOARD_HOUR, hand_count_is_less_work
+from audit.findings.workload import board_hours, hand_count_is_less_work
 from audit.numerals import show_chance
 from audit.stats.polling.planning.planner import Planner
 
@@ -35,6 +37,17 @@ class Option:
     chance: float | None  # If the reported or assumed result is right.
     posterior_chance: float | None  # On the evidence so far.
     uncommitted_chance: float | None = None  # As `chance`, else `posterior_chance`.
+    misread_chance: float | None = None  # In a comparison: if some ballots are misread.
+    batch_ballots: int | None = None  # Where the size counts batches: the ballots expected in them.
+
+    @property
+    def ballots(self) -> int:
+        return self.size if self.batch_ballots is None else self.batch_ballots
+
+    @property
+    def hours(self) -> float:
+        """The work of one board."""
+        return board_hours(self.ballots, None if self.batch_ballots is None else self.size)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,11 +58,12 @@ class Plan:
     basis: str = "reported"
     options: tuple[Option, ...] = ()
     notes: tuple[Advice, ...] = ()
+    usual_chance: float = USUAL_CHANCE
 
     @property
     def usual(self) -> Option | None:
         """The option that the advice rests on."""
-        usual = [option for option in self.options if option.wanted == USUAL_CHANCE]
+        usual = [option for option in self.options if option.wanted == self.usual_chance]
         return max(usual or self.options, key=lambda option: option.size, default=None)
 
     @property
@@ -57,7 +71,53 @@ class Plan:
         """The ballots that following the advice would take."""
         if self.advice == "hand-count":
             return self.ballots or 0
-        return self.usual.size if self.usual else 0
+        return self.usual.ballots if self.usual else 0
+
+
+def usual_chance(planner: RoundPlanner) -> float:
+    return planner.default_chance if isinstance(planner, LotteryPlanner) else USUAL_CHANCE
+
+
+def _plan(
+    contest: Contest,
+    planner: RoundPlanner,
+    option: Callable[[int, float | None], Option],
+    chances: Sequence[float],
+    sizes: Sequence[int],
+    *,
+    ballots_left: int,
+) -> Plan:
+    found = {wanted: planner.size_for(wanted) for wanted in chances}
+    reached = {wanted: option(size, wanted) for wanted, size in found.items() if size is not None}
+    given = [option(size, None) for size in sizes]
+    notes = []
+    if unreached := found.keys() - reached.keys():
+        size, best = planner.best()
+        notes.append(
+            f"No size brings the chance of finishing to {100 * min(unreached):g}%. "
+            f"The best to be had is {show_chance(best)}, with a round of {size:,}."
+        )
+    # Advise on the usual chance where it was asked for and can be reached, else on the highest.
+    advised = None
+    if reached:
+        advised = reached.get(usual_chance(planner)) or reached[max(reached)]
+    elif not chances:
+        advised = max(given, key=lambda each: each.size)
+    too_large = advised is None or hand_count_is_less_work(advised.ballots, ballots_left)
+    if too_large and (reached or given):
+        notes.append(
+            "Such a round would take half of the unread ballots or more, so a full hand count is "
+            "less work. The choice is the official's."
+        )
+    return Plan(
+        name=contest.name,
+        ballots=contest.ballots,
+        advice="hand-count" if too_large else "sample",
+        basis=planner.basis,
+        options=(*reached.values(), *given),
+        notes=tuple(map(Advice, notes)),
+        usual_chance=usual_chance(planner),
+    )
 
 
 def make_plan(
@@ -69,6 +129,8 @@ def make_plan(
     with_posterior: bool = True,
     with_uncommitted: bool = False,
 ) -> Plan:
+    """Return the plan for a round of polling."""
+
     def option(size: int, wanted: float | None) -> Option:
         loose = planner.basis_chance(size, committed=False) if with_uncommitted else None
         return Option(
@@ -79,30 +141,10 @@ def make_plan(
             uncommitted_chance=loose,
         )
 
-    found = {wanted: planner.size_for(wanted) for wanted in chances}
-    options = [option(size, wanted) for wanted, size in found.items() if size is not None]
-    options += [option(size, None) for size in sizes]
-    notes: list[str | Advice] = []
-    if unreached := [wanted for wanted, size in found.items() if size is None]:
-        size, best = planner.best()
-        notes.append(
-            f"No size brings the chance of finishing to {100 * min(unreached):g}%. "
-            f"The best to be had is {show_chance(best)}, with {size:,} ballots."
-        )
-    # Advise on the usual chance where it was asked for and can be reached, else on the highest.
-    reached = [wanted for wanted in found if found[wanted] is not None]
-    if reached:
-        advised = found[USUAL_CHANCE if USUAL_CHANCE in reached else max(reached)]
-    else:
-        advised = None if chances else max(sizes)
-    too_large = advised is None or hand_count_is_less_work(advised, planner.left)
-    advice: Course = "hand-count" if too_large else "sample"
-    if advice == "hand-count" and options:
-        notes.append(
-            "Such a round would take half of the unread ballots or more, so a full hand count is "
-            "less work. The choice is the official's."
-        )
-    if with_uncommitted and (fixed := found.get(USUAL_CHANCE)):
+    plan = _plan(contest, planner, option, chances, sizes, ballots_left=planner.left)
+    notes = list(plan.notes)
+    fixed = next((each.size for each in plan.options if each.wanted == USUAL_CHANCE), 0)
+    if with_uncommitted and fixed:
         loose = planner.size_for(USUAL_CHANCE, committed=False)
         if loose and loose > fixed:
             notes.append(
@@ -115,17 +157,37 @@ def make_plan(
             )
     if contest.votes_allowed > 1:
         notes.append(
-            "The totals do not say which votes share a ballot. This plan supposes as little "
-            "overlap between winners and losers as they allow."
+            Advice(
+                "The totals do not say which votes share a ballot. This plan supposes as little "
+                "overlap between winners and losers as they allow."
+            )
         )
-    return Plan(
-        name=contest.name,
-        ballots=contest.ballots,
-        advice=advice,
-        basis=planner.basis,
-        options=tuple(options),
-        notes=tuple(map(Advice, notes)),
-    )
+    return replace(plan, notes=tuple(notes))
+
+
+def comparison_plan(
+    contest: Contest,
+    planner: LotteryPlanner,
+    chances: Sequence[float] = CHANCES,
+    sizes: Sequence[int] = (),
+    *,
+    whole_batches: bool = False,
+) -> Plan:
+    """Return the plan for a round of comparison. The usual rows end at its own usual chance."""
+
+    def option(size: int, wanted: float | None) -> Option:
+        return Option(
+            size=size,
+            wanted=wanted,
+            chance=planner.chance(size),
+            posterior_chance=None,
+            misread_chance=planner.misread_chance(size),
+            batch_ballots=planner.ballots(size) if whole_batches else None,
+        )
+
+    if tuple(chances) == CHANCES:
+        chances = sorted({*CHANCES, planner.default_chance})
+    return _plan(contest, planner, option, chances, sizes, ballots_left=planner.ballots_left)
 
 
 def done_plan(contest: Contest, chances: Sequence[float], sizes: Sequence[int], note: str) -> Plan:
@@ -166,6 +228,10 @@ def plan_for(
     planner = figures.planner
     if assume:
         planner = figures.design.planner(contest, figures.sample, figures.left, assume)
+    if isinstance(planner, LotteryPlanner):
+        whole = figures.ballot_set.whole_batches
+        return comparison_plan(contest, planner, chances, sizes, whole_batches=whole)
+    assert isinstance(planner, Planner)
     plan = make_plan(
         contest,
         planner,
@@ -189,13 +255,10 @@ class Totals:
 
 
 def totals_of(plans: Sequence[Plan]) -> Totals:
-    sizes = [
-        (plan.usual.size, plan.advice) for plan in plans if plan.usual and plan.advice != "done"
-    ]
-    sampled = sum(size for size, _ in sizes)
+    rounds = [(plan.usual, plan.advice) for plan in plans if plan.usual and plan.advice != "done"]
     return Totals(
-        sampled=sampled,
-        board_hours=sampled / BALLOTS_PER_BOARD_HOUR,
+        sampled=sum(each.ballots for each, _ in rounds),
+        board_hours=sum(each.hours for each, _ in rounds),
         hand_counts=sum(plan.advice == "hand-count" for plan in plans),
-        sampled_elsewhere=sum(size for size, advice in sizes if advice == "sample"),
+        sampled_elsewhere=sum(each.ballots for each, advice in rounds if advice == "sample"),
     )

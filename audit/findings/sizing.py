@@ -4,12 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from audit.advice import Action, Field
+from audit.designs.comparison import Comparing
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
-from audit.findings.plans import NO_BASIS, USUAL_CHANCE
+from audit.findings.plans import NO_BASIS, usual_chance
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
 from audit.names import listed
+from audit.stats.comparison.lottery import Lottery
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +20,7 @@ class NextRound:
     size: int
     chance: float | None = None  # That it was sized for.
     repeats: Round | None = None
+    lottery: Lottery | None = None  # A comparison's tickets and stakes.
 
 
 def size_for_all(needy: Sequence[Figures], wanted: float) -> int | None:
@@ -43,7 +46,7 @@ def _out_of_reach(needy: Sequence[Figures], wanted: float) -> AuditError:
     size, best = figures.planner.best()
     return AuditError(
         f"{figures.contest.name}: no size brings the chance of finishing to {100 * wanted:g}%. "
-        f"The best is {best:.1%}, with {size:,} ballots.",
+        f"The best is {best:.1%}, with a round of {size:,}.",
         "Give ",
         Field.SIZE,
         ", or count by hand with ",
@@ -114,8 +117,12 @@ def next_round(
         return repeat
     read = {each.contest.name for each in reading}
     names = tuple(name for name in ballot_set.contests if name in read)
+    design = reading[0].design
+    if idle := [each for each in reading if each.contest.uncontested and ballot_set.compares]:
+        raise AuditError(f"{idle[0].contest.name} is uncontested, so there is nothing to compare.")
+    lottery = design.next_lottery(asked) if isinstance(design, Comparing) else None
     if size is not None:
-        return NextRound(contests=names, size=size)
+        return NextRound(contests=names, size=size, lottery=lottery)
     going_on = [each for each in reading if each.verdict == "continue"]
     needy = [each for each in going_on if each.target]
     needy = needy or [each for each in going_on if each.contest.name in asked]
@@ -123,7 +130,7 @@ def next_round(
         raise AuditError(
             "That contest needs no more ballots.", "To sample further, give ", Field.SIZE("N"), "."
         )
-    wanted = chance or USUAL_CHANCE
+    wanted = chance or min(usual_chance(each.planner) for each in needy)
     if (found := size_for_all(needy, wanted)) is None:
         raise _out_of_reach(needy, wanted)
-    return NextRound(contests=names, size=found, chance=wanted)
+    return NextRound(contests=names, size=found, chance=wanted, lottery=lottery)

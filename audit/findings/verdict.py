@@ -5,7 +5,7 @@ from typing import Literal
 
 from audit.contests.contest import Contest
 from audit.contests.counts import CountOutcome
-from audit.stats.polling.assessment import Assessment
+from audit.stats.assessment import Assessment
 
 Verdict = Literal["continue", "confirmed", "hand-count", "not-confirmed", "uncontested"]
 

@@ -1,10 +1,11 @@
 """What has been entered and can be corrected. Each entry holds its latest values."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from audit.contests.counts import Count
-from audit.contests.marks import Marks
+from audit.contests.marks import Read
 from audit.ledger.chain import Event
 from audit.ledger.rounds import Counts, Round, RoundRead
 
@@ -37,7 +38,7 @@ class TallyEntry(RoundEntry):
 class BallotEntry(RoundEntry):
     draw: int
     board: int
-    marks: dict[str, Marks]
+    marks: dict[str, Read]
     corrected: int = 0  # The number of its latest correction.
 
 
@@ -54,3 +55,13 @@ class Revision:
     event: Event
     round: int
     before: tuple[RoundRead, ...]
+
+
+@dataclass(kw_only=True, eq=False)
+class SecondReading:
+    """A unit that was sent to be pulled and read again, by people new to it."""
+
+    ordering: Event
+    first: Mapping[str, Read]
+    marks: Mapping[str, Read] | None = None  # None until it has been read.
+    readers: tuple[str, ...] = ()

@@ -8,14 +8,16 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-from audit.contests.marks import Marks
+from audit.contests.marks import Marks, Read
 
 FORMAT = 2  # Of the log and the evidence that this release writes.
 
 Whole = Annotated[int, Meta(ge=0)]
 Number = Annotated[int, Meta(ge=1)]
 FractionText = Annotated[str, Meta(pattern=r"\A[0-9]{1,60}/[1-9][0-9]{0,60}\Z")]
+SignedFractionText = Annotated[str, Meta(pattern=r"\A-?[0-9]{1,60}/[1-9][0-9]{0,60}\Z")]
 FloatText = Annotated[str, Meta(pattern=r"\A[0-9]{1,20}(\.[0-9]{1,30})?(e[+-][0-9]{1,3})?\Z")]
+Source = Literal["sorted", "records", "pools", "batches"]
 SettingName = Literal["double_entry", "observers"]
 PlaceName = Literal["manifest", "container", "location", "tabulator"]
 
@@ -84,6 +86,73 @@ class LoggedForecast(Logged, kw_only=True):
     polls: tuple[LoggedPoll, ...]
 
 
+class LoggedLead(Logged, kw_only=True):
+    lead: SignedFractionText  # V: the sum of the reported scores.
+    room: FractionText  # The most that the overstatements can add up to.
+
+
+class ContestBasis(Logged, kw_only=True):
+    name: str
+    leads: tuple[LoggedLead, ...]  # For each claim.
+    recorded: dict[str, Whole]  # By candidate: the cards whose own record has a vote for them.
+    cards: Whole | None = None  # An independent count of the cards that carry the contest.
+
+
+class Basis(Logged, kw_only=True):
+    """What a comparison compares the paper with. The records themselves stay out of the log."""
+
+    sources: tuple[Source, ...]
+    units: Number
+    units_sha256: str
+    contests: tuple[ContestBasis, ...]  # The contested ones, in order.
+    error_rate: FractionText  # For planning only.
+    imprinted_sha256: str | None = None
+    verified: bool = False  # The official stated that valid and rejected papers are all there are.
+
+
+class LoggedCard(Logged, kw_only=True, tag="card"):
+    votes: tuple[str, ...]
+    absent: bool = False
+    counted: bool = False
+
+
+class LoggedPool(Logged, kw_only=True, tag="pool"):
+    totals: dict[str, Whole]
+    ballots: Number
+
+
+class LoggedBatch(Logged, kw_only=True, tag="batch"):
+    totals: dict[str, Whole]
+    ballots: Number
+
+
+class LoggedUnrecorded(Logged, kw_only=True, tag="unrecorded"):
+    ballots: Number
+    counted: bool = False
+
+
+class LoggedOutside(Logged, tag="outside"):
+    pass
+
+
+LoggedKind = LoggedCard | LoggedPool | LoggedBatch | LoggedUnrecorded | LoggedOutside
+
+
+class LoggedBet(Logged, kw_only=True):
+    stake: FractionText
+    base: FractionText
+    per_room: FractionText
+    per_spread: FractionText
+
+
+class LoggedLottery(Logged, kw_only=True):
+    """Tickets are a formula of a unit's record. Logged by position, they would reveal votes."""
+
+    least: Number
+    unread_tickets: Number
+    bets: dict[str, tuple[LoggedBet, ...]]  # For each contest read, and each of its claims.
+
+
 class SetUp(InSet, kw_only=True):
     kind = "set-up"
     name: str
@@ -106,6 +175,7 @@ class SetUp(InSet, kw_only=True):
     # can read them again in the same way.
     options: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()  # What was set aside or assumed, in words.
+    comparison: Basis | None = None
 
 
 class OpenRound(InRound, kw_only=True):
@@ -115,12 +185,17 @@ class OpenRound(InRound, kw_only=True):
     contests: tuple[str, ...]
     chance: FloatText | None = None  # That it was sized for.
     repeats: Number | None = None  # An earlier round, whose ballots these contests skipped.
+    lottery: LoggedLottery | None = None
 
 
 class Seed(InRound, kw_only=True):
     kind = "seed"
     seed: str
     missing: tuple[Number, ...]  # Draws past the manifest's end.
+    # A comparison's draw needs the records, so its outcome is logged, in draw order.
+    units: tuple[Number, ...] = ()
+    first_ballots: tuple[Number, ...] = ()  # Where each unit is a batch.
+    imprinted: tuple[str, ...] = ()
 
 
 class ShareOut(InRound, kw_only=True):
@@ -147,8 +222,38 @@ class Tally(AtBoard, kw_only=True):
 class Ballot(AtBoard, kw_only=True):
     kind = "ballot"
     draw: Number
-    marks: dict[str, Marks]
+    marks: dict[str, Read]
     note: str = ""
+
+
+class ContestRecords(Logged, kw_only=True):
+    kinds: tuple[LoggedKind, ...]
+    codes: tuple[Whole, ...]  # For each unit, its kind's place from 0.
+
+
+class Records(InRound, kw_only=True):
+    kind = "records"
+    units: tuple[Number, ...]
+    contests: dict[str, ContestRecords]
+
+
+class OfDraw(InSet, kw_only=True):
+    draw: Number
+
+
+class Cause(OfDraw, kw_only=True):
+    kind = "cause"
+    cause: str
+
+
+class ReadAgain(OfDraw, kw_only=True):
+    kind = "read-again"
+
+
+class SecondRead(OfDraw, kw_only=True):
+    kind = "second-reading"
+    marks: dict[str, Read]
+    readers: tuple[str, ...]
 
 
 class StartHandCount(InSet, kw_only=True):
@@ -182,12 +287,15 @@ class Correction(Change, kw_only=True):
     kind = "correction"
     # A tally's, a ballot's, and an uncommitted round's:
     counts: tuple[TallyLine, ...] | None = None
-    marks: dict[str, Marks] | None = None
+    marks: dict[str, Read] | None = None
     size: Number | None = None
     # A seed's:
     seed: str | None = None
     missing: tuple[Number, ...] | None = None
     none_pulled: bool | None = None
+    units: tuple[Number, ...] = ()
+    first_ballots: tuple[Number, ...] = ()
+    imprinted: tuple[str, ...] = ()
     # A hand count's:
     votes: dict[str, Whole] | None = None
     ballots: Number | None = None
@@ -211,7 +319,7 @@ class Member(ByMember, kw_only=True):
 class MemberReading(ByMember, kw_only=True):
     kind = "reading"
     draw: Number
-    marks: dict[str, Marks]
+    marks: dict[str, Read]
     note: str = ""
 
 
@@ -228,6 +336,7 @@ KINDS: dict[str, type[Data]] = {
     each.kind: each
     for each in (
         *(SetUp, OpenRound, Seed, ShareOut, Cancel, Tally, Ballot),
+        *(Records, Cause, ReadAgain, SecondRead),
         *(StartHandCount, HandCountTotals, Void, Correction),
         *(Setting, Member, MemberReading, Signature, SignedOff),
     )

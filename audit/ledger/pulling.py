@@ -20,6 +20,7 @@ NO_BOARD = 0
 _DIGITS = re.compile("([0-9]+)")
 # The columns by which a filled-in list is read back.
 DRAW, BATCH, POSITION, BOARD = "Draw", "Batch Name", "Ballot Number", "Audit Board"
+IMPRINTED = "Imprinted ID"
 EXPORTED = ("Round", "Ballot In Set")  # The evidence's lists have these as well.
 
 
@@ -31,10 +32,11 @@ class Pull(NamedTuple):
     """One ballot that a seed picked, and where to find it."""
 
     draw: int
-    number: int  # From 1, down the manifest.
+    number: int  # From 1, down the manifest: of the ballot, or of the whole batch.
     batch: Batch
-    position: int  # From 1, at the top of the stack.
+    position: int  # From 1, at the top of the stack. 0 where the whole batch is counted.
     board: int  # NO_BOARD for a ballot that the manifest lacks.
+    imprinted: str = ""  # The id that the scanner printed on it.
 
 
 Pulls = Mapping[tuple[int, int], Sequence[Pull]]  # By the numbers of set and round.
@@ -68,8 +70,11 @@ def pull_list(
     drawn = sorted(zip(numbers, current.draws, strict=True), key=itemgetter(0))
     found = drawn[: bisect_left(drawn, (listed + 1, 0))]
     stacks: dict[Batch, list[tuple[int, int, int]]] = {}
-    for (number, draw), (batch, position) in zip(found, locate([n for n, _ in found]), strict=True):
-        stacks.setdefault(batch, []).append((draw, number, position))
+    firsts = dict(zip(numbers, current.first_ballots, strict=False))  # Of whole batches.
+    places = locate([firsts.get(number, number) for number, _ in found])
+    for (number, draw), (batch, position) in zip(found, places, strict=True):
+        stacks.setdefault(batch, []).append((draw, number, 0 if firsts else position))
+    imprinted = dict(zip(current.draws, current.imprinted, strict=False))
     manifests = {name: i for i, name in enumerate(dict.fromkeys(b.manifest for b in stacks))}
     order = sorted(
         stacks,
@@ -77,7 +82,7 @@ def pull_list(
     )
     boards = chain.from_iterable(repeat(board, current.pile(board)) for board in current.boards)
     return [
-        Pull(draw, number, batch, position, next(boards))
+        Pull(draw, number, batch, position, next(boards), imprinted.get(draw, ""))
         for batch in order
         for draw, number, position in stacks[batch]
     ] + [Pull(draw, n, NO_BATCH, n - listed, NO_BOARD) for n, draw in drawn[len(found) :]]
@@ -106,14 +111,17 @@ def _labelled(word: str, name: str) -> str:
 
 def place_of(pull: Pull) -> str:
     """Say where a ballot is: "Box 3, tabulator 2, batch 7, ballot 17"."""
-    batch = pull.batch
+    place = batch_place(pull.batch)
+    return f"{place}, ballot {pull.position}" if pull.position else place
+
+
+def batch_place(batch: Batch) -> str:
     parts = (
         batch.manifest,
         batch.container,
         _labelled("location", batch.location),
         _labelled("tabulator", batch.tabulator),
         _labelled("batch", batch.name),
-        f"ballot {pull.position}",
     )
     return ", ".join(filter(None, parts))
 

@@ -6,7 +6,15 @@ from typing import Any
 from audit.errors import AuditError, Mismatch
 from audit.ledger import events
 from audit.ledger.chain import Event
-from audit.ledger.rules import correcting, drawing, hand_counts, recording, room, setting_up
+from audit.ledger.rules import (
+    comparing,
+    correcting,
+    drawing,
+    hand_counts,
+    recording,
+    room,
+    setting_up,
+)
 from audit.ledger.rules.format_2 import check_format_2
 from audit.ledger.state import Audit
 
@@ -19,6 +27,10 @@ RULES: Mapping[type[events.Data], Callable[[Audit, Event, Any], None]] = {
     events.Cancel: drawing.cancel_round,
     events.Tally: recording.record_tally,
     events.Ballot: recording.record_ballot,
+    events.Records: comparing.reveal_records,
+    events.Cause: comparing.note_cause,
+    events.ReadAgain: comparing.order_second_reading,
+    events.SecondRead: correcting.enter_second_reading,
     events.Correction: correcting.correct,
     events.Void: correcting.void,
     events.StartHandCount: hand_counts.start_hand_count,

@@ -7,8 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from audit.contests.contest import RoundTally
-from audit.contests.marks import MISSING, Marks
+from audit.contests.marks import MISSING, Marks, Read
 from audit.ledger.chain import Event
+from audit.stats.comparison.lottery import Lottery
 
 if TYPE_CHECKING:
     from audit.ledger.entries import BallotEntry
@@ -22,6 +23,7 @@ class RoundRead(NamedTuple):
 
     round: "Round"
     tally: RoundTally
+    units: tuple[Read, ...] = ()  # In a comparison: what each draw showed, in order.
 
 
 @dataclass(kw_only=True, eq=False, slots=True)
@@ -42,6 +44,14 @@ class Round:
     missing: frozenset[int] = frozenset()  # Draws past the manifest's end: not found.
     piles: tuple[int, ...] = ()  # Each board's run of the pull list. Empty for one board.
 
+    # A comparison's. The tuples are in draw order.
+    lottery: Lottery | None = None
+    units: tuple[int, ...] = ()
+    first_ballots: tuple[int, ...] = ()
+    imprinted: tuple[str, ...] = ()
+    tickets: list[int] | None = None  # Once they are worked out from the records.
+    unrevealed: set[int] = field(default_factory=set)  # Units whose records it still needs.
+
     touched: bool = False  # Anything was ever entered, even if it was then voided.
     closed_at: str | None = None
     ever_closed: bool = False
@@ -52,6 +62,7 @@ class Round:
     before_reopening: dict[str, tuple[RoundRead, ...]] = field(default_factory=dict)
 
     # All below hold only what stands, and leave out the missing draws.
+    # The counts are of marks, so they leave out batches that were counted.
     counts: dict[str, Counter[Marks]] = field(default_factory=dict)
     entered: defaultdict[str, int] = field(default_factory=partial(defaultdict, int))
     # Readings by contest, board and the way in which they were entered.
@@ -105,15 +116,24 @@ class Round:
     def closed(self) -> bool:
         return self.closed_at is not None
 
-    def settle(self, event: Event) -> None:
-        """Close or reopen the round, after an event that changed what it holds or waits for."""
+    @property
+    def all_entered(self) -> bool:
         to_pull = self.to_pull
         for name in self.contests:
             if self.entered[name] != to_pull and name not in self.waived:
-                self.closed_at = None
-                return
-        self.closed_at = self.closed_at or event.at
-        self.ever_closed = True
+                return False
+        return True
+
+    @property
+    def awaits_records(self) -> bool:
+        return bool(self.unrevealed) and self.all_entered
+
+    def settle(self, event: Event) -> None:
+        """Close or reopen the round, after an event that changed what it holds or waits for."""
+        if self.unrevealed or not self.all_entered:
+            self.closed_at = None
+        else:
+            self.closed_at, self.ever_closed = self.closed_at or event.at, True
 
     @property
     def recorded(self) -> int:
@@ -125,7 +145,7 @@ class Round:
         """Return the ballots by their marks, the missing draws among them."""
         return self.counts[contest] + Counter({(MISSING,): len(self.missing)})
 
-    def marks_on(self, draw: int) -> dict[str, Marks]:
+    def marks_on(self, draw: int) -> dict[str, Read]:
         if draw in self.missing:
             return dict.fromkeys(self.contests, (MISSING,))
         return {name: entry.marks[name] for name, entry in self.ballots.get(draw, {}).items()}

@@ -1,19 +1,33 @@
 """An audit as it stands: what replaying its log adds up to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from audit.advice import Action, Field
 from audit.contests.contest import Contest, RoundTally
-from audit.contests.marks import by_votes
+from audit.contests.marks import Read, by_votes
 from audit.errors import AuditError
 from audit.ledger.chain import START, Event
-from audit.ledger.entries import Entry, HandCount, Revision, TallyEntry
-from audit.ledger.events import FORMAT, Change, InSet, SetUp
+from audit.ledger.entries import Entry, HandCount, Revision, SecondReading, TallyEntry
+from audit.ledger.events import FORMAT, Basis, Change, InSet, SetUp
 from audit.ledger.room import Room
 from audit.ledger.rounds import Round, RoundRead
 from audit.names import pick
+from audit.stats.comparison.kinds import UnitKind
 from audit.stats.stopping_rule import StoppingRule
+
+if TYPE_CHECKING:
+    from audit.stats.comparison.units import Units
+
+
+@dataclass(eq=False)
+class Shelf:
+    """The records, which are kept beside the log. No verdict needs them: only draws and plans."""
+
+    fetch: Callable[[str], bytes] | None = None  # By SHA-256. None where they are not at hand.
+    units: dict[str, "Units"] = field(default_factory=dict)  # Those already fetched.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -27,12 +41,17 @@ class BallotSet:
     contests: dict[str, Contest]
     targets: frozenset[str]
     room: Room  # The audit's.
+    shelf: Shelf  # The audit's too.
     rounds: list[Round] = field(default_factory=list)
     tallies: list[TallyEntry] = field(default_factory=list)
     # A contest is a key here once its hand count has started.
     hand_counts: dict[str, HandCount | None] = field(default_factory=dict)
     revisions: dict[str, list[Revision]] = field(default_factory=dict)
     recounts: dict[str, list[Event]] = field(default_factory=dict)  # Changes to a hand count.
+    # A comparison's. By unit: its kind in each compared contest, once a round has read it.
+    records: dict[int, tuple[UnitKind, ...]] = field(default_factory=dict)
+    causes: dict[int, str] = field(default_factory=dict)  # Of differences, by draw.
+    second_readings: dict[int, SecondReading] = field(default_factory=dict)  # By draw.
 
     @property
     def number(self) -> int:
@@ -58,6 +77,28 @@ class BallotSet:
     def places(self) -> tuple[str, ...]:
         """Which of manifest, container, location and tabulator its batches have."""
         return self.set_up.places
+
+    @property
+    def compares(self) -> bool:
+        return self.set_up.comparison is not None
+
+    @property
+    def basis(self) -> Basis:
+        assert self.set_up.comparison is not None
+        return self.set_up.comparison
+
+    @cached_property
+    def compared(self) -> list[Contest]:
+        return [contest for contest in self.contests.values() if not contest.uncontested]
+
+    @cached_property
+    def whole_batches(self) -> bool:
+        return self.compares and "batches" in self.basis.sources
+
+    @property
+    def units(self) -> int:
+        """How many there are of what is drawn: ballots, or whole batches."""
+        return self.basis.units if self.compares else self.ballots
 
     @property
     def open_round(self) -> Round | None:
@@ -87,10 +128,10 @@ class BallotSet:
         return next((each for each in self.rounds if draw in each.draws), None)
 
     def ballots_left(self, contest: str) -> int:
-        """Return how many ballots no round, open or closed, has taken from this contest."""
+        """Return how many units no round, open or closed, has taken from this contest."""
         seeded = self.seeded
         taken = (each.size for each in self.drawn_rounds if seeded or contest in each.contests)
-        return self.ballots - sum(taken)
+        return self.units - sum(taken)
 
     def _readings(self, contest: str) -> Iterator[tuple[Round, Round | None]]:
         """Yield each round that took new ballots, and the round that read them for a contest."""
@@ -118,7 +159,10 @@ class BallotSet:
 
     def read_in(self, read: Round, contest: str) -> RoundRead:
         votes = by_votes(self.contests[contest], read.readings(contest))
-        return RoundRead(read, RoundTally(votes, read.committed))
+        units: tuple[Read, ...] = ()
+        if self.compares:
+            units = tuple(read.ballots[draw][contest].marks[contest] for draw in read.draws)
+        return RoundRead(read, RoundTally(votes, read.committed), units)
 
     def sample(self, contest: str) -> tuple[RoundRead, ...]:
         return tuple(self.read_in(read, contest) for read in self.rounds_read(contest))
@@ -143,6 +187,7 @@ class Audit:
     entries: dict[int, Entry] = field(default_factory=dict)  # A correction maps to its entry.
     seeds: set[str] = field(default_factory=set)  # Every seed ever given.
     room: Room = field(default_factory=Room)
+    shelf: Shelf = field(default_factory=Shelf)
 
     @property
     def name(self) -> str:

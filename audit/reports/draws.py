@@ -1,33 +1,64 @@
 """A round's ballots as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from audit.designs.comparison import Comparing
 from audit.ledger.chain import fingerprint
 from audit.ledger.pulling import Pull
 from audit.ledger.rounds import Round
-from audit.ledger.state import Audit
+from audit.ledger.state import Audit, BallotSet
+from audit.names import listed
 from audit.reports.json_objects import Json
 
 
-def draw_summary(audit: Audit, current: Round, pulls: Sequence[Pull]) -> Json:
-    return {
+def _stakes(design: Comparing, drawn: Round) -> Iterator[Json]:
+    for contest in design.contests:
+        if drawn.lottery and contest.name in drawn.contests:
+            stakes = drawn.lottery.stakes(design.places[contest.name])
+            for claim, (lead, _), stake in zip(
+                contest.claims, design.leads(contest), stakes, strict=True
+            ):
+                yield {
+                    "contest": contest.name,
+                    "winner": listed(sorted(claim.winner)),
+                    "loser": listed(sorted(claim.loser)),
+                    "lead": lead if isinstance(lead, int) else float(lead),
+                    "stake": float(stake),
+                }
+
+
+def draw_summary(
+    audit: Audit, ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]
+) -> Json:
+    """Return a round for the administrator. Tickets tell how a ballot was recorded."""
+    ballots: list[Json] = [
+        {
+            "draw": pull.draw,
+            "number": pull.number,
+            "batch": pull.batch.name,
+            "position": pull.position or None,
+            "board": pull.board or None,
+            "manifest": pull.batch.manifest,
+            "container": pull.batch.container,
+            "location": pull.batch.location,
+            "tabulator": pull.batch.tabulator,
+        }
+        for pull in pulls
+    ]
+    summary = {
         "round": current.number,
         "size": current.size,
         "seed": current.seed,
         "contests": list(current.contests),
         "fingerprint": fingerprint(audit.head),
-        "ballots": [
-            {
-                "draw": pull.draw,
-                "number": pull.number,
-                "batch": pull.batch.name,
-                "position": pull.position,
-                "board": pull.board or None,
-                "manifest": pull.batch.manifest,
-                "container": pull.batch.container,
-                "location": pull.batch.location,
-                "tabulator": pull.batch.tabulator,
-            }
-            for pull in pulls
-        ],
+        "ballots": ballots,
     }
+    drawn = current.drawn_in
+    if drawn.lottery is None:
+        return summary
+    design = Comparing(ballot_set)
+    tickets = design.tickets_of(drawn, (design.units.kinds_of(pull.number) for pull in pulls))
+    for ballot, pull, held in zip(ballots, pulls, tickets, strict=True):
+        ballot |= {"imprinted": pull.imprinted or None, "tickets": held}
+    stakes = list(_stakes(design, drawn))
+    return summary | {"unread_tickets": drawn.lottery.unread_tickets, "stakes": stakes}

@@ -10,7 +10,8 @@ from audit.reports.charts import Curve, chance_chart
 from audit.reports.json_objects import Json
 from audit.reports.pages import render
 from audit.reports.svg import Point
-from audit.stats.estimates.simulation import POSTERIOR_RULE, Simulation
+from audit.stats.estimates.endings import Simulation
+from audit.stats.estimates.simulation import POSTERIOR_RULE
 
 _STYLES = ("solid", "dashed", "dotted", "chain")
 NOT_RISK_LIMITING = (

@@ -8,6 +8,7 @@ from audit.findings.plans import Plan, totals_of
 from audit.ledger.chain import Event, fingerprint
 from audit.ledger.state import Audit, BallotSet
 from audit.reports.json_objects import Json
+from audit.stats.population import standing
 from audit.wording.flags import flags_of
 from audit.wording.outcomes import margin_of, rule_of
 from audit.wording.verdicts import verdict_of
@@ -48,22 +49,15 @@ def verdict_summary(figures: Figures) -> Json:
     }
 
 
-def _contest_summary(figures: Figures) -> Json:
-    contest, beliefs = figures.contest, figures.beliefs
-    margin = margin_of(contest)
-    return verdict_summary(figures) | {
-        "statement": verdict_of(figures),
-        "flags": flags_of(figures),
-        "rule": rule_of(contest),
-        "seats": contest.seats,
-        "margin": None if margin is None else float(margin),
+def _polled_estimates(figures: Figures) -> Json:
+    beliefs, reported = figures.beliefs, figures.contest.reported
+    return {
         "upset_probability": beliefs.upset_probability,
         "upset_is_bound": beliefs.upset_is_bound,
-        "hand_count": figures.hand_count and dict(figures.hand_count.votes),
         "candidates": [
             {
                 "name": name,
-                "reported": contest.reported and contest.reported[name],
+                "reported": reported and reported[name],
                 "sampled": total.sampled,
                 "mean": total.mean,
                 "low": total.low,
@@ -72,6 +66,48 @@ def _contest_summary(figures: Figures) -> Json:
             }
             for name, total in beliefs.totals.items()
         ],
+    }
+
+
+def _compared_estimates(figures: Figures) -> Json:
+    """A winner's estimate is of the cards recorded for them, and so is a floor on their total."""
+    contest, found, candidates = figures.contest, figures.comparison, []
+    for name in standing(contest, figures.votes_read):
+        posterior = figures.recorded_posteriors.get(name)
+        low, high = posterior.interval(0.95) if posterior else (None, None)
+        candidates.append(
+            {
+                "name": name,
+                "reported": contest.reported and contest.reported[name],
+                "sampled": figures.votes_read[name],
+                "mean": posterior.mean() if posterior else None,
+                "low": low,
+                "high": high,
+                "win_probability": None,
+            }
+        )
+    return {
+        "differences": found.differences._asdict() if found else {"over": 0, "under": 0},
+        "upset_probability": None,
+        "upset_is_bound": None,
+        "candidates": candidates,
+    }
+
+
+def _contest_summary(figures: Figures) -> Json:
+    contest, count = figures.contest, figures.full_count
+    margin = margin_of(contest)
+    estimates = _compared_estimates if figures.ballot_set.compares else _polled_estimates
+    return verdict_summary(figures) | {
+        "statement": verdict_of(figures),
+        "flags": flags_of(figures),
+        "rule": rule_of(contest),
+        "seats": contest.seats,
+        "margin": None if margin is None else float(margin),
+        "hand_count": figures.hand_count and dict(figures.hand_count.votes),
+        "winners_by_count": list(count.result.winners) if count and count.result else None,
+        "differences": None,
+        **estimates(figures),
     }
 
 
@@ -98,7 +134,10 @@ def _plan_summary(plan: Plan) -> Json:
         "advice": plan.advice,
         "basis": plan.basis,
         "notes": list(map(str, plan.notes)),
-        "rounds": [vars(option) for option in plan.options],
+        "rounds": [
+            vars(option) | {"ballots": option.ballots, "board_hours": option.hours}
+            for option in plan.options
+        ],
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from audit.contests.counts import narrowest_lead
+from audit.contests.marks import show_marks
 from audit.findings.conflicts import entries_in_conflict
 from audit.findings.figures import Figures
 from audit.findings.format_1 import format_1_verdict
@@ -17,7 +18,12 @@ _SLIPS = 2
 
 
 def flags_of(figures: Figures) -> list[str]:
-    flags = [*_seeds(figures), *_conflicts(figures), *_format_1(figures)]
+    flags = [
+        *_seeds(figures),
+        *_conflicts(figures),
+        *_format_1(figures),
+        *_second_readings(figures),
+    ]
     if figures.counting_by_hand:
         return [*flags, *_recounts(figures)]
     if figures.verdict == "confirmed":
@@ -42,6 +48,18 @@ def _conflicts(figures: Figures) -> Iterator[str]:
             f"being entry {disputed[0]}. Those entries count. "
             "Check them against the paper."
         )
+
+
+def _second_readings(figures: Figures) -> Iterator[str]:
+    name = figures.contest.name
+    for draw, second in figures.ballot_set.second_readings.items():
+        if second.marks is None:
+            yield f"Draw {draw} was sent for a second reading, which has not been entered."
+        elif name in second.first and second.first[name] != second.marks.get(name):
+            yield (
+                f"A second reading changed draw {draw} from {show_marks(second.first[name])} to "
+                f"{show_marks(second.marks[name])}."
+            )
 
 
 def _recounts(figures: Figures) -> Iterator[str]:

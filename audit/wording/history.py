@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from audit.contests.marks import Marks, show_counts, show_marks
+from audit.contests.marks import Read, show_counts, show_marks
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry
@@ -17,7 +17,7 @@ def _tally(lines: Iterable[events.TallyLine]) -> str:
     return show_counts({line.marks: line.ballots for line in lines})
 
 
-def _marks(marks: Mapping[str, Marks], note: str = "") -> str:
+def _marks(marks: Mapping[str, Read], note: str = "") -> str:
     shown = "; ".join(f"{name}: {show_marks(each)}" for name, each in marks.items())
     return f"{shown} ({note})" if note else shown
 
@@ -48,9 +48,11 @@ def _of_round(data: events.InRound) -> str:
             return f"reads the ballots of round {earlier} for {listed(data.contests)}"
         case events.OpenRound():
             kind = "fixed at" if data.committed else "not committed, with"
-            return f"{kind} {plural(data.size, 'ballot')}"
+            return f"{kind} {plural(data.size, 'draw' if data.lottery else 'ballot')}"
         case events.Seed():
             return f"seeded with {data.seed}"
+        case events.Records():
+            return "is read in full, so its records are logged"
         case events.ShareOut():
             return f"shared out as {listed(map(str, data.shares))}"
         case events.Cancel():
@@ -93,6 +95,12 @@ def describe(event: Event) -> str:
             return f"Hand count of {data.contest} started"
         case events.HandCountTotals():
             return f"Hand count of {data.contest}: {_count(data)}"
+        case events.Cause():
+            return f"Cause of the difference on draw {data.draw}: {data.cause}"
+        case events.ReadAgain():
+            return f"Draw {data.draw} sent for a second reading"
+        case events.SecondRead():
+            return f"Draw {data.draw} read again by {listed(data.readers)}: {_marks(data.marks)}"
         case events.Setting():
             return f"{_SETTINGS[data.setting]} turned {'on' if data.on else 'off'}"
     raise TypeError(data)
@@ -105,6 +113,10 @@ def about_draw(audit: Audit, draw: int) -> list[Event]:
         if isinstance(data, events.Change):
             entry = audit.entries[data.entry]
             return entry.draw if isinstance(entry, BallotEntry) else None
-        return data.draw if isinstance(data, events.Ballot | events.MemberReading) else None
+        return (
+            data.draw
+            if isinstance(data, events.Ballot | events.MemberReading | events.OfDraw)
+            else None
+        )
 
     return [event for event in audit.events if drawn(event.data) == draw]

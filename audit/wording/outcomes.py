@@ -42,5 +42,10 @@ def ballots_of(ballot_set: BallotSet) -> str:
         return f"{ballots} in {batches}."
     both = f"{ballots}. The manifest lists {manifest:,} in {batches}, and {cast:,} were cast"
     if cast > manifest:
-        return f"{both}: the {cast - manifest:,} missing from it count as not found when drawn."
+        when = (
+            "count against the reported winners"
+            if ballot_set.compares
+            else "count as not found when drawn"
+        )
+        return f"{both}: the {cast - manifest:,} missing from it {when}."
     return f"{both}: the sample is drawn from all that it lists."

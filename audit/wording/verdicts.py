@@ -2,11 +2,13 @@
 
 from audit.contests.contest import WRITE_IN
 from audit.contests.counts import CountOutcome
+from audit.findings.differences import differences_of
 from audit.findings.figures import Figures
 from audit.findings.verdict import Verdict
 from audit.names import listed
 from audit.numerals import plural, show_limit, show_risk
 from audit.wording.outcomes import outcome_of
+from audit.wording.records import units_of
 
 LABELS: dict[Verdict, str] = {
     "continue": "Not yet confirmed",
@@ -28,8 +30,17 @@ def verdict_of(figures: Figures) -> str:
     """Return sentences that a returning officer can read aloud."""
     outcome, label = outcome_of(figures.contest), label_of(figures)
     if figures.verdict in ("confirmed", "uncontested"):
-        return f"{label}: {outcome}. {_grounds(figures)}"
+        return f"{label}: {outcome}. {_grounds(figures)}{_statement(figures)}"
     return f"{label}: the reported result is that {outcome}. {_grounds(figures)}"
+
+
+def _statement(figures: Figures) -> str:
+    if figures.comparison and figures.ballot_set.basis.verified:
+        return (
+            " This rests on the official's statement that the valid and rejected papers add up to "
+            "the verification total."
+        )
+    return ""
 
 
 def _grounds(figures: Figures) -> str:
@@ -58,15 +69,18 @@ def _grounds(figures: Figures) -> str:
 
 
 def _sample_grounds(figures: Figures) -> str:
-    assessment, rule = figures.assessment, figures.ballot_set.rule
+    assessment, ballot_set = figures.assessment, figures.ballot_set
+    rule = ballot_set.rule
     limit = show_limit(rule.limit)
     if not figures.sampled:
         return f"No round has closed yet. The risk limit is {limit}."
     side = "within" if assessment.confirmed else "above"
     sentences = [
-        f"After {figures.sampled:,} of {figures.contest.ballots:,} ballots the risk is "
+        f"After {figures.sampled:,} of {units_of(ballot_set, ballot_set.units)} the risk is "
         f"{show_risk(assessment.risk)}, {side} the limit of {limit}."
     ]
+    if figures.comparison:
+        sentences.append(_differences(figures))
     if assessment.withdrawn:
         sentences.append(
             "An earlier round had confirmed it. Later ballots stand against it, so that "
@@ -74,6 +88,8 @@ def _sample_grounds(figures: Figures) -> str:
         )
     if figures.verdict == "hand-count":
         sentences.append("No ballots are left to draw, so count it by hand.")
+    elif assessment.stuck and ballot_set.compares:
+        sentences.append("The differences found have used up a lead. Count it by hand.")
     elif assessment.stuck and not assessment.confirmed:
         sentences.append(
             f"The {rule.method} method cannot finish, since a loser reported at no votes has "
@@ -83,6 +99,13 @@ def _sample_grounds(figures: Figures) -> str:
         skipped = figures.skipped[0].number
         sentences.append(f"It skipped round {skipped}, whose ballots must be read for it next.")
     return " ".join(sentences)
+
+
+def _differences(figures: Figures) -> str:
+    differing = sum(each.overstates or each.understates for each in differences_of(figures))
+    if not differing:
+        return "None of them differed from the count in a way that changes a lead."
+    return f"{differing:,} of them differed from the count in a way that changes a lead."
 
 
 def _leaders(count: CountOutcome) -> str:

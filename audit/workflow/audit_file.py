@@ -16,7 +16,7 @@ from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pull, Pulls, pull_list
 from audit.ledger.replay import apply, replay
 from audit.ledger.rounds import Round
-from audit.ledger.state import Audit, BallotSet
+from audit.ledger.state import Audit, BallotSet, Shelf
 from audit.storage.damage import damaged
 from audit.storage.sqlite import SqliteStore
 from audit.storage.store import Store, Transaction
@@ -77,7 +77,18 @@ class Writer(View):
         self.logged.append(event)
         return event
 
+    def _reveal_records(self) -> None:
+        """Log the records of each comparison round that is now read in full, and so close it."""
+        for ballot_set in self.audit.sets:
+            for each in ballot_set.rounds if ballot_set.compares else ():
+                if each.awaits_records:
+                    from audit.workflow.units import records_event  # It needs NumPy.
+
+                    self.log(records_event(ballot_set, each))
+
     def save(self) -> None:
+        if self.logged:
+            self._reveal_records()
         self.transaction.add_links(map(link_of, self.logged))
 
 
@@ -107,14 +118,22 @@ class AuditFile:
         self._serving = serving
         self._copies: list[Audit] = []
         self._pulls: _KnownPulls = {}
-        self._audit = Audit()
+        self._shelf = Shelf(self._blob)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._audit = Audit(shelf=self._shelf)
+
+    def _blob(self, digest: str) -> bytes:
+        with self.store.reading() as stored:
+            return stored.blob(digest)
 
     def _fetch(self, stored: Transaction) -> tuple[list[Link], int]:
         """Return some of the events not yet seen, and the number of the log's last."""
         seen = len(self._audit.events)
         links = list(stored.links_after(max(seen - 1, 0), most=_LINKS_AT_ONCE))
         if seen and not (links and links.pop(0)[-1] == self._audit.head):
-            self._audit = Audit()  # The file was swapped for another, perhaps a backup.
+            self._forget()  # The file was swapped for another, perhaps a backup.
             return self._fetch(stored)
         return links, stored.highest_number()
 
@@ -130,7 +149,7 @@ class AuditFile:
                 if not self._audit.sets or highest != length:
                     raise Mismatch(f"The log has lost its end, after entry {length}.")
             except Mismatch as error:
-                self._audit = Audit()
+                self._forget()
                 raise damaged(self.store.name, error.cause) from error
             return
 
@@ -155,7 +174,7 @@ class AuditFile:
                 return
             events = view.audit.events[: length(view.audit) if length else None]
             usable = [each for each in self._copies if _begins(events, each)]
-            copy = max(usable, key=lambda each: len(each.events), default=Audit())
+            copy = max(usable, key=lambda each: len(each.events), default=Audit(shelf=self._shelf))
             self._copies = [each for each in self._copies if each is not copy]
         replay(copy, events[len(copy.events) :])
         try:
@@ -178,7 +197,7 @@ class AuditFile:
                     writer.save()
             except BaseException as error:
                 if (writer and writer.logged) or not isinstance(error, AuditError):
-                    self._audit = Audit()  # The state may hold events that were never saved.
+                    self._forget()  # The state may hold events that were never saved.
                 raise
 
 

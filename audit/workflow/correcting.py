@@ -1,9 +1,10 @@
 """Putting an entry right, while keeping the old one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from audit.advice import Action, Field
-from audit.contests.marks import MISSING, UNDECIDED, Marks
+from audit.contests.contest import Contest
+from audit.contests.marks import MISSING, UNDECIDED, BatchCount, Read
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import Event
@@ -12,9 +13,9 @@ from audit.ledger.rounds import Round
 from audit.ledger.rules.finding import find_entry
 from audit.ledger.rules.recording import lines_from
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.counts import Given, counts_given, marks_given
+from audit.workflow.batches import count_of
+from audit.workflow.counts import Given, count_given, counts_given, marks_given
 from audit.workflow.drawing import seed_event, share_out
-from audit.workflow.hand_counts import count_given
 from audit.workflow.recording import across_contests, check_stands_alone, without_missing
 
 
@@ -33,7 +34,7 @@ def _tally(entry: TallyEntry, given: Given, size: int | None) -> tuple[events.Ta
     return lines_from(counts)
 
 
-def _one_ballot(entry: BallotEntry, contest: str | None, given: Given) -> dict[str, Marks]:
+def _one_ballot(entry: BallotEntry, contest: str | None, given: Given) -> dict[str, Read]:
     readings = [(name, count) for name, count in given if count]
     if len(readings) != 1 or readings[0][1] != 1:
         raise AuditError(
@@ -41,14 +42,30 @@ def _one_ballot(entry: BallotEntry, contest: str | None, given: Given) -> dict[s
             "Give its one reading, such as blank or Ash+Birch.",
         )
     reading = readings[0][0]
-    if contest is None and (len(entry.marks) == 1 or reading in (MISSING, (MISSING,))):
+    if contest is None and reading in (MISSING, (MISSING,)):
         contest = next(iter(entry.marks))
-    chosen = entry.ballot_set.find_contest(contest)
-    marks = {chosen.name: marks_given(chosen, reading)}
-    if (MISSING,) in entry.marks.values() and marks[chosen.name] != (MISSING,):
-        # The ballot has turned up. Until its other contests are read, they count as before.
+    chosen = _contest_meant(entry, contest)
+    return _with_the_rest(entry, chosen, marks_given(chosen, reading))
+
+
+def _contest_meant(entry: BallotEntry, contest: str | None) -> Contest:
+    if contest is None and len(entry.marks) == 1:
+        contest = next(iter(entry.marks))
+    return entry.ballot_set.find_contest(contest)
+
+
+def _with_the_rest(entry: BallotEntry, contest: Contest, read: Read) -> dict[str, Read]:
+    marks = {contest.name: read}
+    if (MISSING,) in entry.marks.values() and read != (MISSING,):
+        # It has turned up. Until its other contests are read, they count as before.
         marks = dict.fromkeys(entry.marks, (UNDECIDED,)) | marks
     return across_contests(entry.round, marks, entry.board)
+
+
+def _mixed_before(entry: BallotEntry, contest: Contest) -> Sequence[int]:
+    """Batches that were counted together stay so, or the whole count would pass for one's own."""
+    old = entry.round.marks_on(entry.draw).get(contest.name)
+    return old.mixed_with if isinstance(old, BatchCount) else ()
 
 
 def _check_size(current: Round, size: int) -> None:
@@ -67,6 +84,7 @@ def correct(
     *,
     size: int | None = None,
     ballots: int | None = None,
+    mixed_with: Sequence[str] = (),
     contest: str | None = None,
     by: str | None = None,
 ) -> Event:
@@ -84,13 +102,26 @@ def correct(
             )
         if isinstance(entry, TallyEntry):
             data.counts = _tally(entry, given, size)
+        elif isinstance(entry, BallotEntry) and entry.ballot_set.whole_batches:
+            chosen = _contest_meant(entry, contest)
+            pull = writer.pulls(entry.ballot_set, entry.round)[entry.draw]
+            count = count_of(
+                writer,
+                entry.ballot_set,
+                pull,
+                chosen,
+                given,
+                papers=ballots,
+                mixed_with=mixed_with or _mixed_before(entry, chosen),
+            )
+            data.marks = _with_the_rest(entry, chosen, count)
         elif isinstance(entry, BallotEntry):
             data.marks = _one_ballot(entry, contest, given)
         elif isinstance(entry, HandCount):
             if ballots is None and entry.count.stated:
                 ballots = entry.count.ballots + entry.count.lost
-            count = count_given(entry.ballot_set.contests[entry.contest], given, ballots)
-            data = events.Correction(entry=number, reason=reason, **vars(count))
+            totals = count_given(entry.ballot_set.contests[entry.contest], given, ballots)
+            data = events.Correction(entry=number, reason=reason, **vars(totals))
         elif isinstance(entry, RoundEntry) and size is not None and not given:
             _check_size(entry.round, size)
             data.size = size
@@ -130,6 +161,9 @@ def correct_seed(
                 seed=new.seed,
                 missing=new.missing,
                 none_pulled=none_pulled,
+                units=new.units,
+                first_ballots=new.first_ballots,
+                imprinted=new.imprinted,
             )
         )
         share_out(writer, entry.ballot_set, entry.round, boards)

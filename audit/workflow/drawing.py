@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from audit.advice import Action, Advice, Field
-from audit.designs.polling import Polling
+from audit.designs import design_of
 from audit.errors import AuditError
 from audit.findings.workload import hand_count_is_less_work
 from audit.ledger import events
+from audit.ledger.comparing import logged_lottery
 from audit.ledger.pulling import Pull, fair_piles, missing_draws
 from audit.ledger.rounds import Round
 from audit.ledger.rules.drawing import check_boards, check_own_dice, check_seed
@@ -37,7 +38,9 @@ def fix_round(
     """Open the next round, and so fix its size and its contests."""
     from audit.findings.sizing import next_round  # Giving a seed does without NumPy.
 
-    chosen = next_round(ballot_set, asked, size, chance)
+    chosen, lottery = next_round(ballot_set, asked, size, chance), None
+    if chosen.lottery:
+        lottery = logged_lottery(chosen.lottery, ballot_set.compared, chosen.contests)
     writer.log(
         events.OpenRound(
             set=ballot_set.number,
@@ -47,6 +50,7 @@ def fix_round(
             contests=chosen.contests,
             chance=None if chosen.chance is None else repr(float(chosen.chance)),
             repeats=chosen.repeats.number if chosen.repeats else None,
+            lottery=lottery,
         )
     )
     return ballot_set.rounds[-1]
@@ -60,7 +64,7 @@ def advice_on(ballot_set: BallotSet, current: Round) -> Advice | None:
             "skipped. They need no new dice."
         )
     left = min(map(ballot_set.ballots_left, current.contests)) + current.size
-    if not hand_count_is_less_work(current.size, left):
+    if ballot_set.whole_batches or not hand_count_is_less_work(current.size, left):
         return None
     return Advice(
         f"This round takes {current.size:,} of the {left:,} unread ballots, so a full hand count "
@@ -75,8 +79,18 @@ def seed_event(writer: Writer, ballot_set: BallotSet, current: Round, typed: str
     seed = "".join(typed.split())  # Dice are often written down in groups.
     check_own_dice(current)
     check_seed(writer.audit, ballot_set, seed)
-    missing = missing_draws(ballot_set, current, Polling(ballot_set).pick(current, seed))
-    return events.Seed(set=ballot_set.number, round=current.number, seed=seed, missing=missing)
+    numbers = design_of(ballot_set).pick(current, seed)
+    missing = missing_draws(ballot_set, current, numbers)
+    data = events.Seed(set=ballot_set.number, round=current.number, seed=seed, missing=missing)
+    if ballot_set.compares:
+        from audit.workflow import units  # It needs NumPy.
+
+        stored, data.units = writer.transaction, tuple(numbers)
+        data.imprinted = units.imprinted_ids(ballot_set, stored.blob, numbers)
+        if ballot_set.whole_batches:
+            batches = stored.batches(ballot_set.number, ballot_set.set_up.batches_sha256)
+            data.first_ballots = units.first_ballots(batches, numbers)
+    return data
 
 
 def share_out(writer: Writer, ballot_set: BallotSet, current: Round, boards: int) -> None:

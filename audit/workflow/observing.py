@@ -12,7 +12,7 @@ _STEPS = (
     *(events.SetUp, events.OpenRound, events.Seed, events.Cancel),
     *(events.StartHandCount, events.HandCountTotals),
 )
-_STEPS_ONCE_PUBLIC = (events.SignedOff, events.Change)
+_STEPS_ONCE_PUBLIC = (events.SignedOff, events.Change, events.Records, events.OfDraw)
 
 
 def public_length(audit: Audit) -> int:

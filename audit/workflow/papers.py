@@ -8,8 +8,8 @@ from audit.errors import AuditError
 from audit.ledger.pulling import Pull
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
-from audit.reports.sheets import pull_list_csv
-from audit.workflow.outputs import is_page
+from audit.reports.sheets import pull_list_csv, pull_list_workbook
+from audit.workflow.outputs import is_page, is_workbook
 
 
 def paper_for(
@@ -30,4 +30,6 @@ def paper_for(
         from audit.reports.paperwork import render_papers  # A table does without the templates.
 
         return render_papers(audit, ballot_set, current, pulls).encode()
+    if is_workbook(output):
+        return pull_list_workbook(ballot_set, current, pulls)
     return pull_list_csv(ballot_set, current, pulls)

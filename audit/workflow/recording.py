@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from audit.advice import Action, Field
 from audit.contests.contest import Contest
-from audit.contests.marks import MISSING, Marks, by_votes, show_counts
+from audit.contests.marks import MISSING, Marks, Read, by_votes, show_counts
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.pulling import check_same_ballot
 from audit.ledger.rounds import Round
-from audit.ledger.rules.recording import lines_from
+from audit.ledger.rules.recording import check_tallies_taken, lines_from
 from audit.ledger.state import BallotSet
 from audit.names import listed
 from audit.workflow.audit_file import AuditFile, Writer
@@ -79,6 +79,7 @@ def record_tally(
 ) -> Event:
     with file.writing(by) as writer:
         ballot_set = writer.audit.find_set(set_name, contest)
+        check_tallies_taken(ballot_set)
         current = ballot_set.open_round
         if contest is None and current and len(current.awaited) == 1:
             contest = current.awaited[0]
@@ -146,8 +147,8 @@ def round_to_enter(ballot_set: BallotSet) -> Round:
 
 
 def across_contests(
-    current: Round, marks: Mapping[str, Marks], board: int | None = None
-) -> dict[str, Marks]:
+    current: Round, marks: Mapping[str, Read], board: int | None = None
+) -> dict[str, Read]:
     """A ballot not found is not found in every contest."""
     if (MISSING,) in marks.values():
         if marked := [name for name, each in marks.items() if each != (MISSING,)]:
@@ -160,7 +161,7 @@ def across_contests(
 
 
 def log_ballot(
-    writer: Writer, ballot_set: BallotSet, draw: int, marks: Mapping[str, Marks], note: str = ""
+    writer: Writer, ballot_set: BallotSet, draw: int, marks: Mapping[str, Read], note: str = ""
 ) -> Event:
     """Enter one ballot of the open round, for some or all of its contests."""
     current = round_to_enter(ballot_set)
@@ -190,7 +191,7 @@ def log_ballot(
 def record_ballot(
     file: AuditFile,
     draw: int,
-    marks: Mapping[str, Marks],
+    marks: Mapping[str, Read],
     *,
     number: int | None = None,
     note: str = "",

@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from audit.advice import Action, Field
-from audit.contests.marks import Marks
+from audit.contests.marks import Read
 from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry, Entry, HandCount, Revision, RoundEntry, TallyEntry
-from audit.ledger.events import Change, Correction, TallyLine, Void
+from audit.ledger.events import Change, Correction, SecondRead, TallyLine, Void
 from audit.ledger.rules import recording
+from audit.ledger.rules.comparing import check_mixed, check_second_readers
 from audit.ledger.rules.drawing import check_own_dice, check_room, plant_seed
-from audit.ledger.rules.finding import find_entry
+from audit.ledger.rules.finding import find_entry, set_of
 from audit.ledger.rules.hand_counts import count_from
 from audit.ledger.state import Audit
+from audit.names import listed
 
 
 def _entry_of(audit: Audit, data: Change) -> Entry:
@@ -93,12 +95,13 @@ def _correct_tally(entry: TallyEntry, event: Event, lines: Sequence[TallyLine]) 
     recording.note_progress(current, event)
 
 
-def _correct_ballot(entry: BallotEntry, event: Event, given: Mapping[str, Marks]) -> None:
+def _correct_ballot(entry: BallotEntry, event: Event, given: Mapping[str, Read]) -> None:
     current = entry.round
     marks, old = (
         recording.marks_from(entry.ballot_set, current, given),
         current.marks_on(entry.draw),
     )
+    check_mixed(current, entry.draw, marks)
     recording.check_found_or_not(current, old | marks, entry.board)
     for name in marks:
         recording.check_one_way(current, name, entry.board, "ballot")
@@ -108,6 +111,21 @@ def _correct_ballot(entry: BallotEntry, event: Event, given: Mapping[str, Marks]
     recording.put_marks(entry, marks)
     entry.corrected = event.number
     recording.note_progress(current, event)
+
+
+def enter_second_reading(audit: Audit, event: Event, data: SecondRead) -> None:
+    """The second reading stands. Where it differs from the first, it is a correction."""
+    ballot_set = set_of(audit, data)
+    check_second_readers(audit, ballot_set, data.draw, data.readers)
+    current = next(each for each in ballot_set.rounds if data.draw in each.draws)
+    entries = current.ballots[data.draw]
+    if absent := [name for name in entries if name not in data.marks]:
+        raise AuditError(f"A second reading covers every contest, and lacks {listed(absent)}.")
+    entry = min(entries.values(), key=lambda each: each.number)
+    _correct_ballot(entry, event, data.marks)
+    second = ballot_set.second_readings[data.draw]
+    second.marks, second.readers = current.marks_on(data.draw), data.readers
+    audit.entries[event.number] = entry
 
 
 def _correct_seed(audit: Audit, entry: RoundEntry, event: Event, data: Correction) -> None:
@@ -127,7 +145,7 @@ def _correct_seed(audit: Audit, entry: RoundEntry, event: Event, data: Correctio
             Field.NONE_PULLED,
             ".",
         )
-    plant_seed(audit, entry.ballot_set, event, data.seed or "", data.missing or ())
+    plant_seed(audit, entry.ballot_set, event, data)
     current.replaced_seeds.append(old)
 
 

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 from audit.advice import Action, Field
 from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.entries import RoundEntry
-from audit.ledger.events import Cancel, OpenRound, Seed, ShareOut
+from audit.ledger.events import Cancel, Correction, OpenRound, Seed, ShareOut
 from audit.ledger.rounds import Round
+from audit.ledger.rules.comparing import check_picked, lottery_of
 from audit.ledger.rules.finding import current_round, set_of
 from audit.ledger.state import Audit, BallotSet
 
@@ -48,6 +48,7 @@ def open_round(audit: Audit, event: Event, data: OpenRound) -> None:
         first_draw=ballot_set.rounds[-1].draws.stop if ballot_set.rounds else 1,
         opening=event,
         chance=None if data.chance is None else float(data.chance),
+        lottery=lottery_of(ballot_set, data),
         counts={name: Counter() for name in data.contests},
     )
     if data.repeats is not None:
@@ -70,6 +71,11 @@ def _repeat(opened: Round, earlier: Round, event: Event) -> None:
     """Give a round the ballots of an earlier one. They keep their order, under new draw numbers."""
     shift = opened.first_draw - earlier.first_draw
     opened.repeats, opened.seed, opened.seeding = earlier, earlier.seed, event
+    opened.units, opened.first_ballots, opened.imprinted = (
+        earlier.units,
+        earlier.first_ballots,
+        earlier.imprinted,
+    )
     opened.missing = frozenset(draw + shift for draw in earlier.missing)
     opened.settle(event)
 
@@ -116,7 +122,7 @@ def seed_round(audit: Audit, event: Event, data: Seed) -> None:
             Action.CORRECT(current.opening.number),
             ".",
         )
-    plant_seed(audit, ballot_set, event, data.seed, data.missing)
+    plant_seed(audit, ballot_set, event, data)
     audit.entries[event.number] = audit.entries[current.opening.number]
 
 
@@ -131,17 +137,23 @@ def check_own_dice(current: Round) -> None:
         )
 
 
-def plant_seed(
-    audit: Audit, ballot_set: BallotSet, event: Event, seed: str, missing: Iterable[int]
-) -> None:
+def plant_seed(audit: Audit, ballot_set: BallotSet, event: Event, data: Seed | Correction) -> None:
     """Give the open round this seed."""
     current = ballot_set.rounds[-1]
+    seed, missing = data.seed or "", data.missing or ()
     check_seed(audit, ballot_set, seed)
+    check_picked(ballot_set, data)
     if not all(draw in current.draws for draw in missing):
         raise AuditError("A draw outside the round is listed as missing from the manifest.")
     audit.seeds.add(seed)
     current.seed, current.seeding, current.piles = seed, event, ()
     current.missing = frozenset(missing)
+    current.units, current.first_ballots, current.imprinted = (
+        data.units,
+        data.first_ballots,
+        data.imprinted,
+    )
+    current.unrevealed = set(data.units) - ballot_set.records.keys()
     current.settle(event)
 
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 
 from audit.advice import Action, Field
 from audit.contests.contest import Contest
-from audit.contests.marks import MISSING, Marks, tidy_marks
+from audit.contests.marks import MISSING, UNDECIDED, BatchCount, Marks, Read, tidy_marks
 from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry, TallyEntry
 from audit.ledger.events import AtBoard, Ballot, Tally, TallyLine
 from audit.ledger.rounds import Counts, Round, Way
+from audit.ledger.rules.comparing import check_batch_count, check_mixed
 from audit.ledger.rules.finding import current_round, set_of
 from audit.ledger.state import Audit, BallotSet
 
@@ -28,14 +29,19 @@ def counts_from(contest: Contest, lines: Iterable[TallyLine]) -> Counter[Marks]:
     return counts
 
 
-def marks_from(
-    ballot_set: BallotSet, current: Round, given: Mapping[str, Marks]
-) -> dict[str, Marks]:
+def marks_from(ballot_set: BallotSet, current: Round, given: Mapping[str, Read]) -> dict[str, Read]:
     """Return one ballot's marks by contest."""
-    marks = {}
+    marks: dict[str, Read] = {}
     for name, each in given.items():
         _check_read(current, name)
-        marks[name] = tidy_marks(ballot_set.contests[name], each)
+        contest = ballot_set.contests[name]
+        if isinstance(each, BatchCount):
+            check_batch_count(ballot_set, contest, each)
+            marks[name] = each
+        elif ballot_set.whole_batches and each not in ((MISSING,), (UNDECIDED,)):
+            raise AuditError("This audit counts whole batches.", "Give a count for each candidate.")
+        else:
+            marks[name] = tidy_marks(contest, each)
     if not marks:
         raise AuditError("Nothing is entered for the ballot.")
     return marks
@@ -116,9 +122,10 @@ def count_in(entry: TallyEntry, sign: int) -> None:
         _add(entry, entry.contest, marks, sign * count, "tally")
 
 
-def _add(entry: TallyEntry | BallotEntry, contest: str, marks: Marks, count: int, way: Way) -> None:
+def _add(entry: TallyEntry | BallotEntry, contest: str, marks: Read, count: int, way: Way) -> None:
     current = entry.round
-    current.counts[contest][marks] += count
+    if not isinstance(marks, BatchCount):
+        current.counts[contest][marks] += count
     current.entered[contest] += count
     current.by_pile[contest, entry.board, way] += count
 
@@ -145,8 +152,27 @@ def _check_not_found(entry: TallyEntry) -> None:
             )
 
 
+def check_tallies_taken(ballot_set: BallotSet) -> None:
+    if ballot_set.whole_batches:
+        raise AuditError(
+            "This audit compares each batch with its own totals.",
+            "Say which batch was counted, with ",
+            Field.BATCH("NAME"),
+            ".",
+        )
+    if ballot_set.compares:
+        raise AuditError(
+            "This audit compares each ballot with what the count said of it, so a tally will "
+            "not do.",
+            "Enter the ballots one by one, or fill in the list from ",
+            Action.PULL_LIST("FILE"),
+            ".",
+        )
+
+
 def record_tally(audit: Audit, event: Event, data: Tally) -> None:
     ballot_set = set_of(audit, data)
+    check_tallies_taken(ballot_set)
     current = round_to_fill(ballot_set, data)
     _check_read(current, data.contest)
     entry = TallyEntry(
@@ -166,9 +192,7 @@ def record_tally(audit: Audit, event: Event, data: Tally) -> None:
     note_progress(current, event)
 
 
-def check_found_or_not(
-    current: Round, marks: Mapping[str, Marks], board: int | None = None
-) -> None:
+def check_found_or_not(current: Round, marks: Mapping[str, Read], board: int | None = None) -> None:
     """Refuse a ballot that would be found in one contest and not in another.
 
     A tally does not say which ballot was lost, so its count is reconciled when the round closes.
@@ -191,6 +215,8 @@ def record_ballot(audit: Audit, event: Event, data: Ballot) -> None:
     marks = marks_from(ballot_set, current, data.marks)
     if not 0 <= draw - current.first_draw < current.size or draw in current.missing:
         raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
+    if ballot_set.whole_batches:
+        check_mixed(current, draw, marks)
     standing = current.ballots.get(draw, {})
     check_found_or_not(current, current.marks_on(draw) | marks if standing else marks, board)
     for name in marks:
@@ -211,7 +237,7 @@ def record_ballot(audit: Audit, event: Event, data: Ballot) -> None:
     note_progress(current, event)
 
 
-def put_marks(entry: BallotEntry, marks: Mapping[str, Marks]) -> None:
+def put_marks(entry: BallotEntry, marks: Mapping[str, Read]) -> None:
     """Make these the ballot's readings, in place of any that stand in the same contests."""
     standing = entry.round.ballots.setdefault(entry.draw, {})
     for name, each in marks.items():
@@ -219,6 +245,8 @@ def put_marks(entry: BallotEntry, marks: Mapping[str, Marks]) -> None:
             take_marks(standing[name], name)
         _add(entry, name, each, +1, "ballot")
         entry.marks[name] = each
+        if isinstance(each, BatchCount):  # Batches counted together are compared together.
+            entry.round.unrevealed |= set(each.mixed_with) - entry.ballot_set.records.keys()
         standing[name] = entry
 
 

@@ -11,8 +11,10 @@ from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.contests import contest_from
 from audit.ledger.events import FORMAT, SetUp
+from audit.ledger.rules.comparing import check_basis
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
+from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 
 HIGHEST_LIMIT = Fraction(1, 4)
@@ -77,7 +79,7 @@ def _check_votes(contest: Contest) -> None:
 
 
 def set_up(audit: Audit, event: Event, data: SetUp) -> None:
-    if data.set != len(audit.sets) + 1 or data.method not in METHOD_NAMES:
+    if data.set != len(audit.sets) + 1 or data.method not in (*METHOD_NAMES, *ACCOUNTS):
         raise AuditError("The set-up names an unknown method, or is out of order.")
     if data.format > FORMAT:
         raise AuditError(f"The set-up is in format {data.format}, of a later release.")
@@ -101,6 +103,7 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
         raise AuditError("Each contest needs a name of its own.")
     for contest in contests.values():
         check_contest(contest, rule)
+    check_basis(data, contests)
     audit.sets.append(
         BallotSet(
             set_up=data,
@@ -110,6 +113,7 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
             contests=contests,
             targets=frozenset(each.name for each in data.contests if each.target),
             room=audit.room,
+            shelf=audit.shelf,
         )
     )
 

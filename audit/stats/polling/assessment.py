@@ -5,26 +5,13 @@ every ballot has been read, the count alone decides.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from audit.contests.claims import Claim
 from audit.contests.contest import Contest, RoundTally
 from audit.errors import AuditError
+from audit.stats.assessment import Assessment
 from audit.stats.polling.looks import looks_at_each
 from audit.stats.polling.risk import polling_test
 from audit.stats.stopping_rule import StoppingRule
-
-
-@dataclass(frozen=True, kw_only=True)
-class Assessment:
-    risk: float  # The largest over the claims.
-    by_round: tuple[float, ...]  # The contest's risk as it stood after each round.
-    claims: tuple[tuple[Claim, float], ...]
-    confirmed: bool
-    withdrawn: bool  # An earlier round confirmed the contest, and later ballots took that back.
-    complete: bool  # Every ballot was read, so the count alone decided.
-    tied: bool  # That count is exactly on the line, and on the wrong side of none.
-    stuck: bool  # A published method met a ballot to which it gave no chance, and cannot finish.
 
 
 def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -> Assessment:

@@ -1,0 +1,72 @@
+"""What the count said of every unit, as it is kept beside the log. The log holds only its hash.
+
+An index, in canonical JSON, lists each contest's kinds and names two sorts of blob by SHA-256:
+each contest's codes, and the lengths of the runs. Both are little-endian whole numbers.
+"""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from audit.ledger import events
+from audit.ledger.chain import canonical
+from audit.ledger.comparing import kind_from, logged_kind
+from audit.stats.comparison.units import Codes, ContestUnits, Units
+
+Fetch = Callable[[str], bytes]
+_LENGTHS = np.dtype("<i8")
+
+
+class ShelvedContest(events.Logged, kw_only=True):
+    kinds: tuple[events.LoggedKind, ...]
+    codes: str
+    undrawn: events.Whole
+
+
+class UnitsIndex(events.Logged, kw_only=True):
+    contests: tuple[ShelvedContest, ...]
+    lengths: str | None
+
+
+class Shelved(NamedTuple):
+    digest: str  # Of the index.
+    blobs: dict[str, bytes]
+
+
+def code_type(kinds: int) -> np.dtype[np.unsignedinteger]:
+    """Return the narrowest of 1, 2 and 4 bytes that can tell this many kinds apart."""
+    return np.dtype("<u1" if kinds <= 1 << 8 else "<u2" if kinds <= 1 << 16 else "<u4")
+
+
+def keep(blobs: dict[str, bytes], content: bytes) -> str:
+    blobs[digest := sha256(content).hexdigest()] = content
+    return digest
+
+
+def shelve(units: Units) -> Shelved:
+    blobs: dict[str, bytes] = {}
+    contests = tuple(
+        ShelvedContest(
+            kinds=tuple(map(logged_kind, each.kinds)),
+            codes=keep(blobs, each.codes.astype(code_type(len(each.kinds)), copy=False).tobytes()),
+            undrawn=each.undrawn,
+        )
+        for each in units.contests
+    )
+    lengths = None
+    if units.lengths is not None:
+        lengths = keep(blobs, units.lengths.astype(_LENGTHS).tobytes())
+    return Shelved(keep(blobs, canonical(UnitsIndex(contests=contests, lengths=lengths))), blobs)
+
+
+def unshelve(digest: str, fetch: Fetch) -> Units:
+    index = msgspec.json.decode(fetch(digest), type=UnitsIndex)
+    contests = []
+    for each in index.contests:
+        codes: Codes = np.frombuffer(fetch(each.codes), code_type(len(each.kinds)))
+        contests.append(ContestUnits(list(map(kind_from, each.kinds)), codes, each.undrawn))
+    lengths = None if index.lengths is None else np.frombuffer(fetch(index.lengths), _LENGTHS)
+    return Units(contests, lengths)

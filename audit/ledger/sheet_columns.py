@@ -1,0 +1,35 @@
+"""The columns of a pull list that boards fill in."""
+
+from typing import NamedTuple
+
+from audit.contests.contest import WRITE_IN
+from audit.contests.marks import BLANK, OVERVOTE, UNDECIDED
+from audit.contests.words import spelling
+from audit.ledger.rounds import Round
+from audit.ledger.state import BallotSet
+
+UNUSED = "unused-votes"  # Votes not used on partly marked ballots.
+PAPERS = "Papers Counted"  # A board's own count of the papers in a batch.
+MIXED_WITH = "Mixed With"  # Batches found mixed in, with semicolons between them.
+
+
+class CountColumn(NamedTuple):
+    heading: str
+    contest: str
+    word: str  # What is counted in it.
+
+
+def count_columns(ballot_set: BallotSet, current: Round) -> list[CountColumn]:
+    """Return a batch audit's columns: one for each candidate and outcome of each contest."""
+    columns = []
+    for name in current.contests:
+        contest = ballot_set.contests[name]
+        words = [candidate.name for candidate in contest.in_order]
+        words += [spelling(contest, (each,)) for each in (BLANK, OVERVOTE, WRITE_IN, UNDECIDED)]
+        if contest.votes_allowed > 1:
+            words.append(UNUSED)
+        several = len(ballot_set.contests) > 1
+        columns += [
+            CountColumn(f"{name} - {word}" if several else word, name, word) for word in words
+        ]
+    return columns
