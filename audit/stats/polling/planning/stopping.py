@@ -29,6 +29,8 @@ from audit.stats.probability.urn import REMOVE, Urn
 _EXACT_REACH = 9.0  # Standard deviations of the missing ballots that an exact chance follows,
 _SUM_REACH = 3.8  # and that a sum follows.
 _MANY_HURDLES = 30  # With more, each weighs so little that its boundary need only be sketched.
+_HOPELESS = 0.0002  # With less chance for one claim, the others hardly matter.
+_SWAMPED = 15  # Leads so many times more spread than the number missing need only its mean.
 _FINEST_STEPS = 60  # To a standard deviation. Even a sheer drop then costs under 0.004.
 
 
@@ -77,9 +79,13 @@ class Outlook:
             return self._tail(claim, hurdle, size, hurdle.least(size, committed))
         if size == self._unread and self._all.step == REMOVE:
             return 0.0  # Nothing is left to chance, and a claim fails.
+        hardest = next(iter(claims))
+        alone = cache(lambda: self._sum({hardest: claims[hardest][:1]}, size, cap))
+        if hardest.ease(size) < 0 and alone() < _HOPELESS:
+            return alone()
         if self._one_against_rivals([claim for alike in claims.values() for claim in alike]):
             return self._sum(claims, size, cap)
-        return self._simulate(claims, size, cap)
+        return TrialRounds(claims, self._found, self._missing, size).chance(cap, alone())
 
     def _in_doubt(self, size: int) -> dict[Hurdle, list[Claim]]:
         """Return the hurdles that the round might not clear, the hardest first."""
@@ -132,7 +138,10 @@ class Outlook:
         # spread of that number, or of the leads among the other ballots if that is less.
         others = round(size - self._missing.mean(size))
         spread = sqrt(self._missing.variance(size))
-        stride = min(spread, *(hurdle.lead(others)[1] for hurdle in found.values()))
+        narrowest = min(hurdle.lead(others)[1] for hurdle in found.values())
+        if narrowest > _SWAMPED * max(spread, _SWAMPED):
+            return given(size - others)
+        stride = min(spread, narrowest)
         fewest, most = self._missing.window(size, _SUM_REACH)
         numbers = np.arange(fewest, most + 1, max(1, floor(max(stride, spread / _FINEST_STEPS))))
         chances = np.exp(self._missing.log_pmf(size, numbers.astype(np.float64)))
@@ -141,13 +150,6 @@ class Outlook:
     def _among_found(self, hurdle: Hurdle, claim: Claim) -> Hurdle:
         ours, theirs = map(self._found.weight, self._found.kinds.sides(claim))
         return hurdle._replace(ours=ours, theirs=theirs, total=self._found.total)
-
-    def _simulate(
-        self, claims: Mapping[Hurdle, list[Claim]], size: int, cap: Callable[[Hurdle], Cap]
-    ) -> float:
-        hardest = next(iter(claims))
-        alone = self._sum({hardest: claims[hardest][:1]}, size, cap)
-        return TrialRounds(claims, self._found, self._missing, size).chance(cap, alone)
 
     def rough_size(self) -> float:
         """Return a size at which the open claims' leads are three standard deviations."""
