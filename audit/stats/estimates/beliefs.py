@@ -142,7 +142,7 @@ def _seat_chances(
         return wins, 1 - wins[min(wanted)] if possible else 1.0
     reported = [name in wanted for name in close]
     # Candidates that the evidence cannot tell apart pool their trials.
-    alike = np.equal.outer(seen, seen) if groups.apart else np.eye(len(close))
+    alike = np.equal.outer(seen, seen)
     pooling, so_far = alike / alike.sum(axis=1), np.array(seen)[:, None]
 
     random, free = np.random.default_rng(SEED), None
@@ -152,8 +152,9 @@ def _seat_chances(
     def outcomes(trials: int) -> Floats:
         draws = np.full(trials, unread)
         totals = so_far + (free.draw(random, trials)[0] if free else groups.draw(random, draws))
-        elected = totals > np.sort(totals, axis=0)[-seats - 1]
-        return np.vstack([pooling @ elected, elected[reported].all(axis=0)], dtype=np.float64)
+        elected = totals > np.partition(totals, -seats - 1, axis=0)[-seats - 1]
+        each_wins = pooling @ elected if groups.apart else elected
+        return np.vstack([each_wins, elected[reported].all(axis=0)], dtype=np.float64)
 
     batches = map(outcomes, groups.batch_sizes())
     *chances, right = averages(batches, _SIMULATION_ERROR).tolist()
