@@ -1,142 +1,297 @@
-"""Random walks through the workflow, against a plain list of the readings that stand."""
+"""Random sequences of steps, held to a model that knows which of them must be refused."""
 
-import random
+import shutil
+import tempfile
 from collections import Counter
-from itertools import count
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from audit.contests.contest import RoundTally
 from audit.errors import AuditError
 from audit.findings.figures import all_figures
-from audit.readers.amounts import parse_counts
 from audit.readers.sources import Source
-from audit.reports.summary import status_summary
-from audit.workflow import correcting, drawing, hand_counts, publishing, recording, setting_up
+from audit.stats.polling.assessment import assess
+from audit.wording.flags import flags_of
+from audit.workflow import correcting, drawing, hand_counts, recording, setting_up
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.verifying import verify_file, verify_folder
-from tests import stranger
+from audit.workflow.publishing import evidence_of
+from audit.workflow.verifying import verify_files
+from tests.office import SEEDS
 
-MARKS = ["Ash"] * 7 + ["Birch", "Birch", "blank", "not-found", "write-in", "Ash+Birch"]
-
-
-def start(path, seeded):
-    manifest = Source("m.csv", b"Batch Name,Number of Ballots\nA,150\nB,0\nC,150\n")
-    request = setting_up.Request(
-        reported=["Ash=190", "Birch=90"],
-        ballots="300",
-        manifests=[manifest] * seeded,
-        contests=["C"],
-    )
-    return setting_up.start_audit(path, setting_up.prepare(request))
+CONTESTS = {"Mayor": ("Ash", "Birch"), "Levy": ("Yes", "No")}
+RESULTS = b"Office,Candidate,Votes\nMayor,Ash,350\nMayor,Birch,50\nLevy,Yes,340\nLevy,No,60\n"
+contests, boards = st.sampled_from(list(CONTESTS)), st.sampled_from([1, 2])
+places, losers = st.integers(0, 30), st.sampled_from([0, 0, 0, 1, 5, 30])
 
 
-def typed(marks):
-    return [f"{name}={n}" for name, n in ({"Ash": 0, "Birch": 0} | Counter(marks)).items()]
+@dataclass(eq=False)
+class ModelRound:
+    entry: int
+    size: int
+    contests: list
+    repeats: "ModelRound | None" = None
+    seeds: int = 0
+    piles: list = field(default_factory=list)
+    touched: bool = False
+    ever_closed: bool = False
 
 
-class Walk:
-    def __init__(self, folder, seed):
-        self.dice, self.folder, self.seeded = random.Random(seed), folder, seed % 2
-        self.file, self.names = start(folder / "audit.db", self.seeded), count()
-        self.rounds = []  # Each: size, committed, seed, and its marks by entry.
-        self.by_hand, self.totals = False, None
+@dataclass(eq=False)
+class ModelTally:
+    entry: int
+    round: ModelRound
+    contest: str
+    board: int
+    counts: tuple
+    voided: bool = False
 
-    def marks(self, size):
-        return self.dice.choices(MARKS, k=size)
 
-    def room(self):
-        return self.rounds and self.rounds[-1]["size"] - sum(
-            map(len, self.rounds[-1]["by"].values())
+class Officials(RuleBasedStateMachine):
+    @initialize()
+    def set_up(self):
+        self.folder = Path(tempfile.mkdtemp())
+        manifest = b"Batch,Ballots\n" + b"".join(b"%d,20\n" % n for n in range(20))
+        request = setting_up.Request(
+            results=[Source("r.csv", RESULTS)], manifests=[Source("m.csv", manifest)]
         )
+        self.file = setting_up.start_audit(self.folder / "audit.db", setting_up.prepare(request))
+        self.rounds, self.tallies, self.counting, self.changed = [], [], set(), set()
+        self.fresh_seeds, self.used_seeds = list(SEEDS), []
 
-    def draw(self):
-        size, seed = self.dice.randint(1, 14), f"{self.dice.getrandbits(90):030d}"
-        if self.room() and size == self.rounds[-1]["size"]:
-            return
-        drawing.draw(self.file, size=size, contests=["C"])
-        if self.seeded:
-            drawing.draw(self.file, seed=seed)
-        self.rounds.append({"size": size, "committed": True, "seed": seed, "by": {}})
+    def teardown(self):
+        if hasattr(self, "folder"):
+            verify_files(evidence_of(self.file))
+            shutil.rmtree(self.folder)
 
-    def tally(self):
-        marks = self.marks(self.dice.choice([self.room() or 5, self.dice.randint(1, 9)]))
-        event = recording.record_tally(self.file, parse_counts(typed(marks)), again=True)
-        if not self.room():
-            self.rounds.append({"size": len(marks), "committed": False, "by": {}})
-        self.rounds[-1]["by"][event.number] = marks
+    def attempt(self, step, *refusals):
+        """Take a step. It must be refused exactly if one of these reasons holds, and say so."""
+        sayings = [saying for holds, saying in refusals if holds]
+        if not sayings:
+            return step() or True
+        before = self.file.current().head
+        with pytest.raises(AuditError, match="|".join(sayings)):
+            step()
+        assert AuditFile(self.file.path).current().head == self.file.current().head == before
+        return None
 
-    def ballot(self):
-        draws = self.file.current().sets[0].rounds[-1].draws if self.rounds else [1]
-        marks = self.marks(1)
-        reading = {"C": tuple(marks[0].split("+"))}
-        event = recording.record_ballot(self.file, self.dice.choice(draws), reading)
-        self.rounds[-1]["by"][event.number] = marks
+    def standing(self, read, contest):
+        return [t for t in self.tallies if (t.round, t.contest, t.voided) == (read, contest, False)]
 
-    def _some_entry(self):
-        standing = [(each, number) for each in self.rounds for number in each["by"]]
-        return self.dice.choice(standing or [(None, 1)])
+    def complete(self, read, contest):
+        return sum(sum(t.counts) for t in self.standing(read, contest)) == read.size
 
-    def correct(self):
-        read, number = self._some_entry()
-        old = len(read["by"][number]) if read else 1
-        closed = read is not (self.rounds or [None])[-1] or not self.room()
-        marks = self.marks(old + (self.dice.random() < 0.3))
-        correcting.correct(self.file, number, "r", parse_counts(typed(marks)))
-        read["by"][number] = marks
-        if closed and not read["committed"]:
-            read["size"] += len(marks) - old
+    def closed(self, read):
+        if read is not self.rounds[-1]:
+            return True
+        return all(name in self.counting or self.complete(read, name) for name in read.contests)
 
-    def void(self):
-        read, number = self._some_entry()
-        correcting.void(self.file, number, "r")
-        del read["by"][number]
+    @property
+    def open(self):
+        return self.rounds[-1] if self.rounds and not self.closed(self.rounds[-1]) else None
 
-    def hand_count(self):
-        totals = typed(self.marks(self.dice.randint(250, 300))) if self.by_hand else []
-        hand_counts.hand_count(self.file, parse_counts(totals))
-        self.by_hand, self.totals = True, totals
+    def sample(self, contest):
+        """Return the rounds that count for a contest, and the first that it skipped."""
+        counted = []
+        for drawn in (each for each in self.rounds if not each.repeats):
+            reads = [r for r in self.rounds if drawn in (r, r.repeats) and self.closed(r)]
+            reads = [r for r in reads if self.complete(r, contest)]
+            if not reads:
+                return counted, drawn if self.closed(drawn) else None
+            counted += reads
+        return counted, None
 
-    def reopen(self):
-        self.file = AuditFile(self.file.path)
-
-    def fresh(self):
-        """Return a new audit that is given only what stands."""
-        file = start(self.folder / f"fresh-{next(self.names)}.db", self.seeded)
-        for read in self.rounds:
-            if read["committed"]:
-                drawing.draw(file, size=read["size"], contests=["C"])
-            if self.seeded:
-                drawing.draw(file, seed=read["seed"])
-            if marks := [mark for each in read["by"].values() for mark in each]:
-                recording.record_tally(
-                    file, parse_counts(typed(marks)), size=read["size"], again=True
+    def risk(self, contest):
+        tallies = []
+        for read in self.sample(contest)[0]:
+            counts = Counter()
+            for tally in self.standing(read, contest):
+                counts.update(
+                    {
+                        frozenset({n}): c
+                        for n, c in zip(CONTESTS[contest], tally.counts, strict=True)
+                    }
                 )
-        if self.by_hand:
-            hand_counts.hand_count(file, parse_counts(self.totals))
-        return file
+            tallies.append(RoundTally(counts, committed=True))
+        ballot_set = self.file.current().sets[0]
+        return assess(ballot_set.contests[contest], tallies, ballot_set.rule).risk
+
+    @rule(size=st.sampled_from([None, 6, 12, 20]), also=st.none() | contests)
+    def fix_a_size(self, size, also):
+        asked = [also] if also else []
+        if current := self.open:
+            differs = size not in (None, current.size) or not set(asked) <= set(current.contests)
+            self.attempt(
+                lambda: drawing.draw(self.file, size=size, contests=asked), (differs, "is fixed at")
+            )
+            return
+        live = [name for name in CONTESTS if name not in self.counting]
+        reading = [name for name in live if name == also or self.risk(name) > 0.05]
+        skipped = {name: gap for name in reading if (gap := self.sample(name)[1])}
+        first = min(skipped.values(), key=self.rounds.index, default=None)
+        if (
+            also in self.counting
+            or sum(r.size for r in self.rounds) > 300
+            or (size is None and not first)
+        ):
+            return
+        if self.attempt(
+            lambda: drawing.draw(self.file, size=size, contests=asked),
+            (not reading, "No target contest|No sample can"),
+            (first and size not in (None, first.size), "skipped round"),
+        ):
+            made = ModelRound(len(self.file.current().events), size, reading)
+            if first:
+                made.size, made.repeats, made.seeds = first.size, first, 1
+                made.contests = [name for name in skipped if skipped[name] is first]
+            made.piles = [made.size]
+            self.rounds.append(made)
+
+    def dice(self, kind):
+        used = kind == "used" and self.used_seeds
+        seed = (
+            "7" * 20 if kind == "loaded" else self.used_seeds[0] if used else self.fresh_seeds.pop()
+        )
+        return seed, (kind == "loaded", "different digits"), (used, "used before")
+
+    @rule(kind=st.sampled_from(["fresh"] * 4 + ["used", "loaded"]), count=boards)
+    def roll_the_dice(self, kind, count):
+        current, (seed, *faults) = self.open, self.dice(kind)
+        if current and current.seeds and kind == "used":
+            return  # To give a round its own seed again only shows the round.
+        if self.attempt(
+            lambda: drawing.draw(self.file, seed=seed, boards=count),
+            (not current, "No round is open"),
+            (current and current.seeds, "has its seed|takes no dice"),
+            *faults,
+        ):
+            self.seeded(current, seed)
+
+    def seeded(self, current, seed):
+        made = self.file.current().sets[0].rounds[-1]
+        current.seeds, current.piles = current.seeds + 1, list(map(made.pile, made.boards))
+        self.used_seeds.append(seed)
+        assert sum(current.piles) == current.size
+
+    @precondition(lambda self: self.open)
+    @rule(kind=st.sampled_from(["fresh"] * 4 + ["used", "loaded"]), stated=st.booleans())
+    def correct_the_seed(self, kind, stated):
+        current, (seed, *faults) = self.open, self.dice(kind)
+        if self.attempt(
+            lambda: correcting.correct_seed(
+                self.file, current.entry, "r", seed, none_pulled=stated
+            ),
+            (current.repeats, "takes no dice"),
+            (not current.seeds, "no seed yet"),
+            (current.seeds > 1, "corrected once"),
+            (current.touched, "has entries"),
+            (not stated, "only if no ballot was pulled"),
+            *faults,
+        ):
+            self.seeded(current, seed)
+
+    @rule()
+    def cancel(self):
+        current = self.open
+        if self.attempt(
+            lambda: drawing.cancel_round(self.file, none_pulled=False),
+            (not current, "nothing to cancel"),
+            (current and current.seeds, "must be finished"),
+        ):
+            self.rounds.pop()
+
+    def tally(self, contest, board, lost, extra):
+        current = self.open
+        known = current and board <= len(current.piles)
+        pile = current.piles[board - 1] if known else 5
+        counts = pile - min(lost, pile) + extra, min(lost, pile)
+        given = list(zip(CONTESTS[contest], counts, strict=True))
+        if event := self.attempt(
+            lambda: recording.record_tally(
+                self.file, given, contest=contest, board=board, again=True
+            ),
+            (not current, "No round is open"),
+            (current and not current.seeds, "waits for its dice"),
+            (current and not known, "no board"),
+            (current and contest not in current.contests, "does not read"),
+            (any(t.board == board for t in self.standing(current, contest)), "already entered"),
+            (extra, "adds up to"),
+        ):
+            current.touched = True
+            self.tallies.append(ModelTally(event.number, current, contest, board, counts))
+
+    @rule(contest=contests, board=boards, lost=losers, extra=st.sampled_from([0, 0, 0, 1]))
+    def record(self, contest, board, lost, extra):
+        self.tally(contest, board, lost, extra)
+
+    @precondition(lambda self: self.open)
+    @rule(lost=st.tuples(losers, losers), count=boards)
+    def finish_the_round(self, lost, count):
+        if not (current := self.open).seeds:
+            self.roll_the_dice("fresh", count)
+        for contest, against in zip(current.contests, lost, strict=False):
+            for board in range(1, len(current.piles) + 1):
+                self.tally(contest, board, against, 0)
+
+    @precondition(lambda self: self.tallies)
+    @rule(place=places, lost=losers, extra=st.sampled_from([0, 0, 0, 1]))
+    def correct(self, place, lost, extra):
+        old = self.tallies[place % len(self.tallies)]
+        pile = sum(old.counts)
+        counts = pile - min(lost, pile) + extra, min(lost, pile)
+        given = list(zip(CONTESTS[old.contest], counts, strict=True))
+        if self.attempt(
+            lambda: correcting.correct(self.file, old.entry, "r", given),
+            (old.voided, "is void"),
+            (extra, "keeps that size|adds up to"),
+        ):
+            if old.round.ever_closed and counts != old.counts:
+                self.changed.add(old.contest)
+            old.counts = counts
+
+    @precondition(lambda self: self.tallies)
+    @rule(place=places)
+    def void(self, place):
+        old = self.tallies[-1 - place % len(self.tallies)]
+        if self.attempt(
+            lambda: correcting.void(self.file, old.entry, "r"),
+            (old.voided, "is void"),
+            (old.round is not self.rounds[-1], "only the last round"),
+        ):
+            old.voided = True
+            if old.round.ever_closed:
+                self.changed.add(old.contest)
+
+    @precondition(lambda self: len(self.rounds) > 2 and self.open and self.open.seeds)
+    @rule(contest=contests)
+    def start_a_hand_count(self, contest):
+        started = contest in self.counting
+        if self.attempt(
+            lambda: hand_counts.hand_count(self.file, contest=contest), (started, "has started")
+        ):
+            self.counting.add(contest)
+
+    @invariant()
+    def the_figures_are_the_models(self):
+        for each in self.rounds:
+            each.ever_closed = each.ever_closed or self.closed(each)
+        audit = AuditFile(self.file.path).current()
+        assert bool(audit.sets[0].open_round) == bool(self.open)
+        for figures in all_figures(audit):
+            name = figures.contest.name
+            if name in self.counting:
+                assert (figures.verdict, figures.risk) == ("hand-count", 1)
+                continue
+            assert figures.sampled == sum(each.size for each in self.sample(name)[0])
+            assert figures.risk == self.risk(name)
+            assert (figures.verdict == "confirmed") == (self.risk(name) <= 0.05)
+            if figures.verdict == "confirmed":
+                assert ("closed round" in " ".join(flags_of(figures))) == (name in self.changed)
 
 
-def figures(file):
-    (contest,) = status_summary(file.current())["contests"]
-    return {key: value for key, value in contest.items() if key not in ("flags", "statement")}
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_figures_are_those_of_the_entries_that_stand(tmp_path, seed):
-    walk, accepted = Walk(tmp_path, seed), Counter()
-    moves = ["draw"] * 3 + ["tally"] * 4 + ["ballot", "correct"] * 2 + ["void", "reopen"]
-    for step in range(70):
-        move = walk.dice.choice(moves + ["hand_count"] * 4 * (step > 58 and seed > 3))
-        before = walk.file.path.read_bytes()
-        try:
-            getattr(walk, move)()
-        except AuditError:
-            assert walk.file.path.read_bytes() == before
-            continue
-        accepted[move] += 1
-        verified = verify_file(walk.file.path).figures[0]
-        assert verified.risk == all_figures(walk.file.current())[0].risk
-        assert figures(walk.file) == figures(walk.fresh())
-    assert accepted.total() > 20 and len(accepted) >= 5
-    publishing.export(walk.file, tmp_path / "evidence")
-    assert stranger.verify(tmp_path / "evidence") == verify_folder(tmp_path / "evidence").audit.head
+TestOfficials = Officials.TestCase
+TestOfficials.settings = settings(max_examples=25, stateful_step_count=40)

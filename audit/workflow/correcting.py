@@ -105,6 +105,7 @@ def correct(
         elif isinstance(entry, BallotEntry) and entry.ballot_set.whole_batches:
             chosen = _contest_meant(entry, contest)
             pull = writer.pulls(entry.ballot_set, entry.round)[entry.draw]
+            mixed = mixed_with or _mixed_before(entry, chosen)
             count = count_of(
                 writer,
                 entry.ballot_set,
@@ -112,7 +113,7 @@ def correct(
                 chosen,
                 given,
                 papers=ballots,
-                mixed_with=mixed_with or _mixed_before(entry, chosen),
+                mixed_with=mixed,
             )
             data.marks = _with_the_rest(entry, chosen, count)
         elif isinstance(entry, BallotEntry):

@@ -136,8 +136,9 @@ def test_a_ballot_is_read_again_once_by_new_people_and_the_change_is_flagged(pat
 
 def test_a_contest_that_skipped_a_round_reads_it_before_it_goes_on(path):
     file = elections.records(path)
-    pulls = drawn(file, size=15)
-    read(file, pulls, recorded_paper)
+    pulls = drawn(file)
+    ash = next(pull for pull in pulls if pull.number % 5 < 3)
+    read(file, pulls, recorded_paper, {ash.draw: {"Mayor": ("Birch",)}})
     assert [each.verdict for each in all_figures(file.current())] == ["continue", "confirmed"]
     second = drawn(file)
     read(file, second, recorded_paper)
@@ -148,7 +149,7 @@ def test_a_contest_that_skipped_a_round_reads_it_before_it_goes_on(path):
     assert [pull.number for pull in again] == [pull.number for pull in second]
     read(file, again, recorded_paper)
     levy = all_figures(file.current())[1]
-    assert levy.sampled == 15 + len(second) and levy.verdict == "continue"
+    assert levy.sampled == len(pulls) + len(second) and levy.verdict == "continue"
     read(file, drawn(file), recorded_paper)
     assert all_figures(file.current())[1].verdict == "confirmed"
 
