@@ -55,7 +55,8 @@ def replay(events):
         if kind == "set-up":
             sets[data["set"]] = data | {"rounds": [], "by_hand": set()}
         elif kind == "round":
-            rounds.append(dict(data, seed=None))
+            seed = rounds[data["repeats"] - 1]["seed"] if "repeats" in data else None
+            rounds.append(dict(data, seed=seed))
             roots[number] = rounds[-1]
         elif kind == "cancel":
             need(rounds.pop()["seed"] is None, "a seeded round was cancelled")
@@ -111,20 +112,32 @@ def readings(entries, read, contest):
     return counts
 
 
+def pick(seed, size, ballots, taken):
+    numbers, i = [], 0
+    while seed and len(numbers) < size:
+        i += 1
+        number = 1 + int(sha(f"{seed},{i}".encode()), 16) % ballots
+        if number not in taken:
+            taken.add(number)
+            numbers.append(number)
+    return numbers
+
+
 def check_draws(folder, ballot_set, ballots):
     rows = table(folder / "batches.csv")[1:]
     batches = [[*row[1:6], int(row[6])] for row in rows if int(row[0]) == ballot_set["set"]]
     need(sha(canonical(batches)) == ballot_set["batches_sha256"], "the batches")
     header, *rows = table(folder / f"draws-{ballot_set['set']}.csv")
     at = header.index("Batch Name")
-    listed, drawn = {int(r[0]): (int(r[2]), r[at], int(r[at + 1])) for r in rows}, []
+    listed = {int(r[0]): (int(r[2]), r[at], int(r[at + 1])) for r in rows}
+    drawn = []
     for read in ballot_set["rounds"]:
-        start, i = len(drawn), 0
-        while read["seed"] and len(drawn) < start + read["size"]:
-            i += 1
-            number = 1 + int(sha(f"{read['seed']},{i}".encode()), 16) % ballots
-            drawn += [number] * (number not in drawn)
-        read["lost"] = sum(number > sum(b[5] for b in batches) for number in drawn[start:])
+        if "repeats" in read:
+            read["numbers"] = ballot_set["rounds"][read["repeats"] - 1]["numbers"]
+        else:
+            read["numbers"] = pick(read["seed"], read["size"], ballots, set(drawn))
+        drawn += read["numbers"]
+        read["lost"] = sum(number > sum(b[5] for b in batches) for number in read["numbers"])
     need(len(listed) == len(drawn), "the number of draws")
     for draw, number in enumerate(drawn, 1):
         position, name = number, "(not in the manifest)"
@@ -157,6 +170,13 @@ def claims(contest):
         return
     winners = sorted(people, key=lambda n: -(votes[n] or 0))[: contest["seats"]]
     yield from (claim({w}, {l}, Fraction(1, 2)) for w in winners for l in votes if l not in winners)
+
+
+def uncontested(contest):
+    if len(contest["candidates"]) > contest["seats"]:
+        return False
+    last = min(c["reported"] for c in contest["candidates"])
+    return not contest["write_ins"] or 10 * contest["write_ins"] < last
 
 
 def sides(contest, counts, winner, loser):
@@ -232,56 +252,71 @@ def look_risk(method, limit, ballots, f, reported, totals, brought, committed):
     return min(1, delta + math.exp(min(above - below, 1)))
 
 
-def judge(ballot_set, contest, entries, ballots):
-    """Return the risk, and whether the contest is confirmed."""
-    name, limit = contest["name"], float(Fraction(ballot_set["risk_limit"]))
-    if any(votes and votes[0] <= f * sum(votes) for *_, f, votes in claims(contest)):
-        return 1, False
-    if name in ballot_set["by_hand"]:
-        count = next(
-            (
-                e
-                for e in entries
-                if e["kind"] == "hand-count"
-                and (e["set"], e["contest"]) == (ballot_set["set"], name)
-            ),
-            None,
-        )
-        holds = bool(count)
-        for winner, loser, f, _ in claims(contest) if count else ():
-            w, l = (sum(count["votes"].get(n, 0) for n in side) for side in (winner, loser))
-            l = count["ballots"] - w if contest["two_way"] else l
-            holds &= w > f * (w + l + max(ballots - count["ballots"], count["lost"]))
-        return 1 - holds, holds
-    closed = []
+def by_hand(ballot_set, contest, entries, ballots):
+    """Return whether a hand count has confirmed the contest."""
+    ours = ("hand-count", ballot_set["set"], contest["name"])
+    count = next((e for e in entries if (e["kind"], e["set"], e.get("contest")) == ours), None)
+    if count is None:
+        return False
+    for winner, loser, f, _ in claims(contest):
+        w, l = (sum(count["votes"].get(n, 0) for n in side) for side in (winner, loser))
+        l = count["ballots"] - w if contest["two_way"] else l
+        if w <= f * (w + l + max(ballots - count["ballots"], count["lost"])):
+            return False
+    return True
+
+
+def sample(ballot_set, name, entries):
+    """Yield the rounds that count for a contest, in the order of their dice, with all readings."""
+    read_in = {}
     for read in ballot_set["rounds"]:
         counts = {each: readings(entries, read, each) for each in read["contests"]}
         awaited = set(counts) - ballot_set["by_hand"]
         if name in counts and all(counts[each].total() == read["size"] for each in awaited):
-            if counts[name]["not-found",] < max(each["not-found",] for each in counts.values()):
-                return 1, False
-            closed.append((counts[name], read["committed"]))
-    worst = 0
-    for winner, loser, f, reported in claims(contest):
-        method = "beta-binomial" if loser == {"write-in"} else ballot_set["method"]
-        risk, w, l, drawn = 1, 0, 0, 0
-        for counts, committed in closed:
-            brought = sides(contest, counts, winner, loser)
-            w, l, drawn = w + brought[0], l + brought[1], drawn + counts.total()
-            if drawn == ballots:
-                risk = int(w <= f * (w + l))
-            else:
-                look = look_risk(
-                    method, limit, ballots, f, reported, (w, l, drawn), brought, committed
-                )
-                risk = min(risk, look)
-        worst = max(worst, risk)
-    return worst, worst <= limit
+            read_in[read.get("repeats", read["round"])] = read, counts
+    for drawn in ballot_set["rounds"]:
+        if drawn["round"] in read_in:
+            yield read_in[drawn["round"]]
+        elif drawn["seed"] and "repeats" not in drawn:
+            return  # The contest skipped these ballots.
+
+
+def polled_risk(ballot_set, contest, claim, closed, ballots):
+    winner, loser, f, reported = claim
+    limit = float(Fraction(ballot_set["risk_limit"]))
+    method = "beta-binomial" if loser == {"write-in"} else ballot_set["method"]
+    risk, w, l, drawn = 1, 0, 0, 0
+    for read, every in closed:
+        counts = every[contest["name"]]
+        brought = sides(contest, counts, winner, loser)
+        w, l, drawn = w + brought[0], l + brought[1], drawn + counts.total()
+        if drawn == ballots:
+            risk = int(w <= f * (w + l))
+        elif w + l and w <= f * (w + l):
+            risk = 1  # The sample stands against the claim, which withdraws any confirmation.
+        else:
+            look = (w, l, drawn), brought, read["committed"]
+            risk = min(risk, look_risk(method, limit, ballots, f, reported, *look))
+    return risk
+
+
+def risk_of(ballot_set, contest, entries, ballots):
+    name = contest["name"]
+    if any(votes and votes[0] <= f * sum(votes) for *_, f, votes in claims(contest)):
+        return 1
+    if name in ballot_set["by_hand"]:
+        return 0 if by_hand(ballot_set, contest, entries, ballots) else 1
+    closed = list(sample(ballot_set, name, entries))
+    for _, counts in closed:
+        if counts[name]["not-found",] < max(each["not-found",] for each in counts.values()):
+            return 1
+    return max(polled_risk(ballot_set, contest, c, closed, ballots) for c in claims(contest))
 
 
 def verify(folder):
     events, head = read_log(folder)
     summary = json.loads((folder / "summary.json").read_text())
+    need(summary["format"] == 2, "this verifier reads format 2")
     need(summary["head"] == head, "the last fingerprint")
     for line in (folder / "checksums.txt").read_text().splitlines():
         need(sha((folder / line[66:]).read_bytes()) == line[:64], line[66:])
@@ -294,13 +329,13 @@ def verify(folder):
         check_draws(folder, ballot_set, ballots)
         for contest in ballot_set["contests"]:
             said = stated[ballot_set["name"], contest["name"]]
-            if len(contest["candidates"]) > contest["seats"]:
-                risk, confirmed = judge(ballot_set, contest, entries, ballots)
-                need(
-                    math.isclose(risk, said["risk"], rel_tol=1e-6),
-                    f"{contest['name']}: risk {risk}",
-                )
-                need(confirmed == (said["verdict"] == "confirmed"), f"{contest['name']}: verdict")
+            if uncontested(contest) and contest["name"] not in ballot_set["by_hand"]:
+                need(said["verdict"] == "uncontested", f"{contest['name']}: verdict")
+                continue
+            risk = risk_of(ballot_set, contest, entries, ballots)
+            need(math.isclose(risk, said["risk"], rel_tol=1e-6), f"{contest['name']}: risk {risk}")
+            confirmed = risk <= Fraction(ballot_set["risk_limit"])
+            need(confirmed == (said["verdict"] == "confirmed"), f"{contest['name']}: verdict")
     return head
 
 

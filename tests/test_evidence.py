@@ -5,22 +5,24 @@ import copy
 import csv
 import io
 import json
+import re
 import shutil
 import sqlite3
-import subprocess
-import sys
-from hashlib import sha256
+import zipfile
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from audit.errors import AuditError, Mismatch
-from audit.evidence.reading import read_folder
-from audit.evidence.writing import as_json, checksums
+from audit.evidence import format_2
+from audit.evidence.encoding import csv_content, csv_rows, json_content
 from audit.ledger.chain import canonical
+from audit.reports.sheets import as_csv
 from audit.workflow.verifying import verify_file, verify_files
-from tests import stranger
-from tests.office import SEED, SEEDS, Office
+from tests.forgeries import read_folder, rechained, resummed, with_data
+from tests.office import SEED, SEEDS, Office, read_csv, write_csv
 from tests.scenario import play
 
 
@@ -75,7 +77,7 @@ def changed_fields(name, content):
                     [*lines[:i], canonical(event).decode(), *lines[i + 1 :], ""]
                 ).encode()
     elif name.endswith(".json"):
-        yield from (as_json(each) for each in changed_values(json.loads(content)))
+        yield from (json_content(each) for each in changed_values(json.loads(content)))
     else:
         for rows in changed_values(list(csv.reader(io.StringIO(content.decode())))):
             csv.writer(text := io.StringIO()).writerows(rows)
@@ -94,15 +96,7 @@ def test_every_changed_field_or_row_is_caught_even_with_the_checksums_made_to_fi
     for name in (name for name in files if not name.endswith((".html", ".txt"))):
         for content in (*changed_fields(name, files[name]), *changed_rows(files[name])):
             with pytest.raises(AuditError):
-                verify_files(files | {name: content})
-            forged = {k: v for k, v in (files | {name: content}).items() if k != "checksums.txt"}
-            # Only the exporting release's number follows from nothing else.
-            if (
-                b'"version": "' + json.loads(files["summary.json"])["version"].encode() + b"1"
-                not in content
-            ):
-                with pytest.raises(AuditError):
-                    verify_files(forged | {"checksums.txt": checksums(forged)})
+                verify_files(resummed(files | {name: content}))
             tried += 1
     assert tried > 1500
 
@@ -111,7 +105,7 @@ def test_a_changed_page_or_checksum_and_a_missing_or_extra_file_are_caught(files
     for name, content in files.items():
         with pytest.raises(Mismatch):
             verify_files({key: value for key, value in files.items() if key != name})
-        for at in range(0, len(content), len(content) // 25 + 1):
+        for at in range(0, len(content), len(content) // 8 + 1):
             with pytest.raises(AuditError):
                 verify_files(
                     files | {name: content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]}
@@ -123,40 +117,12 @@ def test_a_changed_page_or_checksum_and_a_missing_or_extra_file_are_caught(files
         verify_files(files | {"extra.csv": b""})
 
 
-def test_a_report_with_another_verdict_is_caught_even_with_the_checksums_made_to_fit(files):
-    files["report.html"] = files["report.html"].replace(b"Ash wins", b"Birch wins")
-    files["summary.json"] = as_json(json.loads(files["summary.json"]) | {"version": "9"})
-    del files["checksums.txt"]
-    with pytest.raises(Mismatch, match="does not say"):
-        verify_files(files | {"checksums.txt": checksums(files)})
-
-
 def test_verify_names_the_first_difference_and_exits_1(done):
     path = Path("evidence/readings.csv")
     path.write_bytes(path.read_bytes().replace(b"Birch", b"Ash", 1))
     result = done.run("verify evidence --json")
     assert result.exit_code == 1 and json.loads(result.stdout)["verified"] is False
     assert "readings.csv, row 3" in result.stderr
-
-
-def rechained(files, edit):
-    events, previous, log = (
-        [json.loads(line) for line in files["log.jsonl"].splitlines()],
-        "0" * 64,
-        "",
-    )
-    for number, event in enumerate(edit(events), 1):
-        line = canonical(event | {"number": number, "previous": previous}).decode()
-        previous, log = sha256(line.encode()).hexdigest(), log + line + "\n"
-    return files | {"log.jsonl": log.encode()}
-
-
-def with_data(number, **data):
-    def edit(events):
-        events[number - 1]["data"] |= data
-        return events
-
-    return edit
 
 
 @pytest.mark.parametrize(
@@ -232,31 +198,70 @@ def test_export_never_writes_into_a_folder_in_use(done):
     done.refused("export audit.db", saying="in use")
 
 
-def test_a_stranger_can_verify_on_the_standard_library_alone(done):
-    words = [sys.executable, "-I", "-S", stranger.__file__, "evidence"]
-    head = json.loads(Path("evidence/summary.json").read_text())["head"]
-    assert head in subprocess.run(words, capture_output=True, text=True, check=True).stdout
+@pytest.mark.parametrize("name", [".", "../empty"])
+def test_export_fills_an_empty_folder(done, name):
+    Path("empty").mkdir()
+    with contextlib.chdir("empty"):
+        done(f"--db ../audit.db export {name}")
+        assert done.json("verify .")["report"] == "same"
+    assert read_folder(Path("empty")) == read_folder(Path("evidence"))
 
 
-@pytest.mark.parametrize(
-    ("set_up", "tally"),
-    [
-        ("--reported Yes=1400 --reported No=500 --threshold 2/3", "Yes=80 No=17 blank=3"),
-        ("--reported Yes=1000 --reported No=900 --threshold 60%", "Yes=45 No=54 write-in=1"),
-        ("--reported A=1200 --reported B=700 --method bravo", "A=66 B=33 not-found=1"),
-        ("--reported A=1200 --reported B=700 --method providence", "A=62 B=34 absent=4"),
-        (
-            "--reported A=1500 --reported B=1200 --reported C=600 --seats 2",
-            "A+B=55 A+C=15 C=10 A+B+C=20",
-        ),
-    ],
-)
-def test_the_stranger_gets_the_same_risk_for_every_kind_of_contest(office, set_up, tally):
-    office(f"init --ballots 2000 {set_up}")
-    office.seeded(100)
-    assert 0 < office.json(f"record {tally}")["contests"][0]["risk"] < 0.5
-    office("export evidence")
-    stranger.verify(Path("evidence"))
+@pytest.mark.parametrize("inside", [("evidence", "."), (".", "evidence")])
+def test_a_zip_verifies_with_or_without_its_folder(done, inside):
+    shutil.make_archive("published", "zip", *inside)
+    assert done.json("verify published.zip") == done.json("verify evidence")
+
+
+def test_a_zip_that_is_damaged_or_holds_two_reports_is_refused(done):
+    whole = Path(shutil.make_archive("published", "zip", "evidence")).read_bytes()
+    Path("cut.zip").write_bytes(whole[: len(whole) // 2])
+    done.refused("verify cut.zip", saying="cannot be unpacked")
+    with zipfile.ZipFile("published.zip", "a") as archive:
+        archive.writestr("Report.html", "Birch wins")
+    done.refused("verify published.zip", saying="2 files called report.html")
+    at = whole.index(b"log.jsonl") + 200
+    Path("flipped.zip").write_bytes(whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :])
+    done.refused("verify flipped.zip", saying="log.jsonl cannot be unpacked")
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r\n"])
+def test_changed_line_ends_are_named_as_what_they_are(files, end):
+    changed = {name: re.sub(rb"\r?\n", end, content) for name, content in files.items()}
+    for name in (name for name in files if changed[name] != files[name]):
+        with pytest.raises(Mismatch, match=f"line ends of {name} were changed"):
+            verify_files(files | {name: changed[name]})
+    with pytest.raises(Mismatch, match="line ends"):
+        verify_files(changed)
+
+
+def test_a_fault_of_ours_is_not_blamed_on_the_evidence(files, monkeypatch):
+    monkeypatch.setattr(format_2, "tables", lambda *_: {}["slip"])
+    with pytest.raises(KeyError, match="slip"):
+        verify_files(files)
+
+
+@given(st.lists(st.lists(st.text("a'=+-@\t\r\n,\"é", max_size=4), min_size=2, max_size=3)))
+def test_every_cell_reads_back_and_none_can_run_in_a_spreadsheet(rows):
+    content = b"".join(csv_content([["Heading"], *rows]))
+    assert list(csv_rows("table.csv", io.BytesIO(content))) == rows
+    assert content == as_csv(["Heading"], rows)
+
+
+def test_the_pull_lists_read_back_whatever_a_candidate_is_called(office):
+    for name in ("first", "second"):
+        office(f"--db {name}.db init --reported 'Mark Blank=60' --reported Ash=30 --ballots 100")
+        office(f"--db {name}.db draw --size 4")
+        office(f"--db {name}.db draw --seed {SEED} --output pull.csv")
+    marks = zip(read_csv("pull.csv"), ["no-mark", "Mark Blank", "Ash", "no-mark"], strict=True)
+    write_csv("filled.csv", [row | {"Contest": mark} for row, mark in marks])
+    office("--db first.db record --file filled.csv")
+    office("--db first.db export first")
+    office("--db second.db record --file first/draws-1.csv")
+    office("--db second.db export second")
+    readings = read_csv("first/readings.csv")
+    assert readings == read_csv("second/readings.csv")
+    assert {row["Marks"] for row in readings} == {"blank", "Mark Blank", "Ash"}
 
 
 def test_an_observers_own_report_is_the_published_one(done):

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,6 +18,9 @@ from audit.cli.common import (
     say,
 )
 from audit.errors import AuditError
+
+if TYPE_CHECKING:
+    from audit.workflow.verifying import Verified
 
 
 @click.command()
@@ -39,7 +43,7 @@ def report(output: Path) -> None:
 @click.command()
 @click.argument("folder", type=ANY_PATH, metavar="DIR")
 def export(folder: Path) -> None:
-    """Write the public evidence to a new folder.
+    """Write the public evidence to a folder that is new or empty.
 
     \b
     Example:
@@ -70,18 +74,14 @@ def verify(
 ) -> None:
     """Check exported evidence, or the audit file, from scratch.
 
-    It rebuilds the chain, the order of size and seed, every draw, every risk and the verdict. On
-    the first difference it names it, and exits with 1.
+    DIR is the folder of evidence, or a zip of it. This reads the input files again, and rebuilds
+    the chain, every draw, every risk, the verdict and the report. It names the first thing that
+    differs, and exits with 1.
 
     \b
     Example:
       audit verify evidence --fingerprint "3f9a 10c2 77be 04d1 9a6e 52f0 c3b8 1d47"
     """
-    from audit.cli import display
-    from audit.ledger.chain import fingerprint
-    from audit.numerals import plural
-    from audit.reports.summary import verdict_summary
-    from audit.wording.history import describe
     from audit.workflow import verifying
 
     try:
@@ -90,26 +90,62 @@ def verify(
     except AuditError as error:
         if as_json:
             emit_json({"verified": False, "problem": str(error)})
-        raise AuditError(f"Not verified. {error}") from error
-    audit = verified.audit
+        raise AuditError(f"Not verified. {error.cause}", *error.cure.parts) from error
     if output:
-        from audit.workflow.publishing import write_verified_report
+        from audit.workflow.publishing import write_report_of
 
-        write_verified_report(verified, output)
+        write_report_of(verified.audit, verified.pulls, output)
     if as_json:
-        emit_json(
-            {
-                "verified": True,
-                "entries": len(audit.events),
-                "draws": verified.draws,
-                "fingerprint": fingerprint(audit.head),
-                "noted_entries": [event.number for event in verified.noted],
-                "contests": [verdict_summary(each) for each in verified.figures],
-            }
-        )
+        _emit_verified(verified)
         return
+    _say_verified(verified)
+    if output:
+        say(f"Wrote {output}.")
+    elif verified.report == "not-rebuilt":
+        say("Next: for a report of your own, add --output mine.html.")
+
+
+def _emit_verified(verified: "Verified") -> None:
+    from audit.ledger.chain import fingerprint
+    from audit.reports.summary import verdict_summary
+    from audit.wording.flags import flags_of
+
+    published = dict(verified.changed)
+    emit_json(
+        {
+            "verified": True,
+            "complete": True,
+            "entries": len(verified.audit.events),
+            "draws": verified.draws,
+            "fingerprint": fingerprint(verified.audit.head),
+            "noted_entries": [event.number for event in verified.noted],
+            "release": verified.release,
+            "report": verified.report,
+            "inputs_agree": not verified.read_differently,
+            "notes": verified.notes,
+            "contests": [
+                verdict_summary(each)
+                | {"flags": flags_of(each), "published_verdict": published.get(each, each.verdict)}
+                for each in verified.figures
+            ],
+        }
+    )
+
+
+def _say_verified(verified: "Verified") -> None:
+    from audit.cli import display
+    from audit.numerals import plural
+    from audit.wording.history import describe
+
+    audit = verified.audit
     entries = plural(len(audit.events), "entry", "entries")
-    say(f"Verified: {entries} and {plural(verified.draws, 'draw')}, which give this.", bold=True)
+    say(f"Verified: the log's {entries} and {plural(verified.draws, 'draw')} hold up.", bold=True)
+    if any(each.set_up.inputs for each in audit.sets) and not verified.read_differently:
+        say("The input files were read again, and agree with the log.")
+    if verified.report in ("same", "same-but-for-last-digits"):
+        say("The published report matches one made again from the log.")
+    for note in verified.notes:
+        say(f"Note: {note}")
     for figures in verified.figures:
         display.say_contest(figures, in_full=False)
     for event in verified.noted:
@@ -120,10 +156,6 @@ def verify(
         "and only for the entries up to it. That the entries match the paper is shown only by "
         "watching the boards."
     )
-    if output:
-        say(f"Wrote {output}.")
-    elif folder:
-        say("The published report was not made again. For one of your own, add --output mine.html.")
 
 
 @click.command()

@@ -21,19 +21,19 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Mark:
+class Pointer:
     label: str
     shape: str  # "dot", "ring", "triangle" or "square".
     value: float
 
 
 @dataclass(frozen=True)
-class Row:
+class DensityRow:
     """Densities that share a baseline and a vertical scale."""
 
     label: str
     curves: Sequence[Curve]
-    marks: Sequence[Mark] = ()
+    marks: Sequence[Pointer] = ()
 
 
 def _short(label: str) -> str:
@@ -45,13 +45,13 @@ def _count_ticks(scale: Scale) -> list[tuple[float, str]]:
     return list(zip(map(scale, ticks), count_labels(ticks), strict=True))
 
 
-def density_key(rows: Sequence[Row]) -> list[tuple[str, str]]:
+def density_key(rows: Sequence[DensityRow]) -> list[tuple[str, str]]:
     lines = {curve.style: curve.label for row in rows for curve in row.curves}
     return list((lines | {mark.shape: mark.label for row in rows for mark in row.marks}).items())
 
 
 def density_chart(
-    rows: Sequence[Row],
+    rows: Sequence[DensityRow],
     across: Scale,
     *,
     title: str,
@@ -152,4 +152,6 @@ def chance_chart(
         drawing.mark((across(x), up(y)), "dot")
     drawing.axis(bottom, _count_ticks(across), caption)
     key = [(curve.style, curve.label) for curve in curves]
-    return drawing.finished(key + [("dot", "Sizes in the table")] * bool(dots))
+    if dots:
+        key.append(("dot", "Sizes in the table"))
+    return drawing.finished(key)

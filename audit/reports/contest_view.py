@@ -25,7 +25,8 @@ class CandidateRow(NamedTuple):
     party: str
     winner: bool  # As reported.
     reported: int | None
-    counted: int | None  # By hand.
+    counted: int | None  # In a full count.
+    elected: bool  # By that count.
     total: Total | None
     chance: str
 
@@ -35,7 +36,7 @@ class RoundRow(NamedTuple):
     readings: str
     not_found: int  # With the undecided.
     risk: float
-    met: bool
+    standing: str  # Against the limit.
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,10 @@ class ContestView:
 
     @property
     def estimated(self) -> bool:
-        """Whether there is a posterior worth showing."""
+        """Whether there is a posterior worth showing. A full count leaves nothing to estimate."""
         figures = self.figures
+        if figures.full_count:
+            return False
         informed = bool(figures.rounds) or totals.has_prior(figures)
         return self.charted and informed and not figures.contest.uncontested
 
@@ -72,7 +75,9 @@ class ContestView:
     def candidates(self) -> list[CandidateRow]:
         figures, contest = self.figures, self.figures.contest
         reported = contest.reported or {}
-        counted = figures.hand_count.votes if figures.hand_count else {}
+        count = figures.full_count
+        counted = count.votes if count else {}
+        elected = count.result.winners if count and count.result else ()
         estimates = figures.beliefs.totals if self.estimated else {}
         parties = {candidate.name: candidate.party for candidate in contest.candidates}
         names = {
@@ -81,7 +86,6 @@ class ContestView:
             *(n for n in {*reported, *counted} if _any(n, reported, counted)),
         }
         order = {name: i for i, name in enumerate(parties)}
-        certain = figures.assessment.complete
         return [
             CandidateRow(
                 totals.shown_name(name),
@@ -89,20 +93,25 @@ class ContestView:
                 name in contest.winners and not figures.reported_tie,
                 reported.get(name),
                 counted.get(name),
+                name in elected,
                 total := estimates.get(name),
-                show_chance(total.win_probability, certain=certain) if total else "",
+                show_chance(total.win_probability) if total else "",
             )
             for name in sorted(names, key=lambda n: (-reported.get(n, 0), order.get(n, len(order))))
         ]
 
     @cached_property
     def rounds(self) -> list[RoundRow]:
-        figures, rows = self.figures, []
+        figures, rows, was_met = self.figures, [], False
         for read, risk in zip(figures.rounds, figures.assessment.by_round, strict=True):
             readings = read.readings(figures.contest.name)
             lost = readings[MISSING,] + readings[UNDECIDED,]
             met = risk <= figures.ballot_set.rule.limit
-            rows.append(RoundRow(read, show_counts(readings), lost, risk, met))
+            standing = "Met" if met else "Not met"
+            if was_met and not met:
+                standing = "Confirmation withdrawn"
+            rows.append(RoundRow(read, show_counts(readings), lost, risk, standing))
+            was_met = met
         return rows
 
     @cached_property
@@ -116,6 +125,14 @@ class ContestView:
     @property
     def upset_meaning(self) -> str:
         return f"{totals.upset_meaning(self.figures)} {totals.prior_meaning(self.figures)}".strip()
+
+    @property
+    def count_meaning(self) -> str:
+        count = self.figures.full_count
+        if count is None:
+            return ""
+        words = "There was a full count, so these totals are counts and not estimates."
+        return f"{words} By the count, {outcome_of(count.result)}." if count.result else words
 
     @cached_property
     def risk_chart(self) -> Markup:
@@ -135,6 +152,8 @@ class ContestView:
             return promise + "A hand count has since taken the place of the sample."
         if figures.assessment.complete:
             return promise + "Here every ballot was read, so the count alone decides."
+        if figures.assessment.withdrawn:
+            promise += "Here it did, but later ballots stood against the outcome and undid that. "
         return promise + (
             f"The risk, now {show_risk(figures.assessment.risk)}, measures the evidence: it is not "
             "the chance that the outcome is wrong."

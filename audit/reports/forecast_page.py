@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from audit.names import listed
 from audit.numerals import show_chance, show_limit
-from audit.reports.charts import Curve, Row, density_chart
+from audit.reports.charts import Curve, DensityRow, density_chart
 from audit.reports.json_objects import Json
 from audit.reports.pages import render
 from audit.reports.svg import Scale
@@ -128,7 +128,7 @@ def _chart(title: str, densities: list[_Density], *, to_half: bool) -> Markup:
         points = zip(shares.tolist(), density(shares).tolist(), strict=True)
         curves.append(Curve(label, style, list(points)))
     return density_chart(
-        [Row("", curves)],
+        [DensityRow("", curves)],
         across,
         title=title,
         description=" ".join(f"{n}: {at.mean:.2%} ± {at.sd:.2%}." for n, _, at, _ in densities),

@@ -1,9 +1,10 @@
-"""The worked example on the observers' page."""
+"""The page that tells observers how to check the evidence, with a worked example."""
 
 from hashlib import sha256
 from typing import NamedTuple
 
 from audit.ledger.state import Audit, BallotSet
+from audit.reports.pages import render
 from audit.stats.sampler import draw_sample
 
 
@@ -14,9 +15,13 @@ class FirstDraw(NamedTuple):
     number: int
 
 
-def first_draw(audit: Audit) -> FirstDraw | None:
+def _first_draw(audit: Audit) -> FirstDraw | None:
     for each in audit.sets:
         if each.rounds and (seed := each.rounds[0].seed):
             digest = sha256(f"{seed},1".encode()).hexdigest()
             return FirstDraw(each, seed, digest, draw_sample(seed, each.ballots, 1)[0])
     return None
+
+
+def render_guide(audit: Audit) -> str:
+    return render("observers.html", audit=audit, example=_first_draw(audit))

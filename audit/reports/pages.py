@@ -1,6 +1,6 @@
 """The Jinja environment that every page shares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
@@ -12,7 +12,6 @@ from markupsafe import Markup
 from audit.ledger.chain import fingerprint
 from audit.names import listed
 from audit.numerals import plural, show_chance, show_limit, show_risk
-from audit.reports.observers import first_draw
 from audit.reports.text import advice, name, text
 from audit.version import VERSION
 
@@ -30,6 +29,11 @@ def moment(at: str | None) -> str:
     return f"{when.day}\xa0{when:%b\xa0%Y, %H:%M}"
 
 
+def as_heading(words: str) -> str:
+    """Keep users' text that starts with # from being taken for the heading of a number column."""
+    return f" {words}"
+
+
 @cache
 def stylesheet() -> Markup:
     return Markup(files("audit.templates").joinpath("style.css").read_text(encoding="utf-8"))
@@ -37,6 +41,7 @@ def stylesheet() -> Markup:
 
 FILTERS: Mapping[str, Callable[..., object]] = {
     "advice": advice,
+    "as_heading": as_heading,
     "chance": show_chance,
     "fingerprint": fingerprint,
     "limit": show_limit,
@@ -62,9 +67,13 @@ def environment() -> Environment:
         auto_reload=False,
     )
     pages.filters.update(FILTERS)
-    pages.globals.update(stylesheet=stylesheet, first_draw=first_draw, version=VERSION)
+    pages.globals.update(stylesheet=stylesheet, version=VERSION)
     return pages
 
 
 def render(template: str, **context: Any) -> str:
     return environment().get_template(template).render(context)
+
+
+def streamed(template: str, **context: Any) -> Iterator[bytes]:
+    return map(str.encode, environment().get_template(template).generate(context))

@@ -13,10 +13,11 @@ from audit.contests.marks import (
     BLANK,
     INVALID_WRITE_IN,
     MISSING,
+    OUTCOMES,
     OVERVOTE,
     UNDECIDED,
-    show_marks,
 )
+from audit.contests.words import spelling
 from audit.ledger.pulling import NO_BOARD, Pull, place_of
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
@@ -24,7 +25,7 @@ from audit.reports.pages import render
 
 _MOST_COMBINATIONS = 10  # Printed ready. With more, boards write in those that they meet.
 _EMPTY_LINES = 32  # With the outcomes, two sheets.
-_OUTCOMES = {
+_HINTS = {
     WRITE_IN: "a valid vote for nobody listed",
     INVALID_WRITE_IN: "a write-in that counts for nobody",
     BLANK: "no mark in this contest",
@@ -52,9 +53,16 @@ def _tally_sheet(contest: Contest) -> TallySheet:
         sizes = range(1, min(contest.votes_allowed, len(names)) + 1)
         lines = [("", "")] * _EMPTY_LINES
         if sum(comb(len(names), size) for size in sizes) <= _MOST_COMBINATIONS:
-            ready = [(show_marks(c), "") for size in sizes for c in combinations(names, size)]
-            lines = ready + lines[:1]
-    return TallySheet(contest.name, contest.votes_allowed, names, [*lines, *_OUTCOMES.items()])
+            ready = [marks for size in sizes for marks in combinations(names, size)]
+            lines = [*((spelling(contest, marks), "") for marks in ready), ("", "")]
+    lines += [(spelling(contest, (outcome,)), _HINTS[outcome]) for outcome in OUTCOMES]
+    return TallySheet(contest.name, contest.votes_allowed, names, lines)
+
+
+def _word_for(outcome: str, contests: Sequence[Contest]) -> str:
+    """Return a word for an outcome that means nothing else in any of the contests."""
+    words = {spelling(contest, (outcome,)) for contest in contests}
+    return min(words - {outcome}, default=outcome)
 
 
 def render_papers(
@@ -68,6 +76,7 @@ def render_papers(
     by_board: dict[int, list[Pull]] = {board: [] for board in (NO_BOARD, *current.boards)}
     for pull in pulls:
         by_board[pull.board].append(pull)
+    contests = [ballot_set.contests[name] for name in current.awaited]
     return render(
         "papers.html",
         audit=audit,
@@ -76,7 +85,8 @@ def render_papers(
         unlisted=by_board.pop(NO_BOARD),
         by_board=by_board,
         places=ballot_set.places,
-        sheets=[_tally_sheet(ballot_set.contests[name]) for name in current.awaited],
+        sheets=[_tally_sheet(contest) for contest in contests],
+        undecided=_word_for(UNDECIDED, contests),
         sign_ins=sign_ins or {},
         place_of=place_of,
     )

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import cast
 
 from markupsafe import Markup
 
 from audit.advice import Advice, joined
+from audit.designs.polling import Polling
 from audit.findings.figures import Figures
 from audit.findings.plans import Plan, make_plan, plan_for
 from audit.ledger.rounds import Round
@@ -118,17 +120,21 @@ class Prospect:
 
 
 def prospect_of(figures: Figures) -> Prospect | None:
-    """Look ahead to the next round, or else back to the one that ended the sampling."""
+    """Look ahead to the next round, or else back to the one that ended the sampling.
+
+    A comparison has none. Its plans need all the records, and a report rests on the log alone.
+    """
     ballot_set, contest = figures.ballot_set, figures.contest
-    if figures.verdict == "continue" and figures.skipped:
+    if ballot_set.compares or (figures.verdict == "continue" and figures.skipped):
         return None
+    polling = Polling(ballot_set)
     if figures.verdict == "continue" and not figures.unreconciled:
         current = ballot_set.open_round
         current = current if current and contest.name in current.contests else None
         plan = plan_for(figures, sizes=[current.size] if current else ())
         return Prospect(
             plan=plan,
-            planner=figures.planner,
+            planner=cast(Planner, figures.planner),
             informed=bool(figures.rounds),
             unseeded=not ballot_set.seeded,
             notes=plan.notes,
@@ -136,11 +142,14 @@ def prospect_of(figures: Figures) -> Prospect | None:
         )
     if not figures.rounds or contest.uncontested or figures.reported_tie:
         return None
-    met = [risk <= ballot_set.rule.limit for risk in figures.assessment.by_round]
-    index = met.index(True) if any(met) else len(met) - 1
+    if figures.full_count and not figures.full_count.confirmed:
+        return None  # The chances would suppose a result that the count did not bear out.
+    risks, index = figures.assessment.by_round, len(figures.rounds) - 1
+    while index and risks[index - 1] <= ballot_set.rule.limit:
+        index -= 1
     last = figures.rounds[index]
     left = ballot_set.ballots - sum(each.size for each in figures.rounds[:index])
-    planner = figures.design.planner(contest, figures.sample[:index], left)
+    planner = polling.planner(contest, figures.sample[:index], left)
     plan = make_plan(contest, planner, sizes=[last.size])
     return Prospect(
         plan=plan,

@@ -63,9 +63,10 @@ def method_of(scenario: Scenario) -> str:
 
 
 def headline(run: Run) -> str:
-    result, wrong = run.result, 2 * run.scenario.true_share <= 1
+    result = run.result
+    confirming = "confirming" if 2 * run.scenario.true_share > 1 else "wrongly confirming"
     return (
-        f"The chance of {'wrongly ' * wrong}confirming is {show_chance(result.confirm_chance)}, "
+        f"The chance of {confirming} is {show_chance(result.confirm_chance)}, "
         f"and the audit reads {plural(round(result.mean_ballots), 'ballot')} on average."
     )
 

@@ -11,7 +11,7 @@ from audit.contests.two_way import FLAT_PRIOR, TwoWay, prior_of
 from audit.findings.figures import Figures
 from audit.names import listed
 from audit.numerals import plural, show_chance, show_share
-from audit.reports.charts import Curve, Mark, Row, density_chart
+from audit.reports.charts import Curve, DensityRow, Pointer, density_chart
 from audit.reports.forecast_page import grounds
 from audit.reports.svg import Point, Scale
 from audit.stats.estimates.beliefs import posteriors
@@ -64,8 +64,6 @@ def _reach(posterior: Posterior, z: float) -> tuple[int, int]:
 
 def _density(posterior: Posterior, across: Scale) -> list[Point]:
     low, high = _reach(posterior, 3.8)
-    if not posterior.unread:
-        return [(low, 0.0), (low, 1.0), (low, 0.0)]
     totals = np.unique(np.linspace(max(low, across.low), min(high, across.high), 72).round())
     chances = posterior.pmf(totals)
     # A prior may rise without bound at either end, which would flatten everything else.
@@ -99,13 +97,9 @@ def _winning_line(figures: Figures) -> tuple[list[str], float, str]:
     return near, (totals[last].mean + totals[first].mean) / 2, between
 
 
-def _marks(figures: Figures, name: str) -> list[Mark]:
-    marks = []
-    if figures.contest.reported:
-        marks.append(Mark("Reported", "triangle", figures.contest.reported[name]))
-    if figures.hand_count and name in figures.hand_count.votes:
-        marks.append(Mark("Hand count", "square", figures.hand_count.votes[name]))
-    return marks
+def _marks(figures: Figures, name: str) -> list[Pointer]:
+    reported = figures.contest.reported
+    return [Pointer("Reported", "triangle", reported[name])] if reported else []
 
 
 def _panel(
@@ -116,17 +110,14 @@ def _panel(
     values = [*ends, *(mark.value for name in names for mark in _marks(figures, name))]
     values += [] if line is None else [line]
     margin = max((max(values) - min(values)) / 25, 1)
-    across = Scale(max(min(values) - margin, 0), min(max(values) + margin, _most(figures, values)))
+    most = max(figures.contest.ballots, *values)
+    across = Scale(max(min(values) - margin, 0), min(max(values) + margin, most))
     rows = []
     for name in names:
         curves = [
             Curve(label, style, _density(at[name], across)) for label, style, at in each[name]
         ]
-        if len(curves) > 1 and not each[name][-1][2][name].unread:  # A spike has no height to keep.
-            peak = max(height for curve in curves[:-1] for _, height in curve.points) * 1.3
-            last = curves.pop()
-            curves.append(Curve(last.label, last.style, [(x, y * peak) for x, y in last.points]))
-        rows.append(Row(shown_name(name), curves, _marks(figures, name)))
+        rows.append(DensityRow(shown_name(name), curves, _marks(figures, name)))
     told = (
         f"{shown_name(name)}: "
         + "; ".join(f"{label.lower()}, about {at[name].mean():,.0f}" for label, _, at in each[name])
@@ -143,11 +134,6 @@ def _panel(
         row_height=38 if line is None else 84 if len(names) < 4 else 64,
         keyed=line is not None,
     )
-
-
-def _most(figures: Figures, values: Sequence[float]) -> float:
-    """A hand count may find more ballots than were expected."""
-    return max(figures.contest.ballots, *values)
 
 
 def totals_chart(figures: Figures) -> Markup:
@@ -170,10 +156,10 @@ def chart_meaning(figures: Figures) -> str:
 
 
 def upset_meaning(figures: Figures) -> str:
-    if figures.assessment.complete:
-        return "Every ballot was read, so these totals are counts and not estimates."
     upset = show_chance(figures.beliefs.upset_probability)
-    basis = ["the sample"] * bool(figures.rounds) + ["the prior"] * has_prior(figures)
+    basis = ["the sample"] if figures.rounds else []
+    if has_prior(figures):
+        basis.append("the prior")
     return (
         f"On {listed(basis)}, the chance that the "
         f"reported outcome is wrong is {upset}. That is an estimate (the posterior), and it does "

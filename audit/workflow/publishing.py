@@ -1,15 +1,22 @@
 """The report and the public evidence."""
 
+import io
+import time
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from audit.evidence.redrawing import redraw
-from audit.evidence.writing import evidence_files, input_names
-from audit.ledger.state import Audit
-from audit.reports.report import render_report
+from audit.evidence.writing import Create, write_evidence
+from audit.findings.figures import all_figures
+from audit.ledger.manifest import Batch
+from audit.ledger.pulling import Pulls
+from audit.ledger.state import Audit, BallotSet
+from audit.reports.report import render_report, report_content
 from audit.storage.files import staged_folder
 from audit.workflow.audit_file import AuditFile, View
-from audit.workflow.outputs import write_output
-from audit.workflow.verifying import Verified
+from audit.workflow.outputs import output_file
 
 
 def report_of(file: AuditFile) -> str:
@@ -17,24 +24,47 @@ def report_of(file: AuditFile) -> str:
         return render_report(view.audit, view.all_pulls())
 
 
+def write_report_of(audit: Audit, pulls: Pulls, output: Path) -> None:
+    with output_file(output) as draft, draft.open("wb") as page:
+        page.writelines(report_content(audit, pulls, all_figures(audit)))
+
+
 def write_report(file: AuditFile, output: Path) -> None:
-    write_output(output, report_of(file))
+    with file.snapshot() as view:
+        write_report_of(view.audit, view.all_pulls(), output)
 
 
-def write_verified_report(verified: Verified, output: Path) -> None:
-    """Make the report afresh from what was checked, for one who trusts no published page."""
-    write_output(output, render_report(verified.audit, verified.pulls))
+def stored_batches(view: View, ballot_set: BallotSet) -> Iterator[Batch]:
+    with view.stored() as stored:
+        yield from stored.batches(ballot_set.number, ballot_set.set_up.batches_sha256)
+
+
+def stored_input(view: View, digest: str) -> bytes:
+    with view.stored() as stored:
+        return stored.input(digest)
+
+
+def _write(view: View, create: Create) -> None:
+    write_evidence(view.audit, partial(stored_batches, view), partial(stored_input, view), create)
+
+
+def zipped_evidence(view: View) -> bytes:
+    packed = io.BytesIO()
+    with ZipFile(packed, "w") as archive:
+
+        def create(name: str) -> IO[bytes]:
+            member = ZipInfo(name, time.localtime()[:6])
+            member.compress_type = ZIP_DEFLATED
+            return archive.open(member, "w")
+
+        _write(view, create)
+    return packed.getvalue()
 
 
 def evidence_in(view: View) -> dict[str, bytes]:
     """Return the evidence, by file name."""
-    with view.stored() as stored:
-        batches = {
-            each.number: list(stored.batches(each.number, each.set_up.batches_sha256))
-            for each in view.audit.sets
-        }
-        inputs = {digest: stored.input(digest) for digest in input_names(view.audit).values()}
-    return evidence_files(view.audit, redraw(view.audit, batches), batches, inputs)
+    with ZipFile(io.BytesIO(zipped_evidence(view))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def evidence_of(file: AuditFile) -> dict[str, bytes]:
@@ -42,10 +72,12 @@ def evidence_of(file: AuditFile) -> dict[str, bytes]:
         return evidence_in(view)
 
 
+def _create_in(folder: Path, name: str) -> IO[bytes]:
+    (folder / name).parent.mkdir(exist_ok=True)
+    return (folder / name).open("wb")
+
+
 def export(file: AuditFile, folder: Path) -> Audit:
     with staged_folder(folder) as draft, file.snapshot() as view:
-        files, audit = evidence_in(view), view.audit
-        for name, content in files.items():
-            (draft / name).parent.mkdir(exist_ok=True)
-            (draft / name).write_bytes(content)
-    return audit
+        _write(view, partial(_create_in, draft))
+        return view.audit

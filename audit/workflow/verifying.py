@@ -1,37 +1,70 @@
 """Checking an audit from its record alone, and naming the first thing that differs."""
 
-import json
-import math
+import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
-from itertools import zip_longest
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from audit.errors import AuditError, Mismatch
-from audit.evidence import reading as reader
-from audit.evidence import writing as evidence
+from audit.errors import Mismatch
+from audit.evidence import format_2
+from audit.evidence.checking import Checked, ReportState, check_evidence
+from audit.evidence.exported import Exported, is_evidence, open_evidence
 from audit.evidence.redrawing import redraw
 from audit.findings.figures import Figures, all_figures
-from audit.ledger.chain import Event, fingerprint, from_lines, parse_fingerprint
-from audit.ledger.events import FORMAT
+from audit.findings.verdict import Verdict
+from audit.ledger.chain import Event, fingerprint, parse_fingerprint
 from audit.ledger.pulling import Pulls
-from audit.ledger.replay import replay
 from audit.ledger.state import Audit
-from audit.reports.text import text
-from audit.wording.verdicts import verdict_of
+from audit.wording.verdicts import LABELS
 
 
-@dataclass(frozen=True)
+class ChangedVerdict(NamedTuple):
+    figures: Figures  # By today's rules.
+    published: Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
 class Verified:
     audit: Audit
     figures: list[Figures]
     pulls: Pulls
     noted: list[Event]  # The entries whose fingerprints the observer gave.
+    read_differently: Sequence[
+        str
+    ] = ()  # How an earlier release read the inputs otherwise.
+    # The rest is for exported evidence alone.
+    release: str | None = None  # That wrote it.
+    report: ReportState | None = None
+    changed: Sequence[ChangedVerdict] = ()
 
     @property
     def draws(self) -> int:
-        return sum(r.size for each in self.audit.sets for r in each.rounds if r.seed)
+        return sum(r.size for each in self.audit.sets for r in each.drawn_rounds if r.seed)
+
+    @property
+    def notes(self) -> list[str]:
+        """What could not be checked, and what differs without being a fault of the evidence."""
+        notes = list(self.read_differently)
+        if self.report == "not-rebuilt":
+            notes.append(
+                f"Release {self.release} wrote this evidence, and only that release can make its "
+                "report again. So the published report is not vouched for. That is no sign that "
+                "it was changed."
+            )
+        if self.report == "same-but-for-last-digits":
+            notes.append(
+                "Some estimates in the published report differ a little from this computer's, as "
+                "simulated figures can. No verdict or risk rests on them."
+            )
+        for figures, published in self.changed:
+            notes.append(
+                f"For {figures.contest.name}, release {self.release} published the verdict "
+                f'"{LABELS[published]}", which follows its rules. By today\'s rules the verdict is '
+                f'"{LABELS[figures.verdict]}".'
+            )
+        return notes
 
 
 def _find_noted(audit: Audit, fingerprints: Sequence[str]) -> list[Event]:
@@ -48,124 +81,61 @@ def _find_noted(audit: Audit, fingerprints: Sequence[str]) -> list[Event]:
 
 
 def verify_file(path: Path, fingerprints: Sequence[str] = ()) -> Verified:
-    from audit.workflow.audit_file import AuditFile  # Checking a folder does without SQLAlchemy.
+    # Checking exported evidence does without SQLAlchemy.
+    from audit.workflow.audit_file import AuditFile
+    from audit.workflow.publishing import stored_batches, stored_input
 
     noted = [parse_fingerprint(typed) for typed in fingerprints]
-    with AuditFile(path).reading() as view, view.stored() as stored:
-        stored.check_soundness()
-        batches = {
-            each.number: list(stored.batches(each.number, each.set_up.batches_sha256))
-            for each in view.audit.sets
-        }
-        if stored.sets_with_batches() != list(batches):
-            raise Mismatch("There are batches for a set of ballots that the log does not have.")
-        if set(stored.inputs()) != set(evidence.input_names(view.audit).values()):
+    with AuditFile(path).reading() as view:
+        audit = view.audit
+        with view.stored() as stored:
+            stored.check_soundness()
+            if stored.sets_with_batches() != [each.number for each in audit.sets]:
+                raise Mismatch("The file's batches are not for the sets of ballots in its log.")
+            inputs = set(stored.inputs())
+        if inputs != set(format_2.input_names(audit).values()):
             raise Mismatch("The input files kept in the audit are not those frozen at set-up.")
-        for digest in stored.inputs():
-            stored.input(digest)
-    pulls = redraw(view.audit, batches)
-    return Verified(view.audit, all_figures(view.audit), pulls, _find_noted(view.audit, noted))
-
-
-def _check_rows(name: str, found: bytes, right: bytes) -> None:
-    if found != right:
-        pairs = zip_longest(found.splitlines(True), right.splitlines(True), fillvalue=b"")
-        row, (has, should) = next(
-            (i, pair) for i, pair in enumerate(pairs, 1) if pair[0] != pair[1]
+        for digest in inputs:
+            stored_input(view, digest)
+        return Verified(
+            audit=audit,
+            noted=_find_noted(audit, noted),
+            pulls=redraw(audit, partial(stored_batches, view)),
+            figures=all_figures(audit),
         )
-        has_text, should_text = (
-            line[:200].decode(errors="replace").strip() for line in (has, should)
-        )
-        raise Mismatch(f'{name}, row {row}: it has "{has_text}", and should have "{should_text}".')
 
 
-def _check_values(place: str, found: object, right: object) -> None:
-    if isinstance(right, dict) and isinstance(found, dict) and list(found) == list(right):
-        for key in right:
-            _check_values(f"{place}, {key}", found[key], right[key])
-    elif isinstance(right, list) and isinstance(found, list) and len(found) == len(right):
-        for i, pair in enumerate(zip(found, right, strict=True), 1):
-            _check_values(f"{place} {i}", *pair)
-    elif (
-        isinstance(right, float)
-        and type(found) is float
-        and math.isclose(found, right, rel_tol=1e-6)
-    ):
-        return  # Another computer's last digits may differ.
-    elif json.dumps(found) != json.dumps(right):
-        raise Mismatch(f"{place}: it has {str(found)[:200]}, and should have {str(right)[:200]}.")
+def _changed(checked: Checked) -> list[ChangedVerdict]:
+    published = [each.verdict for each in checked.stated.contests]
+    pairs = zip(checked.figures, published, strict=True)
+    return [ChangedVerdict(now, then) for now, then in pairs if now.verdict != then]
 
 
-def _check_checksums(files: Mapping[str, bytes]) -> None:
-    others = {name: content for name, content in files.items() if name != evidence.CHECKSUMS}
-    right, found = evidence.checksums(others), files[evidence.CHECKSUMS]
-    for line in right.splitlines():
-        if line not in found:
-            raise Mismatch(f"{line[66:].decode()} does not match its line in checksums.txt.")
-    _check_rows(evidence.CHECKSUMS, found, right)
-
-
-def _check_files(files: Mapping[str, bytes]) -> tuple[Audit, list[Figures], Pulls]:
-    def content(name: str) -> bytes:
-        if name not in files:
-            raise Mismatch(f"{name} is missing from the evidence.")
-        return files[name]
-
-    stated = json.loads(content(evidence.SUMMARY))
-    if stated["format"] > FORMAT:
-        raise AuditError(
-            f"This evidence says it has format {stated['format']}. Upgrade to check it."
-        )
-    audit = Audit()
-    *lines, end = content(evidence.LOG).split(b"\n")
-    replay(audit, from_lines(lines))
-    if end or not lines:
-        raise Mismatch(f"{evidence.LOG} is cut off.")
-    if stated["format"] < audit.format:
-        raise Mismatch(f"{evidence.SUMMARY} gives an earlier format than the log has.")
-    inputs = evidence.input_names(audit)
-    for name, digest in inputs.items():
-        if sha256(content(name)).hexdigest() != digest:
-            raise Mismatch(f"{name} is not the file that was frozen at set-up.")
-    batches = reader.read_batches(content(evidence.BATCHES))
-    pulls = redraw(audit, batches)
-    tables = evidence.tables(audit, pulls, batches)
-    for name, right in tables.items():
-        _check_rows(name, content(name), right)
-    figures = all_figures(audit)
-    rebuilt = evidence.summary(audit, figures, stated["format"]) | {"version": stated["version"]}
-    _check_values(evidence.SUMMARY, stated, json.loads(json.dumps(rebuilt)))
-
-    _check_rows(evidence.SUMMARY, files[evidence.SUMMARY], evidence.as_json(stated))
-
-    report = content(evidence.REPORT).decode()
-    # Another release may word the same verdict differently.
-    ours = stated["format"] == FORMAT
-    sentences = [verdict_of(each) for each in figures] if ours else []
-    for words in (fingerprint(audit.head), *sentences):
-        if text(words) not in report:
-            raise Mismatch(f'{evidence.REPORT} does not say "{words}".')
-    pages = (evidence.REPORT, evidence.GUIDE, evidence.LOG, evidence.SUMMARY, evidence.CHECKSUMS)
-    if strays := files.keys() - {*filter(content, pages), *inputs, *tables}:
-        raise Mismatch(f"{min(strays)} is no part of the evidence. Move it out of the folder.")
-    _check_checksums(files)
-    return audit, figures, pulls
+def verify_evidence(exported: Exported, fingerprints: Sequence[str] = ()) -> Verified:
+    noted = [parse_fingerprint(typed) for typed in fingerprints]
+    checked = check_evidence(exported)
+    audit = checked.audit
+    return Verified(
+        audit=audit,
+        figures=checked.figures,
+        pulls=checked.pulls,
+        noted=_find_noted(audit, noted),
+        release=checked.stated.version,
+        report=checked.report,
+        changed=_changed(checked),
+    )
 
 
 def verify_files(files: Mapping[str, bytes], fingerprints: Sequence[str] = ()) -> Verified:
-    noted = [parse_fingerprint(typed) for typed in fingerprints]
-    try:
-        audit, figures, pulls = _check_files(files)
-    except (LookupError, TypeError, ValueError) as error:
-        raise Mismatch(
-            f"{evidence.SUMMARY}, {evidence.REPORT} or the log's set-up is not well formed."
-        ) from error
-    return Verified(audit, figures, pulls, _find_noted(audit, noted))
+    openers = {name: partial(io.BytesIO, content) for name, content in files.items()}
+    return verify_evidence(Exported(openers), fingerprints)
 
 
 def verify_folder(folder: Path, fingerprints: Sequence[str] = ()) -> Verified:
-    return verify_files(reader.read_folder(folder), fingerprints)
+    """Check evidence in a folder, or in a zip of one."""
+    with open_evidence(folder) as exported:
+        return verify_evidence(exported, fingerprints)
 
 
 def verify(path: Path, fingerprints: Sequence[str] = ()) -> Verified:
-    return (verify_file if path.is_file() else verify_folder)(path, fingerprints)
+    return (verify_folder if is_evidence(path) else verify_file)(path, fingerprints)

@@ -151,6 +151,16 @@ def county(path):
     return file
 
 
+def many_contests(path):
+    offices = [f"Commissioner of Waterworks {letter}" for letter in "ABCDEFGHIJKLMNO"]
+    names = ("Ash Mountainside-Whitebeam", "Birch")
+    lines = [(o, n, votes) for o in offices for n, votes in zip(names, (800, 150), strict=True)]
+    results = table("results.csv", ("Office", "Candidate", "Votes"), *lines)
+    file = start(path, results=[results], manifests=[manifest(10)], name="County")
+    read_ballots(file, seeded_round(file, 30, boards=2).pulls, [dict.fromkeys(offices, names[:1])])
+    return file
+
+
 def hostile(path):
     name = " ".join(HOSTILE)
     batches = table(name + ".csv", ("Batch Name", "Number of Ballots"), *((n, 50) for n in HOSTILE))

@@ -3,10 +3,11 @@ import re
 import pytest
 
 from audit.reports.forecast_page import render_forecast
-from audit.reports.pages import render
+from audit.reports.observers import render_guide
 from audit.reports.plan_page import render_plans
 from audit.stats.estimates.forecast import Forecast
 from audit.stats.stopping_rule import StoppingRule
+from audit.workflow.publishing import report_of
 from audit.workflow.simulating import compare_methods, parse_scenario
 from tests.browser import PHONE, chromium, overflows, page, violations  # noqa: F401
 from tests.pages import audits
@@ -34,10 +35,11 @@ PAGES = {
             audits.overturned,
             audits.hostile,
             audits.election,
+            audits.many_contests,
         )
     },
     "papers": lambda made, _: papers_of(made(audits.open_round)[0])[0],
-    "observers": lambda made, _: render("observers.html", audit=made(audits.seats)[0].current()),
+    "observers": lambda made, _: render_guide(made(audits.seats)[0].current()),
     "plan": lambda *_: render_plans(plans_of(1), StoppingRule()),
     "election plan": lambda *_: render_plans(plans_of(20), StoppingRule()),
     "polls": lambda *_: render_forecast(Forecast(0.524, 0.041, [(190, 400)])),
@@ -65,3 +67,15 @@ def test_each_part_of_the_papers_has_its_own_sheet(page, tmp_path, paper):
     page.set_content(papers_of(file)[0])
     # The cover; then for each board its front sheet, pull list, tally, labels and placeholders.
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1 + 2 * 5
+
+
+def test_a_folded_list_opens_on_screen_and_always_prints(page, tmp_path):
+    file = audits.fresh(tmp_path / "audit.db")
+    audits.seeded_round(file, 1_100)
+    page.set_content(report_of(file))
+    shown = "[...document.querySelectorAll('.dense tbody tr')].filter(r => r.offsetHeight).length"
+    assert page.evaluate(shown) == 0
+    page.get_by_text("ballots 1,001 to 1,100").click()
+    assert page.evaluate(shown) == 100
+    page.emulate_media(media="print")
+    assert page.evaluate(shown) == 1_100

@@ -6,8 +6,10 @@ import subprocess
 import pytest
 from markupsafe import Markup
 
+from audit.contests.marks import OUTCOMES
+from audit.contests.words import parse_marks
 from audit.findings.plans import Option, Plan
-from audit.reports.pages import render
+from audit.reports.observers import render_guide
 from audit.reports.paperwork import render_papers
 from audit.reports.plan_page import render_plans
 from audit.stats.stopping_rule import StoppingRule
@@ -61,6 +63,19 @@ def test_the_papers_hold_no_reported_total_risk_or_order_of_finish(made):
     assert lines > {"", "blank", "overvote", "write-in", "absent", "not-found", "undecided"}
 
 
+def test_the_tally_sheet_has_the_screens_order_in_words_that_read_back(tmp_path):
+    votes = ["Mark Blank=60", "Ash=30", "Elm Undecided=5"]
+    file = audits.start(tmp_path / "audit.db", reported=votes, ballots="100")
+    audits.seeded_round(file, 10)
+    page = papers_of(file)[0]
+    (contest,) = file.current().sets[0].contests.values()
+    printed = re.findall(r"<tr><td>([^<]+)(?:<small>.*</small>)?</td><td class=\"blank", page)
+    assert [parse_marks(contest, each) for each in printed] == [
+        (mark,) for mark in ("Ash", "Elm Undecided", "Mark Blank", *OUTCOMES)
+    ]
+    assert "record cannot-tell, and note why" in words(page)
+
+
 def test_ballots_that_the_manifest_lacks_go_to_no_board(made):
     page, pulls = papers_of(made(audits.corrected)[0])
     (lacking,) = (pull.draw for pull in pulls if not pull.board)
@@ -98,5 +113,5 @@ def test_the_commands_on_the_observers_page_print_what_it_says(made, tmp_path):
 
 
 def test_observers_are_told_when_there_is_no_draw_to_check(made):
-    page = render("observers.html", audit=made(audits.two_way)[0].current())
+    page = render_guide(made(audits.two_way)[0].current())
     assert "No round of this audit has a seed" in page

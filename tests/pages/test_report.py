@@ -13,7 +13,9 @@ from audit.reports.text import text
 from audit.version import VERSION
 from audit.wording.flags import flags_of
 from audit.wording.verdicts import verdict_of
+from audit.workflow import correcting, drawing
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.hand_counts import hand_count
 from audit.workflow.publishing import report_of
 from audit.workflow.recording import record_tally
 from tests.pages import audits
@@ -143,6 +145,78 @@ def test_an_open_round_gives_away_no_reading(made):
 def test_a_hand_count_stands_beside_the_reported_totals(made):
     totals = rows(made(audits.overturned)[1], "Totals in Mayor")
     assert [row[1:3] for row in totals[:2]] == [["5,200", "4,400"], ["3,900", "4,700"]]
+
+
+def test_a_count_that_overturns_names_its_winner_and_gives_the_loser_no_chance(made):
+    page = made(audits.overturned)[1]
+    assert [row[0] for row in rows(page, "Totals in Mayor")[:2]] == [
+        "Ash reported winner",
+        "Birch winner by the count",
+    ]
+    assert "By the count, Birch wins" in words(page)
+    assert not re.search("Chance of winning|outcome is wrong is|stopping probability", page)
+
+
+def test_a_withdrawn_confirmation_is_shown_as_that(tmp_path):
+    file = audits.fresh(tmp_path / "audit.db")
+    for seed, (ash, birch) in enumerate([(80, 20), (50, 150)]):
+        drawing.draw(file, size=ash + birch, contests=["Mayor"])
+        drawing.draw(file, seed=f"{seed}{audits.SEED}")
+        record_tally(file, parse_counts([f"Ash={ash}", f"Birch={birch}"]))
+    page = report_of(file)
+    assert [row[5] for row in rows(page, "Rounds of Mayor")] == ["Met", "Confirmation withdrawn"]
+    assert "Confirmed:" not in page
+
+
+def test_a_replaced_seed_or_hand_count_is_marked_in_the_steps(tmp_path):
+    file = audits.fresh(tmp_path / "audit.db")
+    audits.seeded_round(file, 10)
+    correcting.correct_seed(file, 3, "Mistyped", f"1{audits.SEED}", none_pulled=True)
+    rest = ["Cedar=700", "blank=200"]
+    hand_count(file, parse_counts(["Ash=5200", "Birch=3900", *rest]), ballots=10_000)
+    counts = parse_counts(["Ash=5100", "Birch=4000", *rest])
+    correcting.correct(file, 6, "Recounted", counts, ballots=10_000)
+    steps = {row[0]: row[2] for row in rows(report_of(file), "Steps and their fingerprints")}
+    marked = {number: step[-19:] for number, step in steps.items() if "by entry" in step}
+    assert marked == {"3": "Replaced by entry 4", "6": "Replaced by entry 7"}
+    assert f"1{audits.SEED}" in steps["4"] and "5,100" in steps["7"]
+
+
+def test_a_corrected_ballot_is_listed_with_its_latest_reason(tmp_path):
+    file = audits.fresh(tmp_path / "audit.db")
+    pulls = audits.seeded_round(file, 1).pulls
+    audits.read_ballots(file, pulls, [{"Mayor": ("not-found",)}], note="Box was empty")
+    for reason, mark in (("Found it", "Ash"), ("A faint cross", "undecided")):
+        correcting.correct(file, 4, reason, parse_counts([f"{mark}=1"]))
+    (row,) = rows(report_of(file), "Ballots not found or undecided")
+    assert row[-1] == "Undecided in Mayor: A faint cross"
+
+
+def test_a_round_that_repeats_a_skipped_one_says_so(shared_sample):
+    office = shared_sample
+    office.seeded(40)
+    office("record --contest Mayor Ash=34 Birch=6")
+    office("record --contest Levy Yes=21 No=19")
+    office.seeded(50, seed=f"1{audits.SEED}")
+    office("record --contest Levy Yes=26 No=24")
+    office("draw --contest Mayor")
+    office("record --contest Mayor Ash=35 Birch=15")
+    page = report_of(AuditFile(office.folder / "audit.db"))
+    assert rows(page, "Rounds and seeds")[2][3] == "The ballots of round 2, read for Mayor"
+    assert rows(page, "Rounds of Mayor")[1][0] == "3 The ballots of round 2"
+
+
+def test_what_set_up_set_aside_is_shown(tmp_path):
+    audit = audits.fresh(tmp_path / "audit.db").current()
+    audit.sets[0].set_up.notes = ("results.csv: row 9 <Total> was set aside.",)
+    assert "row 9 <Total> was set aside" in words(report.render_report(audit, {}))
+
+
+def test_every_contest_has_its_column_in_the_appendix(made):
+    file, page = made(audits.many_contests)
+    appendix = page.partition('class="appendix"')[2]
+    assert all(appendix.count(name) == 1 for name in file.current().sets[0].contests)
+    assert appendix.count("Whitebeam") == 15 * 30
 
 
 def test_simulated_ballots_credit_and_boards_are_shown(tmp_path, made):

@@ -4,7 +4,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit.reports.pages import render
+from audit.reports.observers import render_guide
 from audit.reports.text import name, text
 from tests.pages import audits
 from tests.pages.test_papers import papers_of
@@ -12,7 +12,7 @@ from tests.pages.test_papers import papers_of
 
 def test_users_text_stays_text_on_every_page(made):
     file, report = made(audits.hostile)
-    for page in (report, papers_of(file)[0], render("observers.html", audit=file.current())):
+    for page in (report, papers_of(file)[0], render_guide(file.current())):
         assert not re.search("<script|\u202e|\x1b", page)
         assert "&lt;script&gt;" in page and "Eve[U+202E]evil[U+001B]" in page
         assert page.count("\u2067") == page.count("\u2069")

@@ -1,0 +1,124 @@
+"""What the report tells of the log: the steps, the corrections and the ballots that were lost."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from audit.contests.marks import MISSING, UNDECIDED
+from audit.ledger import events
+from audit.ledger.chain import Event
+from audit.ledger.entries import BallotEntry, HandCount, RoundEntry
+from audit.ledger.pulling import Pulls, place_of
+from audit.ledger.rounds import Round
+from audit.ledger.state import Audit, BallotSet
+
+_MILESTONES = (
+    *(events.SetUp, events.OpenRound, events.Seed, events.Cancel, events.Tally),
+    *(events.StartHandCount, events.HandCountTotals),
+)
+
+
+class Amendment(NamedTuple):
+    event: Event  # A correction or a void.
+    before: Event  # What held the values until then.
+
+
+class Milestone(NamedTuple):
+    event: Event
+    fate: str  # What a later entry did to it. Empty if it stands.
+
+
+class LostBallots(NamedTuple):
+    ballot_set: BallotSet
+    round: Round
+    place: str
+    what: str
+
+
+def amendments(audit: Audit) -> Iterator[Amendment]:
+    latest: dict[int, Event] = {}  # By the number of the entry's first event.
+    for event in audit.events:
+        if isinstance(event.data, events.Seed) and event.number in audit.entries:
+            latest[audit.entries[event.number].number] = event
+        elif isinstance(event.data, events.Change):
+            # A round whose size was corrected may since have been dropped, with its entry.
+            entry = audit.entries.get(event.data.entry)
+            first = entry.number if entry else event.data.entry
+            yield Amendment(event, latest.get(first, audit.events[first - 1]))
+            latest[first] = event
+
+
+def _is_milestone(audit: Audit, event: Event) -> bool:
+    if isinstance(event.data, events.Correction):
+        entry = audit.entries.get(event.data.entry)
+        return isinstance(entry, HandCount) or type(entry) is RoundEntry
+    return isinstance(event.data, _MILESTONES)
+
+
+def milestones(audit: Audit) -> Iterator[Milestone]:
+    fates = {
+        before.number: f"{'Voided' if isinstance(event.data, events.Void) else 'Replaced'} by "
+        f"entry {event.number}"
+        for event, before in amendments(audit)
+    }
+    for event in audit.events:
+        if isinstance(event.data, events.OpenRound) and event.number not in audit.entries:
+            yield Milestone(event, "Dropped before any ballot was chosen")
+        elif _is_milestone(audit, event):
+            yield Milestone(event, fates.get(event.number, ""))
+
+
+def _reasons(audit: Audit) -> dict[tuple[int, str], str]:
+    """Return the latest reason for a change, by a ballot's entry and the contest."""
+    reasons: dict[tuple[int, str], str] = {}
+    for event in audit.events:
+        if isinstance(event.data, events.Correction) and event.data.marks:
+            entry = audit.entries[event.data.entry]
+            reasons |= {(entry.number, name): event.data.reason for name in event.data.marks}
+    return reasons
+
+
+def _lost_in(
+    audit: Audit, entries: Mapping[str, BallotEntry], reasons: Mapping[tuple[int, str], str]
+) -> str:
+    found = []
+    for contest, entry in entries.items():
+        if entry.marks[contest] not in ((MISSING,), (UNDECIDED,)):
+            continue
+        what = "Not found" if entry.marks[contest] == (MISSING,) else f"Undecided in {contest}"
+        logged = audit.events[entry.number - 1].data
+        note = logged.note if isinstance(logged, events.Ballot) else ""
+        why = reasons.get((entry.number, contest), note)
+        found.append(f"{what}: {why}" if why else what)
+    return "; ".join(dict.fromkeys(found))
+
+
+def _lost_one_by_one(audit: Audit, pulls: Pulls) -> Iterator[LostBallots]:
+    reasons = _reasons(audit)
+    for ballot_set in audit.sets:
+        for read in filter(lambda each: each.closed, ballot_set.rounds):
+            for pull in pulls.get((ballot_set.number, read.number), ()):
+                if not pull.board:
+                    yield LostBallots(ballot_set, read, f"Draw {pull.draw}", "Not in the manifest")
+                elif what := _lost_in(audit, read.ballots.get(pull.draw, {}), reasons):
+                    yield LostBallots(ballot_set, read, f"Draw {pull.draw}: {place_of(pull)}", what)
+            if read.seed is None:
+                for draw, entries in read.ballots.items():
+                    if what := _lost_in(audit, entries, reasons):
+                        yield LostBallots(ballot_set, read, f"Ballot {draw}", what)
+
+
+def _lost_in_tallies(ballot_set: BallotSet) -> Iterator[LostBallots]:
+    for tally in ballot_set.tallies:
+        for outcome, words in ((MISSING, "not found"), (UNDECIDED, "undecided")):
+            count = tally.counts.get((outcome,), 0)
+            if count and tally.round.closed and not tally.voided:
+                place = f"Tally of {tally.contest}, entry {tally.number}"
+                yield LostBallots(ballot_set, tally.round, place, f"{count:,} {words}")
+
+
+def lost_ballots(audit: Audit, pulls: Pulls) -> list[LostBallots]:
+    """Return what was not found or stayed undecided in closed rounds, each with its place."""
+    lost = list(_lost_one_by_one(audit, pulls))
+    for ballot_set in audit.sets:
+        lost += _lost_in_tallies(ballot_set)
+    return sorted(lost, key=lambda each: (each.ballot_set.number, each.round.number))

@@ -1,0 +1,93 @@
+"""Whatever a log holds, it is refused or it verifies. It never makes the program fail."""
+
+import copy
+import io
+import random
+from contextlib import nullcontext, suppress
+
+import pytest
+
+from audit.errors import Mismatch
+from audit.evidence import format_2
+from audit.evidence.encoding import csv_rows
+from audit.evidence.writing import write_evidence
+from audit.ledger.chain import from_lines
+from audit.ledger.replay import replay
+from audit.ledger.state import Audit
+from audit.reports import contest_view
+from audit.workflow.verifying import verify_files
+from tests.forgeries import events_in, read_zip, rechained
+from tests.formats.test_formats import HERE
+
+WRONG_TYPES = [None, True, -1, "", [], {}, [[]], {"": None}]
+OF_ITS_TYPE = {
+    bool: [True, False],
+    int: [0, 1, 2, 3, 999, 10**30, 10**400],
+    str: ["", " ", "x", "0", "0/1", "1/1", "3/2", "1e+999", "Mayor", "Ash", "blank", "\0"],
+    type(None): [0, 1, 10**400, "", "Ash", "1/2", "0/1", "1/1"],
+}
+FOLLOWED_THROUGH = 60  # Of the changed logs that replay, these get their evidence made too.
+
+
+def with_junk(value):
+    """Yield a JSON value with each of its parts spoilt in turn."""
+    yield from (each for each in OF_ITS_TYPE.get(type(value), ()) if each != value)
+    if isinstance(value, list) and value:
+        yield from ([], value[1:], value + value[:1])
+    if isinstance(value, dict):
+        yield from ({k: v for k, v in value.items() if k != key} for key in value)
+        yield from (value | {"x": inner} for inner in list(value.values())[:1])
+    if isinstance(value, list | dict):
+        for key in value if isinstance(value, dict) else range(min(len(value), 2)):
+            for inner in (*with_junk(value[key]), WRONG_TYPES[len(str(key)) % len(WRONG_TYPES)]):
+                whole = copy.copy(value)
+                whole[key] = inner
+                yield whole
+
+
+def forged_logs(files, every=False):
+    """Yield logs that end in a spoilt event: one of each kind and shape, or with `every` all."""
+    events, shapes = events_in(files), set()
+    for place, event in enumerate(events):
+        shape = event["kind"], *event["data"]
+        if every or shape not in shapes:
+            shapes.add(shape)
+            for junk in with_junk({key: event[key] for key in ("at", "by", "kind", "data")}):
+                yield rechained(files, lambda _, log=(*events[:place], junk): log)
+
+
+def replayed(files):
+    audit = Audit()
+    replay(audit, from_lines(files["log.jsonl"].splitlines()))
+    return audit
+
+
+def made_to_fit(audit, files):
+    """Return the evidence that a forger would make from a changed log."""
+    rows = list(csv_rows("batches.csv", io.BytesIO(files["batches.csv"])))
+    inputs = {digest: files.get(name, b"") for name, digest in format_2.input_names(audit).items()}
+    made = {}
+    write_evidence(
+        audit,
+        lambda each: [format_2.batch_in(row) for row in rows if row[0] == str(each.number)],
+        inputs.get,
+        lambda name: nullcontext(made.setdefault(name, io.BytesIO())),
+    )
+    return {name: content.getvalue() for name, content in made.items()}
+
+
+@pytest.fixture(scope="module")
+def files():
+    return read_zip(max(HERE.glob("[0-9]*/everything")) / "evidence.zip")
+
+
+def test_junk_in_any_field_of_any_event_is_a_mismatch_or_verifies(files, monkeypatch):
+    monkeypatch.setattr(contest_view, "prospect_of", lambda _: None)  # It takes most of the time.
+    survivors = []
+    for forged in forged_logs(files):
+        with suppress(Mismatch):
+            survivors.append((replayed(forged), forged))
+    assert len(survivors) > FOLLOWED_THROUGH
+    for audit, forged in random.Random(1).sample(survivors, FOLLOWED_THROUGH):
+        with suppress(Mismatch):
+            verify_files(made_to_fit(audit, forged))
