@@ -20,7 +20,7 @@ class SignOff:
     at: str
 
 
-class Reading(NamedTuple):
+class MemberMarks(NamedTuple):
     """What one member saw on one ballot."""
 
     number: int  # In the log.
@@ -33,8 +33,8 @@ class Reading(NamedTuple):
 class Paper:
     """One ballot on a board's table."""
 
-    readings: list[Reading] = field(default_factory=list)  # All of them, oldest first.
-    standing: dict[int, Reading] = field(default_factory=dict)  # By member.
+    readings: list[MemberMarks] = field(default_factory=list)  # All of them, oldest first.
+    standing: dict[int, MemberMarks] = field(default_factory=dict)  # By member.
     differences: int = 0  # Since the members last agreed.
     differing: tuple[str, ...] = ()  # The contests of the latest of those.
     outcome: Mapping[str, Marks] | None = None  # What signing off would enter.
@@ -45,10 +45,10 @@ class Paper:
         """Whether a difference has stood after a second reading."""
         return self.outcome is not None and bool(self.differing)
 
-    def latest(self, member: int) -> Reading | None:
+    def latest(self, member: int) -> MemberMarks | None:
         return next((each for each in reversed(self.readings) if each.member == member), None)
 
-    def add(self, reading: Reading, readers: int) -> None:
+    def add(self, reading: MemberMarks, readers: int) -> None:
         if self.outcome is not None or self.signed:  # To reopen a ballot takes both members again.
             self.standing, self.outcome, self.signed = {}, None, False
         self.readings.append(reading)
@@ -69,7 +69,7 @@ class Paper:
 
 
 @dataclass
-class Desk:
+class BoardDesk:
     """One board's work in one round."""
 
     names: dict[int, str] = field(default_factory=dict)  # By member.
@@ -92,11 +92,11 @@ class Desk:
 class Room:
     double_entry: bool = True
     observers: bool = False  # Whether their page is on.
-    desks: dict[tuple[int, int, int], Desk] = field(default_factory=dict)  # Set, round, board.
+    desks: dict[tuple[int, int, int], BoardDesk] = field(default_factory=dict)  # Set, round, board.
     sign_offs: list[SignOff] = field(default_factory=list)
 
-    def desk(self, ballot_set: int, round_number: int, board: int) -> Desk:
-        return self.desks.get((ballot_set, round_number, board)) or Desk()
+    def desk(self, ballot_set: int, round_number: int, board: int) -> BoardDesk:
+        return self.desks.get((ballot_set, round_number, board)) or BoardDesk()
 
-    def readers_at(self, desk: Desk) -> int:
+    def readers_at(self, desk: BoardDesk) -> int:
         return desk.readers or (len(MEMBERS) if self.double_entry else 1)

@@ -22,7 +22,7 @@ _KEYS = "1234567890cdefghjklmopqrstvxyz"  # For candidates. The other letters ar
 _MOST_REPEATS = 5
 
 
-class Box(NamedTuple):
+class MarkBox(NamedTuple):
     mark: str
     label: str
     hint: str = ""
@@ -30,48 +30,48 @@ class Box(NamedTuple):
     group: str = "marks"  # Or "alone", which goes with no other, or "rare", which is folded away.
 
 
-class Question(NamedTuple):
+class ContestBoxes(NamedTuple):
     field: str
     contest: Contest
-    boxes: Sequence[Box]
+    boxes: Sequence[MarkBox]
 
 
 @lru_cache(maxsize=1024)
-def _boxes(contest: Contest) -> list[Box]:
+def _boxes(contest: Contest) -> list[MarkBox]:
     people = contest.in_order
     groups = [c.name for c in people if c.lump or c.name == OTHER]
     boxes = [
-        Box(
+        MarkBox(
             c.name, c.name, "any other candidate" if c.name in groups else c.party, _KEYS[i : i + 1]
         )
         for i, c in enumerate(people)
     ]
     boxes += [
-        Box(WRITE_IN, "Write-in", "if it is valid", "w"),
-        Box(BLANK, "No mark", key="b", group="alone"),
-        Box(ABSENT, "Not on this ballot", key="a", group="alone"),
-        Box(UNDECIDED, "Cannot tell", "add a note", key="u", group="alone"),
-        Box(INVALID_WRITE_IN, "Invalid write-in", key="i", group="rare"),
+        MarkBox(WRITE_IN, "Write-in", "if it is valid", "w"),
+        MarkBox(BLANK, "No mark", key="b", group="alone"),
+        MarkBox(ABSENT, "Not on this ballot", key="a", group="alone"),
+        MarkBox(UNDECIDED, "Cannot tell", "add a note", key="u", group="alone"),
+        MarkBox(INVALID_WRITE_IN, "Invalid write-in", key="i", group="rare"),
     ]
     # One more than is allowed, so that an overvote of these alone can be entered as it is.
     repeats = range(2, min(contest.votes_allowed, _MOST_REPEATS) + 2)
     return boxes + [
-        Box(mark, f"{label}, mark {n}", group="rare")
+        MarkBox(mark, f"{label}, mark {n}", group="rare")
         for mark, label in ((WRITE_IN, "Write-in"), *((name, name) for name in groups))
         for n in repeats
     ]
 
 
-def questions(ballot_set: BallotSet, names: Sequence[str]) -> list[Question]:
+def questions(ballot_set: BallotSet, names: Sequence[str]) -> list[ContestBoxes]:
     """Boxes are sent by number, since a browser may alter a name's spaces and line ends."""
     return [
-        Question(f"contest-{number}", contest, _boxes(contest))
+        ContestBoxes(f"contest-{number}", contest, _boxes(contest))
         for number, contest in enumerate(ballot_set.contests.values(), 1)
         if contest.name in names
     ]
 
 
-def marks_sent(asked: Sequence[Question]) -> dict[str, Marks]:
+def marks_sent(asked: Sequence[ContestBoxes]) -> dict[str, Marks]:
     if "not-found" in request.form:
         return {each.contest.name: (MISSING,) for each in asked}
     ticked = ticks_sent(asked)
@@ -84,12 +84,12 @@ def marks_sent(asked: Sequence[Question]) -> dict[str, Marks]:
     }
 
 
-def ticks_sent(asked: Sequence[Question]) -> set[tuple[str, int]]:
+def ticks_sent(asked: Sequence[ContestBoxes]) -> set[tuple[str, int]]:
     ticks = {(q.field, i) for q in asked for i in request.form.getlist(q.field, type=int)}
     return ticks | ({("not-found", 0)} if "not-found" in request.form else set())
 
 
-def ticks_for(asked: Sequence[Question], marks: Mapping[str, Marks]) -> set[tuple[str, int]]:
+def ticks_for(asked: Sequence[ContestBoxes], marks: Mapping[str, Marks]) -> set[tuple[str, int]]:
     ticks = {("not-found", 0)} if (MISSING,) in marks.values() else set()
     for each in asked:
         left = list(marks.get(each.contest.name, ()))

@@ -13,41 +13,43 @@ from audit.web.ballot_form import marks_sent, questions, ticks_sent
 from audit.web.pages import BOTH, go_to, hidden_number, page, posted, refusing, typed
 from audit.web.site import site
 from audit.workflow import boards
-from audit.workflow.boards import Pile, Place, pile_of
+from audit.workflow.boards import BoardInRound, Pile, pile_of
 
 pages = Blueprint("board", __name__, url_prefix="/board")
 
 
-class Row(NamedTuple):
+class PileRow(NamedTuple):
     pull: Pull
     state: str
     marks: Mapping[str, Marks]  # Those that this screen may show.
     differing: tuple[str, ...]
 
 
-def _place() -> Place:
+def _place() -> BoardInRound:
     """The board comes from the sign-in alone, so no address can name another."""
     grant = g.grants[0]
-    return Place(grant.ballot_set, grant.round, grant.board)
+    return BoardInRound(grant.ballot_set, grant.round, grant.board)
 
 
 def _members() -> list[int]:
     return [grant.member for grant in g.grants]
 
 
-def _row(pile: Pile, pull: Pull) -> Row:
+def _row(pile: Pile, pull: Pull) -> PileRow:
     paper, members = pile.paper(pull.draw), _members()
     if pile.entered(pull.draw):
-        return Row(pull, "entered", {}, ())
+        return PileRow(pull, "entered", {}, ())
     if paper.outcome:
-        return Row(pull, "disputed" if paper.disputed else "read", paper.outcome, paper.differing)
+        return PileRow(
+            pull, "disputed" if paper.disputed else "read", paper.outcome, paper.differing
+        )
     if any(pile.awaits(pull.draw, member) for member in members):
-        return Row(pull, "again" if paper.differing else "unread", {}, paper.differing)
+        return PileRow(pull, "again" if paper.differing else "unread", {}, paper.differing)
     # Two members who share a screen never get here, so neither sees the other's reading.
-    return Row(pull, "waiting", paper.standing[members[0]].marks, ())
+    return PileRow(pull, "waiting", paper.standing[members[0]].marks, ())
 
 
-def _just_saved(pile: Pile) -> Row | None:
+def _just_saved(pile: Pile) -> PileRow | None:
     index = pile.index_of(request.args.get("saved", 0, type=int))
     return None if index is None else _row(pile, pile.pulls[index])
 

@@ -18,34 +18,36 @@ from audit.web.site import site
 from audit.wording.outcomes import ballots_of
 from audit.wording.verdicts import label_of
 from audit.workflow.audit_file import View
-from audit.workflow.boards import Pile, Place, pile_of
-from audit.workflow.differences import Difference, differences_in
+from audit.workflow.boards import BoardInRound, Pile, pile_of
+from audit.workflow.differences import Disagreement, disagreements_in
 from audit.workflow.next_steps import next_step
 
 pages = Blueprint("overview", __name__)
 
 
-class Progress(NamedTuple):
+class BoardProgress(NamedTuple):
     pile: Pile
     size: int
     done: int
     state: str
 
 
-def _progress(pile: Pile) -> Progress:
+def _progress(pile: Pile) -> BoardProgress:
     current, size = pile.round, pile.round.pile(pile.board)
     entered = min((current.entered_by(name, pile.board) for name in current.awaited), default=size)
     if entered == size:
-        return Progress(pile, size, size, "Signed off" if pile.sign_off else "Entered")
+        return BoardProgress(pile, size, size, "Signed off" if pile.sign_off else "Entered")
     if not pile.desk.papers or pile.finished:
         state = "Being entered" if entered else "Signed in" if pile.desk.names else "Not started"
-        return Progress(pile, size, entered, state)
+        return BoardProgress(pile, size, entered, state)
     left = pile.unsettled
-    return Progress(pile, size, size - left, "Reading" if left else "To sign off")
+    return BoardProgress(pile, size, size - left, "Reading" if left else "To sign off")
 
 
 def _piles(view: View, ballot_set: BallotSet, read: Round) -> list[Pile]:
-    return [pile_of(view, Place(ballot_set.number, read.number, board)) for board in read.boards]
+    return [
+        pile_of(view, BoardInRound(ballot_set.number, read.number, board)) for board in read.boards
+    ]
 
 
 @pages.get("/audit")
@@ -69,10 +71,10 @@ def ballots(number: int) -> ResponseReturnValue:
             ballot_set = numbered(view.audit.sets, number)
             current = ballot_set.open_round
             piles = {read: _piles(view, ballot_set, read) for read in ballot_set.rounds}
-        differences: list[tuple[Pile, Difference]] = []
+        differences: list[tuple[Pile, Disagreement]] = []
         doubts: list[tuple[TallyEntry, Counter[Marks]]] = []
         for pile in (pile for each in piles.values() for pile in each):
-            differences += ((pile, found) for found in differences_in(pile))
+            differences += ((pile, found) for found in disagreements_in(pile))
             doubts += tallies_in_doubt(pile.ballot_set, pile.round, pile.board)
         figures = figures_of(ballot_set)
         return page(

@@ -10,7 +10,7 @@ from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull
-from audit.ledger.room import Desk, Paper, SignOff
+from audit.ledger.room import BoardDesk, Paper, SignOff
 from audit.ledger.rounds import Round
 from audit.ledger.rules.room import members_of
 from audit.ledger.state import Audit, BallotSet
@@ -18,7 +18,7 @@ from audit.workflow.audit_file import AuditFile, View, Writer
 from audit.workflow.recording import across_contests, log_ballot
 
 
-class Place(NamedTuple):
+class BoardInRound(NamedTuple):
     ballot_set: int
     round: int
     board: int
@@ -58,15 +58,15 @@ class Pile:
     _places: Mapping[int, tuple[int, int]]
 
     @property
-    def place(self) -> Place:
-        return Place(self.ballot_set.number, self.round.number, self.board)
+    def place(self) -> BoardInRound:
+        return BoardInRound(self.ballot_set.number, self.round.number, self.board)
 
     @property
     def where(self) -> dict[str, Any]:
         return {"set": self.ballot_set.number, "round": self.round.number, "board": self.board}
 
     @property
-    def desk(self) -> Desk:
+    def desk(self) -> BoardDesk:
         return self.audit.room.desk(*self.place)
 
     @property
@@ -125,7 +125,7 @@ class Pile:
         return sum(not (self.entered(p.draw) or self.paper(p.draw).outcome) for p in self.pulls)
 
 
-def pile_of(view: View, place: Place) -> Pile:
+def pile_of(view: View, place: BoardInRound) -> Pile:
     ballot_set = view.audit.sets[place.ballot_set - 1]
     current = ballot_set.rounds[place.round - 1]
     piles = _piles(view, ballot_set, current)
@@ -140,7 +140,7 @@ def change_settings(file: AuditFile, *, by: str | None = None, **wanted: bool) -
                 writer.log(events.Setting(setting=cast(events.SettingName, setting), on=on))
 
 
-def name_member(file: AuditFile, place: Place, member: int, name: str) -> None:
+def name_member(file: AuditFile, place: BoardInRound, member: int, name: str) -> None:
     name = " ".join(name.split())
     with file.writing(name) as writer:
         pile = pile_of(writer, place)
@@ -220,7 +220,9 @@ def _enter(writer: Writer, pile: Pile, draw: int) -> None:
     log_ballot(writer, pile.ballot_set, draw, marks, note.strip())
 
 
-def sign(file: AuditFile, place: Place, members: Sequence[int], *, seen: int) -> Event | None:
+def sign(
+    file: AuditFile, place: BoardInRound, members: Sequence[int], *, seen: int
+) -> Event | None:
     """Sign for these members. With the last signature the readings become entries, all at once."""
     with file.writing() as writer:
         pile = pile_of(writer, place)

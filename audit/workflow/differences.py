@@ -16,7 +16,7 @@ from audit.workflow.boards import Pile
 from audit.workflow.recording import across_contests, log_ballot
 
 
-class Difference(NamedTuple):
+class Disagreement(NamedTuple):
     """`returned`: with the board again. `conflict`: its reading is not what was entered."""
 
     kind: Literal["returned", "undecided", "conflict"]
@@ -24,18 +24,18 @@ class Difference(NamedTuple):
     paper: Paper
 
 
-def differences_in(pile: Pile) -> Iterator[Difference]:
+def disagreements_in(pile: Pile) -> Iterator[Disagreement]:
     for pull in pile.pulls:
         if pull.draw not in pile.desk.papers:
             continue
         paper, stored = pile.paper(pull.draw), pile.round.marks_on(pull.draw)
         outcome = paper.outcome or {}
         if contests_in_conflict(pile.round, pull.draw, paper):
-            yield Difference("conflict", pull, paper)
+            yield Disagreement("conflict", pull, paper)
         elif (UNDECIDED,) in {**outcome, **stored}.values():
-            yield Difference("undecided", pull, paper)
+            yield Disagreement("undecided", pull, paper)
         elif pull.draw in pile.desk.returned and not pile.entered(pull.draw):
-            yield Difference("returned", pull, paper)
+            yield Disagreement("returned", pull, paper)
 
 
 def rule_on_ballot(

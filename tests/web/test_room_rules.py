@@ -7,7 +7,7 @@ from msgspec import structs
 
 from audit.errors import Mismatch
 from audit.ledger.replay import replay
-from audit.ledger.room import Paper, Reading
+from audit.ledger.room import MemberMarks, Paper
 from audit.ledger.state import Audit
 
 
@@ -44,7 +44,7 @@ def test_a_vote_is_the_outcome_only_if_it_is_both_members_latest_reading():
     for turns in product(product((1, 2), ("Ash", "Birch")), repeat=6):
         paper, latest = Paper(), {}
         for number, (member, mark) in enumerate(turns):
-            paper.add(Reading(number, member, {"Mayor": (mark,)}, ""), readers=2)
+            paper.add(MemberMarks(number, member, {"Mayor": (mark,)}, ""), readers=2)
             latest[member] = mark
             if paper.outcome:
                 agreed = latest[1] == latest[2]

@@ -13,7 +13,7 @@ from audit.ledger.events import (
     Signature,
     SignedOff,
 )
-from audit.ledger.room import Desk, Paper, Reading, SignOff
+from audit.ledger.room import BoardDesk, MemberMarks, Paper, SignOff
 from audit.ledger.rounds import Round
 from audit.ledger.rules.finding import set_of
 from audit.ledger.rules.recording import check_found_or_not, marks_from, round_to_fill
@@ -28,7 +28,7 @@ def _key(data: AtBoard) -> tuple[int, int, int]:
     return data.set, data.round, data.board
 
 
-def _seat(audit: Audit, data: ByMember) -> tuple[Round, Desk, int]:
+def _seat(audit: Audit, data: ByMember) -> tuple[Round, BoardDesk, int]:
     """Return the open round, the board's desk and the member that an event names."""
     current = round_to_fill(set_of(audit, data), data)
     if current.seed is None:
@@ -70,7 +70,7 @@ def add_reading(audit: Audit, event: Event, data: MemberReading) -> None:
     desk.readers = audit.room.readers_at(desk)
     paper = desk.papers.setdefault(draw, Paper())
     awaited = {name: marks[name] for name in current.awaited}
-    paper.add(Reading(event.number, member, awaited, note), desk.readers)
+    paper.add(MemberMarks(event.number, member, awaited, note), desk.readers)
     if paper.differing and paper.outcome is None:
         desk.returned.add(draw)
     else:
@@ -124,5 +124,5 @@ def sign_off(audit: Audit, event: Event, data: SignedOff) -> None:
     )
 
 
-def members_of(desk: Desk) -> list[str]:
+def members_of(desk: BoardDesk) -> list[str]:
     return list(dict.fromkeys(name for _, name in sorted(desk.read_by)))
