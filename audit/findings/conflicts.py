@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from audit.contests.marks import UNDECIDED, Marks
+from audit.contests.marks import UNDECIDED, Read
 from audit.ledger.entries import TallyEntry
 from audit.ledger.room import Paper
 from audit.ledger.rounds import Round
@@ -24,7 +24,7 @@ def contests_in_conflict(current: Round, draw: int, paper: Paper) -> list[str]:
 
 def tallies_in_doubt(
     ballot_set: BallotSet, current: Round, board: int
-) -> Iterator[tuple[TallyEntry, Counter[Marks]]]:
+) -> Iterator[tuple[TallyEntry, Counter[Read]]]:
     """Yield each tally that has no room for what the board read on screen, with those readings."""
     papers = ballot_set.room.desk(ballot_set.number, current.number, board).papers
     outcomes = [paper.outcome for paper in papers.values() if paper.outcome]
@@ -35,8 +35,8 @@ def tallies_in_doubt(
     }
     for name, tally in own.items():
         read = Counter(outcome[name] for outcome in outcomes if name in outcome)
-        whole = Counter(tally.counts) if current.piles else current.counts[name]
-        if read - whole:
+        whole = tally.counts if current.piles else current.counts[name]
+        if read - Counter[Read](dict(whole.items())):
             yield tally, read
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from audit.contests.marks import MISSING, UNDECIDED, Marks
+from audit.contests.marks import MISSING, UNDECIDED, Read
 
 MEMBERS = (1, 2)
 
@@ -25,7 +25,7 @@ class MemberMarks(NamedTuple):
 
     number: int  # In the log.
     member: int
-    marks: Mapping[str, Marks]
+    marks: Mapping[str, Read]
     note: str
 
 
@@ -37,13 +37,27 @@ class Paper:
     standing: dict[int, MemberMarks] = field(default_factory=dict)  # By member.
     differences: int = 0  # Since the members last agreed.
     differing: tuple[str, ...] = ()  # The contests of the latest of those.
-    outcome: Mapping[str, Marks] | None = None  # What signing off would enter.
+    outcome: Mapping[str, Read] | None = None  # What signing off would enter.
     signed: bool = False
 
     @property
     def disputed(self) -> bool:
         """Whether a difference has stood after a second reading."""
         return self.outcome is not None and bool(self.differing)
+
+    @property
+    def agreed(self) -> dict[str, Read]:
+        """The contests in which the members' latest readings are the same."""
+        latest = [each.marks for each in map(self.latest, MEMBERS) if each]
+        if self.outcome is not None:
+            latest = [each.marks for each in self.standing.values()]
+        last = latest[-1] if latest else {}
+        return {n: marks for n, marks in last.items() if all(one.get(n) == marks for one in latest)}
+
+    @property
+    def notes(self) -> str:
+        written = (each.note for _, each in sorted(self.standing.items()) if each.note)
+        return " ".join(dict.fromkeys(written))
 
     def latest(self, member: int) -> MemberMarks | None:
         return next((each for each in reversed(self.readings) if each.member == member), None)
@@ -86,6 +100,11 @@ class BoardDesk:
     def unsigned(self) -> list[int]:
         """The members who have read ballots, and have yet to sign for them."""
         return sorted({member for member, _ in self.read_by} - self.signed)
+
+    @property
+    def signers(self) -> list[str]:
+        """Those who sign for the readings, as they are named at present."""
+        return [self.names[member] for member in sorted({member for member, _ in self.read_by})]
 
 
 @dataclass

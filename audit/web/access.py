@@ -17,13 +17,13 @@ ALLOWED = {
     "assets": _ANYONE,
     "access": _ANYONE,
     "board": (BOARD,),
+    "members": (BOARD,),
     "observers": (OBSERVER, ADMINISTRATOR),
-    **dict.fromkeys(
-        ("setting_up", "overview", "rounds", "entries", "downloads", "settings"), (ADMINISTRATOR,)
-    ),
+    **dict.fromkeys(("setting_up", "overview", "plans", "rounds", "counts"), (ADMINISTRATOR,)),
+    **dict.fromkeys(("rulings", "log", "downloads", "settings"), (ADMINISTRATOR,)),
 }
 _HOMES = {ADMINISTRATOR: "overview.audit", BOARD: "board.pile", OBSERVER: "observers.watch"}
-_UPLOADS = ("setting_up.upload", "entries.pull_list")
+_UPLOADS = ("setting_up.upload", "counts.pull_list")
 LARGEST_FORM = 500_000
 LARGEST_UPLOAD = limits.INPUT_BYTES.most + LARGEST_FORM
 

@@ -67,12 +67,12 @@ class Destination(NamedTuple):
 DESTINATIONS = {
     Action.ADD: Destination("“Add ballots”", "setting_up.upload"),
     Action.CANCEL: Destination("“Cancel this round”", "rounds.dice", in_set=True),
-    Action.CORRECT: Destination("the log", "entries.log"),
-    Action.DRAW: Destination("the plan page", "rounds.plan", in_set=True),
-    Action.FIX_SIZE: Destination("“Fix the size”", "rounds.plan", in_set=True),
+    Action.CORRECT: Destination("the log", "log.entries"),
+    Action.DRAW: Destination("the plan page", "plans.plan", in_set=True),
+    Action.FIX_SIZE: Destination("“Fix the size”", "plans.plan", in_set=True),
     Action.HAND_COUNT: Destination("“Hand count”", "overview.ballots", in_set=True),
-    Action.LOG: Destination("the log", "entries.log"),
-    Action.PLAN: Destination("the plan page", "rounds.plan", in_set=True),
+    Action.LOG: Destination("the log", "log.entries"),
+    Action.PLAN: Destination("the plan page", "plans.plan", in_set=True),
     Action.PULL_LIST: Destination("“Pull list”", "overview.ballots", in_set=True),
     Action.REPORT: Destination("“Report”", "downloads.report"),
     Action.SEED: Destination("the dice page", "rounds.dice", in_set=True),
@@ -98,10 +98,10 @@ def _address(destination: Destination) -> str:
 
 def _action(action: Action, value: str) -> Markup:
     if action is Action.CORRECT and value.isdigit():
-        words, address = f"entry {value} in the log", url_for("entries.entry", number=int(value))
+        words, address = f"entry {value} in the log", url_for("log.entry", number=int(value))
     else:
         words, address = DESTINATIONS[action].words, _address(DESTINATIONS[action])
-    if g.role != ADMINISTRATOR:
+    if g.role != ADMINISTRATOR or address == request.path:
         return text(words)
     return Markup('<a href="{}">{}</a>').format(address, words)
 

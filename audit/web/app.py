@@ -133,7 +133,7 @@ def create_app(site: Site, *, hosts: Sequence[str], port: int, tls: bool = False
         if style := g.get("style_hash"):
             policy = response.headers["Content-Security-Policy"]
             response.headers["Content-Security-Policy"] = policy.replace(
-                "style-src 'self'", f"style-src 'sha256-{style}'"
+                "style-src 'self'", f"style-src 'self' 'sha256-{style}'"
             )
         return response
 

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, abort, url_for
 
 _ASSETS = {
     "style.css": ("text/css", ("style.css", "web/web.css")),
+    "document.css": ("text/css", ("web/document.css",)),
     "script.js": ("text/javascript", ("web/web.js",)),
 }
 _YEAR = 365 * 24 * 60 * 60

@@ -14,12 +14,15 @@ from audit.contests.marks import (
     MISSING,
     UNDECIDED,
     Marks,
+    Read,
     tidy_marks,
 )
+from audit.errors import AuditError
 from audit.ledger.state import BallotSet
 
 _KEYS = "1234567890cdefghjklmopqrstvxyz"  # For candidates. The other letters are taken below.
 _MOST_REPEATS = 5
+_NOT_FOUND = ("not-found", 0)  # Its tick, which is for the whole ballot.
 
 
 class MarkBox(NamedTuple):
@@ -72,9 +75,13 @@ def questions(ballot_set: BallotSet, names: Sequence[str]) -> list[ContestBoxes]
 
 
 def marks_sent(asked: Sequence[ContestBoxes]) -> dict[str, Marks]:
-    if "not-found" in request.form:
-        return {each.contest.name: (MISSING,) for each in asked}
     ticked = ticks_sent(asked)
+    if _NOT_FOUND in ticked:
+        if len(ticked) > 1:
+            raise AuditError(
+                "“Ballot not found” is ticked, and so are marks.", "Untick whichever is not true."
+            )
+        return {each.contest.name: (MISSING,) for each in asked}
     return {
         each.contest.name: tidy_marks(
             each.contest,
@@ -86,13 +93,14 @@ def marks_sent(asked: Sequence[ContestBoxes]) -> dict[str, Marks]:
 
 def ticks_sent(asked: Sequence[ContestBoxes]) -> set[tuple[str, int]]:
     ticks = {(q.field, i) for q in asked for i in request.form.getlist(q.field, type=int)}
-    return ticks | ({("not-found", 0)} if "not-found" in request.form else set())
+    return ticks | ({_NOT_FOUND} if "not-found" in request.form else set())
 
 
-def ticks_for(asked: Sequence[ContestBoxes], marks: Mapping[str, Marks]) -> set[tuple[str, int]]:
-    ticks = {("not-found", 0)} if (MISSING,) in marks.values() else set()
+def ticks_for(asked: Sequence[ContestBoxes], marks: Mapping[str, Read]) -> set[tuple[str, int]]:
+    ticks = {_NOT_FOUND} if (MISSING,) in marks.values() else set()
     for each in asked:
-        left = list(marks.get(each.contest.name, ()))
+        read = marks.get(each.contest.name)
+        left = list(read) if isinstance(read, tuple) else []
         for i, box in enumerate(each.boxes):
             if box.mark in left:
                 left.remove(box.mark)

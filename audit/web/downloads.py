@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import Blueprint, Response, g, send_file
+from flask import Blueprint, Response, g, render_template, send_file
 
 from audit.web.site import site
 from audit.workflow.audit_file import back_up
@@ -19,10 +19,15 @@ pages = Blueprint("downloads", __name__)
 
 
 def document(html: str) -> Response:
-    """Serve a self-contained page. The content policy lets in its own style sheet, by hash."""
+    """Serve a self-contained page, under a bar with the way back and a button to print it.
+
+    The server's content policy takes the place of the page's, and lets its styles in by hash.
+    """
     if style := re.search(r"<style>(.*?)</style>", html, re.DOTALL):
         g.style_hash = b64encode(sha256(style[1].encode()).digest()).decode()
-    return Response(html, mimetype="text/html")
+    bar = render_template("web/document_bar.html")
+    html = re.sub(r'<meta http-equiv="Content-Security-Policy"[^>]*>', "", html, count=1)
+    return Response(html.replace("<main>", f"{bar}<main>", 1), mimetype="text/html")
 
 
 def attachment(content: bytes, name: str) -> Response:

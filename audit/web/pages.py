@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 from flask import Response, abort, g, make_response, redirect, render_template, request, url_for
 from werkzeug import Response as Redirect
 
+from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import Event
-from audit.ledger.state import Audit
+from audit.ledger.state import Audit, BallotSet
 from audit.readers.amounts import parse_whole
 from audit.web.site import site
 from audit.wording.history import describe
@@ -29,7 +30,15 @@ def page(template: str, **context: Any) -> Response:
 
 
 def go_to(endpoint: str, **values: Any) -> Redirect:
-    return redirect(url_for(endpoint, **values), 303)
+    address = url_for(endpoint, **values)
+    if g.refusal:  # The form's page has gone, and a redirection would lose the refusal.
+        return page("refused.html", address=address)
+    return redirect(address, 303)
+
+
+def saved(number: int, event: Event) -> Redirect:
+    """Go to a set's page, which says what was saved."""
+    return go_to("overview.ballots", number=number, saved=event.number)
 
 
 def posted() -> bool:
@@ -70,6 +79,16 @@ def numbered(things: Sequence[T], number: int) -> T:
     if not 1 <= number <= len(things):
         abort(404)
     return things[number - 1]
+
+
+def contest_at(audit: Audit, number: int, place: int) -> tuple[BallotSet, Contest]:
+    ballot_set = numbered(audit.sets, number)
+    return ballot_set, numbered(list(ballot_set.contests.values()), place)
+
+
+def places_of(ballot_set: BallotSet) -> dict[str, int]:
+    """Return the number by which an address names each contest."""
+    return {name: place for place, name in enumerate(ballot_set.contests, 1)}
 
 
 def official() -> str | None:

@@ -1,21 +1,17 @@
-"""Planning a round, rolling its dice, and printing the boards' papers."""
+"""Rolling a round's dice, sharing it out, and printing the boards' papers."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Mapping
+from pathlib import Path
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 
 from audit.errors import AuditError
-from audit.findings.figures import Figures, figures_of
-from audit.findings.plans import CHANCES, USUAL_CHANCE, plan_for
-from audit.findings.workload import BALLOTS_PER_BOARD_HOUR
-from audit.ledger.rules.drawing import SEED_DIGITS, check_room
-from audit.readers.amounts import parse_whole
+from audit.ledger.rounds import Round
+from audit.ledger.rules.drawing import SEED_DIGITS
+from audit.ledger.state import BallotSet
 from audit.reports.paperwork import render_papers
-from audit.reports.prospects import prospect_of
-from audit.reports.sheets import pull_list_csv
 from audit.web.downloads import attachment, document
 from audit.web.pages import (
     BOTH,
@@ -34,72 +30,16 @@ from audit.web.pages import (
 from audit.web.site import site
 from audit.web.slips import board_slips
 from audit.workflow import sign_ins
-from audit.workflow.drawing import cancel_round, draw
-
-_MOST_CHARTS = 3
+from audit.workflow.drawing import advice_on, cancel_round, draw
+from audit.workflow.papers import paper_for
 
 pages = Blueprint("rounds", __name__, url_prefix="/sets/<int:number>")
 
 
-class Size(NamedTuple):
-    ballots: int
-    chance: float  # For the target that is least likely to finish.
-    hours: float
-    chosen: bool
-
-
-def _sizes(targets: Sequence[Figures], own: int | None) -> list[Size]:
-    needs = {wanted: [each.planner.size_for(wanted) for each in targets] for wanted in CHANCES}
-    found = {wanted: max(filter(None, each)) for wanted, each in needs.items() if all(each)}
-    chosen = own or found.get(USUAL_CHANCE) or max(found.values(), default=None)
-    return [
-        Size(
-            n,
-            min(each.planner.basis_chance(n) for each in targets),
-            n / BALLOTS_PER_BOARD_HOUR,
-            n == chosen,
-        )
-        for n in sorted({*found.values(), *([own] if own else [])})
-    ]
-
-
-@pages.route("/plan", methods=BOTH)
-def plan(number: int) -> ResponseReturnValue:
-    if posted():
-        with refusing(), unless_since(in_set(number, "round")) as audit:
-            ballot_set = numbered(audit.sets, number)
-            names = list(ballot_set.contests)
-            also = [numbered(names, place) for place in request.form.getlist("also", type=int)]
-            size = typed_count("size", "Size")
-            draw(site().file, size=size, contests=also, set_name=ballot_set.name, by=official())
-            return go_to("rounds.dice", number=number)
-    with site().file.reading() as view:
-        audit = view.audit
-        ballot_set = numbered(audit.sets, number)
-        if ballot_set.open_round:
-            return go_to("overview.ballots", number=number)
-        every, own = figures_of(ballot_set), None
-        targets = [f for f in every if f.target and f.verdict == "continue" and not f.unreconciled]
-        if targets and request.args.get("size"):
-            with refusing():
-                size = parse_whole(request.args["size"], "Size")
-                check_room(size, min(each.left for each in targets))
-                own = size
-        targets.sort(key=lambda each: -(each.planner.size_for(USUAL_CHANCE) or each.left))
-        return page(
-            "plan.html",
-            audit=audit,
-            ballot_set=ballot_set,
-            places={name: i for i, name in enumerate(ballot_set.contests, 1)},
-            targets=targets,
-            prospects=[
-                replace(prospect, plan=plan_for(each, sizes=[own])) if own else prospect
-                for each in targets[:_MOST_CHARTS]
-                if (prospect := prospect_of(each))
-            ],
-            sizes=_sizes(targets, own) if targets else [],
-            confirmed=[f for f in every if f.verdict == "confirmed" and not f.counting_by_hand],
-        )
+def seed_may_change(current: Round) -> bool:
+    """Whether to offer the correction of a mistyped seed."""
+    stands = current.touched or current.closed or current.repeats or current.replaced_seeds
+    return current.seed is not None and not stands
 
 
 @pages.route("/dice", methods=BOTH)
@@ -115,21 +55,21 @@ def dice(number: int) -> ResponseReturnValue:
             boards = typed_count("boards", "Boards")
             draw(site().file, seed=typed("seed"), boards=boards, set_name=name, by=official())
             return go_to("rounds.dice", number=number)
-    with site().file.reading() as view:
-        audit = view.audit
-        ballot_set = numbered(audit.sets, number)
+    with site().file.snapshot() as view:
+        ballot_set = numbered(view.audit.sets, number)
         current = ballot_set.open_round
-        if current is None or (current.seed is None and ballot_set.unseeded):
+        if current is None or current.repeats or ballot_set.unseeded:
             return go_to("overview.ballots", number=number)
         before = ballot_set.rounds[max(current.number - 2, 0)]
         return page(
             "dice.html",
-            audit=audit,
+            audit=view.audit,
             ballot_set=ballot_set,
             round=current,
             boards=len(before.boards),
             digits=SEED_DIGITS,
-            large=current.size >= ballot_set.ballots_left(current.contests[0]),
+            advice=advice_on(ballot_set, current),
+            correctable=seed_may_change(current),
         )
 
 
@@ -143,45 +83,52 @@ def boards(number: int) -> ResponseReturnValue:
                 raise AuditError("The round has closed.")
             if "revoke" in request.form:
                 board = numbered(current.boards, hidden_number("revoke"))
+                if "sure" not in request.form:
+                    raise AuditError(f"Tick the box, to show that board {board} must sign out.")
                 sign_ins.revoke(site().file, ballot_set=number, round=current.number, board=board)
                 return go_to("rounds.boards", number=number, revoked=board)
             wanted = typed_count("boards", "Boards")
             draw(site().file, boards=wanted, set_name=ballot_set.name, by=official())
             return go_to("overview.ballots", number=number, saved=len(audit.events))
-    with site().file.reading() as view:
-        audit = view.audit
-        ballot_set = numbered(audit.sets, number)
-        if ballot_set.open_round is None:
+    with site().file.snapshot() as view:
+        ballot_set = numbered(view.audit.sets, number)
+        if (current := ballot_set.open_round) is None:
             return go_to("overview.ballots", number=number)
-        return page("boards.html", audit=audit, ballot_set=ballot_set, round=ballot_set.open_round)
+        return page("boards.html", audit=view.audit, ballot_set=ballot_set, round=current)
+
+
+def _new_slips(ballot_set: BallotSet, current: Round, only: int | None) -> Mapping[int, Markup]:
+    wanted = [board for board in current.boards if only in (None, board)]
+    issued = sign_ins.issue_to_boards(site().file, ballot_set.number, current.number, wanted)
+    return {
+        board: board_slips(ballot_set, current, board, passphrases)
+        for board, passphrases in issued.items()
+    }
 
 
 @pages.route("/rounds/<int:round_number>/papers", methods=BOTH)
 def papers(number: int, round_number: int) -> ResponseReturnValue:
     """Asked for by a form, the papers carry new passphrases: old ones cannot be shown again."""
-    file = site().file
-    with file.reading():
-        with file.reading() as view:
-            ballot_set = numbered(view.audit.sets, number)
-            current = numbered(ballot_set.rounds, round_number)
-            pulls = list(view.pulls(ballot_set, current).values())
-        slips = {}
+    with site().file.snapshot() as view:
+        ballot_set = numbered(view.audit.sets, number)
+        current = numbered(ballot_set.rounds, round_number)
+        pulls = list(view.pulls(ballot_set, current).values())
+        slips: Mapping[int, Markup] = {}
         if posted() and pulls and not current.closed:
-            one = request.form.get("board", type=int)
-            wanted = [board for board in current.boards if one in (None, board)]
-            issued = sign_ins.issue_to_boards(file, number, round_number, wanted)
-            slips = {board: board_slips(board, phrases) for board, phrases in issued.items()}
-            if one is not None:
+            only = request.form.get("board", type=int)
+            slips = _new_slips(ballot_set, current, only)
+            if only is not None:
                 return page("slips.html", audit=view.audit, ballot_set=ballot_set, slips=slips)
         return document(render_papers(view.audit, ballot_set, current, pulls, slips))
 
 
-@pages.get("/rounds/<int:round_number>/pull-list.csv")
-def pull_list(number: int, round_number: int) -> ResponseReturnValue:
-    with site().file.reading() as view:
+@pages.get("/rounds/<int:round_number>/pull-list.<any(csv, xlsx):suffix>")
+def pull_list(number: int, round_number: int, suffix: str) -> ResponseReturnValue:
+    name = f"pull-list-{number}-{round_number}.{suffix}"
+    with site().file.snapshot() as view:
         ballot_set = numbered(view.audit.sets, number)
         current = numbered(ballot_set.rounds, round_number)
         if current.seed is None:
             abort(404)
-        content = pull_list_csv(ballot_set, current, list(view.pulls(ballot_set, current).values()))
-    return attachment(content, f"pull-list-{number}-{round_number}.csv")
+        pulls = list(view.pulls(ballot_set, current).values())
+        return attachment(paper_for(Path(name), view.audit, ballot_set, current, pulls), name)

@@ -21,7 +21,7 @@ from audit.web.site import Site
 from audit.workflow import sign_ins
 
 _THREADS = 64
-_CONNECTIONS = 512
+_CONNECTIONS = 400  # With one for each thread, under the 512 that Windows can watch.
 _USE_TLS = b"HTTP/1.0 400 Bad Request\r\n\r\nStart the address with https://\r\n"
 
 
@@ -35,6 +35,9 @@ class _Tls(BuiltinSSLAdapter):
 
 class _TlsConnection(HTTPConnection):
     def communicate(self) -> Any:
+        """Return whether to keep the connection, which then waits without a thread."""
+        if self.socket.version() is not None:
+            return super().communicate()  # type: ignore[no-untyped-call]
         try:
             self.socket.do_handshake()
         except OSError as error:  # Most often a browser that has yet to accept the certificate.
@@ -42,7 +45,16 @@ class _TlsConnection(HTTPConnection):
                 with suppress(OSError):
                     socket.socket.sendall(self.socket, _USE_TLS)
             return False
-        return super().communicate()  # type: ignore[no-untyped-call]
+        return True
+
+
+class _Server(wsgi.Server):
+    def process_conn(self, conn: HTTPConnection) -> None:
+        """Browsers open spare connections and say nothing. One gets a thread only once it talks."""
+        if conn.last_used is None and self.can_add_keepalive_connection:
+            self.put_conn(conn)
+        else:
+            super().process_conn(conn)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +104,7 @@ def serving(
 
         certificate = path.with_name(f"{path.name}.tls.pem")
         site.certificate = own_certificate(certificate, reach.names)
-    server = wsgi.Server(
+    server = _Server(
         (host, port),
         None,
         numthreads=_THREADS,

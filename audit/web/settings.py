@@ -1,11 +1,16 @@
 """Double entry, the observers' page, and the administrator's own sign-in."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
+from audit.ledger.chain import Event
+from audit.ledger.events import Setting, SettingName
 from audit.ledger.rules.room import LONGEST_NAME
+from audit.ledger.state import Audit
 from audit.web.browsers import browser
-from audit.web.pages import BOTH, go_to, official, page, posted, typed
+from audit.web.pages import BOTH, go_to, official, page, posted, typed, unless_since
 from audit.web.site import site
 from audit.web.slips import link_for, slip
 from audit.workflow import sign_ins
@@ -16,8 +21,12 @@ from audit.workflow.sign_ins import ADMINISTRATOR, OBSERVER, Grant
 pages = Blueprint("settings", __name__, url_prefix="/settings")
 
 
+def _changes(setting: SettingName) -> Callable[[Audit, Event], bool]:
+    return lambda _, event: isinstance(event.data, Setting) and event.data.setting == setting
+
+
 def _show(**shown_once: object) -> ResponseReturnValue:
-    with site().file.reading() as view:
+    with site().file.snapshot() as view:
         audit = view.audit
         return page("settings.html", audit=audit, official=author(official()), **shown_once)
 
@@ -27,7 +36,8 @@ def settings() -> ResponseReturnValue:
     if not posted():
         return _show()
     if "double-entry" in request.form:
-        change_settings(site().file, double_entry=typed("double-entry") == "on", by=official())
+        with unless_since(_changes("double_entry")):
+            change_settings(site().file, double_entry=typed("double-entry") == "on", by=official())
     else:
         name = " ".join(typed("name").split())[:LONGEST_NAME]
         site().admit(browser().key, [Grant(ADMINISTRATOR, name=name)])
@@ -37,7 +47,8 @@ def settings() -> ResponseReturnValue:
 @pages.post("/observers")
 def observers() -> ResponseReturnValue:
     on = typed("observers") == "on"
-    change_settings(site().file, observers=on, by=official())
+    with unless_since(_changes("observers")):
+        change_settings(site().file, observers=on, by=official())
     if on:
         passphrase = sign_ins.issue_to_observers(site().file)
         return _show(slip=slip("Observers", passphrase), observers_link=link_for(passphrase))

@@ -23,7 +23,8 @@ class Site:
     shared_url: str | None = None  # Where other devices reach it. None on loopback.
     certificate: str = ""  # The fingerprint of one that this program made.
     uploads: dict[str, "Upload"] = field(default_factory=dict)
-    evidence: tuple[str, bytes] = ("", b"")  # The observers' zip, with its last entry's hash.
+    # What was last made for the observers, by name, with the hash of its last entry.
+    published: dict[str, tuple[str, bytes]] = field(default_factory=dict)
     _link: str = ""  # The hash of the administrator's key.
     _waiting: set[str] = field(default_factory=set)  # Browsers let in before there was a file.
     _file: AuditFile | None = None

@@ -6,6 +6,8 @@ import segno
 from flask import get_template_attribute, request, url_for
 from markupsafe import Markup
 
+from audit.ledger.rounds import Round
+from audit.ledger.state import BallotSet
 from audit.web.site import site
 
 
@@ -18,13 +20,21 @@ def link_for(key: str) -> str:
     return address() + url_for("access.sign_in", key=key)
 
 
-def slip(holder: str, passphrase: str) -> Markup:
+def slip(holder: str, passphrase: str, occasion: str = "") -> Markup:
     code = segno.make(link_for(passphrase), error="m", micro=False)
     picture = code.svg_data_uri(scale=4, light="#fff")
     draw = get_template_attribute("web/slip.html", "slip")
-    return Markup(draw(holder, passphrase, picture, address(), site().certificate))
+    return Markup(draw(holder, occasion, passphrase, picture, address(), site().certificate))
 
 
-def board_slips(board: int, passphrases: Sequence[str]) -> Markup:
-    slips = [slip(f"Board {board}, member {n}", each) for n, each in enumerate(passphrases, 1)]
+def board_slips(
+    ballot_set: BallotSet, current: Round, board: int, passphrases: Sequence[str]
+) -> Markup:
+    """A place that is taken has its member's name on the slip."""
+    names = ballot_set.room.desk(ballot_set.number, current.number, board).names
+    slips = []
+    for member, passphrase in enumerate(passphrases, 1):
+        place = f"Board {board}, member {member}"
+        holder = f"{place}: {names[member]}" if member in names else place
+        slips.append(slip(holder, passphrase, f"{ballot_set.name}, round {current.number}"))
     return Markup(get_template_attribute("web/slip.html", "pair")(slips))

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
-from audit.contests.marks import UNDECIDED, Marks, show_marks
+from audit.contests.marks import UNDECIDED, Read, show_marks
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull
-from audit.ledger.room import BoardDesk, Paper, SignOff
+from audit.ledger.room import BoardDesk, MemberMarks, Paper, SignOff
 from audit.ledger.rounds import Round
-from audit.ledger.rules.room import members_of
 from audit.ledger.state import Audit, BallotSet
+from audit.names import fold
 from audit.workflow.audit_file import AuditFile, View, Writer
 from audit.workflow.recording import across_contests, log_ballot
 
@@ -140,11 +140,28 @@ def change_settings(file: AuditFile, *, by: str | None = None, **wanted: bool) -
                 writer.log(events.Setting(setting=cast(events.SettingName, setting), on=on))
 
 
-def name_member(file: AuditFile, place: BoardInRound, member: int, name: str) -> None:
-    name = " ".join(name.split())
+def name_member(
+    file: AuditFile, place: BoardInRound, member: int, name: str, *, replacing: bool = False
+) -> None:
+    """Seat a member. Only with `replacing` does the name take the place of another."""
     with file.writing(name) as writer:
         pile = pile_of(writer, place)
-        if pile.desk.names.get(member) != name:
+        desk, held_by = pile.desk, pile.desk.names.get(member)
+        for seat, other in (*desk.names.items(), *desk.read_by):
+            if seat != member and fold(other) == fold(name):
+                raise AuditError(
+                    f"The other member has that name, and this slip is member {member}’s.",
+                    "If you are that other member, sign out and use your own slip. "
+                    "If not, give your name in full.",
+                )
+        if held_by and not replacing:
+            if fold(name) == fold(held_by):
+                return
+            raise AuditError(
+                f"This slip is {held_by}’s.",
+                "If that is you, type your name in the same way. If not, use your own slip.",
+            )
+        if name != held_by:
             writer.log(events.Member(**pile.where, member=member, name=name))
 
 
@@ -154,11 +171,23 @@ def _act_as(writer: Writer, pile: Pile, member: int) -> None:
     writer.by = pile.desk.names[member]
 
 
+def _replaced_by(pile: Pile, paper: Paper, member: int) -> MemberMarks | None:
+    """Return the reading that this member's next would replace. Under single entry, anyone's."""
+    if pile.double_entry or not paper.readings:
+        return paper.latest(member)
+    return paper.readings[-1]
+
+
 def latest_number(pile: Pile, draw: int, member: int) -> int:
-    """Return what a form must quote, to show that it knew of the member's last reading."""
-    paper = pile.desk.papers.get(draw)
-    latest = paper and paper.latest(member)
+    """Return what a form must quote, to show that it knew of the reading that it replaces."""
+    latest = _replaced_by(pile, pile.desk.papers.get(draw, Paper()), member)
     return latest.number if latest else 0
+
+
+def _says_nothing_new(earlier: MemberMarks | None, marks: Mapping[str, Read], note: str) -> bool:
+    if earlier is None or note not in ("", earlier.note):
+        return False
+    return all(marks.get(name) == each for name, each in earlier.marks.items())
 
 
 def log_reading(
@@ -166,7 +195,7 @@ def log_reading(
     pile: Pile,
     member: int,
     draw: int,
-    marks: Mapping[str, Marks],
+    marks: Mapping[str, Read],
     *,
     after: int,
     note: str = "",
@@ -175,17 +204,18 @@ def log_reading(
     if pile.index_of(draw) is None:
         raise AuditError(f"Draw {draw} is not on this board's pull list.")
     marks, note = across_contests(pile.round, marks), " ".join(note.split())
-    paper, stale = pile.paper(draw), after != latest_number(pile, draw, member)
-    own = paper.latest(member) if stale else paper.standing.get(member)
-    if own and all(marks.get(name) == each for name, each in own.marks.items()):
-        # An unchanged reading is news only where the members were asked to look again.
-        if stale or (own.note == note and not paper.disputed):
+    paper = pile.paper(draw)
+    if after != latest_number(pile, draw, member):
+        if _says_nothing_new(_replaced_by(pile, paper, member), marks, note):
             return
-    elif stale:
         raise AuditError(
-            "You entered this ballot differently after that page was opened, and that entry "
-            "stands. To replace it with the marks below, save again."
+            "This ballot was entered after that page was opened, with other marks or another "
+            "note, and that entry stands.",
+            "To replace it with what is below, save again.",
         )
+    # An unchanged reading is news only where the members were asked to look again.
+    if _says_nothing_new(paper.standing.get(member), marks, note) and not paper.disputed:
+        return
     if pile.entered(draw):
         raise AuditError(
             f"Draw {draw} is already in the record. If it is wrong, tell the administrator."
@@ -204,7 +234,7 @@ def _note_on(paper: Paper) -> str:
         + "."
         for name in paper.differing
     ]
-    return " ".join(dict.fromkeys(filter(None, (*notes, *(each.note for each in readings)))))
+    return " ".join([*notes, paper.notes]).strip()
 
 
 def _enter(writer: Writer, pile: Pile, draw: int) -> None:
@@ -238,7 +268,7 @@ def sign(
             writer.log(events.Signature(**pile.where, member=member))
         if pile.desk.unsigned:
             return None
-        names = members_of(pile.desk)
+        names = pile.desk.signers
         writer.by = " and ".join(names)
         for pull in pile.pulls:
             if not pile.entered(pull.draw):

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from audit.advice import Field
-from audit.contests.marks import UNDECIDED, Marks
+from audit.contests.marks import UNDECIDED, Read
 from audit.errors import AuditError
 from audit.findings.conflicts import contests_in_conflict
 from audit.ledger import events
 from audit.ledger.chain import Event
+from audit.ledger.entries import BallotEntry
 from audit.ledger.pulling import Pull
 from audit.ledger.room import Paper
 from audit.workflow.audit_file import AuditFile
@@ -38,11 +39,20 @@ def disagreements_in(pile: Pile) -> Iterator[Disagreement]:
             yield Disagreement("returned", pull, paper)
 
 
+def _check_changed(entry: BallotEntry, marks: Mapping[str, Read]) -> None:
+    """The same marks again are worth logging only to uphold them against a board's reading."""
+    current, ballot_set = entry.round, entry.ballot_set
+    desk = ballot_set.room.desk(ballot_set.number, current.number, entry.board)
+    disputed = contests_in_conflict(current, entry.draw, desk.papers.get(entry.draw, Paper()))
+    if marks == current.marks_on(entry.draw) and not disputed:
+        raise AuditError("These are the marks that stand, so there is nothing to correct.")
+
+
 def rule_on_ballot(
     file: AuditFile,
     set_name: str,
     draw: int,
-    marks: Mapping[str, Marks],
+    marks: Mapping[str, Read],
     reason: str,
     *,
     by: str | None = None,
@@ -51,9 +61,10 @@ def rule_on_ballot(
     reason = " ".join(reason.split())
     with file.writing(by) as writer:
         ballot_set = writer.audit.find_set(set_name)
-        current = next(each for each in ballot_set.rounds if draw in each.draws)
-        if entries := current.ballots.get(draw):
+        current = ballot_set.round_of(draw)
+        if current and (entries := current.ballots.get(draw)):
             entry = min(entries.values(), key=lambda entry: entry.number)
+            _check_changed(entry, marks)
             return writer.log(
                 events.Correction(
                     entry=entry.number,

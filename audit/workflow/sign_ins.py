@@ -109,5 +109,6 @@ def admit(file: AuditFile, digest: str, grants: Sequence[Grant]) -> None:
 
 def joined(held: Sequence[Grant], new: Grant) -> list[Grant]:
     """Return a browser's grants after a sign-in. Only a board's two members may share one."""
-    same_board = [g for g in held if g != new and g._replace(member=new.member) == new]
+    others = (each for each in held if each.member != new.member)
+    same_board = [each for each in others if each._replace(member=new.member, name="") == new]
     return sorted([*same_board, new])

@@ -6,12 +6,21 @@ for (const each of document.querySelectorAll("[data-needs-script]")) each.hidden
 // On a shared screen, the back button must not show one member the other's ticks.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
+// Otherwise going back to a refused form gives the browser's own error page.
+if (document.getElementById("refusal")) history.replaceState(null, "", location.href);
+
 function speedUpBallot(form) {
   const questions = [...form.querySelectorAll(".question")];
   const lost = form.elements["not-found"];
+  const note = form.elements.note ?? form.elements.reason;
   const ticked = (within) => [...within.querySelectorAll(":checked")];
-  const tell = (question, words) => (question.querySelector(".told").textContent = words);
+  const tell = (words) => (form.querySelector(".told").textContent = words);
   let sent = false;
+
+  function overvoted(question) {
+    const marks = ticked(question).filter((box) => box.dataset.mark === "1");
+    return marks.length > Number(question.dataset.allowed);
+  }
 
   function tidy(box) {
     const question = box.closest(".question");
@@ -21,11 +30,17 @@ function speedUpBallot(form) {
     for (const other of box.checked ? ticked(form) : []) {
       if (other !== box && clashes(other)) other.checked = false;
     }
-    for (const each of questions) {
-      const marks = ticked(each).filter((one) => one.dataset.mark === "1").length;
-      const over = marks > Number(each.dataset.allowed);
-      tell(each, over ? `${marks} marks. If the ballot has them all, save it: it is an overvote.` : "");
-    }
+    const over = questions.filter(overvoted).map((each) => each.dataset.contest).join(", ");
+    tell(over && `Too many marks in ${over}. If the ballot has them all, save it: it is an overvote.`);
+    // "Cannot tell" needs a note, whose letters must not be taken for marks.
+    if (box.checked && box.dataset.key === "u") note.focus();
+  }
+
+  // Someone is typing a note outside its box, or has missed a key. Either way the ticks are unsure.
+  function strayKey(key, question) {
+    for (const box of [...ticked(question), lost]) box.checked = false;
+    tell(`“${key}” is not the key of a mark, so the ticks were cleared. Tick what the ballot shows.`);
+    if (!/\d/.test(key)) note.focus();
   }
 
   form.addEventListener("change", ({ target }) => target.type === "checkbox" && tidy(target));
@@ -37,6 +52,7 @@ function speedUpBallot(form) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     const boxes = [...question.querySelectorAll("[data-key]"), lost];
     const box = boxes.find((each) => each.dataset.key === key.toLowerCase());
+    const pressesControl = key === " " && target.matches("input, button, summary");
     if (box) {
       box.closest("details")?.setAttribute("open", "");
       if (!event.repeat) box.click();
@@ -46,6 +62,8 @@ function speedUpBallot(form) {
       const next = questions[questions.indexOf(question) + 1];
       if (next && ticked(question).length) next.focus();
       else if (!event.repeat) form.requestSubmit();
+    } else if (key.length === 1 && !pressesControl) {
+      strayKey(key, question);
     } else {
       return;
     }
@@ -55,7 +73,7 @@ function speedUpBallot(form) {
   form.addEventListener("submit", (event) => {
     const empty = !lost.checked && questions.find((each) => !ticked(each).length);
     if (empty) {
-      tell(empty, "Tick what the ballot shows. If it shows nothing, tick “No mark”.");
+      tell(`Tick what the ballot shows in ${empty.dataset.contest}. If nothing, tick “No mark”.`);
       empty.focus();
     }
     if (empty || sent) return event.preventDefault();
@@ -86,23 +104,53 @@ function countDice(input) {
   count();
 }
 
+// A size that is typed takes the place of one that was ticked, and the other way round.
+function keepOneSize(another) {
+  const offered = [...another.form.querySelectorAll("[name=size]")];
+  another.addEventListener("input", () => offered.forEach((size) => (size.checked = false)));
+  for (const size of offered) size.addEventListener("change", () => (another.value = ""));
+}
+
+function sift() {
+  const wanted = document.getElementById("sieve")?.value.trim().toLowerCase() ?? "";
+  for (const row of document.querySelectorAll(".sifted tbody tr")) {
+    row.hidden = !row.textContent.toLowerCase().includes(wanted);
+  }
+}
+
+// Keeps the keyboard's place, and how far each table was scrolled.
+function replaceRegion(region, fresh) {
+  const stops = (within) => [...within.querySelectorAll("a, [tabindex]")];
+  const label = (stop) => stop.getAttribute("href") ?? stop.getAttribute("aria-label");
+  const before = new Map(stops(region).map((stop) => [label(stop), stop.scrollLeft]));
+  const focused = region.contains(document.activeElement) && label(document.activeElement);
+  region.replaceWith(fresh);
+  for (const stop of stops(fresh)) stop.scrollLeft = before.get(label(stop)) ?? 0;
+  stops(fresh).find((stop) => label(stop) === focused)?.focus({ preventScroll: true });
+}
+
+const liveRegions = (page) => [...page.querySelectorAll("[data-live]")];
+const asServed = liveRegions(document).map((region) => region.innerHTML);
+const UPDATE_MILLISECONDS = 4000;
+
 async function keepUpToDate(wanted) {
-  const regions = (page) => [...page.querySelectorAll("[data-live]")];
   try {
     if (!wanted.checked || document.hidden) return;
     const reply = await fetch(location.pathname);
     if (reply.status >= 500) return;
-    const fresh = regions(new DOMParser().parseFromString(await reply.text(), "text/html"));
-    const shown = regions(document);
+    const fresh = liveRegions(new DOMParser().parseFromString(await reply.text(), "text/html"));
+    const shown = liveRegions(document);
     if (fresh[0]?.dataset.live !== shown[0].dataset.live) return location.assign(location.pathname);
     shown.forEach((region, i) => {
-      const changed = region.innerHTML !== fresh[i].innerHTML;
-      if (changed && !region.contains(document.activeElement)) region.replaceWith(fresh[i]);
+      if (fresh[i].innerHTML === asServed[i]) return;
+      asServed[i] = fresh[i].innerHTML;
+      replaceRegion(region, fresh[i]);
     });
+    sift();
   } catch {
     // The server is restarting. The next try will find it.
   } finally {
-    setTimeout(keepUpToDate, 4000, wanted);
+    setTimeout(keepUpToDate, UPDATE_MILLISECONDS, wanted);
   }
 }
 
@@ -110,4 +158,9 @@ async function keepUpToDate(wanted) {
 document.querySelector("[autofocus]")?.focus({ preventScroll: true });
 document.querySelectorAll("form.ballot").forEach(speedUpBallot);
 document.querySelectorAll("[data-digits]").forEach(countDice);
-document.querySelectorAll("#live").forEach((wanted) => setTimeout(keepUpToDate, 4000, wanted));
+document.querySelectorAll("#another").forEach(keepOneSize);
+document.getElementById("sieve")?.addEventListener("input", sift);
+document.getElementById("print")?.addEventListener("click", () => print());
+for (const wanted of document.querySelectorAll("#live")) {
+  setTimeout(keepUpToDate, UPDATE_MILLISECONDS, wanted);
+}

@@ -35,7 +35,7 @@ class Page(HTMLParser):
         super().__init__()
         self.person, self.status, self.response = person, response.status_code, response
         self.url, self.html = response.request.full_path.rstrip("?"), response.text
-        self.forms, self.links, self._open = [], [], []
+        self.forms, self.links, self.labels, self._open = [], [], [], []
         self.feed(self.html)
         self.text = " ".join(html.unescape(re.sub(r"<[^>]*>", " ", self.html)).split())
 
@@ -45,9 +45,11 @@ class Page(HTMLParser):
             self.forms.append(found | {"controls": []})
         elif tag == "a":
             self.links.append(found)
+        elif tag == "label" and "for" in found:
+            self.labels.append(found)
         elif tag in ("input", "button", "textarea", "select"):
             label = next((each for each in self._open if each["tag"] == "label"), None)
-            if "name" in found or tag == "button":
+            if "name" in found or (tag == "button" and "type" not in found):
                 self.forms[-1]["controls"].append(found | {"label": label} if label else found)
         if tag in ("a", "button", "textarea", "label"):
             self._open.append(found)
@@ -63,8 +65,14 @@ class Page(HTMLParser):
     def follow(self, words):
         return self.person.open(next(a["href"] for a in self.links if words in a["text"]))
 
-    def fill(self, button, *ticks, **typed):
+    @property
+    def count_boxes(self):
+        """The boxes for counts, by their labels, in the order of the page."""
+        return {each["text"]: each["for"] for each in self.labels if "count-" in each["for"]}
+
+    def fill(self, button, *ticks, counts=(), **typed):
         """Return the address and fields that pressing the button would send."""
+        typed |= {self.count_boxes[label].replace("-", "_"): counts[label] for label in counts}
         form, pressed = next(
             (form, control)
             for form in self.forms

@@ -37,7 +37,7 @@ RULES = {
     "/sets/<int:number>/pull-list": (ADMIN,),
     "/sets/<int:number>/draws/<int:draw>": (ADMIN,),
     "/sets/<int:number>/rounds/<int:round_number>/papers": (ADMIN,),
-    "/sets/<int:number>/rounds/<int:round_number>/pull-list.csv": (ADMIN,),
+    "/sets/<int:number>/rounds/<int:round_number>/pull-list.<any(csv, xlsx):suffix>": (ADMIN,),
     "/sets/<int:number>/contests/<int:place>": (ADMIN,),
     "/sets/<int:number>/contests/<int:place>/tally": (ADMIN,),
     "/sets/<int:number>/contests/<int:place>/hand-count": (ADMIN,),
@@ -67,6 +67,7 @@ def token(person):
 
 def requests(room):
     values = {"<name>": "style.css", "<int:draw>": str(room.draws(1)[0])}
+    values["<any(csv, xlsx):suffix>"] = "csv"
     rules = sorted(room.app.url_map.iter_rules(), key=lambda rule: rule.rule == "/sign-out")
     for rule in rules:
         for method in sorted(rule.methods):
@@ -102,8 +103,9 @@ def test_junk_in_every_field_is_never_a_fault(room, junk):
     member, key = room.member(1, 1), room.upload().url
     names = "as_of seen after ballot member sign size seed boards board count-0 ballots reason note"
     names += " contest-1 name name-1 version target doubt header role reported also combinations"
+    names += " another offered void-reason"
     pages = [(method, url) for _, method, url in requests(room) if method in ("GET", "POST")]
-    for button in ("", "void", "revoke", "cancel", "start"):
+    for button in ("", "void", "revoke", "cancel", "start", "show"):
         for method, url in [("POST", key), ("POST", "/log/3"), *pages[:-1]]:
             person = member if url.startswith("/board") else room.admin
             fields = dict.fromkeys([*names.split(), button, "saved", "before", "draw"], junk)
@@ -212,10 +214,11 @@ def test_a_boards_slip_ends_the_administrators_sign_in_on_that_browser(room):
 def test_withdrawing_slips_signs_that_board_out_and_keeps_its_readings(room):
     first, other, draw = room.member(1, 1), room.member(2, 1), room.draws(1)[0]
     first.read(draw, "Ash")
-    page = room.admin.open("/sets/1/boards").press("Withdraw board 1")
+    page = room.admin.open("/sets/1/boards").press("Withdraw board 1", "Sign board 1 out")
     assert [who.open("/board").status for who in (first, other)] == [403, 200]
     assert first.sign_in(room.slips[0]).status == 403
-    first.sign_in(page.press("New slips for board 1").passphrases[0])
+    slip = page.press("New slips for board 1").passphrases[0]
+    first.sign_in(slip).press("Go to", name_1="board 1 member 1")
     assert "Already read" in first.ballot(draw).text
 
 

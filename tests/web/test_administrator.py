@@ -5,10 +5,8 @@ import subprocess
 import sys
 import zipfile
 
-from audit.readers.amounts import parse_counts
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.hand_counts import hand_count
 from audit.workflow.setting_up import Request, prepare, start_audit
 from audit.workflow.verifying import verify_file, verify_files
 from tests import stranger
@@ -16,7 +14,7 @@ from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, Person, upload
 
 
 def tally(room, board, **counts):
-    return room.home().follow("Enter a tally").fill("Save", f"Board {board}", **counts)
+    return room.home().follow("Enter a tally").fill("Save", f"Board {board}", counts=counts)
 
 
 def test_with_no_file_it_starts_at_set_up_and_saves_nothing_until_checked(empty):
@@ -125,13 +123,13 @@ def test_dice_rolled_for_one_size_never_reach_a_round_of_another(empty):
 
 
 def test_a_tally_sent_twice_counts_once_and_another_boards_tab_still_works(room):
-    forms = [tally(room, board, count_0=len(room.draws(board))) for board in (1, 2)]
+    forms = [tally(room, board, Birch=len(room.draws(board))) for board in (1, 2)]
     assert [room.admin.send(*forms[i]).status for i in (0, 0, 1, 1)] == [200, 409, 200, 409]
     assert room.figures[0].sampled == 12
 
 
 def test_a_short_tally_is_refused_with_its_counts_kept(room):
-    page = room.admin.send(*tally(room, 1, count_0="1"))
+    page = room.admin.send(*tally(room, 1, Ash="1"))
     assert "the tally adds up to 1" in page.text
     assert page.fill("Save")[1]["count-0"] == ["1"]
 
@@ -157,19 +155,20 @@ def test_a_multi_seat_tally_takes_combinations(empty):
 
 def test_a_tally_is_corrected_once_and_then_voided(room):
     size = len(room.draws(1))
-    room.admin.send(*tally(room, 1, count_0=size))
+    room.admin.send(*tally(room, 1, Birch=size))
     entry = room.admin.open("/log").follow(str(len(room.audit.events)))
-    form = entry.fill("Save the correction", count_0=size - 1, count_1=1, reason="Misread")
+    form = entry.fill("Save the correction", counts={"Birch": size - 1, "Ash": 1}, reason="Misread")
     assert [room.admin.send(*form).status for _ in range(2)] == [200, 409]
     assert room.audit.sets[0].tallies[0].counts == {("Birch",): size - 1, ("Ash",): 1}
-    assert entry.press("Void", reason="Wrong sheet").status == 409
-    room.admin.open(entry.url).press("Void", reason="Wrong sheet")
+    assert entry.press("Void", void_reason="Wrong sheet").status == 409
+    room.admin.open(entry.url).press("Void", void_reason="Wrong sheet")
     assert room.audit.sets[0].rounds[0].recorded == 0
 
 
 def test_a_correction_in_a_closed_round_is_flagged_beside_the_verdict(room):
     room.finish(1, "Birch"), room.finish(2, "Birch")
     form = room.admin.open("/sets/1/draws/3").fill("Save the corr", reason="Misread")
+    assert "nothing to correct" in room.admin.send(*form).text
     form[1]["contest-1"] = ["3"]
     assert "follows 1 correction" in room.admin.send(*form).text
     assert room.admin.send(*form).status == 409
@@ -187,25 +186,6 @@ def test_a_pull_list_goes_out_and_comes_back_filled_in(room):
     assert "Entered 12 ballots" in send("Birch").text
     assert "Skipped 12" in send("Birch").text
     assert "use entry 5 in the log" in send("Ash").text
-
-
-def test_a_hand_count_overturns_the_result_and_can_be_corrected(room):
-    start = room.home().follow("Hand count")
-    assert start.press("Start").status == 422
-    totals = start.press("Start", "We will count").follow("Enter the hand count")
-    assert "Give a total for Ash" in totals.press("Save", count_0="400", ballots="1000").text
-    page = totals.press("Save", count_0="400", count_1="550", ballots="1000")
-    assert "overturns the reported result" in page.text
-    page.follow("Hand count").press("Save the correction", count_0="550", count_1="400", reason="x")
-    assert room.figures[0].verdict == "confirmed"
-
-
-def test_correcting_a_hand_count_keeps_its_undecided_ballots(room):
-    hand_count(
-        AuditFile(room.path), parse_counts(["Ash=492", "Birch=498", "undecided=10"]), ballots=1000
-    )
-    room.home().follow("Hand count").press("Save the correction", count_0="493", reason="x")
-    assert (room.figures[0].verdict, room.figures[0].hand_count.not_found) == ("not-confirmed", 10)
 
 
 def test_a_confirmed_contest_can_be_sampled_further(room):

@@ -8,13 +8,13 @@ from audit.errors import AuditError
 from audit.web.advice import for_browser
 
 
-def worded(room, advice, role="administrator", path="/sets/1/dice"):
+def worded(room, advice, role="administrator", path="/sets/1/boards"):
     with room.app.test_request_context(path):
         g.role = role
         return for_browser(advice)
 
 
-@pytest.mark.parametrize("path", ["/sets/1/dice", "/log/3"])
+@pytest.mark.parametrize("path", ["/sets/1/boards", "/settings"])
 def test_every_field_has_a_label_and_every_action_a_page(room, path):
     labels = {worded(room, Advice(field), path=path) for field in Field}
     assert len(labels) == len(Field)

@@ -64,7 +64,7 @@ def test_a_members_pages_are_the_same_whatever_the_other_entered(room):
 
 def test_members_who_share_a_screen_take_turns_and_see_no_pending_reading(room):
     shared, _, draws = room.board(1)
-    page = shared.sign_in(room.slips[1]).follow("Start")
+    page = shared.sign_in(room.slips[1]).press("Go to", name_2="Board 1 member 2").follow("Start")
     assert "member 1’s turn" in page.text
     page = page.press("Save", "Ash")
     assert "member 2’s turn" in page.text
@@ -108,7 +108,7 @@ def test_found_by_one_member_only_is_undecided_and_never_a_vote(room):
     first, second, (draw, *rest) = room.board(1)
     for _ in range(2):
         first.read(draw, "Birch")
-        second.read(draw, "Birch", "Ballot not found")
+        second.read(draw, "Ballot not found")
     finish_with(room, first, second, rest)
     assert marks(room, draw) == {"Mayor": ("undecided",)}
 
@@ -200,7 +200,7 @@ def test_a_restart_keeps_sign_ins_readings_and_the_form_on_screen(room):
     room.restart()
     assert on_screen.press("Save", "Birch").status == 200
     assert "Ash" in second.read(draw, "Ash").html.partition('role="status"')[2][:200]
-    assert tally.press("Save", "Board 2", count_0=len(room.draws(2))).status == 200
+    assert tally.press("Save", "Board 2", counts={"Ash": len(room.draws(2))}).status == 200
     assert len(room.kinds("reading")) == 3
     assert Person(room).open(f"/sign-in?key={room.key}").status == 403
 
@@ -312,8 +312,8 @@ def test_a_hand_count_in_mid_round_drops_its_contest_from_the_screens(empty):
 
 def test_a_voided_ballot_is_read_afresh_by_both_and_signed_for_again(room):
     room.finish(1, "Birch")
-    first, second, (draw, *_) = room.board(1)
     correcting.void(AuditFile(room.path), room.kinds("ballot")[0].number, "Wrong ballot pulled")
+    first, second, (draw, *_) = room.board(1)
     assert "Sign off" not in first.read(draw, "Ash").text
     second.read(draw, "Ash")
     first.sign(), second.sign()

@@ -2,98 +2,17 @@
 
 import csv
 import json
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from audit.workflow.verifying import verify_files
-from tests.browser import PHONE, chromium, overflows, violations  # noqa: F401
-from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, live, unzipped
+from tests.browser import violations
+from tests.web.driving import check, give, keys, press, print_papers, says, shoot, sign, sit
+from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, unzipped
 
-DESKTOP = {"width": 1100, "height": 800}
-SHOTS = os.environ.get("AUDIT_SCREENSHOTS")  # A folder to keep pictures of the pages in.
 KEYS = {"No/Against": "1", "Yes/For": "2", "Undervote": "b"}
-
-
-@pytest.fixture
-def server(tmp_path):
-    with live(tmp_path / "audit.db", by="Clerk") as running:
-        yield running
-
-
-@pytest.fixture
-def device(chromium, server):  # noqa: F811
-    """Opens a browser of its own. No page may fail, break the policy or fetch from elsewhere."""
-    contexts, faults = [], []
-
-    def note(message):
-        if message.type == "error" and "status of 4" not in message.text:
-            faults.append(message.text)
-
-    def new(url, **options):
-        context = chromium.new_context(**{"viewport": DESKTOP} | options)
-        contexts.append(context)
-        context.set_default_timeout(15_000)
-        context.on("console", note)
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("request", lambda r: r.url.startswith(server.url) or faults.append(r.url))
-        page = context.new_page()
-        page.goto(url)
-        return page
-
-    yield new
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
-
-
-def keys(page, *pressed):
-    with page.expect_navigation():
-        for key in pressed:
-            page.keyboard.press(key)
-
-
-def says(page, words):
-    return words in page.inner_text("main")
-
-
-def shoot(page, name):
-    if SHOTS:
-        page.screenshot(path=Path(SHOTS, f"{name}.png"), full_page=True)
-
-
-def give(page, label, content):
-    file = {"name": f"{label}.csv", "mimeType": "text/csv", "buffer": content}
-    page.get_by_label(label).set_input_files(file)
-
-
-def print_papers(admin):
-    with admin.context.expect_page() as opened:
-        admin.get_by_role("button", name="Print the boards").click()
-    opened.value.wait_for_load_state()
-    return opened.value
-
-
-def sit(device, server, passphrase, name, **options):
-    page = device(f"{server.url}/sign-in?key={passphrase}", **options)
-    page.get_by_label("Name of member").fill(name)
-    press(page, "Go to the ballots")
-    return page
-
-
-def sign(page):
-    page.reload()
-    for box in page.get_by_label("have checked").all():
-        box.check()
-    press(page, "Sign off")
 
 
 def command(path, *words):
@@ -117,9 +36,8 @@ def test_hinsdale_from_upload_to_report(device, server, data, tmp_path):
     assert says(admin, "1,178 ballots in 24 batches")
     press(admin, "Start the audit")
     press(admin, "Plan round 1")
-    admin.get_by_label("Another size").fill("108")
-    press(admin, "Show its chance")
     shoot(admin, "hinsdale-plan")
+    admin.get_by_label("Another size").fill("108")
     press(admin, "Fix the size")
     admin.keyboard.type(SEED)
     admin.get_by_label("Boards").fill("2")
@@ -198,14 +116,6 @@ def test_hinsdale_from_upload_to_report(device, server, data, tmp_path):
 
 
 def test_every_page_passes_axe_and_fits_a_phone(device, server):
-    def check(page, name):
-        for size, suffix in ((PHONE, "-phone"), (DESKTOP, "")):
-            page.set_viewport_size(size)
-            assert not overflows(page), name
-            shoot(page, name + suffix)
-            if size is PHONE or name in ("ballot", "dice", "progress"):
-                assert violations(page) == [], name
-
     def visit(page, *paths):
         for path in paths:
             page.goto(server.url + path)

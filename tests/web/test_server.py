@@ -9,7 +9,7 @@ import ssl
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from urllib.parse import urlencode, urlsplit
 
 import pytest
@@ -103,6 +103,19 @@ def test_tls_with_the_fingerprint_that_was_printed(tmp_path):
     assert hashlib.sha256(served).digest().hex(" ").upper() in printed
     assert os.name == "nt" or pem.stat().st_mode & 0o077 == 0
     assert not (tmp_path / "audit.db").exists()
+
+
+@pytest.mark.parametrize("tls", [False, True])
+def test_connections_that_say_nothing_take_no_thread(tmp_path, monkeypatch, tls):
+    monkeypatch.setattr("audit.web.server._THREADS", 2)
+    trust = tmp_path / "audit.db.tls.pem" if tls else None
+    with live(tmp_path / "audit.db", tls=tls) as running, ExitStack() as held:
+        address = ("127.0.0.1", urlsplit(running.url).port)
+        silent = [held.enter_context(socket.create_connection(address, 10)) for _ in range(70)]
+        for each in silent[:3] if tls else ():  # As a browser's spare ones, these shake hands.
+            context = ssl.create_default_context(cafile=trust)
+            held.enter_context(context.wrap_socket(each, server_hostname=address[0]))
+        assert fetch(f"{running.url}/", trust=trust).status == 200
 
 
 def test_a_made_certificate_is_kept_while_it_fits_and_a_given_one_is_used(tmp_path):

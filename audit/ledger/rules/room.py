@@ -69,6 +69,8 @@ def add_reading(audit: Audit, event: Event, data: MemberReading) -> None:
         raise AuditError("A reading covers every contest of its round.")
     desk.readers = audit.room.readers_at(desk)
     paper = desk.papers.setdefault(draw, Paper())
+    if paper.signed and audit.format > 1:  # It was voided, and is read as if for the first time.
+        paper.differences, paper.differing = 0, ()
     awaited = {name: marks[name] for name in current.awaited}
     paper.add(MemberMarks(event.number, member, awaited, note), desk.readers)
     if paper.differing and paper.outcome is None:
@@ -100,11 +102,11 @@ def sign_off(audit: Audit, event: Event, data: SignedOff) -> None:
     """This follows the board's entries, so that its fingerprint vouches for them."""
     set_number, round_number, board = key = _key(data)
     rounds, desk = set_of(audit, data).rounds, audit.room.desk(*key)
-    members = members_of(desk)
-    if len(rounds) != round_number or not members or desk.unsigned:
+    members = list(data.members)
+    if len(rounds) != round_number or not desk.read_by or desk.unsigned:
         raise AuditError("A board signs off its round once all who read for it have signed.")
     last = rounds[-1]
-    if list(data.members) != members:
+    if members != desk.signers and not (audit.format == 1 and members == _names_used(desk)):
         raise AuditError("A sign-off names the members who read for the board.")
     if any(last.entered_by(name, board) != last.pile(board) for name in last.awaited):
         raise AuditError(
@@ -124,5 +126,6 @@ def sign_off(audit: Audit, event: Event, data: SignedOff) -> None:
     )
 
 
-def members_of(desk: BoardDesk) -> list[str]:
+def _names_used(desk: BoardDesk) -> list[str]:
+    """A sign-off of format 1 lists every name under which a ballot was read."""
     return list(dict.fromkeys(name for _, name in sorted(desk.read_by)))

@@ -1,0 +1,79 @@
+"""Counts as a form: a box for each candidate and outcome, in the order of the printed sheet."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from audit.contests.contest import WRITE_IN, Contest
+from audit.contests.counts import Count
+from audit.contests.marks import (
+    ABSENT,
+    BLANK,
+    INVALID_WRITE_IN,
+    MISSING,
+    OUTCOMES,
+    OVERVOTE,
+    UNDECIDED,
+    Marks,
+)
+from audit.contests.words import OUTCOME_WORDS, spelling
+from audit.ledger.sheet_columns import UNUSED
+from audit.readers.amounts import parse_counts, parse_whole
+from audit.web.pages import typed, typed_lines
+from audit.workflow.counts import Given
+
+
+class CountBox(NamedTuple):
+    counted: str | Marks  # As the workflow takes it.
+    label: str
+    hint: str = ""
+
+
+_UNUSED_BOX = CountBox(UNUSED, "unused votes", "votes not used on partly marked ballots")
+
+
+def _boxes(contest: Contest, outcomes: Sequence[str]) -> list[CountBox]:
+    candidates = [CountBox((each.name,), each.name, each.party) for each in contest.in_order]
+    return candidates + [
+        CountBox((outcome,), spelling(contest, (outcome,)), OUTCOME_WORDS[outcome].meaning)
+        for outcome in OUTCOMES
+        if outcome in outcomes
+    ]
+
+
+def tally_boxes(contest: Contest) -> list[CountBox]:
+    """Combinations of votes have no box. They are typed as lines."""
+    return _boxes(contest, OUTCOMES)
+
+
+def hand_count_boxes(contest: Contest) -> list[CountBox]:
+    outcomes = [BLANK, OVERVOTE, INVALID_WRITE_IN, ABSENT, MISSING, UNDECIDED]
+    if WRITE_IN in contest.choices:
+        outcomes.append(WRITE_IN)
+    boxes = _boxes(contest, outcomes)
+    return [*boxes, _UNUSED_BOX] if contest.votes_allowed > 1 else boxes
+
+
+def counts_sent(boxes: Sequence[CountBox]) -> Given:
+    filled = ((box, typed(f"count-{i}")) for i, box in enumerate(boxes))
+    counts = [(box.counted, parse_whole(count, box.label)) for box, count in filled if count]
+    return [*counts, *parse_counts(typed_lines("combinations"))]
+
+
+def _fields(boxes: Sequence[CountBox], counts: Mapping[str | Marks, int]) -> dict[str, str]:
+    return {f"count-{i}": str(counts.get(box.counted, 0)) for i, box in enumerate(boxes)}
+
+
+def tally_fields(contest: Contest, counts: Mapping[Marks, int]) -> dict[str, str]:
+    """Return the form as it would be filled in to give this tally again."""
+    several = (f"{spelling(contest, marks)} = {n}" for marks, n in counts.items() if len(marks) > 1)
+    single: dict[str | Marks, int] = {marks: n for marks, n in counts.items() if len(marks) == 1}
+    return _fields(tally_boxes(contest), single) | {"combinations": "\n".join(several)}
+
+
+def hand_count_fields(contest: Contest, count: Count) -> dict[str, str]:
+    """Return the form as it would be filled in to give this hand count again."""
+    totals: dict[str | Marks, int] = {(name,): votes for name, votes in count.votes.items()}
+    totals[BLANK,], totals[UNDECIDED,], totals[UNUSED] = count.blank, count.lost, count.unused
+    # The ballots counted check the totals, so a sum of the totals must never stand in for them.
+    ballots = str(count.ballots + count.lost) if count.stated else ""
+    return _fields(hand_count_boxes(contest), totals) | {"ballots": ballots}
