@@ -180,7 +180,8 @@ def run(quick: bool) -> Results:
             cell = _misread_cell(margin, rate, 5 if quick else 1000)
             yield f"{margin:.0%} margin, {rate:.1%} misread", cell
         for share in (0.1,) if quick else PEER_POOLED[margin]:
-            cell = _pooled_cell(margin, share, 5 if quick else 100)
+            trials = 1000 if PEER_POOLED[margin][share] < 2000 else 100  # Long audits are slow.
+            cell = _pooled_cell(margin, share, 5 if quick else trials)
             yield f"{margin:.0%} margin, {share:.0%} in pools", cell
     if not quick:
         yield (

@@ -32,6 +32,7 @@ _INFLATION = Fraction("1.03905")  # Kaplan–Markov's γ, as in Colorado's rules
 _FEWEST_TICKETS = 1000  # Enough that rounding to whole tickets costs nothing.
 # Every unit can be drawn: none holds less than the mean divided by this.
 _MEAN_OVER_LEAST = {WEIGHTED: 20, KAPLAN_MARKOV: 1000}
+_HEAD_START = 1.4
 _SIX_DIGITS = Context(prec=6, rounding=ROUND_DOWN)
 _HAIR = 1e-9  # More than any error in the floats from which a stake is worked out.
 
@@ -140,10 +141,22 @@ def _scaled(
     for key, want in wants.items():
         inside = [not isinstance(kind, Outside) for kind in units.contests[key[0]].kinds]
         neediest = max(neediest, float(claims[key].wants(want) * inside @ claims[key].counts))
-    return {
-        key: Bet(Fraction(0), *(_rounded_down(part * total / neediest) for part in want))
-        for key, want in wants.items()
-    }
+    bets = {}
+    for key, want in wants.items():
+        scale = total / neediest
+        scale *= _head_start(claims[key], scale * want.per_room)
+        bets[key] = Bet(Fraction(0), *(_rounded_down(part * scale) for part in want))
+    return bets
+
+
+def _head_start(growth: Growth, per_room: float) -> float:
+    """Return how many times its share of the tickets a claim gets.
+
+    With pools, the close claims often finish early. The claim against write-ins costs little, so
+    it gets enough not to keep them waiting, unless the least number of tickets gives it that.
+    """
+    cheap = growth.claim.against_write_ins and growth.spreads.any()
+    return _HEAD_START if cheap and _HEAD_START * per_room > _FEWEST_TICKETS else 1
 
 
 def _equal_tickets(
