@@ -21,6 +21,7 @@ class Limit:
 BALLOTS = Limit(1_000_000_000, "1 billion ballots")
 BATCHES = Limit(2_000_000, "2 million batches")
 CONTESTS = Limit(5_000, "5,000 contests")
+AREAS = Limit(5_000, "5,000 areas")
 CANDIDATES = Limit(500, "500 candidates in a contest")
 INPUT_BYTES = Limit(200_000_000, "200 MB of input once unpacked")
 # Cast vote records are streamed, so they have limits of their own.

@@ -108,3 +108,14 @@ class CountOutcome:
         counted = as_counted(self.contest, self.votes)
         sure = all(_spare(claim, self.votes) > self.not_found for claim in counted.claims)
         return counted if sure else None
+
+
+def added_up(parts: Iterable[tuple[Count, int]]) -> Count:
+    """Return the count of several areas, given each one's count and the ballots that it holds."""
+    votes: Counter[str] = Counter()
+    ballots = lost = blank = unused = 0
+    for count, expected in parts:
+        votes.update(count.votes)
+        ballots, blank, unused = ballots + count.ballots, blank + count.blank, unused + count.unused
+        lost += max(expected - count.ballots, count.lost)  # No other area's surplus makes up for it.
+    return Count(votes=dict(votes), ballots=ballots, lost=lost, blank=blank, unused=unused)

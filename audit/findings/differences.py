@@ -60,7 +60,7 @@ def differences_of(figures: Figures) -> Iterator[RecordDifference]:
     readings = (
         (each.round, draw, read)
         for each in figures.sample
-        for draw, read in zip(each.round.draws, each.units, strict=True)
+        for draw, read in zip(each.round.sample_draws, each.units, strict=True)
     )
     for (current, draw, read), unit, overstatements in zip(
         readings, found.draws, found.overstatements, strict=True

@@ -120,8 +120,14 @@ class Figures:
 
     @cached_property
     def hand_count(self) -> CountOutcome | None:
-        entry = self.ballot_set.hand_counts.get(self.contest.name)
-        return None if entry is None else CountOutcome(self.contest, entry.count)
+        ballot_set, name = self.ballot_set, self.contest.name
+        if entry := ballot_set.hand_counts.get(name):
+            return CountOutcome(self.contest, entry.count)
+        by_area = ballot_set.area_counts.get(name)
+        if not by_area or ballot_set.counts_awaited(name):
+            return None
+        parts = ((by_area[area].count, part.ballots) for area, part in ballot_set.areas.items())
+        return CountOutcome(self.contest, added_up(parts))
 
     @cached_property
     def full_count(self) -> CountOutcome | None:
@@ -188,11 +194,12 @@ def all_figures(audit: Audit) -> list[Figures]:
     return [figures for ballot_set in audit.sets for figures in figures_of(ballot_set)]
 
 
-def select(audit: Audit, names: Sequence[str] = (), set_name: str | None = None) -> list[Figures]:
-    """Return the figures of the contests named, else of the set named, else of all."""
+def select(audit: Audit, names: Sequence[str] = (), set_name: str | None = None, area: str | None = None) -> list[Figures]:
+    """Return the figures of the contests named, else of the set or area named, else of all."""
     if not names:
-        sets = audit.sets if set_name is None else [audit.find_set(set_name)]
+        sets = audit.sets if area is None else audit.sets_in(audit.find_area(area))
+        sets = sets if set_name is None else [audit.find_set(set_name)]
         return [figures for each in sets for figures in figures_of(each)]
-    homes = {name: audit.find_set(set_name, name) for name in names}
+    homes = {name: audit.find_set(set_name, name, area) for name in names}
     designs = {home: design_of(home) for home in homes.values()}
     return [Figures(home, home.find_contest(name), designs[home]) for name, home in homes.items()]

@@ -46,6 +46,7 @@ class BallotEntry(RoundEntry):
 class HandCount(Entry):
     contest: str
     count: Count
+    area: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

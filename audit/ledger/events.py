@@ -153,6 +153,37 @@ class LoggedLottery(Logged, kw_only=True):
     bets: dict[str, tuple[LoggedBet, ...]]  # For each contest read, and each of its claims.
 
 
+class LoggedArea(Logged, kw_only=True):
+    name: str
+    listed: Whole  # Its ballots in the manifest, which follow those of the area before.
+    cast: Whole | None = None
+
+
+class OpenSetUp(Data, kw_only=True):
+    """The first event of an audit whose areas upload their own files. Set-up events end it."""
+
+    kind = "open-set-up"
+    audit: str
+    version: str
+    format: Number
+    areas: tuple[str, ...]
+    options: tuple[tuple[str, str], ...]
+    inputs: tuple[LoggedInput, ...]
+
+
+class Upload(Data, kw_only=True):
+    kind = "upload"
+    area: str
+    inputs: tuple[LoggedInput, ...]  # All of the area's files, in place of any earlier ones.
+    options: tuple[tuple[str, str], ...] = ()
+
+
+class MatchContest(Data, kw_only=True):
+    kind = "match"
+    name: str  # As some area's files have it.
+    contest: str | None  # None takes the match back.
+
+
 class SetUp(InSet, kw_only=True):
     kind = "set-up"
     name: str
@@ -176,6 +207,7 @@ class SetUp(InSet, kw_only=True):
     options: tuple[tuple[str, str], ...] = ()
     notes: tuple[str, ...] = ()  # What was set aside or assumed, in words.
     comparison: Basis | None = None
+    areas: tuple[LoggedArea, ...] = ()
 
 
 class OpenRound(InRound, kw_only=True):
@@ -186,12 +218,15 @@ class OpenRound(InRound, kw_only=True):
     chance: FloatText | None = None  # That it was sized for.
     repeats: Number | None = None  # An earlier round, whose ballots these contests skipped.
     lottery: LoggedLottery | None = None
+    every_area: bool = False  # An area that the dice pass over gets an extra draw.
 
 
 class Seed(InRound, kw_only=True):
     kind = "seed"
     seed: str
     missing: tuple[Number, ...]  # Draws past the manifest's end.
+    shared: bool = False  # The same roll of the dice has just filled another set's round.
+    extras: tuple[Number, ...] = ()  # They follow the round's own draws, and bear on no risk.
     # A comparison's draw needs the records, so its outcome is logged, in draw order.
     units: tuple[Number, ...] = ()
     first_ballots: tuple[Number, ...] = ()  # Where each unit is a batch.
@@ -201,6 +236,7 @@ class Seed(InRound, kw_only=True):
 class ShareOut(InRound, kw_only=True):
     kind = "boards"
     shares: tuple[Whole, ...]
+    boards: tuple[Number, ...] = ()  # Their numbers, where each stays in its area.
 
 
 class Cancel(InRound, kw_only=True):
@@ -270,6 +306,7 @@ class HandCountTotals(InSet, kw_only=True):
     stated: bool  # Whether the number of ballots was given, and not added up from the totals.
     blank: Whole = 0  # Ballots with no valid vote.
     unused: Whole = 0  # Votes not used on partly marked ballots.
+    area: str | None = None  # Where these are one area's totals.
 
 
 class Change(Data, kw_only=True):
@@ -293,6 +330,8 @@ class Correction(Change, kw_only=True):
     seed: str | None = None
     missing: tuple[Number, ...] | None = None
     none_pulled: bool | None = None
+    shared: bool = False
+    extras: tuple[Number, ...] = ()
     units: tuple[Number, ...] = ()
     first_ballots: tuple[Number, ...] = ()
     imprinted: tuple[str, ...] = ()
@@ -336,6 +375,7 @@ KINDS: dict[str, type[Data]] = {
     each.kind: each
     for each in (
         *(SetUp, OpenRound, Seed, ShareOut, Cancel, Tally, Ballot),
+        *(OpenSetUp, Upload, MatchContest),
         *(Records, Cause, ReadAgain, SecondRead),
         *(StartHandCount, HandCountTotals, Void, Correction),
         *(Setting, Member, MemberReading, Signature, SignedOff),

@@ -49,3 +49,8 @@ def locate_in(batches: Sequence[Batch], numbers: Sequence[int]) -> list[tuple[Ba
     """Return each ballot's batch, and its position there from 1."""
     starts = [0, *accumulate(batch.ballots for batch in batches)]
     return [(batches[i := bisect_left(starts, n) - 1], n - starts[i]) for n in numbers]
+
+
+def batch_starts(batches: Iterable[Batch]) -> list[int]:
+    """Return the number of the first ballot in each batch that has any. Those batches are units."""
+    return list(accumulate((batch.ballots for batch in batches if batch.ballots), initial=1))[:-1]

@@ -20,7 +20,7 @@ NO_BOARD = 0
 _DIGITS = re.compile("([0-9]+)")
 # The columns by which a filled-in list is read back.
 DRAW, BATCH, POSITION, BOARD = "Draw", "Batch Name", "Ballot Number", "Audit Board"
-IMPRINTED = "Imprinted ID"
+AREA, IMPRINTED = "Area", "Imprinted ID"
 EXPORTED = ("Round", "Ballot In Set")  # The evidence's lists have these as well.
 
 
@@ -37,6 +37,8 @@ class Pull(NamedTuple):
     position: int  # From 1, at the top of the stack. 0 where the whole batch is counted.
     board: int  # NO_BOARD for a ballot that the manifest lacks.
     imprinted: str = ""  # The id that the scanner printed on it.
+    area: str = ""
+    in_area: int = 0  # Its number, or its batch's first, down the area's own manifest.
 
 
 Pulls = Mapping[tuple[int, int], Sequence[Pull]]  # By the numbers of set and round.
@@ -45,7 +47,7 @@ Pulls = Mapping[tuple[int, int], Sequence[Pull]]  # By the numbers of set and ro
 def missing_draws(ballot_set: BallotSet, current: Round, numbers: Sequence[int]) -> tuple[int, ...]:
     """Return the draws whose numbers lie past the manifest's end."""
     listed = ballot_set.listed_ballots
-    return tuple(draw for draw, n in zip(current.draws, numbers, strict=True) if n > listed)
+    return tuple(draw for draw, n in zip(current.sample_draws, numbers, strict=True) if n > listed)
 
 
 @lru_cache(maxsize=4096)
@@ -60,32 +62,51 @@ def _natural(label: str) -> tuple[str | tuple[int, str], ...]:
     return tuple(parts)
 
 
+def _batch_order(batch: Batch) -> tuple[Any, ...]:
+    return tuple(map(_natural, (batch.container, batch.tabulator, batch.name)))
+
+
+def area_order(pull: Pull) -> tuple[Any, ...]:
+    """Return a pull's place on its area's list. It is the same in every set."""
+    start = pull.in_area - max(pull.position - 1, 0)  # Two batches may have the same label.
+    return _natural(pull.batch.manifest), _batch_order(pull.batch), start, pull.position
+
+
+def _in_manifest_order(pulls: list[Pull]) -> list[Pull]:
+    stacks: dict[Batch, list[Pull]] = {}
+    for pull in pulls:
+        stacks.setdefault(pull.batch, []).append(pull)
+    manifests = {name: i for i, name in enumerate(dict.fromkeys(b.manifest for b in stacks))}
+    order = sorted(stacks, key=lambda batch: (manifests[batch.manifest], _batch_order(batch)))
+    return [pull for batch in order for pull in stacks[batch]]
+
+
 def pull_list(
     ballot_set: BallotSet, current: Round, numbers: Sequence[int], locate: Locate
 ) -> list[Pull]:
-    """Return the round by board, batch and position, with ballots that the manifest lacks last."""
+    """Return the round by area, batch and position, with ballots that the manifest lacks last."""
     if current.seed is None:
         return []
-    listed = ballot_set.listed_ballots
+    listed, numbers = ballot_set.listed_ballots, [*numbers, *current.extras]
     drawn = sorted(zip(numbers, current.draws, strict=True), key=itemgetter(0))
     found = drawn[: bisect_left(drawn, (listed + 1, 0))]
-    stacks: dict[Batch, list[tuple[int, int, int]]] = {}
     firsts = dict(zip(numbers, current.first_ballots, strict=False))  # Of whole batches.
-    places = locate([firsts.get(number, number) for number, _ in found])
-    for (number, draw), (batch, position) in zip(found, places, strict=True):
-        stacks.setdefault(batch, []).append((draw, number, 0 if firsts else position))
+    ballots = [firsts.get(number, number) for number, _ in found]
     imprinted = dict(zip(current.draws, current.imprinted, strict=False))
-    manifests = {name: i for i, name in enumerate(dict.fromkeys(b.manifest for b in stacks))}
-    order = sorted(
-        stacks,
-        key=lambda b: (manifests[b.manifest], *map(_natural, (b.container, b.tabulator, b.name))),
-    )
-    boards = chain.from_iterable(repeat(board, current.pile(board)) for board in current.boards)
-    return [
-        Pull(draw, number, batch, position, next(boards), imprinted.get(draw, ""))
-        for batch in order
-        for draw, number, position in stacks[batch]
-    ] + [Pull(draw, n, NO_BATCH, n - listed, NO_BOARD) for n, draw in drawn[len(found) :]]
+    pulls = []
+    for (number, draw), ballot, (batch, position) in zip(found, ballots, locate(ballots), strict=True):
+        part = ballot_set.area_at(ballot)
+        area = (part.area.name, ballot - part.first + 1) if part else ("", 0)
+        pulls.append(Pull(draw, number, batch, 0 if firsts else position, 1, imprinted.get(draw, ""), *area))
+    if ballot_set.areas:
+        pulls.sort(key=lambda pull: (ballot_set.areas[pull.area].first, area_order(pull)))
+    else:
+        pulls = _in_manifest_order(pulls)
+    if current.piles:
+        boards = chain.from_iterable(map(repeat, current.boards, current.piles))
+        pulls = [Pull(*pull[:4], board, *pull[5:]) for pull, board in zip(pulls, boards, strict=True)]
+    unlisted = drawn[len(found) :]
+    return pulls + [Pull(draw, n, NO_BATCH, n - listed, NO_BOARD) for n, draw in unlisted]
 
 
 def fair_piles(ballots: int, boards: int, pulls: Sequence[Pull]) -> list[int]:
@@ -93,7 +114,7 @@ def fair_piles(ballots: int, boards: int, pulls: Sequence[Pull]) -> list[int]:
 
     Two boards cannot count down one stack at once.
     """
-    breaks = [i for i, (a, b) in enumerate(pairwise(pulls), 1) if a.batch != b.batch]
+    breaks = [i for i, (a, b) in enumerate(pairwise(pulls), 1) if (a.batch, a.area) != (b.batch, b.area)]
     cuts = [0]
     for board in range(1, boards):
         even = board * ballots // boards

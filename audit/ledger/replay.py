@@ -1,5 +1,6 @@
 """Applying events. Writing, opening and verifying an audit all pass through these same rules."""
 
+from audit.ledger.rules import areas
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -21,6 +22,9 @@ from audit.ledger.state import Audit
 # Each rule checks all that it must before it changes anything, so a refusal leaves no trace.
 RULES: Mapping[type[events.Data], Callable[[Audit, Event, Any], None]] = {
     events.SetUp: setting_up.set_up,
+    events.OpenSetUp: areas.open_set_up,
+    events.Upload: areas.upload,
+    events.MatchContest: areas.match_contest,
     events.OpenRound: drawing.open_round,
     events.Seed: drawing.seed_round,
     events.ShareOut: drawing.share_out,

@@ -43,6 +43,9 @@ class Round:
     replaced_seeds: list[str] = field(default_factory=list)
     missing: frozenset[int] = frozenset()  # Draws past the manifest's end: not found.
     piles: tuple[int, ...] = ()  # Each board's run of the pull list. Empty for one board.
+    area_boards: tuple[int, ...] = ()  # The numbers of those boards, if each stays in its area.
+    every_area: int = 0  # If each area must count something: how many there are.
+    extras: tuple[int, ...] = ()  # For areas that the dice passed over. They bear on no risk.
 
     # A comparison's. The tuples are in draw order.
     lottery: Lottery | None = None
@@ -53,6 +56,7 @@ class Round:
     unrevealed: set[int] = field(default_factory=set)  # Units whose records it still needs.
 
     touched: bool = False  # Anything was ever entered, even if it was then voided.
+    touched_boards: set[int] = field(default_factory=set)
     closed_at: str | None = None
     ever_closed: bool = False
     waived: set[str] = field(default_factory=set)  # Contests gone to a hand count meanwhile.
@@ -62,7 +66,7 @@ class Round:
     before_reopening: dict[str, tuple[RoundRead, ...]] = field(default_factory=dict)
 
     # All below hold only what stands, and leave out the missing draws.
-    # The counts are of marks, so they leave out batches that were counted.
+    # The counts are of marks, so they leave out batches that were counted, and extra draws.
     counts: dict[str, Counter[Marks]] = field(default_factory=dict)
     entered: defaultdict[str, int] = field(default_factory=partial(defaultdict, int))
     # Readings by contest, board and the way in which they were entered.
@@ -79,17 +83,29 @@ class Round:
 
     @property
     def draws(self) -> range:
+        return range(self.first_draw, self.first_draw + self.size + len(self.extras))
+
+    @property
+    def sample_draws(self) -> range:
+        """The draws that bear on the risk: all but the extra ones."""
         return range(self.first_draw, self.first_draw + self.size)
 
     @property
-    def boards(self) -> range:
-        return range(1, (len(self.piles) or 1) + 1)
+    def next_draw(self) -> int:
+        """Numbers are kept free for the extra draws, which are not known before the dice."""
+        return self.first_draw + self.size + self.every_area
+
+    @property
+    def boards(self) -> Sequence[int]:
+        return self.area_boards or range(1, (len(self.piles) or 1) + 1)
 
     @property
     def to_pull(self) -> int:
-        return self.size - len(self.missing)
+        return self.size + len(self.extras) - len(self.missing)
 
     def pile(self, board: int) -> int:
+        if self.area_boards:
+            return self.piles[self.area_boards.index(board)] if board in self.area_boards else 0
         return self.piles[board - 1] if self.piles else self.to_pull
 
     def entered_by(self, contest: str, board: int) -> int:

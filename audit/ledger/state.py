@@ -1,5 +1,6 @@
 """An audit as it stands: what replaying its log adds up to."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -42,10 +43,12 @@ class BallotSet:
     targets: frozenset[str]
     room: Room  # The audit's.
     shelf: Shelf  # The audit's too.
+    areas: dict[str, AreaPart] = field(default_factory=dict)  # In the manifest's order.
     rounds: list[Round] = field(default_factory=list)
     tallies: list[TallyEntry] = field(default_factory=list)
     # A contest is a key here once its hand count has started.
     hand_counts: dict[str, HandCount | None] = field(default_factory=dict)
+    area_counts: dict[str, dict[str, HandCount]] = field(default_factory=dict)  # By contest.
     revisions: dict[str, list[Revision]] = field(default_factory=dict)
     recounts: dict[str, list[Event]] = field(default_factory=dict)  # Changes to a hand count.
     # A comparison's. By unit: its kind in each compared contest, once a round has read it.
@@ -99,6 +102,22 @@ class BallotSet:
     def units(self) -> int:
         """How many there are of what is drawn: ballots, or whole batches."""
         return self.basis.units if self.compares else self.ballots
+
+    @cached_property
+    def _parts(self) -> list[AreaPart]:
+        return list(self.areas.values())
+
+    def area_at(self, ballot: int) -> AreaPart | None:
+        """Return the area that holds the ballot with this number, if one does."""
+        if not self.areas or ballot > self.listed_ballots:
+            return None
+        return self._parts[bisect_right(self._parts, ballot, key=lambda part: part.first) - 1]
+
+    def counts_awaited(self, contest: str) -> list[str]:
+        """Return the areas whose totals a hand count still needs."""
+        if contest not in self.hand_counts or self.hand_counts[contest]:
+            return []
+        return [name for name in self.areas if name not in self.area_counts.get(contest, ())]
 
     @property
     def open_round(self) -> Round | None:
@@ -161,7 +180,7 @@ class BallotSet:
         votes = by_votes(self.contests[contest], read.readings(contest))
         units: tuple[Read, ...] = ()
         if self.compares:
-            units = tuple(read.ballots[draw][contest].marks[contest] for draw in read.draws)
+            units = tuple(read.ballots[draw][contest].marks[contest] for draw in read.sample_draws)
         return RoundRead(read, RoundTally(votes, read.committed), units)
 
     def sample(self, contest: str) -> tuple[RoundRead, ...]:
@@ -185,18 +204,24 @@ class Audit:
     events: list[Event] = field(default_factory=list)
     sets: list[BallotSet] = field(default_factory=list)
     entries: dict[int, Entry] = field(default_factory=dict)  # A correction maps to its entry.
-    seeds: set[str] = field(default_factory=set)  # Every seed ever given.
+    seeds: dict[str, int] = field(default_factory=dict)  # The entry that first gave each.
+    areas: dict[str, Area] = field(default_factory=dict)
+    preparation: Preparation | None = None
     room: Room = field(default_factory=Room)
     shelf: Shelf = field(default_factory=Shelf)
 
     @property
+    def opening(self) -> SetUp | OpenSetUp:
+        return self.preparation.opening if self.preparation else self.sets[0].set_up
+
+    @property
     def name(self) -> str:
-        return self.sets[0].set_up.audit
+        return self.opening.audit
 
     @property
     def format(self) -> int:
         """The format in which the log began. Its entries are held to that format's rules."""
-        return self.sets[0].set_up.format if self.sets else FORMAT
+        return self.opening.format if self.sets or self.preparation else FORMAT
 
     @property
     def head(self) -> str:
@@ -209,13 +234,39 @@ class Audit:
             return self.entries[event.data.entry].ballot_set
         return self.sets[event.data.set - 1] if isinstance(event.data, InSet) else None
 
-    def find_set(self, typed: str | None, contest: str | None = None) -> BallotSet:
-        """Return the set of ballots named, else the only one, else the one with this contest."""
+    def check_frozen(self) -> None:
+        if self.sets:
+            return
+        late = self.preparation.late if self.preparation else []
+        raise AuditError(
+            "The set-up is still open for the areas' files.",
+            f"There is no manifest yet from {listed(late)}. " if late else "",
+            "Once every area's are in, end it with ", Action.FREEZE, ".",
+        )
+
+    def find_area(self, typed: str) -> Area:
+        if not self.areas:
+            raise AuditError("This audit has no areas.", "Leave out ", Field.AREA, ".")
+        return self.areas[pick(typed, dict.fromkeys(self.areas, ()), "area")]
+
+    def sets_in(self, area: Area) -> list[BallotSet]:
+        return [each for each in self.sets if area.name in each.areas]
+
+    def sets_sharing(self, ballot_set: BallotSet) -> list[BallotSet]:
+        """Return this set, and all others that have an area in common with it."""
+        own = ballot_set.areas.keys()
+        return [each for each in self.sets if each is ballot_set or not own.isdisjoint(each.areas)]
+
+    def find_set(self, typed: str | None, contest: str | None = None, area: str | None = None) -> BallotSet:
+        """Return the set of ballots named, else the only one with this area and this contest."""
+        self.check_frozen()
         if typed is not None:
             by_name = {each.name: each for each in self.sets}
             aliases = {name: (str(each.number),) for name, each in by_name.items()}
             return by_name[pick(typed, aliases, "set of ballots")]
-        sets = self.sets
+        sets = self.sets if area is None else self.sets_in(self.find_area(area))
+        if not sets:
+            raise AuditError(f"No contest of this audit is in {area}.")
         if len(sets) > 1 and contest is not None:
             name = pick(contest, {name: () for each in sets for name in each.contests}, "contest")
             sets = [each for each in sets if name in each.contests]

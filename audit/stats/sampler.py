@@ -22,3 +22,8 @@ def draw_sample(seed: str, ballots: int, size: int, *, exclude: Iterable[int] = 
         for _, i in zip(range(wanted), tries, strict=False):
             taken[1 + from_bytes(sha256(text % i).digest()) % ballots] = None
     return list(taken)[earlier:]
+
+
+def extra_ballot(seed: str, area: str, ballots: int) -> int:
+    """Return a ballot for an area with nothing to count: 1 + SHA-256 of "<seed>,<area>" mod N."""
+    return 1 + int.from_bytes(sha256(f"{seed},{area}".encode()).digest()) % ballots

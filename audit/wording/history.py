@@ -54,6 +54,8 @@ def _of_round(data: events.InRound) -> str:
         case events.Records():
             return "is read in full, so its records are logged"
         case events.ShareOut():
+            if data.boards:
+                return f"shared out among {plural(len(data.boards), 'board')}, each in its own area"
             return f"shared out as {listed(map(str, data.shares))}"
         case events.Cancel():
             return "cancelled (no ballot had been chosen)" if data.none_pulled else "cancelled"
@@ -94,7 +96,14 @@ def describe(event: Event) -> str:
         case events.StartHandCount():
             return f"Hand count of {data.contest} started"
         case events.HandCountTotals():
-            return f"Hand count of {data.contest}: {_count(data)}"
+            where = f" in {data.area}" if data.area else ""
+            return f"Hand count of {data.contest}{where}: {_count(data)}"
+        case events.OpenSetUp():
+            return f"Set-up of {data.audit} opened, for the files of {plural(len(data.areas), 'area')}"
+        case events.Upload():
+            return f"{data.area} uploaded {listed(each.name for each in data.inputs)}"
+        case events.MatchContest():
+            return f'"{data.name}" matched to {data.contest or "no contest"}'
         case events.Cause():
             return f"Cause of the difference on draw {data.draw}: {data.cause}"
         case events.ReadAgain():

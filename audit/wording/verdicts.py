@@ -52,7 +52,10 @@ def _grounds(figures: Figures) -> str:
             [f"A full hand count of {ballots} gives {_leaders(count)}.", *_shown(count)]
         )
     if figures.counting_by_hand:
-        return "A full hand count has started, and only its totals can decide now."
+        awaited = figures.ballot_set.counts_awaited(figures.contest.name)
+        begun = len(awaited) < len(figures.ballot_set.areas)
+        rest = f" It waits for {listed(awaited)}." if begun else ""
+        return f"A full hand count has started, and only its totals can decide now.{rest}"
     if figures.unreconciled:
         return (
             f"In round {figures.unreconciled[0].number} another contest has more ballots not "

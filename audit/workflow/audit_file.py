@@ -24,8 +24,28 @@ from audit.storage.store import Store, Transaction
 _LINKS_AT_ONCE = 20_000  # A reader holds writers up, so a long log is fetched in parts.
 _SPARE_COPIES = 3
 
+
+@dataclass
+class _PullList:
+    """A round's ballots as they were last shared out, and the ways to look them up."""
+
+    shared_as: object
+    by_draw: dict[int, Pull]
+
+    @cached_property
+    def by_area(self) -> dict[str, list[Pull]]:
+        areas: dict[str, list[Pull]] = {}
+        for pull in self.by_draw.values():
+            areas.setdefault(pull.area, []).append(pull)
+        return areas
+
+    @cached_property
+    def by_place(self) -> dict[tuple[str, int], Pull]:
+        return {(pull.area, pull.in_area): pull for pull in self.by_draw.values()}
+
+
 # By the hash of the event that seeded the round, which vouches for all that picks its ballots.
-_KnownPulls = dict[tuple[str, tuple[int, ...]], dict[int, Pull]]
+_KnownPulls = dict[str, _PullList]
 
 
 @dataclass
@@ -36,20 +56,30 @@ class View:
     stored: Callable[[], AbstractContextManager[Transaction]]
     known_pulls: _KnownPulls = field(default_factory=dict)
 
-    def pulls(self, ballot_set: BallotSet, current: Round) -> dict[int, Pull]:
-        """Return a round's ballots by draw, in pull order. It is empty until there is a seed."""
-
+    def _pull_list(self, ballot_set: BallotSet, current: Round) -> _PullList:
         def locate(numbers: Sequence[int]) -> list[tuple[Batch, int]]:
             with self.stored() as stored:
                 return stored.locate(ballot_set.number, numbers, ballot_set.set_up.batches_sha256)
 
         if current.seeding is None:
-            return {}
-        key = (current.seeding.hash, current.piles)
-        if key not in self.known_pulls:
+            return _PullList(None, {})
+        known, shared_as = self.known_pulls.get(current.seeding.hash), (current.piles, current.area_boards)
+        if known is None or known.shared_as != shared_as:
             pulls = pull_list(ballot_set, current, design_of(ballot_set).numbers(current), locate)
-            self.known_pulls[key] = {pull.draw: pull for pull in pulls}
-        return self.known_pulls[key]
+            known = _PullList(shared_as, {pull.draw: pull for pull in pulls})
+            self.known_pulls[current.seeding.hash] = known
+        return known
+
+    def pulls(self, ballot_set: BallotSet, current: Round) -> dict[int, Pull]:
+        """Return a round's ballots by draw, in pull order. It is empty until there is a seed."""
+        return self._pull_list(ballot_set, current).by_draw
+
+    def pulls_in(self, ballot_set: BallotSet, current: Round, area: str) -> list[Pull]:
+        return self._pull_list(ballot_set, current).by_area.get(area, [])
+
+    def by_place(self, ballot_set: BallotSet, current: Round) -> dict[tuple[str, int], Pull]:
+        """Return a round's ballots by their area and their number in it."""
+        return self._pull_list(ballot_set, current).by_place
 
     def all_pulls(self) -> Pulls:
         return {
@@ -146,7 +176,7 @@ class AuditFile:
                 length = len(self._audit.events)
                 if len(links) >= _LINKS_AT_ONCE - 1:
                     continue
-                if not self._audit.sets or highest != length:
+                if not self._audit.events or highest != length:
                     raise Mismatch(f"The log has lost its end, after entry {length}.")
             except Mismatch as error:
                 self._forget()

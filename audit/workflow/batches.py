@@ -66,13 +66,19 @@ def _named(batches: Mapping[int, Batch], typed: str, what: str) -> int:
     return found[0]
 
 
-def find_mixed(view: View, ballot_set: BallotSet, names: Sequence[str | int]) -> dict[int, Batch]:
+def find_mixed(view: View, ballot_set: BallotSet, area: str, names: Sequence[str | int]) -> dict[int, Batch]:
     """Return batches of the manifest that were found mixed in, by their numbers as units."""
     if not names:
         return {}
     with view.stored() as stored:
         every = stored.batches(ballot_set.number, ballot_set.set_up.batches_sha256)
-        units = dict(enumerate((batch for batch in every if batch.ballots), 1))
+        stacks = [batch for batch in every if batch.ballots]
+    part, places = ballot_set.areas.get(area), zip(stacks, batch_starts(stacks), strict=True)
+    units = {
+        number: batch
+        for number, (batch, first) in enumerate(places, 1)
+        if ballot_set.area_at(first) == part  # Batches are mixed only where they are kept together.
+    }
     numbers = [name if isinstance(name, int) else _named(units, name, "batch") for name in names]
     return {number: units[number] for number in numbers}
 
@@ -88,7 +94,7 @@ def count_of(
     mixed_with: Sequence[str | int] = (),
 ) -> Read:
     """Return a drawn batch's count. It covers any batches that it was found mixed with."""
-    mixed = find_mixed(view, ballot_set, mixed_with)
+    mixed = find_mixed(view, ballot_set, pull.area, mixed_with)
     listed_ballots = pull.batch.ballots + sum(batch.ballots for batch in mixed.values())
     return batch_count(
         contest, given, listed_ballots=listed_ballots, papers=papers, mixed_with=list(mixed)
@@ -104,11 +110,12 @@ def record_batch(
     papers: int | None = None,
     mixed_with: Sequence[str] = (),
     set_name: str | None = None,
+    area: str | None = None,
     by: str | None = None,
 ) -> Event:
     """Enter one contest's count in a drawn batch, given by its name or its draw."""
     with file.writing(by) as writer:
-        ballot_set = writer.audit.find_set(set_name, contest)
+        ballot_set = writer.audit.find_set(set_name, contest, area)
         if not ballot_set.whole_batches:
             raise AuditError("This audit draws single ballots.", "Leave out ", Field.BATCH, ".")
         current = round_to_enter(ballot_set)
@@ -120,9 +127,9 @@ def record_batch(
                 Action.SEED("DIGITS"),
                 ".",
             )
-        drawn = {draw: pull.batch for draw, pull in pulls.items()}
+        drawn = {draw: pull.batch for draw, pull in pulls.items() if area is None or pull.area == writer.audit.find_area(area).name}
         draw = batch if isinstance(batch, int) else _named(drawn, batch, "batch of this round")
-        if draw not in pulls:
+        if draw not in drawn:
             raise AuditError(f"Draw {draw} is not on the pull list of round {current.number}.")
         if contest is None and len(current.awaited) == 1:
             contest = current.awaited[0]

@@ -1,5 +1,6 @@
 """Putting an entry right, while keeping the old one."""
 
+from msgspec import structs
 from collections.abc import Collection, Sequence
 
 from audit.advice import Action, Field
@@ -153,22 +154,18 @@ def correct_seed(
             raise AuditError(
                 f"Entry {number} is not a seed.", "Look for the right one in ", Action.LOG, "."
             )
-        boards = len(entry.round.boards)
-        new = seed_event(writer, entry.ballot_set, entry.round, seed)
-        event = writer.log(
-            events.Correction(
-                entry=number,
-                reason=reason,
-                seed=new.seed,
-                missing=new.missing,
-                none_pulled=none_pulled,
-                units=new.units,
-                first_ballots=new.first_ballots,
-                imprinted=new.imprinted,
-            )
-        )
-        share_out(writer, entry.ballot_set, entry.round, boards)
-        return event
+        # One roll of the dice may have filled several sets' rounds, and was mistyped in them all.
+        old, own = entry.round.seed, entry.ballot_set
+        others = [each for each in writer.audit.sets if each is not own and old and any(read.seed == old and not read.repeats for read in each.rounds)]
+        rounds = {own: entry.round} | {each: next(read for read in each.rounds if read.seed == old) for each in others}
+        roaming = roaming_boards(list(rounds))
+        for place, (ballot_set, current) in enumerate(rounds.items()):
+            new = seed_event(writer, ballot_set, seed, shared=place > 0)
+            values = {name: value for name, value in structs.asdict(new).items() if name not in ("set", "round")}
+            corrected = current.opening.number if place else number
+            writer.log(events.Correction(entry=corrected, reason=reason, none_pulled=none_pulled, **values))
+        hand_out(writer, list(rounds), roaming)
+        return writer.logged[0]
 
 
 def void(file: AuditFile, number: int, reason: str, *, by: str | None = None) -> Event:

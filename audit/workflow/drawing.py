@@ -34,6 +34,8 @@ def fix_round(
     asked: Collection[str],
     size: int | None,
     chance: float | None,
+    *,
+    every_area: bool = False,
 ) -> Round:
     """Open the next round, and so fix its size and its contests."""
     from audit.findings.sizing import next_round  # Giving a seed does without NumPy.
@@ -51,6 +53,7 @@ def fix_round(
             chance=None if chosen.chance is None else repr(float(chosen.chance)),
             repeats=chosen.repeats.number if chosen.repeats else None,
             lottery=lottery,
+            every_area=every_area and len(ballot_set.areas) > 1,
         )
     )
     return ballot_set.rounds[-1]
@@ -72,37 +75,6 @@ def advice_on(ballot_set: BallotSet, current: Round) -> Advice | None:
         Action.HAND_COUNT,
         ".",
     )
-
-
-def seed_event(writer: Writer, ballot_set: BallotSet, current: Round, typed: str) -> events.Seed:
-    """Return what a seed would do to the open round."""
-    seed = "".join(typed.split())  # Dice are often written down in groups.
-    check_own_dice(current)
-    check_seed(writer.audit, ballot_set, seed)
-    numbers = design_of(ballot_set).pick(current, seed)
-    missing = missing_draws(ballot_set, current, numbers)
-    data = events.Seed(set=ballot_set.number, round=current.number, seed=seed, missing=missing)
-    if ballot_set.compares:
-        from audit.workflow import units  # It needs NumPy.
-
-        stored, data.units = writer.transaction, tuple(numbers)
-        data.imprinted = units.imprinted_ids(ballot_set, stored.blob, numbers)
-        if ballot_set.whole_batches:
-            batches = stored.batches(ballot_set.number, ballot_set.set_up.batches_sha256)
-            data.first_ballots = units.first_ballots(batches, numbers)
-    return data
-
-
-def share_out(writer: Writer, ballot_set: BallotSet, current: Round, boards: int) -> None:
-    if boards == len(current.boards):
-        return
-    if current.closed and current.touched:
-        raise AuditError(f"Round {current.number} is closed.", "Leave out ", Field.BOARDS, ".")
-    if current.closed:  # Every draw fell past the manifest's end.
-        return
-    pulls = [pull for pull in writer.pulls(ballot_set, current).values() if pull.board]
-    piles = fair_piles(current.to_pull, boards, pulls)
-    writer.log(events.ShareOut(set=ballot_set.number, round=current.number, shares=tuple(piles)))
 
 
 def _find_round(ballot_set: BallotSet, number: int) -> Round:
@@ -143,7 +115,9 @@ def _round_meant(ballot_set: BallotSet, number: int | None, asked: Collection[st
     return ballot_set.open_round if wants_catching_up else earlier
 
 
-def _check_order(size: int | None, chance: float | None, seed: str | None) -> None:
+def check_order(size: int | None, chance: float | None, seed: str | None, boards: int | None, boards_per_area: int | None) -> None:
+    if boards is not None and boards_per_area is not None:
+        raise AuditError("Boards stay in their areas, or they do not.", "Give ", Field.BOARDS, " or ", Field.BOARDS_PER_AREA, ", not both.")
     if size is not None and chance is not None:
         raise AuditError(
             "A round has one size.", "Give ", Field.SIZE, " or ", Field.CHANCE, ", not both."
@@ -162,6 +136,8 @@ def draw(
     chance: float | None = None,
     seed: str | None = None,
     boards: int | None = None,
+    boards_per_area: int | None = None,
+    every_area: bool = False,
     contests: Sequence[str] = (),
     round_number: int | None = None,
     set_name: str | None = None,
@@ -169,7 +145,7 @@ def draw(
     by: str | None = None,
 ) -> Drawn:
     """Take the next step in drawing, whole or not at all: fix a size, or give the seed."""
-    _check_order(size, chance, seed)
+    check_order(size, chance, seed, boards, boards_per_area)
     with (
         output_file(output, workbook=True) if output else nullcontext() as draft,
         file.writing(by) as writer,
@@ -187,14 +163,18 @@ def draw(
                 ", announce it, then roll new dice.",
             )
         else:
-            current = fix_round(writer, ballot_set, asked, size, chance)
+            current = fix_round(writer, ballot_set, asked, size, chance, every_area=every_area)
             advice = advice_on(ballot_set, current)
-        if boards is not None:
-            check_boards(boards, current.size)
-        boards = boards or len(current.boards)  # A seed clears the piles.
-        if seed is not None and "".join(seed.split()) != current.seed:
-            writer.log(seed_event(writer, ballot_set, current, seed))
-        share_out(writer, ballot_set, current, boards)
+        if seed is not None and digits_of(seed) != current.seed:
+            if current is not ballot_set.open_round:
+                raise AuditError(f"Round {current.number} is closed, and takes no seed.")
+            give_seed(writer, [ballot_set], seed, boards=boards, boards_per_area=boards_per_area)
+        elif boards is not None:
+            share_out(writer, ballot_set, current, boards)
+        elif boards_per_area is not None and (current.seed is None or current.closed):
+            raise AuditError("Ballots are shared out by area once they are known.", "Give ", Field.BOARDS_PER_AREA, " with the seed.")
+        elif boards_per_area is not None or (advice and current.repeats):
+            hand_out(writer, [ballot_set], {}, boards_per_area)
         pulls = list(writer.pulls(ballot_set, current).values())
         if output and draft:
             # Written before the commit, so that a full disk refuses the whole step.

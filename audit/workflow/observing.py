@@ -9,7 +9,7 @@ from audit.workflow.audit_file import AuditFile, View
 
 _WITH_MARKS = (events.MemberReading, events.Ballot, events.Tally)
 _STEPS = (
-    *(events.SetUp, events.OpenRound, events.Seed, events.Cancel),
+    *(events.OpenSetUp, events.SetUp, events.OpenRound, events.Seed, events.Cancel),
     *(events.StartHandCount, events.HandCountTotals),
 )
 _STEPS_ONCE_PUBLIC = (events.SignedOff, events.Change, events.Records, events.OfDraw)

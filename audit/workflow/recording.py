@@ -66,6 +66,24 @@ def _check_not_repeated(ballot_set: BallotSet, contest: Contest, counts: Counter
             )
 
 
+def area_board(ballot_set: BallotSet, current: Round, area: Area, board: int | None) -> int | None:
+    """Return the board that an area means: by its own number there, or as its only one."""
+    if area.name not in ballot_set.areas:
+        raise AuditError(f"{ballot_set.name} has no ballots in {area.name}.")
+    if not current.area_boards:
+        if len(ballot_set.areas) > 1 and current.seed:
+            raise AuditError(f"The boards of round {current.number} do not stay in their areas.", "Leave out ", Field.AREA, ".")
+        return board
+    own = [each for each in current.area_boards if area.has_board(each)]
+    meant = [each for each in own if board in (None, each, each % BOARDS_TO_AN_AREA)]
+    if len(meant) != 1:
+        raise AuditError(
+            f"In round {current.number}, {area.name} has " + (f"boards {listed(map(str, own))}." if own else "no ballots."),
+            *(("Say which, with ", Field.BOARD("K"), ".") if own else ()),
+        )
+    return meant[0]
+
+
 def record_tally(
     file: AuditFile,
     given: Given,
@@ -75,10 +93,11 @@ def record_tally(
     size: int | None = None,
     again: bool = False,
     set_name: str | None = None,
+    area: str | None = None,
     by: str | None = None,
 ) -> Event:
     with file.writing(by) as writer:
-        ballot_set = writer.audit.find_set(set_name, contest)
+        ballot_set = writer.audit.find_set(set_name, contest, area)
         check_tallies_taken(ballot_set)
         current = ballot_set.open_round
         if contest is None and current and len(current.awaited) == 1:
@@ -94,6 +113,10 @@ def record_tally(
                 Field.SIZE,
                 ", and enter its ballots first.",
             )
+        if area is not None:
+            board = area_board(ballot_set, current, writer.audit.find_area(area), board)
+        elif board is None and len(current.area_boards) == 1:
+            board = current.area_boards[0]
         if current.piles and board is None:
             raise AuditError(
                 f"Round {current.number} has {len(current.piles)} boards.",
@@ -146,16 +169,21 @@ def round_to_enter(ballot_set: BallotSet) -> Round:
     return ballot_set.open_round
 
 
+def check_found_in_all(marks: Mapping[str, Read]) -> None:
+    marked = [name for name, each in marks.items() if each != (MISSING,)]
+    if marked and len(marked) < len(marks):
+        raise AuditError(
+            f"A ballot not found is not found in every contest, but {marked[0]} has a reading.",
+            "Enter the marks or not found, whichever is true.",
+        )
+
+
 def across_contests(
     current: Round, marks: Mapping[str, Read], board: int | None = None
 ) -> dict[str, Read]:
     """A ballot not found is not found in every contest."""
+    check_found_in_all(marks)
     if (MISSING,) in marks.values():
-        if marked := [name for name, each in marks.items() if each != (MISSING,)]:
-            raise AuditError(
-                f"A ballot not found is not found in every contest, but {marked[0]} has a reading.",
-                "Enter the marks or not found, whichever is true.",
-            )
         return dict.fromkeys([*marks, *current.by_ballot(board)], (MISSING,))
     return dict(marks)
 

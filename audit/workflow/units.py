@@ -93,12 +93,6 @@ def imprinted_ids(ballot_set: BallotSet, fetch: Fetch, numbers: Sequence[int]) -
     return tuple(wanted[part][offset] for part, offset in places)
 
 
-def first_ballots(batches: Iterable[Batch], numbers: Sequence[int]) -> tuple[int, ...]:
-    """Return the number of the first ballot in each of these units, which are whole batches."""
-    starts = list(accumulate((batch.ballots for batch in batches if batch.ballots), initial=1))
-    return tuple(starts[number - 1] for number in numbers)
-
-
 def records_event(ballot_set: BallotSet, current: Round) -> events.Records:
     """Return what the count said of the units that a round has read."""
     design, numbers = Comparing(ballot_set), sorted(current.unrevealed)

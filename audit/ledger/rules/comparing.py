@@ -63,10 +63,10 @@ def check_picked(ballot_set: BallotSet, data: events.Seed | events.Correction) -
     earlier = {number for each in ballot_set.drawn_rounds[:-1] for number in each.units}
     if len(units) != size or len(set(units) - earlier) != size or max(units) > ballot_set.units:
         raise AuditError("A seed picks as many unread units as its round has.")
-    if data.missing or len(data.imprinted) not in (0, size):
+    if data.missing or len(data.imprinted) not in (0, size + len(data.extras)):
         raise AuditError("The seed's lists are not in step with its units.")
     firsts = data.first_ballots
-    if len(firsts) != (size if ballot_set.whole_batches else 0) or (
+    if len(firsts) != (size + len(data.extras) if ballot_set.whole_batches else 0) or (
         firsts and max(firsts) > ballot_set.listed_ballots
     ):
         raise AuditError("The seed does not say where each of its batches starts.")
@@ -93,7 +93,7 @@ def check_batch_count(ballot_set: BallotSet, contest: Contest, count: BatchCount
 def check_mixed(current: Round, draw: int, marks: Mapping[str, Read]) -> None:
     for read in marks.values():
         if isinstance(read, BatchCount) and read.mixed_with:
-            together = [current.units[draw - current.first_draw], *read.mixed_with]
+            together = [(*current.units, *current.extras)[draw - current.first_draw], *read.mixed_with]
             if len(set(together)) < len(together):
                 raise AuditError("A batch is named twice among those that were counted together.")
 

@@ -152,7 +152,10 @@ def _correct_seed(audit: Audit, entry: RoundEntry, event: Event, data: Correctio
 def void(audit: Audit, event: Event, data: Void) -> None:
     entry = _entry_of(audit, data)
     if isinstance(entry, HandCount):
-        entry.ballot_set.hand_counts[entry.contest] = None
+        if entry.area is None:
+            entry.ballot_set.hand_counts[entry.contest] = None
+        else:
+            del entry.ballot_set.area_counts[entry.contest][entry.area]
         entry.ballot_set.recounts.setdefault(entry.contest, []).append(event)
     elif isinstance(entry, TallyEntry | BallotEntry):
         _void_reading(entry, event)

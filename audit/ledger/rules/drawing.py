@@ -45,9 +45,10 @@ def open_round(audit: Audit, event: Event, data: OpenRound) -> None:
         size=data.size,
         committed=data.committed,
         contests=data.contests,
-        first_draw=ballot_set.rounds[-1].draws.stop if ballot_set.rounds else 1,
+        first_draw=first_free_draw(audit, ballot_set),
         opening=event,
         chance=None if data.chance is None else float(data.chance),
+        every_area=len(ballot_set.areas) if data.every_area and data.repeats is None else 0,
         lottery=lottery_of(ballot_set, data),
         counts={name: Counter() for name in data.contests},
     )
@@ -90,7 +91,7 @@ def check_room(size: int, left: int) -> None:
         )
 
 
-def check_seed(audit: Audit, ballot_set: BallotSet, seed: str) -> None:
+def check_seed(audit: Audit, ballot_set: BallotSet, seed: str, *, shared: bool = False) -> None:
     if ballot_set.unseeded or not ballot_set.rounds[-1].committed:
         raise AuditError(
             "Ballots in this audit were picked without a seed, and the two kinds of round cannot "
@@ -103,7 +104,10 @@ def check_seed(audit: Audit, ballot_set: BallotSet, seed: str) -> None:
             f"Roll a ten-sided die at least {SEED_DIGITS} times (and at most {LONGEST_SEED}), and "
             "give the digits alone.",
         )
-    if seed in audit.seeds:
+    # One roll may fill several sets' rounds, if all their sizes were fixed before it.
+    current = ballot_set.rounds[-1]
+    fixed_first = current.opening.number < audit.seeds.get(seed, 0)
+    if seed in audit.seeds and not (shared and fixed_first and seed not in current.replaced_seeds and seed != current.seed):
         raise AuditError(
             "That seed was used before, so its ballots were known before this round's size was "
             "fixed.",
@@ -141,19 +145,20 @@ def plant_seed(audit: Audit, ballot_set: BallotSet, event: Event, data: Seed | C
     """Give the open round this seed."""
     current = ballot_set.rounds[-1]
     seed, missing = data.seed or "", data.missing or ()
-    check_seed(audit, ballot_set, seed)
+    check_seed(audit, ballot_set, seed, shared=data.shared)
+    check_extras(ballot_set, data)
     check_picked(ballot_set, data)
-    if not all(draw in current.draws for draw in missing):
+    if not all(draw in current.sample_draws for draw in missing):
         raise AuditError("A draw outside the round is listed as missing from the manifest.")
-    audit.seeds.add(seed)
+    audit.seeds.setdefault(seed, event.number)
     current.seed, current.seeding, current.piles = seed, event, ()
-    current.missing = frozenset(missing)
+    current.missing, current.extras, current.area_boards = frozenset(missing), data.extras, ()
     current.units, current.first_ballots, current.imprinted = (
         data.units,
         data.first_ballots,
         data.imprinted,
     )
-    current.unrevealed = set(data.units) - ballot_set.records.keys()
+    current.unrevealed = {*data.units, *data.extras} - ballot_set.records.keys() if ballot_set.compares else set()
     current.settle(event)
 
 
@@ -169,8 +174,11 @@ def check_boards(boards: int, ballots: int) -> None:
 
 
 def share_out(audit: Audit, event: Event, data: ShareOut) -> None:
-    current = current_round(set_of(audit, data), data)
-    if current.touched:
+    ballot_set = set_of(audit, data)
+    current = current_round(ballot_set, data)
+    if data.boards:
+        check_area_boards(audit, ballot_set, current, data)
+    elif current.touched:
         raise AuditError(
             f"Round {current.number} has entries, so its ballots stay with the boards that have "
             "them.",
@@ -180,7 +188,8 @@ def share_out(audit: Audit, event: Event, data: ShareOut) -> None:
         )
     if sum(data.shares) != current.to_pull:
         raise AuditError("The boards' shares do not add up to the round.")
-    current.piles = data.shares if len(data.shares) > 1 else ()
+    current.piles = data.shares if data.boards or len(data.shares) > 1 else ()
+    current.area_boards = data.boards
 
 
 def cancel_round(audit: Audit, event: Event, data: Cancel) -> None:

@@ -30,8 +30,7 @@ def check_format_2(audit: Audit, data: events.Data) -> None:
         case events.Seed():
             _check_dice(data.seed)
         case events.HandCountTotals():
-            contest = contest_of(set_of(audit, data), data.contest)
-            _check_accounted_for(contest, count_from(contest, data))
+            _check_count(set_of(audit, data), data.contest, data.area, data)
         case events.Correction():
             _check_correction(find_entry(audit, data.entry), data)
         case events.Void():
@@ -58,8 +57,7 @@ def _check_dice(seed: str) -> None:
 
 def _check_correction(entry: Entry, data: events.Correction) -> None:
     if isinstance(entry, HandCount):
-        contest = entry.ballot_set.contests[entry.contest]
-        _check_accounted_for(contest, count_from(contest, data))
+        _check_count(entry.ballot_set, entry.contest, entry.area, data)
     elif isinstance(entry, RoundEntry) and data.seed is not None:
         if entry.round.replaced_seeds:
             raise AuditError(
@@ -80,6 +78,32 @@ def _check_void(entry: Entry) -> None:
             "Give the right values with ",
             Action.CORRECT(entry.number),
             ".",
+        )
+
+
+def _check_count(
+    ballot_set: BallotSet, name: str, area: str | None, data: events.HandCountTotals | events.Correction
+) -> None:
+    contest = contest_of(ballot_set, name)
+    count = count_from(contest, data)
+    if area is None:
+        _check_accounted_for(contest, count)
+    elif area in ballot_set.areas:
+        _check_exact(replace(contest, ballots=ballot_set.areas[area].ballots), count, area)
+
+
+def _check_exact(contest: Contest, count: Count, area: str) -> None:
+    """What could change the outcome is not known until the last area is in, so nothing is spared."""
+    outcome, counted = CountOutcome(contest, count), count.ballots + count.lost
+    if outcome.unexplained:
+        raise AuditError(
+            f"The totals of {area} do not add up to the {counted:,} ballots counted.",
+            "Check each total, and ", Field.BALLOTS, ". Give any write-ins, blanks and unused votes too.",
+        )
+    if outcome.surplus and not count.stated:
+        raise AuditError(
+            f"The totals add up to {counted:,} ballots, but {area} has {contest.ballots:,}.",
+            "Check them. If they are right, state the number counted with ", Field.BALLOTS("N"), ".",
         )
 
 

@@ -65,16 +65,25 @@ def enter_hand_count(audit: Audit, event: Event, data: HandCountTotals) -> None:
     contest = contest_of(ballot_set, data.contest)
     if contest.name not in ballot_set.hand_counts:
         raise AuditError(f"The hand count of {contest.name} has not started.")
-    if earlier := ballot_set.hand_counts[contest.name]:
+    if data.area is not None and data.area not in ballot_set.areas:
+        raise AuditError(f"{contest.name} is not a contest of {data.area}.")
+    by_area = ballot_set.area_counts.get(contest.name, {})
+    # The whole count and an area's part of it would count the same ballots twice.
+    clashing = by_area.get(data.area) if data.area else next(iter(by_area.values()), None)
+    if earlier := ballot_set.hand_counts[contest.name] or clashing:
+        where = f" in {earlier.area}" if earlier.area else ""
         raise AuditError(
-            f"The hand count of {contest.name} is in entry {earlier.number}.",
-            "To change it, use ",
-            Action.CORRECT(earlier.number),
-            ".",
+            f"The hand count of {contest.name}{where} is in entry {earlier.number}.",
+            "To change it, use ", Action.CORRECT(earlier.number), ".",
         )
-    audit.entries[event.number] = ballot_set.hand_counts[contest.name] = HandCount(
+    audit.entries[event.number] = entry = HandCount(
         number=event.number,
         ballot_set=ballot_set,
         contest=contest.name,
         count=count_from(contest, data),
+        area=data.area,
     )
+    if data.area is None:
+        ballot_set.hand_counts[contest.name] = entry
+    else:
+        ballot_set.area_counts.setdefault(contest.name, {})[data.area] = entry

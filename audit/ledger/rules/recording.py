@@ -16,6 +16,9 @@ from audit.ledger.rules.finding import current_round, set_of
 from audit.ledger.state import Audit, BallotSet
 
 
+_BOARDS_NAMED = 5
+
+
 def lines_from(counts: Counts) -> tuple[TallyLine, ...]:
     return tuple(TallyLine(marks=marks, ballots=n) for marks, n in sorted(counts.items()) if n)
 
@@ -56,12 +59,19 @@ def round_to_fill(ballot_set: BallotSet, data: AtBoard) -> Round:
             Action.SEED("DIGITS"),
             ".",
         )
-    if data.board > (len(current.piles) or 1):
+    if data.board not in current.boards:
         raise AuditError(
-            f"There is no board {data.board}: round {current.number} has {len(current.boards)}.",
+            f"There is no board {data.board}: round {current.number} has {_boards_of(current)}.",
             "Check the number on the tally sheet.",
         )
     return current
+
+
+def _boards_of(current: Round) -> str:
+    if not current.area_boards:
+        return str(len(current.boards))
+    shown = ", ".join(map(str, current.area_boards[:_BOARDS_NAMED]))
+    return f"boards {shown}" if len(current.area_boards) <= _BOARDS_NAMED else f"boards {shown}, …"
 
 
 def _check_read(current: Round, contest: str) -> None:
@@ -124,7 +134,9 @@ def count_in(entry: TallyEntry, sign: int) -> None:
 
 def _add(entry: TallyEntry | BallotEntry, contest: str, marks: Read, count: int, way: Way) -> None:
     current = entry.round
-    if not isinstance(marks, BatchCount):
+    current.touched_boards.add(entry.board)
+    extra = isinstance(entry, BallotEntry) and entry.draw - current.first_draw >= current.size
+    if not (extra or isinstance(marks, BatchCount)):
         current.counts[contest][marks] += count
     current.entered[contest] += count
     current.by_pile[contest, entry.board, way] += count
@@ -170,11 +182,19 @@ def check_tallies_taken(ballot_set: BallotSet) -> None:
         )
 
 
+def _check_no_extras(ballot_set: BallotSet, current: Round, board: int) -> None:
+    """In a tally, an extra ballot could not be kept out of the risk."""
+    parts = map(ballot_set.area_at, current.extras)
+    if any(not current.area_boards or (part and part.area.has_board(board)) for part in parts):
+        raise AuditError("This share may hold an extra ballot, which a tally cannot keep apart.", "Enter its ballots one by one.")
+
+
 def record_tally(audit: Audit, event: Event, data: Tally) -> None:
     ballot_set = set_of(audit, data)
     check_tallies_taken(ballot_set)
     current = round_to_fill(ballot_set, data)
     _check_read(current, data.contest)
+    _check_no_extras(ballot_set, current, data.board)
     entry = TallyEntry(
         number=event.number,
         ballot_set=ballot_set,
@@ -213,7 +233,7 @@ def record_ballot(audit: Audit, event: Event, data: Ballot) -> None:
     current = round_to_fill(ballot_set, data)
     draw, board = data.draw, data.board
     marks = marks_from(ballot_set, current, data.marks)
-    if not 0 <= draw - current.first_draw < current.size or draw in current.missing:
+    if draw not in current.draws or draw in current.missing:
         raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
     if ballot_set.whole_batches:
         check_mixed(current, draw, marks)

@@ -104,6 +104,7 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
     for contest in contests.values():
         check_contest(contest, rule)
     check_basis(data, contests)
+    check_areas(audit, data)
     audit.sets.append(
         BallotSet(
             set_up=data,
@@ -114,6 +115,7 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
             targets=frozenset(each.name for each in data.contests if each.target),
             room=audit.room,
             shelf=audit.shelf,
+            areas=parts_of(audit, data),
         )
     )
 
