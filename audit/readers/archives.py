@@ -20,6 +20,10 @@ def is_document(archive: zipfile.ZipFile) -> bool:
     return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
 
 
+def unpacked_size(archive: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
+
+
 @contextmanager
 def opened(name: str, content: bytes) -> Iterator[zipfile.ZipFile]:
     try:
@@ -28,7 +32,8 @@ def opened(name: str, content: bytes) -> Iterator[zipfile.ZipFile]:
     except _DAMAGE as error:
         raise AuditError(
             f"{name} cannot be unpacked: it is damaged, has a password or is packed in an "
-            "unusual way. Save or zip it again, or give the files themselves."
+            "unusual way.",
+            "Save or zip it again, or give the files themselves.",
         ) from error
 
 

@@ -34,8 +34,8 @@ def load_sources(paths: Sequence[Path]) -> list[Source]:
         return unpack([Source(name, _read(name, path)) for name, path in files])
     except OSError as error:
         raise AuditError(
-            f"{error.filename} cannot be read: {error.strerror}. "
-            "Check the name, and that you may open the file."
+            f"{error.filename} cannot be read: {error.strerror}.",
+            "Check the name, and that you may open the file. If it is open in Excel, close it.",
         ) from error
 
 
@@ -60,18 +60,18 @@ class _Unpacker:
             self._keep(name, content)
             return
         with archives.opened(name, content) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
+            unpacked = archives.unpacked_size(archive)
             limits.INPUT_BYTES.check(self._size + unpacked, name)
             if archives.is_document(archive):
                 self._count(unpacked, name)
                 self._keep(name, content)
                 return
             if depth == _ZIPS_DEEP:
-                raise AuditError(f"{name} lies inside too many zips. Unzip it first.")
+                raise AuditError(f"{name} lies inside too many zips.", "Unzip it first.")
             members = [(_relative(m.filename), m) for m in archive.infolist() if not m.is_dir()]
             members = [(path, m) for path, m in members if not _is_litter(path)]
             if not members:
-                raise AuditError(f"{name} holds no files. Check that it is the right zip.")
+                raise AuditError(f"{name} holds no files.", "Check that it is the right zip.")
             for path, member in sorted(members, key=lambda pair: pair[0]):
                 self.add(f"{name}/{path}", archives.read(archive, member), depth + 1)
 
@@ -83,7 +83,8 @@ class _Unpacker:
         if content and content in self._name_by_content:
             raise AuditError(
                 f"{name} is the same file as {self._name_by_content[content]}, "
-                "so it would count twice. Give it once."
+                "so it would count twice.",
+                "Give it once.",
             )
         path, copy = PurePosixPath(name), 1
         while name.casefold() in self._names:
@@ -102,7 +103,7 @@ def _files(path: Path, given: Sequence[Path]) -> list[tuple[str, Path]]:
         return [(name, path)]
     files = sorted((f"{name}/{file.relative_to(path).as_posix()}", file) for file in _walk(path))
     if not files:
-        raise AuditError(f"{path} holds no files. Check that it is the right folder.")
+        raise AuditError(f"{path} holds no files.", "Check that it is the right folder.")
     return files
 
 

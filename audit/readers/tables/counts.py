@@ -16,6 +16,7 @@ _WHOLE = re.compile(
 )
 _ONE_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _EXPONENT = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+?(\d\d?)")
+_NUMBER = re.compile(r"\d+(?:[\s'’,.]\d{3})*(?:[.,]\d+)?|[\d,]+,\d{3}")
 _LONGEST = 40
 
 
@@ -26,17 +27,22 @@ def parse_count(cell: str, where: str, decimal_comma: bool = False) -> int:
     # Not NFKC, which would turn a footnote's raised digit into part of the number.
     text = "".join(map(_plain, cell.strip()[:_LONGEST]))
     if not text:
-        raise AuditError(f"{where}: the count is missing. Write a whole number, or 0 for none.")
+        raise AuditError(f"{where}: the count is missing.", "Write a whole number, or 0 for none.")
     digits = _digits(text, decimal_comma) if len(text) < _LONGEST else ""
     if not digits:
         cause = (
             "could be thousands or a fraction" if _ONE_POINT.fullmatch(text) else "is not a count"
         )
         raise AuditError(
-            f'{where}: "{text}" {cause}. Write a whole number in plain digits, such as 1250.'
+            f'{where}: "{text}" {cause}.', "Write a whole number in plain digits, such as 1250."
         )
     limits.BALLOTS.check(int(digits), where)
     return int(digits)
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a figure and nothing else, so that it may be meant as a count."""
+    return _NUMBER.fullmatch(cell) is not None
 
 
 def _plain(character: str) -> str:

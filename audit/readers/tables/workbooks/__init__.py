@@ -1,111 +1,145 @@
-"""The sheets of an Excel or OpenDocument workbook, as text."""
+"""The table in an Excel or OpenDocument workbook, as the person who opens it sees it."""
 
 import datetime
-import io
-import re
-from xml.parsers import expat
+from collections.abc import Iterator
+from itertools import chain
 
-from audit import limits
 from audit.errors import AuditError
-from audit.readers import archives
 from audit.readers.sources import Source
-
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_BYTES_IN_CELL = 16  # Charged for each cell of a sheet's rectangle, since empty ones take room too.
-_FILLED_CELL = re.compile(
-    rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>"""
+from audit.readers.tables.counts import is_number
+from audit.readers.tables.rows import (
+    HeaderTest,
+    OpenTable,
+    Row,
+    column_name,
+    find_header,
+    no_header,
 )
+from audit.readers.tables.workbooks.books import is_workbook, read_sheets
+from audit.readers.tables.workbooks.sheet import Layout, Sheet
+
+__all__ = ["is_workbook", "open_workbook"]
+
+_DATES = (datetime.date, datetime.time, datetime.timedelta)
+_ROUNDED_FROM = 1e15  # A spreadsheet keeps 15 digits of a number.
+_LAST_ROW = 1_048_576
 
 
-def is_workbook(content: bytes) -> bool:
-    return archives.is_zip(content) or content.startswith(_OLD_EXCEL)
+def open_workbook(source: Source, is_header: HeaderTest) -> OpenTable:
+    sheets = read_sheets(source)
+    for sheet in sheets:
+        if not sheet.visible:
+            _refuse_hidden_sheet(source.name, sheet)
+    sheet = _choose(source.name, [each for each in sheets if each.visible], is_header)
+    altered: dict[int, tuple[int, str]] = {}
+    rows = _rows(sheet, altered)
+    *above, (number, header) = find_header(rows, is_header)
+    altered.clear()  # A date in a title is no label.
+    table = OpenTable(source.name, above, number, header, rows)
+    table.labels, table.altered = sheet.layout.labels, altered
+    if sheet.layout.hidden_rows or sheet.layout.hidden_columns:
+        table.below = _refusing_hidden(table, table.below, sheet.layout)
+    if sheet.layout.merges:
+        table.below = _noting_merges(table, table.below, sheet.layout)
+    for other in sheets:
+        if other is not sheet and (first := _first_filled(_rows(other, {}))):
+            table.other_sheets[other.name] = first
+    return table
 
 
-def read_sheets(source: Source) -> dict[str, list[list[str]]]:
-    """Return the rows of each visible sheet, from its row 1."""
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    sheets = {}
-    try:
-        if archives.is_zip(source.content):
-            _check_size(source)
-        with CalamineWorkbook.from_filelike(io.BytesIO(source.content)) as book:
-            for about in book.sheets_metadata:
-                if (about.typ, about.visible) == (
-                    SheetTypeEnum.WorkSheet,
-                    SheetVisibleEnum.Visible,
-                ):
-                    sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                    last_row, last_column = sheet.end or (0, 0)
-                    _check_cells((last_row + 1) * (last_column + 1), source)
-                    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-                    sheets[about.name] = [list(map(_text, row)) for row in rows]
-    except (AuditError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # Calamine's panics on damaged files are not Exceptions.
+def _choose(name: str, sheets: list[Sheet], is_header: HeaderTest) -> Sheet:
+    headed, filled = [], []
+    for sheet in sheets:
+        rows = _rows(sheet, {})
+        if find_header(rows, is_header):
+            headed.append(sheet)
+            if _first_filled(rows):
+                filled.append(sheet)
+    if not headed:
+        raise no_header(name)
+    if len(filled) > 1:
         raise AuditError(
-            f"{source.name} cannot be read as a workbook: it is damaged, has a password or is "
-            "another kind of document. Save it as .xlsx or CSV, without a password."
-        ) from error
-    return sheets
+            f'{name} has such a table on both sheets "{filled[0].name}" and "{filled[1].name}".',
+            "Save each sheet that you need as a file of its own.",
+        )
+    return (filled or headed)[0]
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        return str(cell.date())
-    return str(getattr(cell, "value", cell))  # An error keeps its text, such as #REF!.
+def _first_filled(rows: Iterator[Row]) -> Row | None:
+    return next((row for row in rows if any(row[1])), None)
 
 
-def _check_size(source: Source) -> None:
-    """Measure the sheets first: calamine lays each out whole, and aborts if memory runs out."""
-    with archives.opened(source.name, source.content) as archive:
-        members = archive.infolist()
-        limits.INPUT_BYTES.check(sum(member.file_size for member in members), source.name)
-        if "xl/workbook.bin" in archive.namelist():
-            raise AuditError(f"{source.name} is a binary workbook. Save it as .xlsx or CSV.")
-        cells = 0
-        for member in members:
-            part = archives.read(archive, member)
-            cells += _ods_cells(part) if member.filename == "content.xml" else _xlsx_cells(part)
-    _check_cells(cells, source)
+def _rows(sheet: Sheet, altered: dict[int, tuple[int, str]]) -> Iterator[Row]:
+    """Yield the rows as text, and note where a spreadsheet may have altered what was typed."""
+    for number, values in enumerate(sheet.values(), 1):
+        cells: list[str] = []
+        for value in values:
+            if type(value) is str:
+                cells.append(value.strip())
+            elif type(value) is float and value.is_integer():
+                if value >= _ROUNDED_FROM:
+                    altered.setdefault(len(cells), (number, f"the rounded number {value:.0f}"))
+                cells.append(str(int(value)))
+            elif isinstance(value, _DATES):
+                text = str(value).removesuffix(" 00:00:00")
+                altered.setdefault(len(cells), (number, f"the date or time {text}"))
+                cells.append(text)
+            else:
+                cells.append(str(getattr(value, "value", value)))  # An error reads as #REF!.
+        yield number, cells
 
 
-def _check_cells(cells: int, source: Source) -> None:
-    limits.INPUT_BYTES.check(cells * _BYTES_IN_CELL, f"{source.name}, out to its furthest cell")
+def _refuse_hidden_sheet(name: str, sheet: Sheet) -> None:
+    if any(is_number(cell) for _, cells in _rows(sheet, {}) for cell in cells if cell):
+        raise AuditError(
+            f'{name} has numbers on a hidden sheet, "{sheet.name}", so it is not clear whether '
+            "they count.",
+            "Unhide the sheet and check it, or copy the table that you need to a new file.",
+        )
 
 
-def _xlsx_cells(sheet: bytes) -> int:
-    height, columns = 0, set()
-    for cell in _FILLED_CELL.finditer(sheet):
-        columns.add(cell[1])
-        height = max(height, int(cell[2]))
-    return height * max(map(_column_number, columns), default=0)
+def _refusing_hidden(table: OpenTable, rows: Iterator[Row], layout: Layout) -> Iterator[Row]:
+    width = len(table.header)
+    hidden_rows = set(chain.from_iterable(run[:_LAST_ROW] for run in layout.hidden_rows))
+    hidden_columns = [
+        i for run in layout.hidden_columns for i in range(width)[run.start : run.stop]
+    ]
+    for number, cells in rows:
+        if number in hidden_rows and any(cells):
+            raise AuditError(
+                f"{table.where(number)} is hidden, so it is not clear whether it counts.",
+                "Clear any filter and unhide all the rows. Delete those that do not count, "
+                "and save the file again.",
+            )
+        for column in hidden_columns:
+            if is_number(cells[column]):
+                raise AuditError(
+                    f"{table.source_name}: {column_name(table.header, column)} is hidden and holds "
+                    "numbers, so it is not clear whether they count.",
+                    "Unhide all the columns. Delete those that do not count, "
+                    "and save the file again.",
+                )
+        yield number, cells
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[:-9:-1]))
-
-
-def _ods_cells(content: bytes) -> int:
-    extents = [[0, 0]]  # Each sheet's last filled row and column.
-    row = column = 0
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column
-        if tag == "table:table":
-            extents.append([0, 0])
-            row = 0
-        elif tag == "table:table-row":
-            row += abs(int(attributes.get("table:number-rows-repeated", 1)))
-            column = 0
-        elif tag in ("table:table-cell", "table:covered-table-cell"):
-            column += abs(int(attributes.get("table:number-columns-repeated", 1)))
-            if any("value" in name or "formula" in name for name in attributes):
-                extents[-1] = [row, max(column, extents[-1][1])]
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = start
-    parser.Parse(content, True)
-    return sum(height * width for height, width in extents)
+def _noting_merges(table: OpenTable, rows: Iterator[Row], layout: Layout) -> Iterator[Row]:
+    """Give each row of a merged cell the label that stands in its first."""
+    starting: dict[int, list[tuple[int, int]]] = {}
+    for merge in layout.merges:
+        if merge.column < len(table.header):
+            starting.setdefault(merge.rows.start, []).append((merge.column, merge.rows.stop))
+    running: dict[int, tuple[int, str, str]] = {}  # By column: where it ends, its value, its label.
+    for number, cells in rows:
+        running = {column: merged for column, merged in running.items() if number < merged[0]}
+        for column, (_, value, label) in running.items():
+            if cells[column] not in ("", value):
+                raise AuditError(
+                    f"{table.where(number)}, {column_name(table.header, column)}: "
+                    f'"{cells[column]}" is hidden under a merged cell.',
+                    "Unmerge the cells, check each row, and save the file again.",
+                )
+            layout.show(number, column, label)
+        for column, stop in starting.get(number, ()):
+            label = layout.labels.get(number, {}).get(column, cells[column])
+            running[column] = stop, cells[column], label
+        yield number, cells
