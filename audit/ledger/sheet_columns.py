@@ -19,16 +19,16 @@ class CountColumn(NamedTuple):
     word: str  # What is counted in it.
 
 
-def count_columns(ballot_set: BallotSet, current: Round) -> list[CountColumn]:
+def count_columns(ballot_set: BallotSet, contests: Iterable[str]) -> list[CountColumn]:
     """Return a batch audit's columns: one for each candidate and outcome of each contest."""
     columns = []
-    for name in current.contests:
+    for name in contests:
         contest = ballot_set.contests[name]
         words = [candidate.name for candidate in contest.in_order]
         words += [spelling(contest, (each,)) for each in (BLANK, OVERVOTE, WRITE_IN, UNDECIDED)]
         if contest.votes_allowed > 1:
             words.append(UNUSED)
-        several = len(ballot_set.contests) > 1
+        several = len(ballot_set.contests) > 1 or ballot_set.shares_areas
         columns += [
             CountColumn(f"{name} - {word}" if several else word, name, word) for word in words
         ]

@@ -44,6 +44,7 @@ class BallotSet:
     room: Room  # The audit's.
     shelf: Shelf  # The audit's too.
     areas: dict[str, AreaPart] = field(default_factory=dict)  # In the manifest's order.
+    shares_areas: bool = False  # With another set.
     rounds: list[Round] = field(default_factory=list)
     tallies: list[TallyEntry] = field(default_factory=list)
     # A contest is a key here once its hand count has started.

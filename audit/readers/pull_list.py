@@ -16,6 +16,8 @@ class FilledRow:
     draw: str
     position: str  # Empty if the column was left out.
     board: str
+    batch: str
+    area: str
     cells: list[str]  # In step with FilledList.columns.
 
 
@@ -25,27 +27,22 @@ class FilledList:
     rows: list[FilledRow]
 
 
-_PLACES = set(map(fold, (*EXPORTED, *PLACES, BATCH)))
+_OURS = (DRAW, POSITION, BOARD, BATCH, AREA)
+_PLACES = set(map(fold, (*EXPORTED, *PLACES, BATCH, IMPRINTED, AREA)))
 
 
 def read_pull_list(source: Source) -> FilledList:
     table = read_rows(source, lambda cells: fold(DRAW) in map(fold, cells))
     keys = [fold(cell) for cell in table.header]
-    # The first of each name is ours, so a contest may be called "Draw" too.
-    draw, position, board = (
-        keys.index(fold(name)) if fold(name) in keys else None for name in (DRAW, POSITION, BOARD)
-    )
-    ours = {draw, position, board}
-    ours |= {i for i, key in enumerate(keys[:board]) if key in _PLACES}
+    # Ours come first, so a contest may be called "Draw" too.
+    end = keys.index(fold(BOARD)) + 1 if fold(BOARD) in keys else len(keys)
+    places = [keys.index(fold(name)) if fold(name) in keys else None for name in _OURS]
+    if fold(AREA) not in keys[:end]:
+        places[-1] = None
+    ours = {*places, *(i for i, key in enumerate(keys[:end]) if key in _PLACES)}
     others = [i for i in range(len(keys)) if i not in ours]
-    rows = [
-        FilledRow(
-            row,
-            "" if draw is None else cells[draw],
-            "" if position is None else cells[position],
-            "" if board is None else cells[board],
-            [unshield(cells[i]) for i in others],
-        )
-        for row, cells in table.rows
-    ]
+    rows = []
+    for row, cells in table.rows:
+        draw, position, board, batch, area = ("" if i is None else unshield(cells[i]) for i in places)
+        rows.append(FilledRow(row, draw, position, board, batch, area, [unshield(cells[i]) for i in others]))
     return FilledList([unshield(table.header[i]) for i in others], rows)

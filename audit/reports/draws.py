@@ -45,6 +45,8 @@ def draw_summary(
         }
         for pull in pulls
     ]
+    for ballot, pull in zip(ballots, pulls, strict=True) if ballot_set.areas else ():
+        ballot |= {"area": pull.area or None, "extra": pull.draw not in current.sample_draws}
     summary = {
         "round": current.number,
         "size": current.size,

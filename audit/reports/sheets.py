@@ -38,7 +38,8 @@ def _has_ids(ballot_set: BallotSet) -> bool:
 def place_header(ballot_set: BallotSet) -> list[str]:
     position = [] if ballot_set.whole_batches else [POSITION]
     imprinted = [IMPRINTED] if _has_ids(ballot_set) else []
-    return [*map(str.title, ballot_set.places), BATCH, *position, *imprinted, BOARD]
+    area = [AREA] if ballot_set.areas else []
+    return [*map(str.title, ballot_set.places), BATCH, *position, *area, *imprinted, BOARD]
 
 
 def place_cells(ballot_set: BallotSet) -> Callable[[Pull], list[object]]:
@@ -49,6 +50,8 @@ def place_cells(ballot_set: BallotSet) -> Callable[[Pull], list[object]]:
         row: list[object] = [getattr(pull.batch, part) for part in parts]
         if pull.position:
             row.append(pull.position)
+        if ballot_set.areas:
+            row.append(pull.area)
         if has_ids:
             row.append(pull.imprinted)
         return [*row, pull.board or ""]
@@ -56,38 +59,52 @@ def place_cells(ballot_set: BallotSet) -> Callable[[Pull], list[object]]:
     return cells
 
 
-def _pull_list(
-    ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]
-) -> tuple[list[str], Iterator[list[object]]]:
-    readings = list(current.contests)
-    if ballot_set.whole_batches:
-        readings = [
-            *(each.heading for each in count_columns(ballot_set, current)),
-            PAPERS,
-            MIXED_WITH,
-        ]
-    place = place_cells(ballot_set)
-    empty, lost = [""] * len(readings), [MISSING] * len(readings)
-    rows = ([pull.draw, *place(pull), *(empty if pull.board else lost)] for pull in pulls)
-    return [DRAW, *place_header(ballot_set), *readings], rows
+class PullSheet(NamedTuple):
+    """A pull list to fill in. Every ballot on it is read for the rounds of some of these sets."""
+
+    rounds: Sequence[tuple[BallotSet, Round]]
+    pulls: Sequence[Pull]
+
+    @property
+    def _fullest(self) -> BallotSet:
+        """The set whose list has the most to say of where a ballot is."""
+        return max((each for each, _ in self.rounds), key=lambda each: len(place_header(each)))
+
+    @property
+    def readings(self) -> list[str]:
+        """The headings of the columns that boards fill in."""
+        if not self._fullest.whole_batches:
+            return list(dict.fromkeys(name for _, each in self.rounds for name in each.contests))
+        counts = (column for each, read in self.rounds for column in count_columns(each, read.contests))
+        return [*dict.fromkeys(each.heading for each in counts), PAPERS, MIXED_WITH]
+
+    @property
+    def header(self) -> list[str]:
+        return [DRAW, *place_header(self._fullest), *self.readings]
+
+    def rows(self) -> Iterator[list[object]]:
+        place, width = place_cells(self._fullest), len(self.readings)
+        for pull in self.pulls:
+            yield [pull.draw, *place(pull), *["" if pull.board else MISSING] * width]
+
+    def as_csv(self) -> bytes:
+        return as_csv(self.header, self.rows())
+
+    def as_workbook(self) -> bytes:
+        """Excel leaves a workbook's labels as they are, and offers the choices for each mark."""
+        from audit.reports.workbook import as_workbook  # A CSV file does without its library.
+
+        contests = {name: each.contests[name] for each, read in self.rounds for name in read.contests}
+        choices = {}
+        if not self._fullest.whole_batches:
+            for place, contest in enumerate(contests.values(), len(self.header) - len(contests)):
+                marks = [*(candidate.name for candidate in contest.in_order), *OUTCOMES]
+                choices[place] = [spelling(contest, (mark,)) for mark in marks]
+        return as_workbook(self.header, self.rows(), choices)
 
 
 def pull_list_csv(ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]) -> bytes:
-    return as_csv(*_pull_list(ballot_set, current, pulls))
-
-
-def pull_list_workbook(ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]) -> bytes:
-    """Excel leaves a workbook's labels as they are, and offers a list of choices for each mark."""
-    from audit.reports.workbook import as_workbook  # A CSV file does without its library.
-
-    header, rows = _pull_list(ballot_set, current, pulls)
-    choices = {}
-    if not ballot_set.whole_batches:
-        for place, name in enumerate(current.contests, len(header) - len(current.contests)):
-            contest = ballot_set.contests[name]
-            marks = [*(candidate.name for candidate in contest.in_order), *OUTCOMES]
-            choices[place] = [spelling(contest, (mark,)) for mark in marks]
-    return as_workbook(header, rows, choices)
+    return PullSheet([(ballot_set, current)], pulls).as_csv()
 
 
 def plans_csv(plans: Sequence["Plan"]) -> bytes:

@@ -120,7 +120,7 @@ def status_summary(audit: Audit, figures: list[Figures] | None = None) -> Json:
         "fingerprint": fingerprint(audit.head),
         "ballots": sum(each["ballots"] for each in sets),
         "batches": sum(each["batches"] for each in sets),
-        "risk_limit": max(each["risk_limit"] for each in sets),
+        "risk_limit": max((each["risk_limit"] for each in sets), default=None),
         "open_round": next(filter(None, (each["open_round"] for each in sets)), None),
         "sets": sets,
         "contests": [_contest_summary(each) for each in figures],
@@ -153,4 +153,15 @@ def event_summary(event: Event) -> Json:
         "kind": event.kind,
         "data": json.loads(event.text),
         "hash": event.hash,
+    }
+
+
+def area_summary(progress: AreaProgress) -> Json:
+    return {
+        "name": progress.area.name,
+        "ballots": progress.ballots,
+        "read": progress.read,
+        "to_read": progress.to_read,
+        "entered": progress.entered,
+        "hand_counts_awaited": list(progress.counts_awaited),
     }

@@ -65,18 +65,16 @@ def errands_in(view: View, area: Area, rounds: Iterable[tuple[BallotSet, Round]]
     return sorted(errands, key=lambda errand: area_order(errand.pull))
 
 
+def rounds_in(audit: Audit, area: Area, number: int | None = None) -> list[tuple[BallotSet, Round]]:
+    """Return the rounds on an area's list: the open ones, or each set's round of this number."""
+    if number is None:
+        return open_rounds(audit, area)
+    numbered = ((each, read) for each in audit.sets_in(area) for read in each.rounds)
+    return [(each, read) for each, read in numbered if read.number == number and read.seed]
+
+
 def area_list(view: View, area: Area, round_number: int | None = None) -> list[Errand]:
-    """Return the area's pull list: for the open rounds, or for each set's round of this number."""
-    rounds = open_rounds(view.audit, area)
-    if round_number is not None:
-        numbered = ((each, read) for each in view.audit.sets_in(area) for read in each.rounds)
-        rounds = [(each, read) for each, read in numbered if read.number == round_number and read.seed]
-    if not rounds:
-        raise AuditError(
-            f"{area.name} has no such round with a seed." if round_number else f"{area.name} has no open round with a seed.",
-            "For the next step, see ", Action.STATUS, ".",
-        )
-    return errands_in(view, area, rounds)
+    return errands_in(view, area, rounds_in(view.audit, area, round_number))
 
 
 def errand_of(view: View, area: Area, draw: int) -> Errand:

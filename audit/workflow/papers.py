@@ -1,15 +1,18 @@
-"""A round's pull list, in the form that a file's name asks for."""
+"""Pull lists, in the form that a file's name asks for."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from audit.advice import Action, Field
 from audit.errors import AuditError
+from audit.ledger.areas import Area
 from audit.ledger.pulling import Pull
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
-from audit.reports.sheets import pull_list_csv, pull_list_workbook
-from audit.workflow.outputs import is_page, is_workbook
+from audit.reports.sheets import PullSheet
+from audit.workflow.areas import area_list
+from audit.workflow.audit_file import AuditFile, View
+from audit.workflow.outputs import is_page, is_workbook, output_file
 
 
 def paper_for(
@@ -18,18 +21,24 @@ def paper_for(
     if current.seed is None:
         raise AuditError(
             "There is no pull list until the round has its seed.",
-            "Fix the size without ",
-            Field.OUTPUT,
-            ", roll the dice, then give it with ",
-            Action.SEED("DIGITS"),
-            ". For an earlier round's list, give ",
-            Field.ROUND("N"),
-            ".",
+            "Fix the size without ", Field.OUTPUT, ", roll the dice, then give it with ",
+            Action.SEED("DIGITS"), ". For an earlier round's list, give ", Field.ROUND("N"), ".",
         )
     if is_page(output):
         from audit.reports.paperwork import render_papers  # A table does without the templates.
 
         return render_papers(audit, ballot_set, current, pulls).encode()
-    if is_workbook(output):
-        return pull_list_workbook(ballot_set, current, pulls)
-    return pull_list_csv(ballot_set, current, pulls)
+    return as_table(output, PullSheet([(ballot_set, current)], pulls))
+
+
+def as_table(output: Path, sheet: PullSheet) -> bytes:
+    return sheet.as_workbook() if is_workbook(output) else sheet.as_csv()
+
+
+def area_sheet(view: View, areas: Sequence[Area], round_number: int | None = None) -> PullSheet:
+    """Return these areas' lists, one after another, with a column for each of their contests."""
+    errands = [errand for area in areas for errand in area_list(view, area, round_number)]
+    rounds = [pair for area in areas for pair in rounds_in(view.audit, area, round_number)]
+    if not rounds:
+        raise AuditError("There is no pull list until a round has its seed.", "For the next step, see ", Action.STATUS, ".")
+    return PullSheet(list(dict.fromkeys(rounds)), [errand.pull for errand in errands])

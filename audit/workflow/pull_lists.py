@@ -26,24 +26,32 @@ _NOTES = ("note", "notes", "comment", "comments")
 
 @dataclass(frozen=True, kw_only=True)
 class Entered:
-    ballot_set: BallotSet
+    sets: list[BallotSet]  # Those that its rows are about.
     ballots: int  # Or batches.
     skipped: int  # Equal to what was stored.
     last_entry: int | None
     ignored_columns: list[str]
 
+    @property
+    def ballot_set(self) -> BallotSet:
+        return self.sets[0]
 
-def _find_columns(filled: FilledList, headings: Sequence[str], file: str) -> dict[str, int]:
-    """Return the places of those of these headings that the list has."""
-    wanted = {fold(heading): heading for heading in headings}
+
+def _headings(ballot_set: BallotSet) -> list[str]:
+    if not ballot_set.whole_batches:
+        return list(ballot_set.contests)
+    return [*(each.heading for each in count_columns(ballot_set, ballot_set.contests)), PAPERS, MIXED_WITH]
+
+
+def _column_places(filled: FilledList, sets: Sequence[BallotSet], file: str) -> dict[str, int]:
+    """Return the places of the list's columns that hold readings, by heading."""
+    wanted = {fold(heading): heading for each in sets for heading in _headings(each)}
     places = [(wanted[fold(c)], i) for i, c in enumerate(filled.columns) if fold(c) in wanted]
     if not places or len(dict(places)) < len(places):
         raise AuditError(
             f"{file} needs one column for each reading, under its heading "
-            f"({listed(headings[:5])}).",
-            "Use the list from ",
-            Action.PULL_LIST("FILE"),
-            ".",
+            f"({listed(list(wanted.values())[:5])}).",
+            "Use the list from ", Action.PULL_LIST("FILE"), ".",
         )
     return dict(places)
 
@@ -51,10 +59,8 @@ def _find_columns(filled: FilledList, headings: Sequence[str], file: str) -> dic
 class _BallotCells:
     """A row for each ballot, and a column for each contest."""
 
-    def __init__(
-        self, writer: Writer, ballot_set: BallotSet, filled: FilledList, file: str
-    ) -> None:
-        self.columns = _find_columns(filled, list(ballot_set.contests), file)
+    def __init__(self, writer: Writer, ballot_set: BallotSet, places: Mapping[str, int]) -> None:
+        self.columns = {name: places[name] for name in ballot_set.contests if name in places}
         self._parse = cache(lambda name, cell: parse_marks(ballot_set.contests[name], cell))
 
     def read(self, row: FilledRow, current: Round, pull: Pull) -> dict[str, Read]:
@@ -69,14 +75,10 @@ class _BallotCells:
 class _BatchCells:
     """A row for each batch, and a column for each candidate and outcome."""
 
-    def __init__(
-        self, writer: Writer, ballot_set: BallotSet, filled: FilledList, file: str
-    ) -> None:
+    def __init__(self, writer: Writer, ballot_set: BallotSet, places: Mapping[str, int]) -> None:
         self._writer, self._ballot_set = writer, ballot_set
-        every = [column for each in ballot_set.rounds for column in count_columns(ballot_set, each)]
-        self._counts = list(dict.fromkeys(every))
-        headings = [*(column.heading for column in self._counts), PAPERS, MIXED_WITH]
-        self.columns = _find_columns(filled, headings, file)
+        self._counts = count_columns(ballot_set, ballot_set.contests)
+        self.columns = {name: places[name] for name in _headings(ballot_set) if name in places}
 
     def read(self, row: FilledRow, current: Round, pull: Pull) -> dict[str, Read]:
         # A spreadsheet drops the zeros from 007.
@@ -93,8 +95,6 @@ class _BatchCells:
         for heading, contest, word in self._counts:
             if heading in cells:
                 given.setdefault(contest, []).append((word, parse_count(cells[heading], heading)))
-        if not given:
-            raise AuditError("The row has no votes.", "Give a count for each candidate.")
         return {
             name: count_of(
                 self._writer,
@@ -144,45 +144,81 @@ def _set_meant(audit: Audit, filled: FilledList, set_name: str | None) -> Ballot
     hint = next((column for column in filled.columns if fold(column) in known), None)
     ballot_set = audit.find_set(set_name, hint)
     if not (ballot_set.rounds and ballot_set.rounds[0].seed):
-        raise AuditError(
-            "No pull list has been drawn.", "Fix a size with ", Action.DRAW, ", then give its seed."
-        )
+        raise AuditError("No pull list has been drawn.", "Fix a size with ", Action.DRAW, ", then give its seed.")
     return ballot_set
 
 
 class _Recording:
-    """One filled-in list on its way into the log."""
+    """One filled-in list on its way into the log. It is one set's, or else some areas'."""
 
-    def __init__(
-        self, writer: Writer, ballot_set: BallotSet, filled: FilledList, file: str
-    ) -> None:
-        self._writer, self._ballot_set = writer, ballot_set
-        layout = _BatchCells if ballot_set.whole_batches else _BallotCells
-        self._cells = layout(writer, ballot_set, filled, file)
-        others = [i for i in range(len(filled.columns)) if i not in self._cells.columns.values()]
+    def __init__(self, writer: Writer, filled: FilledList, file: str, set_name: str | None, area: str | None) -> None:
+        audit = writer.audit
+        audit.check_frozen()
+        self._writer, self._area = writer, audit.find_area(area) if area else None
+        self._own_set: BallotSet | None = None
+        if self._area and set_name is None:
+            sets = audit.sets_in(self._area)
+        elif audit.areas and set_name is None and any(row.area for row in filled.rows):
+            sets = audit.sets
+        else:
+            self._own_set = _set_meant(audit, filled, set_name)
+            sets = [self._own_set]
+        places = _column_places(filled, sets, file)
+        self._cells = {each: (_BatchCells if each.whole_batches else _BallotCells)(writer, each, places) for each in sets}
+        self._read = set(places.values())
+        others = [i for i in range(len(filled.columns)) if i not in self._read]
         self._notes = [i for i in others if fold(filled.columns[i]) in _NOTES]
         self.unread = [i for i in others if i not in self._notes]
-        self._rows_by_draw: dict[int, int] = {}
-        self.skipped = 0
+        self._rows: dict[tuple[BallotSet, int], int] = {}  # By set and draw.
+        self.sets: dict[BallotSet, None] = {}  # Those that its rows are about.
+        self.entered = self.skipped = 0
+
+    def _drawings(self, row: FilledRow, draw: int) -> Sequence[Drawing]:
+        named = self._writer.audit.find_area(row.area) if row.area else self._area
+        if self._area not in (None, named):
+            raise AuditError(f"This row is of {row.area}, another area.", "Check that this is the right file.")
+        if self._own_set is None and named:
+            return errand_of(self._writer, named, draw).drawings
+        if self._own_set is None:
+            return self._unlisted(row, draw)
+        read = self._own_set.round_of(draw)
+        pull = self._writer.pulls(self._own_set, read).get(draw) if read else None
+        if read is None or pull is None or (named and pull.board and pull.area != named.name):
+            raise AuditError(f"Draw {draw} is not on a pull list.", "Check that this is the right file.")
+        return [Drawing(self._own_set, read, pull)]
+
+    def _unlisted(self, row: FilledRow, draw: int) -> Sequence[Drawing]:
+        """A ballot that the manifest lacks is in no area, and already counts as not found."""
+        if all(row.cells[i] in ("", MISSING) for i in self._read) and not row.board:
+            return []
+        raise AuditError(f"Draw {draw} names no area.", "Fill in the Area column.")
 
     def enter(self, row: FilledRow) -> None:
-        if not any(row.cells[i] for i in self._cells.columns.values()):
+        if not any(row.cells[i] for i in self._read):
             return
-        draw = parse_count(row.draw, "Draw")
-        if self._rows_by_draw.setdefault(draw, row.row) != row.row:
-            raise AuditError(f"Draw {draw} is also in row {self._rows_by_draw[draw]}.", "Keep one.")
-        read = self._ballot_set.round_of(draw)
-        if read is None or read.seed is None:
-            raise AuditError(
-                f"Draw {draw} is not on a pull list.", "Check that this is the right file."
-            )
-        pull = self._writer.pulls(self._ballot_set, read)[draw]
-        marks = across_contests(read, self._cells.read(row, read, pull), pull.board)
-        if news := _news(read, draw, marks):
-            note = " ".join(filter(None, (row.cells[i] for i in self._notes)))
-            log_ballot(self._writer, self._ballot_set, draw, news, note)
-        elif draw not in read.missing:
+        drawings = self._drawings(row, parse_count(row.draw, "Draw"))
+        readings = [self._cells[each.ballot_set].read(row, each.round, each.pull) for each in drawings]
+        marks = {name: read for own in readings for name, read in own.items()}
+        lost = any(outcome_called(row.cells[i]) == MISSING for i in self._read)
+        if drawings and not marks and not lost:
+            raise AuditError(f"Draw {row.draw} is read for {listed(Errand(tuple(drawings)).contests)}.", "Fill that in.")
+        check_found_in_all(marks | ({"": (MISSING,)} if lost else {}))
+        logged = len(self._writer.logged)
+        for each, own in zip(drawings, readings, strict=True):
+            self._enter(row, each, marks_for(each, {"": (MISSING,)}) if lost else own)
+        if len(self._writer.logged) > logged:
+            self.entered += 1
+        elif drawings and drawings[0].pull.board:
             self.skipped += 1
+
+    def _enter(self, row: FilledRow, drawing: Drawing, marks: Mapping[str, Read]) -> None:
+        ballot_set, read, pull = drawing
+        self.sets[ballot_set] = None
+        if self._rows.setdefault((ballot_set, pull.draw), row.row) != row.row and marks:
+            raise AuditError(f"Draw {row.draw} is also in row {self._rows[ballot_set, pull.draw]}.", "Keep one.")
+        if news := _news(read, pull.draw, marks):
+            note = " ".join(filter(None, (row.cells[i] for i in self._notes)))
+            log_ballot(self._writer, ballot_set, pull.draw, news, note)
 
 
 def record_file(
@@ -190,6 +226,7 @@ def record_file(
     sheet: Path | Source,
     *,
     set_name: str | None = None,
+    area: str | None = None,
     by: str | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Entered:
@@ -198,8 +235,7 @@ def record_file(
         raise AuditError(f"{sheet} holds several files.", "Record one pull list at a time.")
     filled = read_pull_list(source)
     with file.writing(by) as writer:
-        ballot_set = _set_meant(writer.audit, filled, set_name)
-        recording, faults = _Recording(writer, ballot_set, filled, source.name), []
+        recording, faults = _Recording(writer, filled, source.name, set_name, area), []
         for done, row in enumerate(filled.rows):
             if progress and done % 1000 == 0:
                 progress(done, len(filled.rows))
@@ -215,14 +251,14 @@ def record_file(
             raise AuditError(
                 f"{source.name} has no readings.",
                 "Fill in each batch's counts."
-                if ballot_set.whole_batches
+                if any(each.whole_batches for each in writer.audit.sets)
                 else "Fill in the contest columns with a name, or blank, overvote, write-in, "
                 "absent, not-found or undecided.",
             )
         filled_in = (i for i in recording.unread if any(row.cells[i] for row in filled.rows))
         return Entered(
-            ballot_set=ballot_set,
-            ballots=len(writer.logged),
+            sets=list(recording.sets),
+            ballots=recording.entered,
             skipped=recording.skipped,
             last_entry=writer.logged[-1].number if writer.logged else None,
             ignored_columns=[filled.columns[i] for i in filled_in],

@@ -65,9 +65,9 @@ def share_out(writer: Writer, ballot_set: BallotSet, current: Round, boards: int
     writer.log(events.ShareOut(set=ballot_set.number, round=current.number, shares=tuple(piles)))
 
 
-def stays_in_areas(audit: Audit, ballot_set: BallotSet) -> bool:
+def stays_in_areas(ballot_set: BallotSet) -> bool:
     """Whether a set's boards need telling apart by area. A lone ward's do not."""
-    return len(ballot_set.areas) > 1 or len(audit.sets_sharing(ballot_set)) > 1
+    return len(ballot_set.areas) > 1 or ballot_set.shares_areas
 
 
 def hand_out(
@@ -84,7 +84,7 @@ def hand_out(
     for ballot_set in sets:
         if ballot_set in roaming:
             share_out(writer, ballot_set, ballot_set.rounds[-1], roaming[ballot_set])
-        elif stays_in_areas(audit, ballot_set):
+        elif stays_in_areas(ballot_set):
             by_area.append(ballot_set)
         elif boards_per_area:
             current = ballot_set.rounds[-1]

@@ -70,9 +70,12 @@ def check_areas(audit: Audit, data: events.SetUp) -> None:
     needed = sum(max(each.listed, each.cast or 0) for each in data.areas)
     if needed > max(data.manifest_ballots or 0, data.ballots_cast or 0):
         raise AuditError("The set has fewer ballots than its areas have between them.")
+    names = {fold(each.name) for each in data.contests}
     whole_batches = data.comparison is not None and "batches" in data.comparison.sources
     own = {each.name: each.listed for each in data.areas}
     for other in audit.sets:
+        if not own.keys().isdisjoint(other.areas) and names & set(map(fold, other.contests)):
+            raise AuditError(f"{other.name} has a contest of the same name, in the same area.", "No contest is audited twice.")
         for name in own.keys() & other.areas.keys():
             if other.areas[name].listed != own[name] or other.whole_batches != whole_batches:
                 raise AuditError(
@@ -89,6 +92,12 @@ def parts_of(audit: Audit, data: events.SetUp) -> dict[str, AreaPart]:
         each.name: AreaPart(audit.areas[each.name], first, each.listed, max(each.listed, each.cast or 0))
         for each, first in zip(data.areas, firsts, strict=False)
     }
+
+
+def note_shared_areas(audit: Audit) -> None:
+    sharing = audit.sets_sharing(audit.sets[-1])
+    for each in sharing if len(sharing) > 1 else ():
+        each.shares_areas = True
 
 
 def first_free_draw(audit: Audit, ballot_set: BallotSet) -> int:

@@ -118,6 +118,7 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
             areas=parts_of(audit, data),
         )
     )
+    note_shared_areas(audit)
 
 
 def no_ballots() -> AuditError:

@@ -1,6 +1,5 @@
 """A CSV file of any length, in blocks of rows."""
 
-import codecs
 import csv
 import io
 import unicodedata
@@ -9,7 +8,6 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-import ftfy
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -18,6 +16,7 @@ from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.records.blocks import Block, Cells
 from audit.readers.records.files import InputFile
+from audit.readers.tables.decoding import open_text
 
 _BLOCK = 2**21  # Characters. No row may be longer.
 _HEAD = 2**20  # Characters that are searched for the headings.
@@ -98,16 +97,14 @@ class Sheet:
 
     def _texts(self, length: int, *, counted: bool) -> Iterator[str]:
         """Cut the file between rows. A line break inside quotation marks ends no row."""
-        wide = self.file.start(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        carrier = "utf-16" if wide else "latin-1"  # Latin-1 hands any bytes on unchanged.
         with self.file.opened() as stream:
-            lines, position = io.TextIOWrapper(stream, carrier), 0
+            lines, position = open_text(stream), 0
             while text := lines.read(length) + lines.readline(_BLOCK):
                 more, quotes, size = [text], text.count('"'), 0
                 while quotes % 2 and size < _BLOCK and (line := lines.readline(_BLOCK)):
                     more.append(line)
                     quotes, size = quotes + line.count('"'), size + len(line)
-                yield ftfy.guess_bytes("".join(more).encode(carrier))[0].lstrip("\ufeff")
+                yield "".join(more)
                 if counted:
                     self.file.advance(stream.tell() - position)
                     position = stream.tell()
