@@ -1,5 +1,7 @@
 """A count of every ballot, and what it shows. It decides a contest, whatever a sample said."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -117,5 +119,7 @@ def added_up(parts: Iterable[tuple[Count, int]]) -> Count:
     for count, expected in parts:
         votes.update(count.votes)
         ballots, blank, unused = ballots + count.ballots, blank + count.blank, unused + count.unused
-        lost += max(expected - count.ballots, count.lost)  # No other area's surplus makes up for it.
+        lost += max(
+            expected - count.ballots, count.lost
+        )  # No other area's surplus makes up for it.
     return Count(votes=dict(votes), ballots=ballots, lost=lost, blank=blank, unused=unused)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from audit.contests.marks import Read
 from audit.ledger.areas import Area
-from audit.ledger.pulling import Pulls, Pull
+from audit.ledger.pulling import Pull, Pulls
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 
@@ -30,7 +30,10 @@ def _is_entered(current: Round, pull: Pull) -> bool:
     stored = current.ballots.get(pull.draw, ())
     return all(
         name in stored
-        or (current.tallied(name, pull.board) and current.entered_by(name, pull.board) == current.pile(pull.board))
+        or (
+            current.tallied(name, pull.board)
+            and current.entered_by(name, pull.board) == current.pile(pull.board)
+        )
         for name in current.awaited
     )
 

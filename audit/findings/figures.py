@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from audit.contests.contest import NOT_FOUND, Contest, RoundTally
-from audit.contests.counts import Count, CountOutcome
+from audit.contests.counts import Count, CountOutcome, added_up
 from audit.contests.marks import MISSING, BatchCount
 from audit.designs import design_of
 from audit.designs.comparison import Comparing
@@ -194,7 +194,9 @@ def all_figures(audit: Audit) -> list[Figures]:
     return [figures for ballot_set in audit.sets for figures in figures_of(ballot_set)]
 
 
-def select(audit: Audit, names: Sequence[str] = (), set_name: str | None = None, area: str | None = None) -> list[Figures]:
+def select(
+    audit: Audit, names: Sequence[str] = (), set_name: str | None = None, area: str | None = None
+) -> list[Figures]:
     """Return the figures of the contests named, else of the set or area named, else of all."""
     if not names:
         sets = audit.sets if area is None else audit.sets_in(audit.find_area(area))

@@ -94,17 +94,23 @@ def pull_list(
     ballots = [firsts.get(number, number) for number, _ in found]
     imprinted = dict(zip(current.draws, current.imprinted, strict=False))
     pulls = []
-    for (number, draw), ballot, (batch, position) in zip(found, ballots, locate(ballots), strict=True):
+    for (number, draw), ballot, (batch, position) in zip(
+        found, ballots, locate(ballots), strict=True
+    ):
         part = ballot_set.area_at(ballot)
         area = (part.area.name, ballot - part.first + 1) if part else ("", 0)
-        pulls.append(Pull(draw, number, batch, 0 if firsts else position, 1, imprinted.get(draw, ""), *area))
+        pulls.append(
+            Pull(draw, number, batch, 0 if firsts else position, 1, imprinted.get(draw, ""), *area)
+        )
     if ballot_set.areas:
         pulls.sort(key=lambda pull: (ballot_set.areas[pull.area].first, area_order(pull)))
     else:
         pulls = _in_manifest_order(pulls)
     if current.piles:
         boards = chain.from_iterable(map(repeat, current.boards, current.piles))
-        pulls = [Pull(*pull[:4], board, *pull[5:]) for pull, board in zip(pulls, boards, strict=True)]
+        pulls = [
+            Pull(*pull[:4], board, *pull[5:]) for pull, board in zip(pulls, boards, strict=True)
+        ]
     unlisted = drawn[len(found) :]
     return pulls + [Pull(draw, n, NO_BATCH, n - listed, NO_BOARD) for n, draw in unlisted]
 
@@ -114,7 +120,9 @@ def fair_piles(ballots: int, boards: int, pulls: Sequence[Pull]) -> list[int]:
 
     Two boards cannot count down one stack at once.
     """
-    breaks = [i for i, (a, b) in enumerate(pairwise(pulls), 1) if (a.batch, a.area) != (b.batch, b.area)]
+    breaks = [
+        i for i, (a, b) in enumerate(pairwise(pulls), 1) if (a.batch, a.area) != (b.batch, b.area)
+    ]
     cuts = [0]
     for board in range(1, boards):
         even = board * ballots // boards

@@ -1,6 +1,5 @@
 """Applying events. Writing, opening and verifying an audit all pass through these same rules."""
 
-from audit.ledger.rules import areas
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -8,6 +7,7 @@ from audit.errors import AuditError, Mismatch
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.rules import (
+    areas,
     comparing,
     correcting,
     drawing,

@@ -1,11 +1,11 @@
 """The columns of a pull list that boards fill in."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from audit.contests.contest import WRITE_IN
 from audit.contests.marks import BLANK, OVERVOTE, UNDECIDED
 from audit.contests.words import spelling
-from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
 
 UNUSED = "unused-votes"  # Votes not used on partly marked ballots.

@@ -10,12 +10,13 @@ from audit.advice import Action, Field
 from audit.contests.contest import Contest, RoundTally
 from audit.contests.marks import Read, by_votes
 from audit.errors import AuditError
+from audit.ledger.areas import Area, AreaPart, Preparation
 from audit.ledger.chain import START, Event
 from audit.ledger.entries import Entry, HandCount, Revision, SecondReading, TallyEntry
-from audit.ledger.events import FORMAT, Basis, Change, InSet, SetUp
+from audit.ledger.events import FORMAT, Basis, Change, InSet, OpenSetUp, SetUp
 from audit.ledger.room import Room
 from audit.ledger.rounds import Round, RoundRead
-from audit.names import pick
+from audit.names import listed, pick
 from audit.stats.comparison.kinds import UnitKind
 from audit.stats.stopping_rule import StoppingRule
 
@@ -242,7 +243,9 @@ class Audit:
         raise AuditError(
             "The set-up is still open for the areas' files.",
             f"There is no manifest yet from {listed(late)}. " if late else "",
-            "Once every area's are in, end it with ", Action.FREEZE, ".",
+            "Once every area's are in, end it with ",
+            Action.FREEZE,
+            ".",
         )
 
     def find_area(self, typed: str) -> Area:
@@ -258,7 +261,9 @@ class Audit:
         own = ballot_set.areas.keys()
         return [each for each in self.sets if each is ballot_set or not own.isdisjoint(each.areas)]
 
-    def find_set(self, typed: str | None, contest: str | None = None, area: str | None = None) -> BallotSet:
+    def find_set(
+        self, typed: str | None, contest: str | None = None, area: str | None = None
+    ) -> BallotSet:
         """Return the set of ballots named, else the only one with this area and this contest."""
         self.check_frozen()
         if typed is not None:

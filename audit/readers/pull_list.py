@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from audit.cells import unshield
 from audit.ledger.manifest import PLACES
-from audit.ledger.pulling import BATCH, BOARD, DRAW, EXPORTED, POSITION
+from audit.ledger.pulling import AREA, BATCH, BOARD, DRAW, EXPORTED, IMPRINTED, POSITION
 from audit.names import fold
 from audit.readers.sources import Source
 from audit.readers.tables import read_rows
@@ -43,6 +43,10 @@ def read_pull_list(source: Source) -> FilledList:
     others = [i for i in range(len(keys)) if i not in ours]
     rows = []
     for row, cells in table.rows:
-        draw, position, board, batch, area = ("" if i is None else unshield(cells[i]) for i in places)
-        rows.append(FilledRow(row, draw, position, board, batch, area, [unshield(cells[i]) for i in others]))
+        draw, position, board, batch, area = (
+            "" if i is None else unshield(cells[i]) for i in places
+        )
+        rows.append(
+            FilledRow(row, draw, position, board, batch, area, [unshield(cells[i]) for i in others])
+        )
     return FilledList([unshield(table.header[i]) for i in others], rows)

@@ -4,13 +4,13 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from audit.advice import joined
 from audit.cells import shield
 from audit.contests.marks import MISSING, OUTCOMES
 from audit.contests.words import spelling
-from audit.ledger.pulling import BATCH, BOARD, DRAW, IMPRINTED, POSITION, Pull
+from audit.ledger.pulling import AREA, BATCH, BOARD, DRAW, IMPRINTED, POSITION, Pull
 from audit.ledger.rounds import Round
 from audit.ledger.sheet_columns import MIXED_WITH, PAPERS, count_columns
 from audit.ledger.state import BallotSet
@@ -75,7 +75,9 @@ class PullSheet(NamedTuple):
         """The headings of the columns that boards fill in."""
         if not self._fullest.whole_batches:
             return list(dict.fromkeys(name for _, each in self.rounds for name in each.contests))
-        counts = (column for each, read in self.rounds for column in count_columns(each, read.contests))
+        counts = (
+            column for each, read in self.rounds for column in count_columns(each, read.contests)
+        )
         return [*dict.fromkeys(each.heading for each in counts), PAPERS, MIXED_WITH]
 
     @property
@@ -94,7 +96,9 @@ class PullSheet(NamedTuple):
         """Excel leaves a workbook's labels as they are, and offers the choices for each mark."""
         from audit.reports.workbook import as_workbook  # A CSV file does without its library.
 
-        contests = {name: each.contests[name] for each, read in self.rounds for name in read.contests}
+        contests = {
+            name: each.contests[name] for each, read in self.rounds for name in read.contests
+        }
         choices = {}
         if not self._fullest.whole_batches:
             for place, contest in enumerate(contests.values(), len(self.header) - len(contests)):

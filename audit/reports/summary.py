@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from audit.findings.areas import AreaProgress
 from audit.findings.figures import Figures, all_figures
 from audit.findings.plans import Plan, totals_of
 from audit.ledger.chain import Event, fingerprint

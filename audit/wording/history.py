@@ -99,7 +99,9 @@ def describe(event: Event) -> str:
             where = f" in {data.area}" if data.area else ""
             return f"Hand count of {data.contest}{where}: {_count(data)}"
         case events.OpenSetUp():
-            return f"Set-up of {data.audit} opened, for the files of {plural(len(data.areas), 'area')}"
+            return (
+                f"Set-up of {data.audit} opened, for the files of {plural(len(data.areas), 'area')}"
+            )
         case events.Upload():
             return f"{data.area} uploaded {listed(each.name for each in data.inputs)}"
         case events.MatchContest():

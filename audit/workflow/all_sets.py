@@ -5,7 +5,7 @@ from audit.errors import AuditError
 from audit.ledger.state import Audit, BallotSet
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.drawing import Drawn, advice_on, check_order, fix_round
-from audit.workflow.seeding import digits_of, give_seed, hand_out, roaming_boards
+from audit.workflow.seeding import digits_of, give_seed, hand_out
 
 
 def waiting_for_dice(audit: Audit) -> list[BallotSet]:
@@ -17,7 +17,9 @@ def waiting_for_dice(audit: Audit) -> list[BallotSet]:
     ]
 
 
-def _fix_all(writer: Writer, size: int | None, chance: float | None, every_area: bool) -> list[BallotSet]:
+def _fix_all(
+    writer: Writer, size: int | None, chance: float | None, every_area: bool
+) -> list[BallotSet]:
     from audit.findings.figures import figures_of  # Giving a seed does without NumPy.
 
     fixed = []
@@ -48,7 +50,12 @@ def draw_all(
     """Fix a round in every set that needs one or, with a seed, fill them all. Return those open."""
     check_order(size, chance, seed, boards, boards_per_area)
     if seed is None and (boards or boards_per_area):
-        raise AuditError("Ballots are shared out once they are known.", "Give the boards with the ", Field.SEED, ".")
+        raise AuditError(
+            "Ballots are shared out once they are known.",
+            "Give the boards with the ",
+            Field.SEED,
+            ".",
+        )
     with file.writing(by) as writer:
         audit, fixed = writer.audit, []
         audit.check_frozen()
@@ -61,10 +68,17 @@ def draw_all(
         if seed is not None and not any(each.rounds[-1].seed == digits_of(seed) for each in shown):
             raise AuditError(
                 "No round waits for its dice, and sizes must be fixed before the dice are rolled.",
-                "Fix them with ", Action.DRAW_ALL, ", announce them, then roll new dice.",
+                "Fix them with ",
+                Action.DRAW_ALL,
+                ", announce them, then roll new dice.",
             )
         if not shown:
-            raise AuditError("No target contest needs more ballots.", "For the next step, see ", Action.STATUS, ".")
+            raise AuditError(
+                "No target contest needs more ballots.",
+                "For the next step, see ",
+                Action.STATUS,
+                ".",
+            )
         return [
             Drawn(
                 ballot_set=each,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from audit.advice import Action, Field
+from audit.advice import Field
 from audit.contests.marks import MISSING, Read
 from audit.errors import AuditError
 from audit.ledger import events
@@ -12,11 +12,12 @@ from audit.ledger.chain import Event
 from audit.ledger.pulling import NO_BOARD, Pull, area_order, check_same_ballot, fair_piles
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
+from audit.names import listed
 from audit.workflow.audit_file import AuditFile, View, Writer
-from audit.workflow.recording import log_ballot
+from audit.workflow.recording import check_found_in_all, log_ballot
 
 
-class Drawing(NamedTuple):
+class SetDraw(NamedTuple):
     """One set's draw of a ballot."""
 
     ballot_set: BallotSet
@@ -27,23 +28,23 @@ class Drawing(NamedTuple):
 class Errand(NamedTuple):
     """One ballot, or whole batch, to fetch and read. Several sets may have drawn it."""
 
-    drawings: tuple[Drawing, ...]
+    draws: tuple[SetDraw, ...]
 
     @property
     def pull(self) -> Pull:
         """How the area's list shows it."""
-        return self.drawings[0].pull
+        return self.draws[0].pull
 
     @property
     def contests(self) -> list[str]:
         """The contests that it counts for: those of the sets that drew it."""
-        return [name for each in self.drawings for name in each.round.awaited]
+        return [name for each in self.draws for name in each.round.awaited]
 
     @property
     def unread(self) -> list[str]:
         return [
             name
-            for each in self.drawings
+            for each in self.draws
             for name in each.round.awaited
             if name not in each.round.ballots.get(each.pull.draw, ())
         ]
@@ -57,11 +58,11 @@ def open_rounds(audit: Audit, area: Area) -> list[tuple[BallotSet, Round]]:
 
 def errands_in(view: View, area: Area, rounds: Iterable[tuple[BallotSet, Round]]) -> list[Errand]:
     """Return the area's ballots in these rounds, in pull order."""
-    by_place: dict[object, list[Drawing]] = {}
+    by_place: dict[object, list[SetDraw]] = {}
     for ballot_set, current in rounds:
         for pull in view.pulls_in(ballot_set, current, area.name):
-            by_place.setdefault(pull.in_area, []).append(Drawing(ballot_set, current, pull))
-    errands = (Errand(tuple(drawings)) for drawings in by_place.values())
+            by_place.setdefault(pull.in_area, []).append(SetDraw(ballot_set, current, pull))
+    errands = (Errand(tuple(draws)) for draws in by_place.values())
     return sorted(errands, key=lambda errand: area_order(errand.pull))
 
 
@@ -84,20 +85,22 @@ def errand_of(view: View, area: Area, draw: int) -> Errand:
         pull = view.pulls(ballot_set, read).get(draw) if read else None
         if read and pull and pull.area == area.name:
             twins = (
-                Drawing(other, current, twin)
+                SetDraw(other, current, twin)
                 for other, current in open_rounds(view.audit, area)
                 if other is not ballot_set
                 and (twin := view.by_place(other, current).get((area.name, pull.in_area)))
             )
-            return Errand((Drawing(ballot_set, read, pull), *twins))
-    raise AuditError(f"Draw {draw} is not on a pull list of {area.name}.", "Check that this is the right list.")
+            return Errand((SetDraw(ballot_set, read, pull), *twins))
+    raise AuditError(
+        f"Draw {draw} is not on a pull list of {area.name}.", "Check that this is the right list."
+    )
 
 
-def marks_for(drawing: Drawing, marks: Mapping[str, Read]) -> dict[str, Read]:
+def marks_for(drawn: SetDraw, marks: Mapping[str, Read]) -> dict[str, Read]:
     """Return those of a ballot's readings that count for one set. A draw counts for no other."""
     if set(marks.values()) == {(MISSING,)}:
-        return dict.fromkeys(drawing.round.by_ballot(drawing.pull.board), (MISSING,))
-    return {name: read for name, read in marks.items() if name in drawing.round.contests}
+        return dict.fromkeys(drawn.round.by_ballot(drawn.pull.board), (MISSING,))
+    return {name: read for name, read in marks.items() if name in drawn.round.contests}
 
 
 def record_errand(
@@ -116,17 +119,23 @@ def record_errand(
         if number is not None:
             check_same_ballot({draw: errand.pull}, draw, number)
         check_found_in_all(marks)
-        for each in errand.drawings:
+        for each in errand.draws:
             if own := marks_for(each, marks):
                 if each.round.closed:
-                    raise AuditError(f"Draw {draw} is in round {each.round.number}, which is closed.")
+                    raise AuditError(
+                        f"Draw {draw} is in round {each.round.number}, which is closed."
+                    )
                 log_ballot(writer, each.ballot_set, each.pull.draw, own, note)
         if not writer.logged:
-            raise AuditError(f"Draw {draw} is read for {listed(errand.contests)}, and no other contest.")
+            raise AuditError(
+                f"Draw {draw} is read for {listed(errand.contests)}, and no other contest."
+            )
         return list(writer.logged)
 
 
-def _log_piles(writer: Writer, ballot_set: BallotSet, current: Round, boards: Mapping[int, int]) -> None:
+def _log_piles(
+    writer: Writer, ballot_set: BallotSet, current: Round, boards: Mapping[int, int]
+) -> None:
     """Log a round's piles, given the board of each draw."""
     piles: dict[int, int] = {}
     for pull in writer.pulls(ballot_set, current).values():
@@ -136,14 +145,18 @@ def _log_piles(writer: Writer, ballot_set: BallotSet, current: Round, boards: Ma
     if (tuple(piles), tuple(piles.values())) != (current.area_boards, current.piles):
         writer.log(
             events.ShareOut(
-                set=ballot_set.number, round=current.number, boards=tuple(piles), shares=tuple(piles.values())
+                set=ballot_set.number,
+                round=current.number,
+                boards=tuple(piles),
+                shares=tuple(piles.values()),
             )
         )
 
 
 def _begun(audit: Audit, area: Area, ballot_set: BallotSet, current: Round) -> bool:
     return any(
-        board in current.touched_boards or audit.room.desk(ballot_set.number, current.number, board).papers
+        board in current.touched_boards
+        or audit.room.desk(ballot_set.number, current.number, board).papers
         for board in current.area_boards
         if area.has_board(board)
     )
@@ -164,20 +177,30 @@ def share_by_area(writer: Writer, wanted: Mapping[Area, int], seeded: Sequence[R
     boards: dict[tuple[BallotSet, Round], dict[int, int]] = {}
     for area, count in wanted.items():
         if not 0 < count < BOARDS_TO_AN_AREA:
-            raise AuditError(f"An area has from 1 to {BOARDS_TO_AN_AREA - 1} boards.", "Check ", Field.BOARDS, ".")
-        rounds = [pair for pair in open_rounds(writer.audit, area) if pair[1].area_boards or pair[1] in seeded]
+            raise AuditError(
+                f"An area has from 1 to {BOARDS_TO_AN_AREA - 1} boards.",
+                "Check ",
+                Field.BOARDS,
+                ".",
+            )
+        rounds = [
+            pair
+            for pair in open_rounds(writer.audit, area)
+            if pair[1].area_boards or pair[1] in seeded
+        ]
         free = [pair for pair in rounds if not _begun(writer.audit, area, *pair)]
         if not seeded and len(free) < max(len(rounds), 1):
             raise AuditError(
                 f"{area.name} has entries, so its ballots stay with the boards that have them."
-                if rounds else f"{area.name} has no open round whose boards stay in their areas."
+                if rounds
+                else f"{area.name} has no open round whose boards stay in their areas."
             )
         errands = errands_in(writer, area, free)
         pulls = [errand.pull for errand in errands]
         piles = fair_piles(len(pulls), max(min(count, len(pulls)), 1), pulls)
         owners = (area.board(own) for own, pile in enumerate(piles, 1) for _ in range(pile))
         for errand, board in zip(errands, owners, strict=True):
-            for ballot_set, current, pull in errand.drawings:
+            for ballot_set, current, pull in errand.draws:
                 boards.setdefault((ballot_set, current), {})[pull.draw] = board
     for (ballot_set, current), own in boards.items():
         _log_piles(writer, ballot_set, current, own)

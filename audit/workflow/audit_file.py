@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 
 from audit.designs import design_of
@@ -63,7 +64,10 @@ class View:
 
         if current.seeding is None:
             return _PullList(None, {})
-        known, shared_as = self.known_pulls.get(current.seeding.hash), (current.piles, current.area_boards)
+        known, shared_as = (
+            self.known_pulls.get(current.seeding.hash),
+            (current.piles, current.area_boards),
+        )
         if known is None or known.shared_as != shared_as:
             pulls = pull_list(ballot_set, current, design_of(ballot_set).numbers(current), locate)
             known = _PullList(shared_as, {pull.draw: pull for pull in pulls})

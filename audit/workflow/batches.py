@@ -8,7 +8,7 @@ from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, BatchCount, Read
 from audit.errors import AuditError
 from audit.ledger.chain import Event
-from audit.ledger.manifest import Batch
+from audit.ledger.manifest import Batch, batch_starts
 from audit.ledger.pulling import Pull, batch_place
 from audit.ledger.state import BallotSet
 from audit.names import fold, listed, quoted, unknown
@@ -66,7 +66,9 @@ def _named(batches: Mapping[int, Batch], typed: str, what: str) -> int:
     return found[0]
 
 
-def find_mixed(view: View, ballot_set: BallotSet, area: str, names: Sequence[str | int]) -> dict[int, Batch]:
+def find_mixed(
+    view: View, ballot_set: BallotSet, area: str, names: Sequence[str | int]
+) -> dict[int, Batch]:
     """Return batches of the manifest that were found mixed in, by their numbers as units."""
     if not names:
         return {}
@@ -127,7 +129,11 @@ def record_batch(
                 Action.SEED("DIGITS"),
                 ".",
             )
-        drawn = {draw: pull.batch for draw, pull in pulls.items() if area is None or pull.area == writer.audit.find_area(area).name}
+        drawn = {
+            draw: pull.batch
+            for draw, pull in pulls.items()
+            if area is None or pull.area == writer.audit.find_area(area).name
+        }
         draw = batch if isinstance(batch, int) else _named(drawn, batch, "batch of this round")
         if draw not in drawn:
             raise AuditError(f"Draw {draw} is not on the pull list of round {current.number}.")

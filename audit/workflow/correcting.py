@@ -1,7 +1,8 @@
 """Putting an entry right, while keeping the old one."""
 
-from msgspec import structs
 from collections.abc import Collection, Sequence
+
+from msgspec import structs
 
 from audit.advice import Action, Field
 from audit.contests.contest import Contest
@@ -13,11 +14,12 @@ from audit.ledger.entries import BallotEntry, HandCount, RoundEntry, TallyEntry
 from audit.ledger.rounds import Round
 from audit.ledger.rules.finding import find_entry
 from audit.ledger.rules.recording import lines_from
+from audit.workflow.areas import boards_in
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import count_of
 from audit.workflow.counts import Given, count_given, counts_given, marks_given
-from audit.workflow.drawing import seed_event, share_out
 from audit.workflow.recording import across_contests, check_stands_alone, without_missing
+from audit.workflow.seeding import hand_out, roaming_boards, seed_event
 
 
 def _tally(entry: TallyEntry, given: Given, size: int | None) -> tuple[events.TallyLine, ...]:
@@ -156,15 +158,30 @@ def correct_seed(
             )
         # One roll of the dice may have filled several sets' rounds, and was mistyped in them all.
         old, own = entry.round.seed, entry.ballot_set
-        others = [each for each in writer.audit.sets if each is not own and old and any(read.seed == old and not read.repeats for read in each.rounds)]
-        rounds = {own: entry.round} | {each: next(read for read in each.rounds if read.seed == old) for each in others}
+        others = [
+            each
+            for each in writer.audit.sets
+            if each is not own
+            and old
+            and any(read.seed == old and not read.repeats for read in each.rounds)
+        ]
+        rounds = {own: entry.round} | {
+            each: next(read for read in each.rounds if read.seed == old) for each in others
+        }
         roaming = roaming_boards(list(rounds))
+        had = {area: boards_in(writer.audit, area) for area in writer.audit.areas.values()}
         for place, (ballot_set, current) in enumerate(rounds.items()):
             new = seed_event(writer, ballot_set, seed, shared=place > 0)
-            values = {name: value for name, value in structs.asdict(new).items() if name not in ("set", "round")}
+            values = {
+                name: value
+                for name, value in structs.asdict(new).items()
+                if name not in ("set", "round")
+            }
             corrected = current.opening.number if place else number
-            writer.log(events.Correction(entry=corrected, reason=reason, none_pulled=none_pulled, **values))
-        hand_out(writer, list(rounds), roaming)
+            writer.log(
+                events.Correction(entry=corrected, reason=reason, none_pulled=none_pulled, **values)
+            )
+        hand_out(writer, list(rounds), roaming, had=had)
         return writer.logged[0]
 
 

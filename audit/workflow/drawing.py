@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from audit.advice import Action, Advice, Field
-from audit.designs import design_of
 from audit.errors import AuditError
 from audit.findings.workload import hand_count_is_less_work
 from audit.ledger import events
 from audit.ledger.comparing import logged_lottery
-from audit.ledger.pulling import Pull, fair_piles, missing_draws
+from audit.ledger.pulling import Pull
 from audit.ledger.rounds import Round
-from audit.ledger.rules.drawing import check_boards, check_own_dice, check_seed
 from audit.ledger.state import BallotSet
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.outputs import output_file
 from audit.workflow.papers import paper_for
+from audit.workflow.seeding import digits_of, give_seed, hand_out, share_out
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,9 +114,22 @@ def _round_meant(ballot_set: BallotSet, number: int | None, asked: Collection[st
     return ballot_set.open_round if wants_catching_up else earlier
 
 
-def check_order(size: int | None, chance: float | None, seed: str | None, boards: int | None, boards_per_area: int | None) -> None:
+def check_order(
+    size: int | None,
+    chance: float | None,
+    seed: str | None,
+    boards: int | None,
+    boards_per_area: int | None,
+) -> None:
     if boards is not None and boards_per_area is not None:
-        raise AuditError("Boards stay in their areas, or they do not.", "Give ", Field.BOARDS, " or ", Field.BOARDS_PER_AREA, ", not both.")
+        raise AuditError(
+            "Boards stay in their areas, or they do not.",
+            "Give ",
+            Field.BOARDS,
+            " or ",
+            Field.BOARDS_PER_AREA,
+            ", not both.",
+        )
     if size is not None and chance is not None:
         raise AuditError(
             "A round has one size.", "Give ", Field.SIZE, " or ", Field.CHANCE, ", not both."
@@ -172,7 +184,12 @@ def draw(
         elif boards is not None:
             share_out(writer, ballot_set, current, boards)
         elif boards_per_area is not None and (current.seed is None or current.closed):
-            raise AuditError("Ballots are shared out by area once they are known.", "Give ", Field.BOARDS_PER_AREA, " with the seed.")
+            raise AuditError(
+                "Ballots are shared out by area once they are known.",
+                "Give ",
+                Field.BOARDS_PER_AREA,
+                " with the seed.",
+            )
         elif boards_per_area is not None or (advice and current.repeats):
             hand_out(writer, [ballot_set], {}, boards_per_area)
         pulls = list(writer.pulls(ballot_set, current).values())

@@ -29,8 +29,12 @@ def hand_count(
         if totals:
             count = count_given(chosen, totals, ballots)
             part = writer.audit.find_area(area).name if area else None
-            part = None if list(ballot_set.areas) == [part] else part  # A ward's count is the whole.
+            part = (
+                None if list(ballot_set.areas) == [part] else part
+            )  # A ward's count is the whole.
             writer.log(
-                events.HandCountTotals(set=ballot_set.number, contest=chosen.name, area=part, **vars(count))
+                events.HandCountTotals(
+                    set=ballot_set.number, contest=chosen.name, area=part, **vars(count)
+                )
             )
         return writer.logged[-1]

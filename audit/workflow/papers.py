@@ -10,9 +10,9 @@ from audit.ledger.pulling import Pull
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 from audit.reports.sheets import PullSheet
-from audit.workflow.areas import area_list
-from audit.workflow.audit_file import AuditFile, View
-from audit.workflow.outputs import is_page, is_workbook, output_file
+from audit.workflow.areas import area_list, rounds_in
+from audit.workflow.audit_file import View
+from audit.workflow.outputs import is_page, is_workbook
 
 
 def paper_for(
@@ -21,8 +21,13 @@ def paper_for(
     if current.seed is None:
         raise AuditError(
             "There is no pull list until the round has its seed.",
-            "Fix the size without ", Field.OUTPUT, ", roll the dice, then give it with ",
-            Action.SEED("DIGITS"), ". For an earlier round's list, give ", Field.ROUND("N"), ".",
+            "Fix the size without ",
+            Field.OUTPUT,
+            ", roll the dice, then give it with ",
+            Action.SEED("DIGITS"),
+            ". For an earlier round's list, give ",
+            Field.ROUND("N"),
+            ".",
         )
     if is_page(output):
         from audit.reports.paperwork import render_papers  # A table does without the templates.
@@ -40,5 +45,10 @@ def area_sheet(view: View, areas: Sequence[Area], round_number: int | None = Non
     errands = [errand for area in areas for errand in area_list(view, area, round_number)]
     rounds = [pair for area in areas for pair in rounds_in(view.audit, area, round_number)]
     if not rounds:
-        raise AuditError("There is no pull list until a round has its seed.", "For the next step, see ", Action.STATUS, ".")
+        raise AuditError(
+            "There is no pull list until a round has its seed.",
+            "For the next step, see ",
+            Action.STATUS,
+            ".",
+        )
     return PullSheet(list(dict.fromkeys(rounds)), [errand.pull for errand in errands])

@@ -17,9 +17,10 @@ from audit.names import fold, listed
 from audit.readers.pull_list import FilledList, FilledRow, read_pull_list
 from audit.readers.sources import Source, load_sources
 from audit.readers.tables import parse_count
+from audit.workflow.areas import Errand, SetDraw, errand_of, marks_for
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.batches import count_of
-from audit.workflow.recording import across_contests, log_ballot
+from audit.workflow.recording import check_found_in_all, log_ballot
 
 _NOTES = ("note", "notes", "comment", "comments")
 
@@ -40,7 +41,11 @@ class Entered:
 def _headings(ballot_set: BallotSet) -> list[str]:
     if not ballot_set.whole_batches:
         return list(ballot_set.contests)
-    return [*(each.heading for each in count_columns(ballot_set, ballot_set.contests)), PAPERS, MIXED_WITH]
+    return [
+        *(each.heading for each in count_columns(ballot_set, ballot_set.contests)),
+        PAPERS,
+        MIXED_WITH,
+    ]
 
 
 def _column_places(filled: FilledList, sets: Sequence[BallotSet], file: str) -> dict[str, int]:
@@ -51,7 +56,9 @@ def _column_places(filled: FilledList, sets: Sequence[BallotSet], file: str) -> 
         raise AuditError(
             f"{file} needs one column for each reading, under its heading "
             f"({listed(list(wanted.values())[:5])}).",
-            "Use the list from ", Action.PULL_LIST("FILE"), ".",
+            "Use the list from ",
+            Action.PULL_LIST("FILE"),
+            ".",
         )
     return dict(places)
 
@@ -144,14 +151,18 @@ def _set_meant(audit: Audit, filled: FilledList, set_name: str | None) -> Ballot
     hint = next((column for column in filled.columns if fold(column) in known), None)
     ballot_set = audit.find_set(set_name, hint)
     if not (ballot_set.rounds and ballot_set.rounds[0].seed):
-        raise AuditError("No pull list has been drawn.", "Fix a size with ", Action.DRAW, ", then give its seed.")
+        raise AuditError(
+            "No pull list has been drawn.", "Fix a size with ", Action.DRAW, ", then give its seed."
+        )
     return ballot_set
 
 
 class _Recording:
     """One filled-in list on its way into the log. It is one set's, or else some areas'."""
 
-    def __init__(self, writer: Writer, filled: FilledList, file: str, set_name: str | None, area: str | None) -> None:
+    def __init__(
+        self, writer: Writer, filled: FilledList, file: str, set_name: str | None, area: str | None
+    ) -> None:
         audit = writer.audit
         audit.check_frozen()
         self._writer, self._area = writer, audit.find_area(area) if area else None
@@ -164,7 +175,10 @@ class _Recording:
             self._own_set = _set_meant(audit, filled, set_name)
             sets = [self._own_set]
         places = _column_places(filled, sets, file)
-        self._cells = {each: (_BatchCells if each.whole_batches else _BallotCells)(writer, each, places) for each in sets}
+        self._cells = {
+            each: (_BatchCells if each.whole_batches else _BallotCells)(writer, each, places)
+            for each in sets
+        }
         self._read = set(places.values())
         others = [i for i in range(len(filled.columns)) if i not in self._read]
         self._notes = [i for i in others if fold(filled.columns[i]) in _NOTES]
@@ -173,21 +187,25 @@ class _Recording:
         self.sets: dict[BallotSet, None] = {}  # Those that its rows are about.
         self.entered = self.skipped = 0
 
-    def _drawings(self, row: FilledRow, draw: int) -> Sequence[Drawing]:
+    def _drawings(self, row: FilledRow, draw: int) -> Sequence[SetDraw]:
         named = self._writer.audit.find_area(row.area) if row.area else self._area
         if self._area not in (None, named):
-            raise AuditError(f"This row is of {row.area}, another area.", "Check that this is the right file.")
+            raise AuditError(
+                f"This row is of {row.area}, another area.", "Check that this is the right file."
+            )
         if self._own_set is None and named:
-            return errand_of(self._writer, named, draw).drawings
+            return errand_of(self._writer, named, draw).draws
         if self._own_set is None:
             return self._unlisted(row, draw)
         read = self._own_set.round_of(draw)
         pull = self._writer.pulls(self._own_set, read).get(draw) if read else None
         if read is None or pull is None or (named and pull.board and pull.area != named.name):
-            raise AuditError(f"Draw {draw} is not on a pull list.", "Check that this is the right file.")
-        return [Drawing(self._own_set, read, pull)]
+            raise AuditError(
+                f"Draw {draw} is not on a pull list.", "Check that this is the right file."
+            )
+        return [SetDraw(self._own_set, read, pull)]
 
-    def _unlisted(self, row: FilledRow, draw: int) -> Sequence[Drawing]:
+    def _unlisted(self, row: FilledRow, draw: int) -> Sequence[SetDraw]:
         """A ballot that the manifest lacks is in no area, and already counts as not found."""
         if all(row.cells[i] in ("", MISSING) for i in self._read) and not row.board:
             return []
@@ -196,26 +214,31 @@ class _Recording:
     def enter(self, row: FilledRow) -> None:
         if not any(row.cells[i] for i in self._read):
             return
-        drawings = self._drawings(row, parse_count(row.draw, "Draw"))
-        readings = [self._cells[each.ballot_set].read(row, each.round, each.pull) for each in drawings]
+        draws = self._drawings(row, parse_count(row.draw, "Draw"))
+        readings = [self._cells[each.ballot_set].read(row, each.round, each.pull) for each in draws]
         marks = {name: read for own in readings for name, read in own.items()}
         lost = any(outcome_called(row.cells[i]) == MISSING for i in self._read)
-        if drawings and not marks and not lost:
-            raise AuditError(f"Draw {row.draw} is read for {listed(Errand(tuple(drawings)).contests)}.", "Fill that in.")
+        if draws and not marks and not lost:
+            raise AuditError(
+                f"Draw {row.draw} is read for {listed(Errand(tuple(draws)).contests)}.",
+                "Fill that in.",
+            )
         check_found_in_all(marks | ({"": (MISSING,)} if lost else {}))
         logged = len(self._writer.logged)
-        for each, own in zip(drawings, readings, strict=True):
+        for each, own in zip(draws, readings, strict=True):
             self._enter(row, each, marks_for(each, {"": (MISSING,)}) if lost else own)
         if len(self._writer.logged) > logged:
             self.entered += 1
-        elif drawings and drawings[0].pull.board:
+        elif draws and draws[0].pull.board:
             self.skipped += 1
 
-    def _enter(self, row: FilledRow, drawing: Drawing, marks: Mapping[str, Read]) -> None:
-        ballot_set, read, pull = drawing
+    def _enter(self, row: FilledRow, drawn: SetDraw, marks: Mapping[str, Read]) -> None:
+        ballot_set, read, pull = drawn
         self.sets[ballot_set] = None
         if self._rows.setdefault((ballot_set, pull.draw), row.row) != row.row and marks:
-            raise AuditError(f"Draw {row.draw} is also in row {self._rows[ballot_set, pull.draw]}.", "Keep one.")
+            raise AuditError(
+                f"Draw {row.draw} is also in row {self._rows[ballot_set, pull.draw]}.", "Keep one."
+            )
         if news := _news(read, pull.draw, marks):
             note = " ".join(filter(None, (row.cells[i] for i in self._notes)))
             log_ballot(self._writer, ballot_set, pull.draw, news, note)

@@ -8,6 +8,7 @@ from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, Marks, Read, by_votes, show_counts
 from audit.errors import AuditError
 from audit.ledger import events
+from audit.ledger.areas import BOARDS_TO_AN_AREA, Area
 from audit.ledger.chain import Event
 from audit.ledger.pulling import check_same_ballot
 from audit.ledger.rounds import Round
@@ -72,13 +73,19 @@ def area_board(ballot_set: BallotSet, current: Round, area: Area, board: int | N
         raise AuditError(f"{ballot_set.name} has no ballots in {area.name}.")
     if not current.area_boards:
         if len(ballot_set.areas) > 1 and current.seed:
-            raise AuditError(f"The boards of round {current.number} do not stay in their areas.", "Leave out ", Field.AREA, ".")
+            raise AuditError(
+                f"The boards of round {current.number} do not stay in their areas.",
+                "Leave out ",
+                Field.AREA,
+                ".",
+            )
         return board
     own = [each for each in current.area_boards if area.has_board(each)]
     meant = [each for each in own if board in (None, each, each % BOARDS_TO_AN_AREA)]
     if len(meant) != 1:
         raise AuditError(
-            f"In round {current.number}, {area.name} has " + (f"boards {listed(map(str, own))}." if own else "no ballots."),
+            f"In round {current.number}, {area.name} has "
+            + (f"boards {listed(map(str, own))}." if own else "no ballots."),
             *(("Say which, with ", Field.BOARD("K"), ".") if own else ()),
         )
     return meant[0]

@@ -7,10 +7,12 @@ from audit.advice import Field
 from audit.designs import design_of
 from audit.errors import AuditError
 from audit.ledger import events
+from audit.ledger.areas import Area
+from audit.ledger.manifest import batch_starts
 from audit.ledger.pulling import fair_piles, missing_draws
 from audit.ledger.rounds import Round
 from audit.ledger.rules.drawing import check_boards, check_own_dice, check_seed
-from audit.ledger.state import Audit, BallotSet
+from audit.ledger.state import BallotSet
 from audit.stats.sampler import extra_ballot
 from audit.workflow.areas import boards_in, share_by_area
 from audit.workflow.audit_file import Writer
@@ -27,14 +29,18 @@ def _extra_ballots(ballot_set: BallotSet, seed: str, ballots: Sequence[int]) -> 
     return [part.first - 1 + extra_ballot(seed, part.area.name, part.listed) for part in idle]
 
 
-def seed_event(writer: Writer, ballot_set: BallotSet, typed: str, *, shared: bool = False) -> events.Seed:
-    """Return what a seed would do to the open round. A `shared` one has just filled another set's."""
+def seed_event(
+    writer: Writer, ballot_set: BallotSet, typed: str, *, shared: bool = False
+) -> events.Seed:
+    """Return what a seed would do to the open round. A `shared` one has filled another's."""
     current, seed, stored = ballot_set.rounds[-1], digits_of(typed), writer.transaction
     check_own_dice(current)
     check_seed(writer.audit, ballot_set, seed, shared=shared)
     numbers = ballots = list(design_of(ballot_set).pick(current, seed))
     missing = missing_draws(ballot_set, current, numbers)
-    data = events.Seed(set=ballot_set.number, round=current.number, seed=seed, missing=missing, shared=shared)
+    data = events.Seed(
+        set=ballot_set.number, round=current.number, seed=seed, missing=missing, shared=shared
+    )
     if ballot_set.whole_batches:
         starts = batch_starts(stored.batches(ballot_set.number, ballot_set.set_up.batches_sha256))
         ballots = [starts[number - 1] for number in numbers]
@@ -75,10 +81,12 @@ def hand_out(
     sets: Sequence[BallotSet],
     roaming: Mapping[BallotSet, int],
     boards_per_area: int | None = None,
+    had: Mapping[Area, int] | None = None,
 ) -> None:
     """Share out rounds that have just had their seed.
 
-    `roaming` gives the boards of the sets whose boards may go to any area.
+    `roaming` gives the boards of the sets whose boards may go to any area. `had` gives those
+    that the areas had under a seed that was corrected.
     """
     audit, by_area = writer.audit, []
     for ballot_set in sets:
@@ -90,7 +98,9 @@ def hand_out(
             current = ballot_set.rounds[-1]
             share_out(writer, ballot_set, current, max(min(boards_per_area, current.size - 1), 1))
     areas = (part.area for each in by_area for part in each.areas.values())
-    wanted = {area: boards_per_area or boards_in(audit, area) for area in areas}
+    wanted = {
+        area: boards_per_area or (had or {}).get(area) or boards_in(audit, area) for area in areas
+    }
     share_by_area(writer, wanted, [each.rounds[-1] for each in by_area])
 
 

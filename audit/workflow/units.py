@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate, islice
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
@@ -15,7 +15,6 @@ from audit.ledger import events
 from audit.ledger.chain import canonical
 from audit.ledger.comparing import logged_kind
 from audit.ledger.contests import fraction_text
-from audit.ledger.manifest import Batch
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
 from audit.stats.comparison.units import Units

@@ -31,9 +31,7 @@ class Verified:
     figures: list[Figures]
     pulls: Pulls
     noted: list[Event]  # The entries whose fingerprints the observer gave.
-    read_differently: Sequence[
-        str
-    ] = ()  # How an earlier release read the inputs otherwise.
+    read_differently: Sequence[str] = ()  # How an earlier release read the inputs otherwise.
     # The rest is for exported evidence alone.
     release: str | None = None  # That wrote it.
     report: ReportState | None = None

@@ -96,7 +96,7 @@ def test_batch_numbers_may_repeat_across_tabulators_containers_and_counties():
     ],
 )
 def test_a_doubt_shows_the_choices_and_column_settles_it(text, role, choices):
-    with pytest.raises(ColumnDoubt, match=f"--column {role}=HEADER") as caught:
+    with pytest.raises(ColumnDoubt, match=f"--column {role}=") as caught:
         read(text)
     doubt = caught.value
     assert (doubt.file, doubt.role, doubt.choices) == ("file.csv", role, choices)

@@ -34,7 +34,10 @@ def open_set_up(audit: Audit, event: Event, data: events.OpenSetUp) -> None:
 
 def _still_open(audit: Audit) -> Preparation:
     if audit.preparation is None or audit.sets:
-        raise AuditError("The set-up is frozen, so no file or name can change.", "To change it, start a new audit.")
+        raise AuditError(
+            "The set-up is frozen, so no file or name can change.",
+            "To change it, start a new audit.",
+        )
     return audit.preparation
 
 
@@ -62,7 +65,9 @@ def check_areas(audit: Audit, data: events.SetUp) -> None:
         )
     if not data.areas:
         return
-    _check_names([*audit.areas, *(each.name for each in data.areas if each.name not in audit.areas)])
+    _check_names(
+        [*audit.areas, *(each.name for each in data.areas if each.name not in audit.areas)]
+    )
     _check_names([each.name for each in data.areas])
     if sum(each.listed for each in data.areas) != data.manifest_ballots:
         raise AuditError("The areas' ballots do not add up to the manifest.")
@@ -75,7 +80,10 @@ def check_areas(audit: Audit, data: events.SetUp) -> None:
     own = {each.name: each.listed for each in data.areas}
     for other in audit.sets:
         if not own.keys().isdisjoint(other.areas) and names & set(map(fold, other.contests)):
-            raise AuditError(f"{other.name} has a contest of the same name, in the same area.", "No contest is audited twice.")
+            raise AuditError(
+                f"{other.name} has a contest of the same name, in the same area.",
+                "No contest is audited twice.",
+            )
         for name in own.keys() & other.areas.keys():
             if other.areas[name].listed != own[name] or other.whole_batches != whole_batches:
                 raise AuditError(
@@ -89,7 +97,9 @@ def parts_of(audit: Audit, data: events.SetUp) -> dict[str, AreaPart]:
     name_areas(audit, [each.name for each in data.areas])
     firsts = accumulate((each.listed for each in data.areas), initial=1)
     return {
-        each.name: AreaPart(audit.areas[each.name], first, each.listed, max(each.listed, each.cast or 0))
+        each.name: AreaPart(
+            audit.areas[each.name], first, each.listed, max(each.listed, each.cast or 0)
+        )
         for each, first in zip(data.areas, firsts, strict=False)
     }
 
@@ -106,11 +116,17 @@ def first_free_draw(audit: Audit, ballot_set: BallotSet) -> int:
     return max((each.rounds[-1].next_draw for each in sharing), default=1)
 
 
-def check_area_boards(audit: Audit, ballot_set: BallotSet, current: Round, data: events.ShareOut) -> None:
+def check_area_boards(
+    audit: Audit, ballot_set: BallotSet, current: Round, data: events.ShareOut
+) -> None:
     """An area may be shared out afresh while others are at work, but only until it has begun."""
     areas = {part.area.number for part in ballot_set.areas.values()}
     known = all(board // BOARDS_TO_AN_AREA in areas for board in data.boards)
-    if not known or len(set(data.boards)) != len(data.boards) or len(data.boards) != len(data.shares):
+    if (
+        not known
+        or len(set(data.boards)) != len(data.boards)
+        or len(data.boards) != len(data.shares)
+    ):
         raise AuditError("Each board belongs to one of the set's areas, and has one share.")
     old = _runs(current.boards, [current.pile(board) for board in current.boards])
     new = _runs(data.boards, data.shares)
@@ -128,5 +144,9 @@ def _runs(boards: Sequence[int], piles: Sequence[int]) -> dict[int, tuple[int, i
 def check_extras(ballot_set: BallotSet, data: events.Seed | events.Correction) -> None:
     most = len(ballot_set.areas) if ballot_set.rounds[-1].every_area else 0
     last = ballot_set.units if ballot_set.compares else ballot_set.listed_ballots
-    if len(set(data.extras) - set(data.units)) < len(data.extras) or len(data.extras) > most or max(data.extras, default=0) > last:
+    if (
+        len(set(data.extras) - set(data.units)) < len(data.extras)
+        or len(data.extras) > most
+        or max(data.extras, default=0) > last
+    ):
         raise AuditError("A round has extra draws only if it asks for them, and one to an area.")

@@ -93,7 +93,10 @@ def check_batch_count(ballot_set: BallotSet, contest: Contest, count: BatchCount
 def check_mixed(current: Round, draw: int, marks: Mapping[str, Read]) -> None:
     for read in marks.values():
         if isinstance(read, BatchCount) and read.mixed_with:
-            together = [(*current.units, *current.extras)[draw - current.first_draw], *read.mixed_with]
+            together = [
+                (*current.units, *current.extras)[draw - current.first_draw],
+                *read.mixed_with,
+            ]
             if len(set(together)) < len(together):
                 raise AuditError("A batch is named twice among those that were counted together.")
 

@@ -9,6 +9,7 @@ from audit.ledger.chain import Event
 from audit.ledger.entries import RoundEntry
 from audit.ledger.events import Cancel, Correction, OpenRound, Seed, ShareOut
 from audit.ledger.rounds import Round
+from audit.ledger.rules.areas import check_area_boards, check_extras, first_free_draw
 from audit.ledger.rules.comparing import check_picked, lottery_of
 from audit.ledger.rules.finding import current_round, set_of
 from audit.ledger.state import Audit, BallotSet
@@ -107,7 +108,9 @@ def check_seed(audit: Audit, ballot_set: BallotSet, seed: str, *, shared: bool =
     # One roll may fill several sets' rounds, if all their sizes were fixed before it.
     current = ballot_set.rounds[-1]
     fixed_first = current.opening.number < audit.seeds.get(seed, 0)
-    if seed in audit.seeds and not (shared and fixed_first and seed not in current.replaced_seeds and seed != current.seed):
+    if seed in audit.seeds and not (
+        shared and fixed_first and seed not in current.replaced_seeds and seed != current.seed
+    ):
         raise AuditError(
             "That seed was used before, so its ballots were known before this round's size was "
             "fixed.",
@@ -158,7 +161,9 @@ def plant_seed(audit: Audit, ballot_set: BallotSet, event: Event, data: Seed | C
         data.first_ballots,
         data.imprinted,
     )
-    current.unrevealed = {*data.units, *data.extras} - ballot_set.records.keys() if ballot_set.compares else set()
+    current.unrevealed = (
+        {*data.units, *data.extras} - ballot_set.records.keys() if ballot_set.compares else set()
+    )
     current.settle(event)
 
 

@@ -4,6 +4,8 @@ They hold for every new entry, and for the whole of a log that began in format 2
 apart because a log that began in format 1 may break them, and must still open.
 """
 
+from dataclasses import replace
+
 from audit.advice import Action, Field
 from audit.contests.contest import Contest
 from audit.contests.counts import Count, CountOutcome, narrowest_lead
@@ -82,7 +84,10 @@ def _check_void(entry: Entry) -> None:
 
 
 def _check_count(
-    ballot_set: BallotSet, name: str, area: str | None, data: events.HandCountTotals | events.Correction
+    ballot_set: BallotSet,
+    name: str,
+    area: str | None,
+    data: events.HandCountTotals | events.Correction,
 ) -> None:
     contest = contest_of(ballot_set, name)
     count = count_from(contest, data)
@@ -93,17 +98,21 @@ def _check_count(
 
 
 def _check_exact(contest: Contest, count: Count, area: str) -> None:
-    """What could change the outcome is not known until the last area is in, so nothing is spared."""
+    """What could change the outcome is unknown until the last area is in, so all must add up."""
     outcome, counted = CountOutcome(contest, count), count.ballots + count.lost
     if outcome.unexplained:
         raise AuditError(
             f"The totals of {area} do not add up to the {counted:,} ballots counted.",
-            "Check each total, and ", Field.BALLOTS, ". Give any write-ins, blanks and unused votes too.",
+            "Check each total, and ",
+            Field.BALLOTS,
+            ". Give any write-ins, blanks and unused votes too.",
         )
     if outcome.surplus and not count.stated:
         raise AuditError(
             f"The totals add up to {counted:,} ballots, but {area} has {contest.ballots:,}.",
-            "Check them. If they are right, state the number counted with ", Field.BALLOTS("N"), ".",
+            "Check them. If they are right, state the number counted with ",
+            Field.BALLOTS("N"),
+            ".",
         )
 
 

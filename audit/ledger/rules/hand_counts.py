@@ -74,7 +74,9 @@ def enter_hand_count(audit: Audit, event: Event, data: HandCountTotals) -> None:
         where = f" in {earlier.area}" if earlier.area else ""
         raise AuditError(
             f"The hand count of {contest.name}{where} is in entry {earlier.number}.",
-            "To change it, use ", Action.CORRECT(earlier.number), ".",
+            "To change it, use ",
+            Action.CORRECT(earlier.number),
+            ".",
         )
     audit.entries[event.number] = entry = HandCount(
         number=event.number,

@@ -15,7 +15,6 @@ from audit.ledger.rules.comparing import check_batch_count, check_mixed
 from audit.ledger.rules.finding import current_round, set_of
 from audit.ledger.state import Audit, BallotSet
 
-
 _BOARDS_NAMED = 5
 
 
@@ -186,7 +185,10 @@ def _check_no_extras(ballot_set: BallotSet, current: Round, board: int) -> None:
     """In a tally, an extra ballot could not be kept out of the risk."""
     parts = map(ballot_set.area_at, current.extras)
     if any(not current.area_boards or (part and part.area.has_board(board)) for part in parts):
-        raise AuditError("This share may hold an extra ballot, which a tally cannot keep apart.", "Enter its ballots one by one.")
+        raise AuditError(
+            "This share may hold an extra ballot, which a tally cannot keep apart.",
+            "Enter its ballots one by one.",
+        )
 
 
 def record_tally(audit: Audit, event: Event, data: Tally) -> None:

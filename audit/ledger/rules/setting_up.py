@@ -11,6 +11,7 @@ from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.contests import contest_from
 from audit.ledger.events import FORMAT, SetUp
+from audit.ledger.rules.areas import check_areas, note_shared_areas, parts_of
 from audit.ledger.rules.comparing import check_basis
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold

@@ -8,17 +8,17 @@ from typing import IO
 import chardet
 
 _SAMPLE = 16_384  # Bytes.
-_UTF_16 = ("utf-16", "utf-16-le", "utf-16-be")
 _WINDOWS, _MAC = "cp1252", "mac-roman"
+_EXCELS = ("utf-8", "utf-8-sig", "utf-16", _WINDOWS, _MAC)
 
 
 def open_text(file: IO[bytes]) -> io.TextIOWrapper:
     """Stream a seekable file as text, with its line ends as they are and no byte-order mark."""
     sample = file.read(_SAMPLE)
     file.seek(0)
-    found = chardet.detect(sample, include_encodings=["utf-8", *_UTF_16], compat_names=False)
-    if found["encoding"] in _UTF_16:
-        return io.TextIOWrapper(file, found["encoding"], newline="")
+    found = chardet.detect(sample, include_encodings=_EXCELS, compat_names=False)
+    if found["encoding"] == "utf-16":
+        return io.TextIOWrapper(file, "utf-16", newline="")
     # A few names are too little to tell the two older encodings apart, but the line ends do.
     older = _MAC if b"\r" in sample and b"\n" not in sample else _WINDOWS
     return io.TextIOWrapper(file, "utf-8-sig", errors=f"audit.{older}", newline="")

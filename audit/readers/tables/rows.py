@@ -62,7 +62,8 @@ class OpenTable:
         if len(cells) != len(self.header) or split_count:
             raise AuditError(
                 f"{self.where(number)} has more cells than there are headings.",
-                'Give every column a heading, and put quotation marks round a cell such as "1,200".',
+                "Give every column a heading, and put quotation marks round a cell such as "
+                '"1,200".',
             )
         self.width = max(self.width, _filled_width(cells))
 

@@ -51,7 +51,8 @@ def check_span(name: str, cells: int, filled: int) -> None:
     """Refuse a workbook that would take too much room, before it is laid out."""
     if cells > max(_ANY_SHEET_MAY_SPAN, filled * _SPAN_FOR_EACH_FILLED_CELL):
         raise AuditError(
-            f"{name}, out to its furthest cell: past the limit for a workbook that is nearly empty.",
+            f"{name}, out to its furthest cell: past the limit for a workbook that is nearly "
+            "empty.",
             "Press Ctrl+End to find the stray cell and delete it, or copy the table to a new file.",
         )
     _CELLS.check(cells, name)

@@ -1,4 +1,4 @@
-"""The sheets of an .xls workbook. Calamine lays one out before it can be measured; xlrd does not."""
+"""The sheets of an .xls workbook. Unlike Calamine, xlrd can measure one before laying it out."""
 
 import datetime
 import io
