@@ -75,6 +75,7 @@ def _read(layouts: list[Layout], answers: Answers) -> Results:
     without_votes = []
     for layout in layouts:
         find_votes(layout, answers)
+        set_aside += map(SetAside, layout.table.set_aside)
         set_aside += aside.unused_columns(layout)
     # Rows of candidates come first: they say more than a column for each party.
     for layout in sorted(layouts, key=lambda layout: layout.is_wide):

@@ -25,16 +25,18 @@ _NEARER_TWO_THAN_ONE = 1.5
 
 def ranked_signs(contest: ContestRows) -> Iterator[AuditError]:
     layout = contest.layout
+    reword = " If it is not ranked, take those words out."
     for title in (contest.title.name, contest.title.office, layout.file):
         if says_ranked(title):
-            yield ranked_count(f'The name "{title}"')
+            yield ranked_count(f'The name "{title}"', reword)
+    if any(map(says_ranked, layout.table.set_aside)):
+        yield ranked_count("The text outside the table", reword)
     for index in layout.columns(Holds.RANKED):
         cells = {row.cells[index] for row in contest.rows if row.layout is layout}
         if cells - {"", "0"}:
             heading = layout.table.header[index]
-            sign = ranked_count(f'Column "{heading}"')
             way_out = " If it is not ranked, give the column its role with "
-            yield AuditError(sign.cause, sign.cure, way_out, Field.COLUMN, ".")
+            yield ranked_count(f'Column "{heading}"', way_out, Field.COLUMN, ".")
     for row in contest.rows:
         for line in row.lines:
             if line.kind is Kind.RANKED:

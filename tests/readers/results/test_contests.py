@@ -225,6 +225,11 @@ def test_all_that_is_set_aside_is_listed_with_its_votes():
     ]
 
 
+def test_a_title_above_the_headings_is_listed():
+    (title,) = results(f"Mayor, / {SIMPLE}").set_aside
+    assert "Mayor" in title.text
+
+
 def test_answers_come_back_whole_from_json():
     answers = Answers(
         columns=(("votes", "Hand"),),

@@ -80,6 +80,10 @@ def test_indias_postal_and_machine_votes():
     ("name", "title"),
     [
         ("HouseFirstPrefsByCandidate.csv", ""),
+        (
+            "r.csv",
+            "2022 Federal Election House of Representatives First Preferences By Candidate\n",
+        ),
     ],
 )
 def test_australias_first_preferences_are_a_ranked_count(name, title):
