@@ -1,41 +1,84 @@
-"""The `audit` command. Each command imports its workflow when it runs, which keeps --help quick."""
+"""The `audit` command. A command's module is imported only when it runs, so each starts quickly."""
 
 import gc
+import os
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
+from click.shell_completion import CompletionItem
 
-from audit.cli import drawing, evidence, recording, serving, setting_up, what_if
-from audit.cli.common import printable
+from audit.cli.common import fitted, printable
+from audit.cli.shell import worded
+from audit.cli.streams import lost_output, prepare_streams
 from audit.errors import AuditError
 from audit.version import VERSION
 
-_SECTIONS: dict[str, list[click.Command]] = {
-    "Start here": [setting_up.demo, setting_up.session, serving.serve],
-    "An audit, step by step": [
-        setting_up.init,
-        setting_up.add,
-        drawing.plan,
-        drawing.draw,
-        recording.record,
-        recording.status,
-        recording.correct,
-        recording.hand_count,
-    ],
-    "The record": [
-        evidence.report,
-        evidence.export,
-        evidence.verify,
-        evidence.log,
-        evidence.backup,
-    ],
-    "Before an audit": [what_if.forecast, what_if.simulate],
+
+class _Listed(NamedTuple):
+    module: str
+    summary: str
+
+
+_SECTIONS = {
+    "Start here": {
+        "demo": _Listed("demo", "See a whole audit of a real result, on simulated ballots."),
+        "session": _Listed("session.command", "Run the whole audit at a prompt."),
+        "serve": _Listed("serving", "Run the whole audit in a browser."),
+    },
+    "An audit, step by step": {
+        "init": _Listed("setting_up", "Set up an audit: the reported result, and the ballots."),
+        "add": _Listed("setting_up", "Add another set of ballots, with its own rounds and seeds."),
+        "plan": _Listed("planning", "Show how many ballots the next round needs."),
+        "draw": _Listed("drawing", "Fix a round's size; then, with its seed, pick its ballots."),
+        "record": _Listed("recording", "Enter what the boards read."),
+        "status": _Listed("status", "Show the verdict and the risk."),
+        "correct": _Listed("correcting", "Put an entry right. The old one stays in the log."),
+        "hand-count": _Listed("recording", "Start a full hand count, or enter its totals."),
+    },
+    "In a comparison audit": {
+        "differences": _Listed("differences", "Show where the paper differs from its record."),
+        "second-reading": _Listed("second_reading", "Enter a ballot or batch that was read again."),
+    },
+    "The record": {
+        "report": _Listed("evidence", "Write the report, as one self-contained page."),
+        "export": _Listed("evidence", "Write the public evidence to a folder."),
+        "verify": _Listed("evidence", "Check exported evidence, or the audit file, from scratch."),
+        "log": _Listed("evidence", "List the entries by number."),
+        "backup": _Listed("evidence", "Write a consistent copy of the audit file."),
+    },
+    "Before an audit": {
+        "forecast": _Listed("forecast", "Update a forecast of a vote share with polls."),
+        "simulate": _Listed("simulate", "Show how often an audit would confirm, and how soon."),
+    },
 }
+_LISTED = {name: listed for section in _SECTIONS.values() for name, listed in section.items()}
+_ERROR = "Error: "  # Click puts it before a refusal.
 _LONG_LIVED = ("session", "serve", "simulate", "plan")
+_ONLY_PRINT = ("plan", "status", "verify", "log", "forecast", "simulate")
 
 
-class _Commands(click.Group):
+class _ImportedOnUse(Mapping[str, click.Command]):
+    def __getitem__(self, name: str) -> click.Command:
+        module = import_module(f"audit.cli.{_LISTED[name].module}")
+        command: click.Command = getattr(module, name.replace("-", "_"))
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_LISTED)
+
+    def __len__(self) -> int:
+        return len(_LISTED)
+
+
+def _refusal(error: AuditError) -> str:
+    lines = printable(f"{_ERROR}{worded(error.message)}").split("\n")
+    return "\n".join(map(fitted, lines)).removeprefix(_ERROR)
+
+
+class _LazyGroup(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
             "".join(args).encode()
@@ -45,19 +88,32 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            super().invoke(ctx)
         except AuditError as error:
-            raise click.ClickException(printable(str(error))) from error
+            raise click.ClickException(_refusal(error)) from error
+        if why := lost_output():
+            if ctx.invoked_subcommand in _ONLY_PRINT:
+                raise click.ClickException(f"The output could not be written: {why}.")
+            # A failure would tell a script to enter the same ballots again.
+            click.echo(f"That is done, but the output could not be written: {why}.", err=True)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _SECTIONS.items():
+        for title, section in _SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(str(c.name), c.get_short_help_str(70)) for c in commands])
+                formatter.write_dl([(name, each.summary) for name, each in section.items()])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        commands = [
+            CompletionItem(name, help=each.summary)
+            for name, each in _LISTED.items()
+            if name.startswith(incomplete)
+        ]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
 
 
 @click.group(
-    cls=_Commands,
-    commands=[command for commands in _SECTIONS.values() for command in commands],
+    cls=_LazyGroup,
+    commands=_ImportedOnUse(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option(
@@ -90,9 +146,12 @@ def main(ctx: click.Context, db: Path) -> None:
 
 
 def run() -> None:
+    # Our arrays are small, and on a busy machine the spare threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    prepare_streams()
     # A command keeps nearly all that it makes, so looking for cycles only costs time, at exit too.
     gc.disable()
     try:
-        main(prog_name="audit")
+        main(prog_name="audit", windows_expand_args=False)  # A name may hold * or ~.
     finally:
         gc.freeze()

@@ -1,16 +1,28 @@
 """What the commands share: options, and printing."""
 
+import json
+import re
 import sys
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import zip_longest
 from pathlib import Path
+from shutil import get_terminal_size
+from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from audit.advice import Advice
+from audit.cli.shell import audit_path as audit_path
+from audit.cli.shell import worded, work_on_set
 from audit.errors import AuditError
+from audit.names import fold
+from audit.readers.amounts import parse_whole
 
 if TYPE_CHECKING:
+    from audit.ledger.state import Audit, BallotSet
     from audit.workflow.audit_file import AuditFile
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,47 +39,81 @@ _UNSAFE = (
 _ESCAPES = {code: f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" for code in _UNSAFE}
 
 
+_WIDEST = 100
+_NARROWEST_COLUMN = 12
+_GAP = "  "
+_COMMAND = re.compile("`[^`]*`")
+_KEPT_SPACE = "\0"  # No printable text holds it.
+_LONG_WORK = 0.4  # Seconds.
+
+
 def printable(text: str) -> str:
     return text.translate(_ESCAPES)
 
 
-def say(text: str = "", *, bold: bool = False, wrap: bool = True) -> None:
-    """Print one line. A line break in it is a user's text, and is shown as such."""
-    line = printable(text).replace("\n", "\\n")
-    if wrap and sys.stdout.isatty():
-        from shutil import get_terminal_size
-        from textwrap import fill
+def _width() -> int:
+    return min(get_terminal_size().columns, _WIDEST) - 1
 
-        width = min(get_terminal_size().columns, 100) - 1
-        line = fill(line, width, break_long_words=False, break_on_hyphens=False)
+
+def fitted(line: str) -> str:
+    """Break a line to fit a terminal. A command stays whole, so that it can be pasted."""
+    if not sys.stdout.isatty():
+        return line
+    kept = _COMMAND.sub(lambda found: found[0].replace(" ", _KEPT_SPACE), line)
+    indent = line[: len(line) - len(line.lstrip())]
+    filled = textwrap.fill(
+        kept, _width(), subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+    return filled.replace(_KEPT_SPACE, " ")
+
+
+def say(text: str | Advice = "", *, bold: bool = False, wrap: bool = True) -> None:
+    """Print one line. A line break in it is a user's text, and is shown as such."""
+    line = printable(text if isinstance(text, str) else worded(text)).replace("\n", "\\n")
+    if wrap:
+        line = fitted(line)
     click.echo(click.style(line, bold=True) if bold else line)
+
+
+def _column_widths(cells: Sequence[Sequence[str]]) -> list[int]:
+    """On a terminal, narrow the widest columns until the table fits."""
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    if sys.stdout.isatty():
+        room = _width() - len(_GAP) * len(widths)
+        while sum(widths) > room and max(widths) > _NARROWEST_COLUMN:
+            widths[widths.index(max(widths))] -= 1
+    return widths
 
 
 def say_table(header: Sequence[str], rows: Sequence[Sequence[str]], *, left: int = 1) -> None:
     """Print columns, the first `left` of them flush left and the rest flush right."""
-    cells = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells = [[printable(cell).replace("\n", "\\n") for cell in row] for row in (header, *rows)]
+    widths = _column_widths(cells)
     for row in cells:
-        padded = (c.ljust(widths[i]) if i < left else c.rjust(widths[i]) for i, c in enumerate(row))
-        say(("  " + "  ".join(padded)).rstrip(), wrap=False)
+        broken = (
+            [cell] if len(cell) <= width else textwrap.wrap(cell, width)
+            for cell, width in zip(row, widths, strict=True)
+        )
+        for line in zip_longest(*broken, fillvalue=""):
+            padded = (
+                cell.ljust(widths[i]) if i < left else cell.rjust(widths[i])
+                for i, cell in enumerate(line)
+            )
+            say((_GAP + _GAP.join(padded)).rstrip(), wrap=False)
 
 
 def emit_json(value: object) -> None:
-    import json
-
     click.echo(json.dumps(value, allow_nan=False))
 
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """Yield a callback for (done, total). A bar shows on a terminal, once the work proves long."""
-    from time import monotonic
-
     start, bars = monotonic(), list[Any]()
     with ExitStack() as stack:
 
         def advance(done: int, total: int) -> None:
-            if not bars and sys.stderr.isatty() and monotonic() - start > 0.4:
+            if not bars and sys.stderr.isatty() and monotonic() - start > _LONG_WORK:
                 bar = click.progressbar(length=total, label=label, file=sys.stderr)
                 bars.append(stack.enter_context(bar))
             for bar in bars:
@@ -78,15 +124,22 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
             bar.update((bar.length or 0) - bar.pos)
 
 
-def open_audit() -> "AuditFile":
-    from audit.workflow.audit_file import AuditFile
+def open_audit(path: Path | None = None) -> "AuditFile":
+    from audit.workflow.audit_file import AuditFile  # --help does without the database.
 
-    return AuditFile(audit_path())
+    return AuditFile(path or audit_path())
 
 
-def audit_path() -> Path:
-    path: Path = click.get_current_context().obj
-    return path
+def work_on(audit: "Audit", ballot_set: "BallotSet") -> None:
+    if len(audit.sets) > 1:
+        work_on_set(ballot_set.name, ballot_set.number)
+
+
+def find_set(file: "AuditFile", name: str | None, contest: str | None = None) -> "BallotSet":
+    """Return the set of ballots that a command is for. Its advice will name that set."""
+    audit = file.current()
+    work_on(audit, ballot_set := audit.find_set(name, contest))
+    return ballot_set
 
 
 def stated(given: bool, question: str) -> bool:
@@ -99,8 +152,6 @@ def stated(given: bool, question: str) -> bool:
 
 
 def _count(text: str) -> int:
-    from audit.readers.amounts import parse_whole
-
     try:
         if count := parse_whole(text, ""):
             return count
@@ -110,11 +161,8 @@ def _count(text: str) -> int:
 
 
 def _complete_contest(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from audit.names import fold
-    from audit.workflow.audit_file import AuditFile
-
     try:
-        sets = AuditFile(Path(ctx.find_root().params["db"] or "audit.db")).current().sets
+        sets = open_audit(Path(ctx.find_root().params["db"] or "audit.db")).current().sets
     except AuditError:
         return []
     return [printable(n) for each in sets for n in each.contests if fold(n).startswith(fold(typed))]

@@ -1,6 +1,5 @@
 """Commands that publish, check and keep the record."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ from audit.cli.common import (
     open_audit,
     say,
 )
+from audit.cli.shell import quote
 from audit.errors import AuditError
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def report(output: Path) -> None:
     Example:
       audit report --output report.html
     """
-    from audit.cli.display import command
+    from audit.cli.shell import command
     from audit.workflow.publishing import write_report
 
     write_report(open_audit(), output)
@@ -49,13 +49,13 @@ def export(folder: Path) -> None:
     Example:
       audit export evidence
     """
-    from audit.cli.display import say_fingerprint
+    from audit.cli.steps import say_fingerprint
     from audit.workflow import publishing
 
     audit = publishing.export(open_audit(), folder)
     say(f"Wrote {folder}. Observers start at how-to-check.html.")
     say_fingerprint(audit)
-    say(f"Next: check it with `audit verify {shlex.quote(str(folder))}`, then publish it.")
+    say(f"Next: check it with `audit verify {quote(folder)}`, then publish it.")
 
 
 @click.command()
@@ -133,7 +133,7 @@ def _emit_verified(verified: "Verified") -> None:
 
 
 def _say_verified(verified: "Verified") -> None:
-    from audit.cli import display
+    from audit.cli import display, steps
     from audit.numerals import plural
     from audit.wording.history import describe
 
@@ -150,7 +150,7 @@ def _say_verified(verified: "Verified") -> None:
         display.say_contest(figures, in_full=False)
     for event in verified.noted:
         say(f"Your fingerprint is that of entry {event.number}, {event.at}: {describe(event)}.")
-    display.say_fingerprint(audit)
+    steps.say_fingerprint(audit)
     say(
         "A log rewritten whole is caught only by a fingerprint noted at the time (--fingerprint), "
         "and only for the entries up to it. That the entries match the paper is shown only by "
@@ -192,10 +192,10 @@ def backup(target: Path) -> None:
     Example:
       audit backup after-round-1.db
     """
-    from audit.cli.display import say_fingerprint
+    from audit.cli.steps import say_fingerprint
     from audit.workflow.audit_file import back_up
 
     audit = back_up(open_audit(), target)
     say(f"Wrote {target}.")
     say_fingerprint(audit)
-    say(f"Next: keep it on another disk. To use it, give `--db {shlex.quote(str(target))}`.")
+    say(f"Next: keep it on another disk. To use it, give `--db {quote(target)}`.")

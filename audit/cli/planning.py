@@ -1,16 +1,16 @@
-"""Commands that plan and draw rounds."""
+"""The command that plans a round."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from audit.advice import joined
+from audit.advice import Advice, joined
 from audit.cli.common import (
     COUNT,
     FILE,
-    by_option,
     contest_option,
     emit_json,
     json_option,
@@ -19,16 +19,25 @@ from audit.cli.common import (
     say,
     say_table,
     set_option,
-    stated,
+    work_on,
 )
+from audit.cli.display import say_flags, say_next_by_figures, say_plan
 from audit.cli.setting_up import election_options
+from audit.cli.steps import IN_FULL
 from audit.errors import AuditError
+from audit.findings.figures import Figures, select
+from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan, totals_of
+from audit.numerals import plural, show_chance, show_limit
+from audit.readers.amounts import parse_chance
+from audit.readers.sources import load_sources
+from audit.reports.summary import plans_summary
+from audit.wording.flags import flags_of
+from audit.workflow import planning
+from audit.workflow.contests import parse_rule
+from audit.workflow.election_plans import plan_election
+from audit.workflow.setting_up import Request
 
-if TYPE_CHECKING:
-    from audit.findings.plans import Plan
-    from audit.ledger.state import Audit
-    from audit.workflow.drawing import Drawn
-
+_IN_SHORT = {"sample": "sample", "hand-count": "hand count", "done": "done", "unusable": "unusable"}
 _ADVICE = {
     "sample": "",
     "hand-count": "Advice: count it by hand.",
@@ -67,18 +76,7 @@ def plan(
       audit plan --chance 90% --size 500
       audit plan --results results.csv --output plan.html
     """
-    from audit.cli import display
-    from audit.findings.figures import select
-    from audit.findings.plans import CHANCES, USUAL_CHANCE
-    from audit.readers.amounts import parse_chance
-    from audit.readers.sources import load_sources
-    from audit.reports.summary import plans_summary
-    from audit.workflow import planning
-    from audit.workflow.contests import parse_rule
-    from audit.workflow.election_plans import plan_election
-    from audit.workflow.setting_up import Request
-
-    wanted = [parse_chance(text) for text in chances]
+    wanted, chosen = [parse_chance(text) for text in chances], list[Figures]()
     if results:
         request = Request(results=load_sources(results), contests=contests, **typed)
         rule = parse_rule(request.risk_limit, request.method)
@@ -91,145 +89,76 @@ def plan(
     else:
         audit = open_audit().current()
         chosen = select(audit, contests, set_name)
+        work_on(audit, chosen[0].ballot_set)
         rule = chosen[0].ballot_set.rule
+        in_full = as_json or bool(output) or len(chosen) <= IN_FULL
         with progress("Planning") as advance:
             wanted = wanted if wanted or sizes else list(CHANCES)
-            plans = planning.plan_audit(chosen, wanted, sizes, assume, advance)
+            plans = planning.plan_audit(chosen, wanted, sizes, assume, advance, in_full=in_full)
     if output:
         planning.write_plans(plans, rule, output)
     if as_json:
         emit_json(plans_summary(plans))
         return
-    _say_plans(plans, separate=bool(results), listed=not output)
+    if len(plans) <= IN_FULL:
+        _say_each(plans, chosen)
+    elif not output:
+        _say_all(plans, chosen)
+    if results:
+        _say_totals(plans)
     if output:
         say(f"Wrote {output}.")
     if results:
         say("Next: start an audit with `audit init --results FILE --contest NAME`.")
     else:
-        display.say_next(audit, chosen[0].ballot_set, chosen)
+        say_next_by_figures(audit, chosen[0].ballot_set, chosen)
 
 
-def _say_plans(plans: Sequence["Plan"], *, separate: bool, listed: bool) -> None:
-    from audit.cli import display
-    from audit.findings.plans import totals_of
+def _say_each(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:
+    for each, figures in zip_longest(plans, chosen):
+        say(each.name, bold=True)
+        say_plan(each)
+        if _ADVICE[each.advice]:
+            say(_ADVICE[each.advice])
+        if figures:
+            say_flags(figures)
+        say()
 
-    if len(plans) <= display.IN_FULL:
-        for each in plans:
-            say(each.name, bold=True)
-            display.say_plan(each)
-            if _ADVICE[each.advice]:
-                say(_ADVICE[each.advice])
-            say()
-    elif listed:
-        rows = [
-            (p.name, p.advice, f"{p.ballots or 0:,}", " / ".join(f"{o.size:,}" for o in p.options))
-            for p in plans
+
+def _say_all(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:
+    """Give each contest one row, with a column for each chance of finishing."""
+    wanted = sorted({each.wanted for plan in plans for each in plan.options if each.wanted})
+    rows = []
+    for plan in plans:
+        options = [] if plan.advice == "done" else plan.options
+        sizes = {each.wanted: f"{each.size:,}" for each in options}
+        given = [
+            f"{show_chance(each.chance)}" for each in options if each.chance and not each.wanted
         ]
-        say_table(("Contest", "Advice", "Ballots", "Round size"), rows, left=2)
-        for each in plans:
-            if each.advice == "unusable":
-                say(f"{each.name}: {joined(each.notes)}")
-    if separate:
-        totals = totals_of(plans)
+        row = [plan.name, _IN_SHORT[plan.advice], f"{plan.ballots or 0:,}"]
+        rows.append([*row, *(sizes.get(chance, "-") for chance in wanted), ", ".join(given)])
+    header = ["Contest", "Advice", "Ballots cast", *(f"For {show_limit(each)}" for each in wanted)]
+    if wanted:
+        say('Under "For" is the size of a round with that chance of being the last.')
+    last = "Chance of your size" if any(row[-1] for row in rows) else ""
+    say_table([*header, last], rows, left=2)
+    for plan in plans:
+        if plan.advice == "unusable":
+            say(Advice(f"{plan.name}: ", joined(plan.notes)))
+    for figures in chosen:
+        for flag in flags_of(figures):
+            say(f"Note on {figures.contest.name}: {flag}")
+
+
+def _say_totals(plans: Sequence[Plan]) -> None:
+    totals = totals_of(plans)
+    hours = plural(max(round(totals.board_hours), 1), "hour")
+    if totals.sampled:
+        say(f"In all, {totals.sampled:,} ballots to pull. One board would take about {hours}.")
+    if totals.hand_counts:
         say(
-            f"In all, {totals.sampled:,} ballots to pull: about {totals.board_hours:,.0f} "
-            "board-hours."
+            f"A hand count is less work in {totals.hand_counts:,} of the {len(plans):,} "
+            f"contests. Without those, {totals.sampled_elsewhere:,} ballots are left to pull."
         )
-        if totals.hand_counts:
-            say(
-                f"A hand count is less work in {totals.hand_counts:,} of the {len(plans):,} "
-                f"contests. Without those, {totals.sampled_elsewhere:,} ballots are left to pull."
-            )
-
-
-@click.command()
-@click.option("--size", type=COUNT, help="Fix the round at this many ballots.")
-@click.option("--chance", metavar="SHARE", help="Or size it for this chance.  [default: 90%]")
-@click.option("--seed", metavar="DIGITS", help="The dice, rolled after the size was fixed.")
-@click.option("--output", type=FILE, help="Write the pull list: CSV, or papers to print for .html.")
-@click.option("--boards", type=COUNT, metavar="K", help="Share the ballots among K boards.")
-@contest_option("Read this contest too, though it is confirmed.", multiple=True)
-@click.option("--round", "round_number", type=COUNT, help="Give an earlier round's list again.")
-@click.option("--cancel", is_flag=True, help="Withdraw a round that has no seed and no entries.")
-@click.option("--none-pulled", is_flag=True, help="With --cancel: state that no ballot was chosen.")
-@set_option
-@by_option
-@json_option
-def draw(chance: str | None, cancel: bool, none_pulled: bool, as_json: bool, **given: Any) -> None:
-    """Fix a round's size; then, with its seed, pick its ballots.
-
-    \b
-    Example:
-      audit draw --chance 90%
-      audit draw --seed 64496045949432238293 --boards 2 --output pull.csv
-    """
-    from audit.cli import display
-    from audit.readers.amounts import parse_chance
-    from audit.reports.draws import draw_summary
-    from audit.workflow import drawing
-
-    file = open_audit()
-    if not cancel:
-        drawn = drawing.draw(file, chance=None if chance is None else parse_chance(chance), **given)
-        if as_json:
-            emit_json(
-                draw_summary(file.current(), drawn.ballot_set, drawn.round, drawn.pulls)
-                | {"advice": str(drawn.advice or "")}
-            )
-        else:
-            _say_drawn(file.current(), drawn, given["output"])
-            _say_after_draw(file.current(), drawn, given["output"])
-        return
-    set_name, by = given.pop("set_name"), given.pop("by")
-    if chance or any(given.values()):
-        raise AuditError("--cancel goes alone. Cancel first, then draw again.")
-    ballot_set = file.current().find_set(set_name)
-    if ballot_set.open_round and not ballot_set.seeded and not ballot_set.open_round.touched:
-        none_pulled = stated(none_pulled, "Do you state that no ballot was chosen for this round?")
-    gone = drawing.cancel_round(file, none_pulled=none_pulled, set_name=set_name, by=by)
-    if as_json:
-        emit_json(draw_summary(file.current(), ballot_set, gone, []) | {"cancelled": True})
-        return
-    say(f"Round {gone.number} is cancelled, and the log says so.")
-    display.say_fingerprint(file.current())
-    display.say_next(file.current(), ballot_set)
-
-
-def _say_drawn(audit: "Audit", drawn: "Drawn", output: Path | None) -> None:
-    from audit.cli import display
-    from audit.ledger.pulling import place_of
-    from audit.names import listed
-    from audit.numerals import plural
-
-    current, names = drawn.round, drawn.round.contests
-    reads = listed(names) if len(names) <= display.IN_FULL else plural(len(names), "contest")
-    say(
-        f"Round {current.number} is fixed at {plural(current.size, 'ballot')}, for {reads}.",
-        bold=True,
-    )
-    if drawn.advice:
-        say(str(drawn.advice))
-    if current.seed:
-        say(f"Seed: {current.seed}")
-    if current.piles:
-        say(f"Shares: {', '.join(f'board {b} has {current.pile(b):,}' for b in current.boards)}.")
-    if current.missing:
-        say(f"Not in the manifest, so already counted as not found: {len(current.missing):,}.")
-    if output:
-        say(f"Wrote the pull list to {output}.")
-    elif drawn.pulls:
-        rows = [(place_of(p), str(p.draw), str(p.board or "-")) for p in drawn.pulls]
-        say_table(("Ballot", "Draw", "Board"), rows)
-    display.say_fingerprint(audit)
-
-
-def _say_after_draw(audit: "Audit", drawn: "Drawn", output: Path | None) -> None:
-    from audit.cli import display
-    from audit.workflow.next_steps import step_in_round
-    from audit.workflow.outputs import is_page
-
-    if step := step_in_round(drawn.ballot_set):
-        sheet = str(output) if output and not is_page(output) else "pull.csv"
-        display.say_step(audit, drawn.ballot_set, step, sheet)
-    else:
-        display.say_next(audit, drawn.ballot_set)
+    if unusable := sum(plan.advice == "unusable" for plan in plans):
+        say(f"{plural(unusable, 'contest')} could not be planned, and those totals leave them out.")

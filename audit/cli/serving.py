@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from audit.cli.common import FILE, audit_path, by_option, say
+from audit.web.server import serving
 
 
 @click.command()
@@ -43,8 +44,6 @@ def serve(
       audit serve
       audit serve --host 0.0.0.0
     """
-    from audit.web.server import serving
-
     with serving(
         audit_path(),
         host=host,

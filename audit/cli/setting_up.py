@@ -81,7 +81,7 @@ def read_draft(
 
 
 def _say_understood(audit: "Audit", as_json: bool) -> None:
-    from audit.cli import display
+    from audit.cli import steps
     from audit.cli.understood import say_set_up
 
     if as_json:
@@ -91,8 +91,8 @@ def _say_understood(audit: "Audit", as_json: bool) -> None:
         return
     say_set_up(audit.sets[-1])
     say(f"Saved in {audit_path()}. Check the above: from here on it is frozen.")
-    display.say_fingerprint(audit)
-    display.say_next(audit, audit.sets[-1])
+    steps.say_fingerprint(audit)
+    steps.say_next(audit, audit.sets[-1])
 
 
 @click.command()
@@ -129,47 +129,3 @@ def add(by: str | None, as_json: bool, **given: Any) -> None:
     file = open_audit()
     add_ballots(file, read_draft(file.current(), **given), by)
     _say_understood(file.current(), as_json)
-
-
-@click.command()
-@set_option
-@click.option("--board", type=click.IntRange(min=1), metavar="K", help="Enter one board's ballots.")
-@by_option
-def session(set_name: str | None, board: int | None, by: str | None) -> None:
-    """Run the whole audit at a prompt that asks for what it needs.
-
-    Each entry is saved as it is made. Leave at any time, and run it again to go on.
-
-    \b
-    Example:
-      audit session
-    """
-    from audit.cli.session import run_session
-
-    run_session(set_name, board, by)
-
-
-@click.command()
-def demo() -> None:
-    """See a whole audit of a real result, on simulated ballots.
-
-    It writes a new folder under this one, and touches no other audit.
-
-    \b
-    Example:
-      audit demo
-    """
-    from audit.cli import display
-    from audit.cli.understood import say_set_up
-    from audit.findings.figures import all_figures
-    from audit.workflow.demo import CREDIT, play_rounds, set_up_demo
-
-    say(f"{CREDIT} The bundles, dice and ballots here are simulated.")
-    say()
-    file = set_up_demo(Path())
-    say_set_up(file.current().sets[0])
-    for drawn in play_rounds(file):
-        say(f"Round {drawn.round.number}: {drawn.round.size:,} ballots, seed {drawn.round.seed}.")
-        display.say_contest(all_figures(file.current())[0])
-    say(f"Next: open {file.path.with_name('report.html')} in a browser.", bold=True)
-    say(f"To check it as an observer would: `audit verify {file.path.with_name('evidence')}`.")

@@ -1,7 +1,7 @@
 """What set-up understood, at the terminal."""
 
 from audit.cli.common import say, say_table
-from audit.cli.display import IN_FULL, NOT_RANDOM
+from audit.cli.steps import IN_FULL, NOT_RANDOM
 from audit.ledger.state import BallotSet
 from audit.numerals import show_limit
 from audit.wording.outcomes import ballots_of, outcome_of, rule_of, show_margin

@@ -211,8 +211,13 @@ def plan_for(
     chances: Sequence[float] = CHANCES,
     sizes: Sequence[int] = (),
     assume: Mapping[str, Fraction] | None = None,
+    *,
+    in_full: bool = True,
 ) -> Plan:
-    """Return the plan for a contest in an audit. One that needs no sample has no options."""
+    """Return the plan for a contest in an audit. One that needs no sample has no options.
+
+    A plan that is not `in_full` leaves out the posterior and uncommitted chances, which are slow.
+    """
     contest = figures.contest
     if figures.verdict != "continue" or figures.unreconciled:
         advice: Course = "hand-count" if figures.verdict == "hand-count" else "done"
@@ -237,7 +242,8 @@ def plan_for(
         planner,
         chances,
         sizes,
-        with_uncommitted=not figures.ballot_set.seeded,
+        with_posterior=in_full,
+        with_uncommitted=in_full and not figures.ballot_set.seeded,
     )
     if figures.blind and plan.basis == "posterior" and chances and plan.advice == "hand-count":
         return replace(plan, advice="sample", notes=(*plan.notes[:1], NO_BASIS))

@@ -37,7 +37,7 @@ def _new_folder(parent: Path) -> Path:
             continue
         except OSError as error:
             raise AuditError(
-                f"{folder} could not be made: {error.strerror}. Run this in another folder."
+                f"{folder} could not be made: {error.strerror}.", "Run this in another folder."
             ) from error
         break
     return folder

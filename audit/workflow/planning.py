@@ -20,6 +20,8 @@ def plan_audit(
     sizes: Sequence[int] = (),
     assume: Sequence[str] = (),
     progress: Callable[[int, int], None] | None = None,
+    *,
+    in_full: bool = True,
 ) -> list[Plan]:
     if assume and len(chosen) > 1:
         raise AuditError(*ONE_CONTEST)
@@ -33,7 +35,7 @@ def plan_audit(
         if figures.verdict == "continue":
             check_room(max(sizes, default=0), figures.left)
         shares = parse_assumptions(figures.contest, assume)
-        plans.append(plan_for(figures, chances, sizes, shares))
+        plans.append(plan_for(figures, chances, sizes, shares, in_full=in_full))
     return plans
 
 

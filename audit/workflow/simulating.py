@@ -1,61 +1,55 @@
-"""What an audit would do, from a scenario as it is typed."""
+"""What an audit would do, in a contest whose true result is given."""
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
+from audit.advice import Field
 from audit.contests.claims import HALF
 from audit.errors import AuditError
 from audit.findings.plans import USUAL_CHANCE
 from audit.ledger.rules.setting_up import check_limit
-from audit.names import pick
-from audit.readers.amounts import parse_chance, parse_prior, parse_share
 from audit.reports.simulation_page import Run, Scenario, render_simulations
 from audit.stats.estimates.simulation import POSTERIOR_RULE, Progress, simulate
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 from audit.workflow.outputs import output_file
 
-_METHODS = (*METHOD_NAMES, POSTERIOR_RULE)
+METHODS = (*METHOD_NAMES, POSTERIOR_RULE)
 _PUBLISHED = set(METHOD_NAMES) - {StoppingRule().method}
-_MOST_TIED_LOOKS = (
-    5_000  # A tie goes through every look, so past this it is not worked out unasked.
-)
+_USUAL_LIMIT = Fraction(1, 20)
+# A tie goes through every look, so past this it is not worked out unasked.
+_MOST_TIED_LOOKS = 5_000
 _STEPS = 1_000  # Of the progress bar, for each method.
 
 
-def parse_scenario(
+def scenario_of(
     *,
     ballots: int,
-    true: str,
-    reported: str | None = None,
+    true_share: Fraction,
+    reported_share: Fraction | None = None,
     method: str = StoppingRule().method,
-    risk_limit: str = "5%",
+    limit: Fraction = _USUAL_LIMIT,
     every: int | None = None,
-    chance: str | None = None,
+    chance: float | None = None,
     most: int | None = None,
-    upset: str | None = None,
-    prior: str | None = None,
+    upset: Fraction | None = None,
+    prior: tuple[float, float] | None = None,
 ) -> Scenario:
-    method = pick(method, dict.fromkeys(_METHODS, ()), "method")
-    if method != POSTERIOR_RULE and (upset or prior):
-        raise AuditError(
-            "--upset and --prior belong to --method posterior: no prior changes the other methods."
-        )
-    if chance and (every or method == POSTERIOR_RULE):
-        raise AuditError("--chance goes with neither --every nor --method posterior. Leave it out.")
-    limit = parse_share(risk_limit, "--risk-limit")
+    """Return a scenario, with the usual value for whatever is not given."""
     check_limit(limit)
-    every = every or (1 if method == POSTERIOR_RULE else None)
+    if every is None and method == POSTERIOR_RULE:
+        every = 1
     return Scenario(
         ballots=ballots,
-        true_share=parse_share(true, "--true"),
-        reported_share=None if reported is None else parse_share(reported, "--reported"),
+        true_share=true_share,
+        reported_share=reported_share,
         method=method,
         limit=float(limit),
-        upset=float(parse_share(upset or "5%", "--upset")),
-        prior=(1.0, 1.0) if prior is None else parse_prior(prior),
+        upset=float(_USUAL_LIMIT if upset is None else upset),
+        prior=prior or (1.0, 1.0),
         every=every,
-        chance=None if every else parse_chance(chance) if chance else USUAL_CHANCE,
+        chance=None if every else chance or USUAL_CHANCE,
         most=most,
     )
 
@@ -66,7 +60,10 @@ def run_scenario(scenario: Scenario, progress: Progress) -> Run:
         if scenario.true_share <= HALF:
             raise AuditError(
                 f"{scenario.method if scenario.every else 'Sizing a round'} needs a reported share "
-                "above half. Give one, such as --reported 55%."
+                "above half.",
+                "Give one, such as ",
+                Field.REPORTED("55%"),
+                ".",
             )
         scenario = replace(scenario, reported_share=scenario.true_share)
     return Run(scenario, simulate(**vars(scenario), progress=progress))
@@ -74,10 +71,12 @@ def run_scenario(scenario: Scenario, progress: Progress) -> Run:
 
 def compare_methods(scenario: Scenario, output: Path, progress: Progress) -> list[Run]:
     """Run the scenario by its own method and then by the others, and write the page."""
-    methods = sorted(_METHODS if scenario.every else METHOD_NAMES, key=scenario.method.__ne__)
-    looks = (
-        scenario.every and min(scenario.most or scenario.ballots, scenario.ballots) / scenario.every
+    others = (
+        each for each in (METHODS if scenario.every else METHOD_NAMES) if each != scenario.method
     )
+    methods = [scenario.method, *others]
+    read = min(scenario.most or scenario.ballots, scenario.ballots)
+    tie_is_quick = scenario.every is not None and read / scenario.every <= _MOST_TIED_LOOKS
     runs: list[Run] = []
     left_out = []
 
@@ -94,9 +93,9 @@ def compare_methods(scenario: Scenario, output: Path, progress: Progress) -> lis
             except AuditError as error:
                 if method == scenario.method:
                     raise
-                left_out.append(f"Left out: {method}. {error}")
+                left_out.append(f"Left out: {method}. {error.cause}")
                 continue
-            if looks and looks <= _MOST_TIED_LOOKS and scenario.true_share != HALF:
+            if tie_is_quick and scenario.true_share != HALF:
                 tie = replace(run.scenario, true_share=HALF)
                 run = replace(run, tied=simulate(**vars(tie)))
             runs.append(run)

@@ -8,14 +8,16 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from audit.advice import Field
 from audit.errors import AuditError
 from audit.stats.estimates.forecast import Forecast, Sampled
 
 CHAINS, SEED = 4, 123
 _DRAWS = 2_500  # In each chain.
+_LONGEST_FAULT = 600  # Letters. A compiler ends with what matters.
 _GET_CMDSTAN = (
     "Install CmdStan with `conda install -c conda-forge cmdstan` and activate that environment, "
-    "or with `install_cmdstan`; or set CMDSTAN to its folder. Without --stan, the exact answer is "
+    "or with `install_cmdstan`; or set CMDSTAN to its folder. Without Stan, the exact answer is "
     "that of the same model."
 )
 
@@ -69,17 +71,20 @@ def _sample(forecast: Forecast) -> Sampled:
 
 def sample_with_stan(forecast: Forecast) -> Sampled:
     if not forecast.polls:
-        raise AuditError("Stan needs a poll to sample. Give one, as in --poll 190/400.")
+        raise AuditError(
+            "Stan needs a poll to sample.", "Give one, as in ", Field.POLL("190/400"), "."
+        )
     # With a handler of ours, CmdStanPy does not add its own, which narrates every step.
     logging.getLogger("cmdstanpy").addHandler(logging.NullHandler())
     try:
         return _sample(forecast)
     except ImportError as error:
         raise AuditError(
-            "--stan needs an optional extra. Install this program again with it, as in "
-            f'`pip install ".[stan]"` in its folder. {_GET_CMDSTAN}'
+            "Sampling with Stan needs an optional extra.",
+            "Install this program again with it, as in "
+            f'`pip install ".[stan]"` in its folder. {_GET_CMDSTAN}',
         ) from error
     except (ValueError, RuntimeError, OSError) as error:
         raise AuditError(
-            f"Stan could not run: {str(error).strip()[-600:]}\n{_GET_CMDSTAN}"
+            f"Stan could not run: {str(error).strip()[-_LONGEST_FAULT:]}", "\n", _GET_CMDSTAN
         ) from error

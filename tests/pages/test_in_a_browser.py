@@ -1,4 +1,5 @@
 import re
+from fractions import Fraction
 
 import pytest
 
@@ -8,7 +9,7 @@ from audit.reports.plan_page import render_plans
 from audit.stats.estimates.forecast import Forecast
 from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.publishing import report_of
-from audit.workflow.simulating import compare_methods, parse_scenario
+from audit.workflow.simulating import compare_methods, scenario_of
 from tests.browser import PHONE, chromium, overflows, page, violations  # noqa: F401
 from tests.pages import audits
 from tests.pages.test_papers import papers_of, plans_of
@@ -21,7 +22,7 @@ CUT_OFF = """[...document.querySelectorAll('.chart text, .scroll table')].filter
 
 
 def simulation(folder):
-    scenario = parse_scenario(ballots=5_000, true="55%", every=100)
+    scenario = scenario_of(ballots=5_000, true_share=Fraction(11, 20), every=100)
     compare_methods(scenario, folder / "methods.html", lambda done, total: None)
     return (folder / "methods.html").read_text(encoding="utf-8")
 

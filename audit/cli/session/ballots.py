@@ -1,167 +1,203 @@
-"""Entering a round at the prompt, one key for each ballot. No risk is shown here."""
+"""Entering a round at the prompt. Neither the risk nor any record is shown here."""
 
-import shlex
-import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from audit.advice import Field, Use
 from audit.cli.common import say
+from audit.cli.session.counting import ask_whole, count_twice
+from audit.cli.session.keys import JOIN, Keypad, Request, request_called
+from audit.cli.session.own_entries import OwnEntries, ask_tally, say_saved
 from audit.cli.session.terminal import (
     BACKSPACE,
     ENTER,
     Leave,
+    agree,
     ask,
     path_of,
     read_key_or_words,
     tell,
 )
-from audit.contests import marks as outcomes
-from audit.contests.contest import WRITE_IN, Contest
-from audit.contests.marks import Marks, is_overvote, show_marks, tidy_marks
-from audit.contests.words import parse_marks
+from audit.cli.steps import unit_names
+from audit.contests.contest import Contest
+from audit.contests.marks import MISSING, UNDECIDED, Read, show_marks
 from audit.errors import AuditError
-from audit.ledger.pulling import Pull, place_of
+from audit.ledger.pulling import Pull, StalePullList, place_of
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
-from audit.names import fold, listed
-from audit.readers.amounts import parse_counts, parse_whole
+from audit.numerals import plural
 from audit.wording.history import describe
-from audit.workflow import correcting, pull_lists, recording
+from audit.workflow import pull_lists, recording
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.batches import find_mixed
+from audit.workflow.readings import mixed_before
 
-# No letter acts by itself, or typing a name would enter a ballot for each of its letters.
-_OUTCOME_KEYS = {
-    "0": outcomes.BLANK,
-    "*": outcomes.OVERVOTE,
-    "+": WRITE_IN,
-    "-": outcomes.ABSENT,
-    "/": outcomes.MISSING,
-    ".": outcomes.UNDECIDED,
-}
-_ACTIONS = ("undo", "tally", "file", "help", "quit")
+_IN_COMPARING = (Request.UNDO, Request.FILE, Request.HELP, Request.QUIT)
+_IN_POLLING = (Request.TALLY, *_IN_COMPARING)
 
 
-def _keys(contest: Contest) -> dict[str, str]:
-    return dict(zip("123456789", contest.names, strict=False)) | _OUTCOME_KEYS
+class _Turn(NamedTuple):
+    """One contest on one ballot or batch."""
+
+    draw: int
+    pull: Pull | None  # None where officials pick the ballots by their own means.
+    contest: Contest
 
 
-def _say_keys(contest: Contest) -> None:
-    say()
-    say(contest.name, bold=True)
-    for key, candidate in zip_longest("123456789"[: len(contest.names)], contest.candidates):
-        say(f"  {key or ' '}  {candidate.name}{candidate.party and f' ({candidate.party})'}")
-    say("  " + "   ".join(f"{key} {meaning}" for key, meaning in _OUTCOME_KEYS.items()))
-    if contest.votes_allowed > 1:
-        say("  Press the key of every mark on the ballot, then Enter.")
-    say("  Backspace undoes the last entry. You can also type, and end with Enter:")
-    say(f"  names joined by +, or {listed(_ACTIONS, 'or')}.")
-
-
-def _action(contest: Contest, typed: str) -> str | None:
-    if typed in BACKSPACE:
-        return "undo"
-    if fold(typed) in map(fold, contest.names):
-        return None
-    return next((word for word in _ACTIONS if typed.lower() in (word, word[0])), None)
-
-
-def _read(contest: Contest, prompt: str) -> Marks | str:
-    """Return a ballot's marks, or an action."""
-    keys, marks = _keys(contest), list[str]()
-    while True:
-        typed, prompt = read_key_or_words(prompt, [*keys, *BACKSPACE]), ""
-        if action := _action(contest, typed):
-            return "again" if marks else action
-        if typed in keys:
-            marks.append(keys[typed])
-            prompt = f"{keys[typed]} + "
-            several = contest.votes_allowed > 1 and keys[typed] in (*contest.names, WRITE_IN)
-            if not (several and sys.stdin.isatty()):
-                return tidy_marks(contest, marks)
-        elif typed == ENTER:
-            return tidy_marks(contest, marks) if marks else "again"
-        elif all(key in keys for key in typed.split()):  # Several marks, from a pipe.
-            return tidy_marks(contest, (keys[key] for key in typed.split()))
-        else:
-            return tidy_marks(contest, [*marks, *parse_marks(contest, typed)])
-
-
-@dataclass
-class Desk:
-    file: AuditFile
-    set_name: str
-    board: int | None
-    by: str | None
-    shown: set[str] = field(default_factory=set)  # Contests whose keys are on the screen.
+class RoundPrompt:
+    def __init__(self, file: AuditFile, set_name: str, board: int | None, by: str | None) -> None:
+        self.file, self.set_name, self.board, self.by = file, set_name, board, by
+        self.own = OwnEntries(file, set_name, by)
+        self.keypads: dict[str, Keypad] = {}  # Of the contests whose keys are on the screen.
+        self.seed: str | None = None  # Of the pull list that the user holds.
 
     def _state(self) -> tuple[BallotSet, Round]:
         ballot_set = self.file.current().find_set(self.set_name)
         return ballot_set, ballot_set.rounds[-1]
 
-    def _waiting(self) -> Iterator[tuple[int, Pull | None, str]]:
-        """Yield each reading still to enter, for as long as it is."""
+    def _waiting(self) -> Iterator[_Turn]:
+        """Yield each reading still to enter, for as long as it is, and the pull list stands."""
         with self.file.reading() as view:
             ballot_set = view.audit.find_set(self.set_name)
-            number = len(ballot_set.rounds)
-            pulls = view.pulls(ballot_set, ballot_set.rounds[-1])
-        current = ballot_set.rounds[-1]
+            current = ballot_set.rounds[-1]
+            pulls = view.pulls(ballot_set, current)
+        listed_as = (current.number, current.seed, current.piles)
         for draw in pulls or current.draws:
             board = pulls[draw].board if pulls else 1
             if not board or self.board not in (None, board) or (current.piles and not pulls):
                 continue
             for name in current.awaited:
-                while current.number == number and not (
-                    current.closed
-                    or name in current.ballots.get(draw, ())
-                    or current.tallied(name, board)
+                while name not in current.ballots.get(draw, ()) and not current.tallied(
+                    name, board
                 ):
-                    yield draw, pulls.get(draw), name
+                    yield _Turn(draw, pulls.get(draw), ballot_set.contests[name])
                     current = self._state()[1]
+                    if current.closed or (current.number, current.seed, current.piles) != listed_as:
+                        return
 
     def run(self) -> None:
-        """Take entries until the round closes."""
-        self.shown.clear()
-        while not self._state()[1].closed:
-            if not self._enter_ballots():
-                self._without_ballots()
-        say("That completes the round.")
-
-    def _enter_ballots(self) -> bool:
-        asked = False
-        for draw, pull, name in self._waiting():
-            ballot_set, current = self._state()
-            contest, asked = ballot_set.contests[name], True
-            if name not in self.shown:
-                _say_keys(contest)
-                self.shown.add(name)
-            place = f"{place_of(pull)} (draw {draw})" if pull else "the next ballot"
-            which = f", {name}" if len(current.awaited) > 1 else ""
+        """Take entries until the round closes, and its last entry is accepted."""
+        self.keypads.clear()
+        self.own.forget()
+        number, self.seed = self._state()[1].number, self._state()[1].seed
+        while (current := self._state()[1]).number == number:
+            if current.seed != self.seed:
+                self._change_lists(current)
             try:
-                read = _read(
-                    contest, f"{current.recorded + 1:,}/{current.size:,}  {place}{which}: "
-                )
-                if not isinstance(read, str):
-                    self._save(draw, contest, read)
-                elif read == "again":
-                    say()
-                elif read == "help":
-                    self.shown.remove(name)
-                else:
-                    self._act(read, name)
-                    return True
+                if current.closed:
+                    say("That completes the round.")
+                    unseen = self.board and self._state()[0].compares
+                    if self._accepted("to finish" if unseen else "for the result"):
+                        return
+                elif not self._enter_turns():
+                    self._without_ballots()
             except AuditError as error:
                 say()
                 tell(error)
+                if marks := self.own.last_marks():
+                    say(f"The ballot before this one stays saved as {show_marks(marks)}.")
+
+    def _change_lists(self, current: Round) -> None:
+        # A question, so that keys typed ahead for the old list are not taken for the new.
+        say(f"The seed has changed to {current.seed}. Put any earlier pull list aside.", bold=True)
+        if not agree("Do you have the new pull list?"):
+            raise Leave
+        self.seed = current.seed
+
+    def _accepted(self, then: str) -> bool:
+        """The last ballot is as easily mistyped as any, so offer undo before the risk shows."""
+        if not self.own.numbers:
+            return True
+        prompt = f"Press Enter {then}, or Backspace to undo the last entry. "
+        typed = read_key_or_words(prompt, [*BACKSPACE, JOIN])
+        say()
+        if typed == JOIN:
+            self.own.add_mark()
+        elif typed in BACKSPACE:
+            self.own.undo()
+        elif request := request_called(typed, (Request.UNDO, Request.QUIT)):
+            self._act(request)
+        elif typed != ENTER:
+            raise AuditError("Nothing is left to enter, so that was not saved.")
+        return typed == ENTER
+
+    def _enter_turns(self) -> bool:
+        """Enter readings until something else is asked for. Return whether there was any."""
+        asked = False
+        for turn in self._waiting():
+            asked, by_batch = True, self._state()[0].whole_batches
+            request = self._enter_batch(turn) if by_batch else self._enter_ballot(turn)
+            if request:
+                self._act(request, turn.contest)
+                break
         return asked
 
-    def _save(self, draw: int, contest: Contest, marks: Marks) -> None:
-        note = ask("\nWhat could the board not agree on") if marks == (outcomes.UNDECIDED,) else ""
-        event = recording.record_ballot(
-            self.file, draw, {contest.name: marks}, note=note, set_name=self.set_name, by=self.by
-        )
-        over = ", an overvote" if len(marks) > 1 and is_overvote(contest, marks) else ""
-        say(f"{show_marks(marks)}{over}  (saved, entry {event.number})")
+    def _heading(self, turn: _Turn) -> str:
+        current, place = self._state()[1], "the next ballot"
+        if turn.pull:
+            imprinted = f", id {turn.pull.imprinted}" if turn.pull.imprinted else ""
+            place = f"{place_of(turn.pull)} (draw {turn.draw}{imprinted})"
+        which = f", {turn.contest.name}" if len(current.awaited) > 1 else ""
+        return f"{current.recorded + 1:,}/{current.size:,}  {place}{which}"
+
+    def _keypad(self, turn: _Turn) -> Keypad:
+        name = turn.contest.name
+        if name not in self.keypads:
+            compares = self._state()[0].compares
+            self.keypads[name] = Keypad(turn.contest, _IN_COMPARING if compares else _IN_POLLING)
+            self.keypads[name].say_keys()
+            if turn.pull and turn.pull.imprinted:
+                say("  First check that the id printed on the ballot is the one shown. If it is")
+                say("  not, look for that ballot. If it cannot be found, enter not-found.")
+        return self.keypads[name]
+
+    def _enter_ballot(self, turn: _Turn) -> Request | None:
+        read = self._keypad(turn).read(f"{self._heading(turn)}: ")
+        if isinstance(read, Request):
+            return read
+        note = ask("\nWhat could the board not agree on") if read == (UNDECIDED,) else ""
+        number = self._save(turn, read, note)
+        self.own.add(number, ballot=True)
+        say_saved(turn.contest, read, number)
+        return None
+
+    def _enter_batch(self, turn: _Turn) -> Request | None:
+        (ballot_set, current), pull = self._state(), turn.pull
+        assert pull is not None
+        say()
+        say(self._heading(turn), bold=True)
+        typed = ask("Press Enter to count it, or type not-found, mixed, undo, file or quit").lower()
+        if request := request_called(typed, (Request.UNDO, Request.FILE, Request.QUIT)):
+            return request
+        if typed not in ("", "mixed", MISSING):
+            return Request.NOTHING
+        read: Read = (MISSING,)
+        if typed != MISSING:
+            mixed = self._ask_mixed() if typed else mixed_before(current, turn.draw)
+            if mixed:
+                say("Count it together with the batches that it is mixed with.")
+            read = count_twice(self.file, ballot_set, pull, turn.contest, mixed)
+        self.own.add(number := self._save(turn, read))
+        say(f"{show_marks(read)}  (saved, entry {number})")
+        return None
+
+    def _ask_mixed(self) -> Sequence[int]:
+        names = []
+        while name := ask("A batch that it is mixed with (Enter for no more)"):
+            names.append(name)
+        with self.file.reading() as view:
+            return list(find_mixed(view, view.audit.find_set(self.set_name), names))
+
+    def _save(self, turn: _Turn, read: Read, note: str = "") -> int:
+        return recording.record_ballot(
+            self.file,
+            turn.draw,
+            {turn.contest.name: read},
+            number=turn.pull.number if turn.pull else None,
+            note=note,
+            set_name=self.set_name,
+            by=self.by,
+        ).number
 
     def _without_ballots(self) -> None:
         """What is left is being entered by tally, or belongs to other boards."""
@@ -172,52 +208,65 @@ class Desk:
             for name in current.awaited
             if any(current.entered_by(name, board) < current.pile(board) for board in boards)
         ]
-        if not left:
-            say(f"Board {self.board} has entered all its ballots. The round waits for the others.")
-            raise Leave
-        say(
-            f"{left[0]}: {current.to_pull - current.entered[left[0]]:,} ballots are still to enter."
-        )
-        try:
+        if left:
+            to_go = plural(current.to_pull - current.entered[left[0]], "ballot")
+            say(f"{left[0]}: {to_go} still to enter.")
             typed = ask("Type tally, undo or quit", "tally")
-            self._act(_action(ballot_set.contests[left[0]], typed) or "", left[0])
-        except AuditError as error:
-            tell(error)
-
-    def _act(self, action: str, contest: str) -> None:
-        say()
-        if action == "quit":
+            request = request_called(typed, (Request.TALLY, Request.UNDO, Request.QUIT))
+            self._act(request or Request.NOTHING, ballot_set.contests[left[0]])
+            return
+        _, units = unit_names(ballot_set)
+        say(f"Board {self.board} has entered all its {units}. The round waits for the others.")
+        if self._accepted("to finish"):
             raise Leave
-        if action == "undo":
-            undone = correcting.undo(self.file, self.set_name, self.board, by=self.by)
-            say(f"Undone: {describe(undone)}")
-        elif action == "file" and (typed := ask("The filled-in pull list (Enter to go back)")):
+
+    def _act(self, request: Request, contest: Contest | None = None) -> None:
+        say()
+        if request is Request.QUIT:
+            raise Leave
+        if request is Request.UNDO:
+            self.own.undo()
+        elif request is Request.ONE_MORE_MARK:
+            self.own.add_mark()
+        elif request is Request.HELP:
+            self.keypads.clear()
+        elif request is Request.FILE:
+            self._enter_file()
+        elif request is Request.TALLY and contest:
+            self._enter_tally(contest)
+
+    def _enter_file(self) -> None:
+        if typed := ask("The filled-in pull list (Enter to go back)"):
             entered = pull_lists.record_file(
                 self.file, path_of(typed), set_name=self.set_name, by=self.by
             )
-            say(f"Saved {entered.ballots:,} ballots.")
-        elif action == "tally":
-            self._tally(contest)
+            self.own.forget()  # Or undo would reach back past the file.
+            say(f"Saved {plural(entered.ballots, *unit_names(entered.ballot_set))}.")
 
-    def _tally(self, name: str) -> None:
-        ballot_set, current = self._state()
-        contest, board = ballot_set.contests[name], self.board
-        if current.piles and board is None:
-            board = parse_whole(ask("Which board"), "Board")
-        say(f"{name}: count ballots, not votes. Put quotes round a name with spaces.")
-        example = shlex.join([f"{contest.names[0]}=12", f"{contest.names[-1]}=9", "blank=1"])
-        try:
-            typed = shlex.split(ask(f"The tally, as in {example} (Enter to go back)"))
-        except ValueError as error:
-            raise AuditError("A quote is not closed. Type the tally again.") from error
-        if typed:
-            event = recording.record_tally(
-                self.file,
-                parse_counts([word for word in typed if word != "--again"]),
-                contest=name,
-                board=board,
-                again="--again" in typed,
-                set_name=self.set_name,
-                by=self.by,
-            )
-            say(f"Saved, entry {event.number}. {describe(event)}")
+    def _enter_tally(self, contest: Contest) -> None:
+        board = self.board
+        if self._state()[1].piles and board is None:
+            board = ask_whole("Which board")
+        given, again = ask_tally(contest), False
+        while given:
+            if self._state()[1].seed != self.seed:
+                raise StalePullList("The seed was corrected, so that tally was not saved.")
+            try:
+                event = recording.record_tally(
+                    self.file,
+                    given,
+                    contest=contest.name,
+                    board=board,
+                    again=again,
+                    set_name=self.set_name,
+                    by=self.by,
+                )
+            except AuditError as error:
+                if Use(Field.AGAIN) not in error.cure.parts:
+                    raise
+                if not (again := agree(f"{error.cause} Are these other ballots?")):
+                    return
+            else:
+                self.own.add(event.number)
+                say(f"Saved, entry {event.number}. {describe(event)}")
+                return

@@ -8,38 +8,59 @@ from typing import TypeVar
 
 import click
 
-from audit.cli.common import printable, say
+from audit.cli.common import fitted, printable, say
+from audit.cli.shell import worded
 from audit.errors import AuditError
 
 T = TypeVar("T")
 ENTER = "\n"
 BACKSPACE = ("\x7f", "\b")
+_LEAVING = ("q", "quit", ":q", ":quit")
 
 
 class Leave(Exception):
     """The official has left, or the input has ended."""
 
 
-def tell(error: AuditError) -> None:
-    for line in str(error).split("\n"):
+def tell(refusal: AuditError | str) -> None:
+    text = refusal if isinstance(refusal, str) else worded(refusal.message)
+    for line in text.split("\n"):
         say(f"Not done: {line}")
 
 
+def _show(prompt: str) -> None:
+    text = printable(prompt)
+    lines = [fitted(line.rstrip()) for line in text.split("\n")]
+    click.echo("\n".join(lines) + text[len(text.rstrip(" ")) :], nl=False)
+
+
 def read_line(prompt: str) -> str:
-    click.echo(printable(prompt), nl=False)
+    _show(prompt)
     line = sys.stdin.readline()
     if not line:
         raise Leave
     if not sys.stdin.isatty():
         say(line.strip())
+    if "\N{REPLACEMENT CHARACTER}" in line:
+        # To ask again would put every later line of a pipe on the wrong ballot.
+        tell("That is not UTF-8 text. Set the terminal, or save the file, as UTF-8.")
+        raise Leave
     return line.strip()
+
+
+def unquoted(typed: str) -> str:
+    """Quotes make a word stand for itself, as "Q" does for a candidate."""
+    in_quotes = len(typed) > 2 and typed[0] == typed[-1] == '"' and typed.count('"') == 2
+    return typed[1:-1] if in_quotes else typed
 
 
 def ask(question: str, default: str = "") -> str:
     answer = read_line(f"{question}{default and f' [{default}]'}: ")
-    if answer.lower() in ("q", "quit"):
+    if answer in _LEAVING:
         raise Leave
-    return "" if answer == "-" else answer or default
+    if answer.lower() in _LEAVING and agree(f'Leave? Otherwise "{answer}" is your answer.'):
+        raise Leave
+    return "" if answer == "-" else unquoted(answer) or default
 
 
 def ask_until(question: str, use: Callable[[str], T], default: str = "") -> T:
@@ -85,7 +106,7 @@ def read_key(prompt: str) -> str:
     if not sys.stdin.isatty():
         return read_line(prompt) or ENTER
     with _unbuffered():
-        click.echo(printable(prompt), nl=False)
+        _show(prompt)
         key = click.getchar() if sys.platform == "win32" else sys.stdin.read(1)
     if key in ("", "\x04"):
         raise Leave
@@ -97,9 +118,14 @@ def read_key_or_words(prompt: str, keys: Container[str]) -> str:
     typed = read_key(prompt)
     if typed in keys or typed == ENTER or not sys.stdin.isatty():
         return typed
-    echo = typed
-    while typed and (key := read_key(echo)) != ENTER:
-        typed, echo = (typed[:-1], "") if key in BACKSPACE else (typed + key, key)
-        click.echo("\b \b" * (key in BACKSPACE), nl=False)
-    click.echo("  " if typed else "\r", nl=False)
-    return typed.strip() or ENTER
+    click.echo(printable(typed), nl=False)
+    # The line stays open even when it is rubbed out, so that one Backspace too many undoes nothing.
+    while (key := read_key("")) != ENTER:
+        if key not in BACKSPACE:
+            typed += key
+            click.echo(printable(key), nl=False)
+        elif typed:
+            typed = typed[:-1]
+            click.echo("\b \b", nl=False)
+    click.echo("  ", nl=False)
+    return typed.rstrip() or ENTER

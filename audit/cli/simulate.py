@@ -1,66 +1,50 @@
-"""Commands that ask what to expect. They need no audit file."""
+"""The command that simulates an audit. It needs no audit file."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from audit.cli.common import COUNT, FILE, emit_json, json_option, progress, say, say_table
+from audit.cli.common import COUNT, FILE, emit_json, json_option, progress, say
+from audit.errors import AuditError
+from audit.names import pick
+from audit.readers.amounts import parse_chance, parse_prior, parse_share
+from audit.reports import simulation_page as words
+from audit.reports.simulation_page import Scenario
+from audit.stats.estimates.simulation import POSTERIOR_RULE
+from audit.workflow.simulating import METHODS, compare_methods, run_scenario, scenario_of
 
 
-@click.command()
-@click.option("--mean", metavar="SHARE", required=True, help="The model's share, such as 52.4%.")
-@click.option("--sd", metavar="SHARE", required=True, help="Its standard deviation, such as 4.1%.")
-@click.option(
-    "--poll",
-    "polls",
-    metavar="Y/N",
-    multiple=True,
-    required=True,
-    help="Y of the N asked chose the candidate. May be repeated.",
-)
-@click.option("--stan", is_flag=True, help="Also sample the exact model with Stan (an extra).")
-@click.option("--output", type=FILE, help="Write a page with the plots.")
-@json_option
-def forecast(
-    mean: str, sd: str, polls: Sequence[str], stan: bool, output: Path | None, as_json: bool
-) -> None:
-    """Update a model's forecast of a vote share with polls.
-
-    It gives the answer by the normal rule and by the exact binomial likelihood, side by side.
-
-    \b
-    Example:
-      audit forecast --mean 0.524 --sd 0.041 --poll 190/400 --output forecast.html
-    """
-    from audit.reports import forecast_page as words
-    from audit.workflow.forecasting import parse_forecast
-
-    parsed, sampled = parse_forecast(mean, sd, polls), None
-    if stan:
-        from audit.workflow.stan import sample_with_stan
-
-        click.echo("Sampling with Stan. The first time, compiling takes a minute or so.", err=True)
-        sampled = sample_with_stan(parsed)
-    if output:
-        from audit.workflow.outputs import write_output
-
-        write_output(output, words.render_forecast(parsed, sampled))
-    if as_json:
-        emit_json(words.forecast_summary(parsed, sampled))
-        return
-    say(f"From {words.grounds(parsed)}:")
-    say(words.headline(parsed), bold=True)
-    say_table(words.HEADINGS, words.answer_rows(parsed, sampled))
-    if sampled:
-        say(words.diagnostics(sampled))
-    for note in (words.comparison(parsed), *words.cautions(parsed, sampled)):
-        say(note)
-    if output:
-        say(f"Wrote {output}.")
-    given = "".join(f" --poll {yes}/{asked}" for yes, asked in parsed.polls)
-    say(f"Next: to make it an audit's prior, give `audit init` --forecast {mean},{sd}{given}")
+def _scenario(
+    *,
+    true: str,
+    reported: str | None,
+    method: str,
+    risk_limit: str,
+    every: int | None,
+    chance: str | None,
+    upset: str | None,
+    prior: str | None,
+    **counts: Any,
+) -> Scenario:
+    method = pick(method, dict.fromkeys(METHODS, ()), "method")
+    if method != POSTERIOR_RULE and (upset or prior):
+        raise AuditError(
+            "--upset and --prior belong to --method posterior: no prior changes the other methods."
+        )
+    if chance and (every or method == POSTERIOR_RULE):
+        raise AuditError("--chance goes with neither --every nor --method posterior. Leave it out.")
+    return scenario_of(
+        true_share=parse_share(true, "--true"),
+        reported_share=None if reported is None else parse_share(reported, "--reported"),
+        method=method,
+        limit=parse_share(risk_limit, "--risk-limit"),
+        upset=parse_share(upset, "--upset") if upset else None,
+        prior=None if prior is None else parse_prior(prior),
+        every=every,
+        chance=parse_chance(chance) if chance else None,
+        **counts,
+    )
 
 
 @click.command()
@@ -100,10 +84,7 @@ def simulate(output: Path | None, as_json: bool, **typed: Any) -> None:
       audit simulate --ballots 50000 --true 53% --reported 55%
       audit simulate --ballots 20000 --true 50% --method posterior --max 2000
     """
-    from audit.reports import simulation_page as words
-    from audit.workflow.simulating import compare_methods, parse_scenario, run_scenario
-
-    scenario = parse_scenario(**typed)
+    scenario = _scenario(**typed)
     with progress("Simulating") as advance:
         if output:
             run, *others = compare_methods(scenario, output, advance)

@@ -1,0 +1,119 @@
+"""The administrator's command for what differed in a comparison."""
+
+from collections.abc import Sequence
+
+import click
+
+from audit.cli.common import (
+    COUNT,
+    by_option,
+    contest_option,
+    emit_json,
+    find_set,
+    json_option,
+    open_audit,
+    say,
+    set_option,
+)
+from audit.cli.shell import command
+from audit.cli.steps import say_fingerprint, say_next
+from audit.errors import AuditError
+from audit.ledger.state import BallotSet
+from audit.names import listed
+from audit.reports.json_objects import Json
+from audit.workflow.difference_list import list_differences
+from audit.workflow.second_readings import note_cause, order_second_reading
+
+
+@click.command()
+@click.option("--draw", type=COUNT, help="Only the ballot or batch with this draw number.")
+@click.option("--cause", metavar="TEXT", help="With --draw: note why it differs.")
+@click.option("--read-again", is_flag=True, help="With --draw: send it for a second reading.")
+@contest_option("Show only this contest.")
+@set_option
+@by_option
+@json_option
+def differences(
+    draw: int | None,
+    cause: str | None,
+    read_again: bool,
+    contest: str | None,
+    set_name: str | None,
+    by: str | None,
+    as_json: bool,
+) -> None:
+    """Show where the paper differs from its record, once a round has closed.
+
+    This is for the administrator. Boards must never see a record.
+
+    Most differences are a board's slip, or the wrong ballot pulled. So you can send one to be
+    pulled and read again, once at most. The second reading stands, and a change is flagged.
+
+    \b
+    Example:
+      audit differences
+      audit differences --draw 17 --cause "A faint mark"
+      audit differences --draw 17 --read-again
+    """
+    file = open_audit()
+    name = find_set(file, set_name, contest).name
+    if draw is None and (cause is not None or read_again):
+        raise AuditError("No ballot is named.", "Give its number, with --draw N.")
+    if cause is not None and read_again:
+        raise AuditError("--cause and --read-again are two entries.", "Give one at a time.")
+    found = list_differences(file, contest=contest, set_name=name, draw=draw)
+    event = None
+    if draw and (cause is not None or read_again):
+        if not found:
+            raise AuditError(
+                f"Draw {draw} has no difference in a closed round.",
+                f"For those that have, run {command('differences')}.",
+            )
+        if cause is None:
+            event = order_second_reading(file, draw, set_name=name, by=by)
+        else:
+            event = note_cause(file, draw, cause, set_name=name, by=by)
+        found = list_differences(file, contest=contest, set_name=name, draw=draw)
+    if as_json:
+        emit_json({"differences": found, "entry": event and event.number})
+        return
+    audit = file.current()
+    _say_differences(audit.find_set(name), found)
+    if event:
+        say(f"Saved, entry {event.number}.")
+        say_fingerprint(audit)
+    if any(each["second_reading"] == "awaited" for each in found):
+        say(
+            "Next: have it pulled and read by people who have seen neither the record nor the "
+            f"first reading. They enter it with {command('second-reading')}."
+        )
+    elif found and not event:
+        noting = command("differences --draw N --cause TEXT")
+        sending = command("differences --draw N --read-again")
+        say(f"Next: note a cause with {noting}, or have one read again with {sending}.")
+    else:
+        say_next(audit, audit.find_set(name))
+
+
+def _say_differences(ballot_set: BallotSet, found: Sequence[Json]) -> None:
+    if found:
+        say("These show the records. Keep them from the boards.")
+    elif any(each.closed for each in ballot_set.rounds):
+        say("No difference was found in the closed rounds.")
+    else:
+        say("No round has closed yet. Differences show once one has.")
+    for each in found:
+        imprinted = f", imprinted id {each['imprinted']}" if each["imprinted"] else ""
+        say()
+        say(f"Draw {each['draw']}, {each['contest']}: {each['place']}{imprinted}", bold=True)
+        say(f"  The count had:   {each['record']}")
+        say(f"  The paper shows: {each['read']} (entry {each['entry']})")
+        say(f"  {each['effect']}")
+        if each["cause"]:
+            say(f"  Cause: {each['cause']}")
+        if each["second_reading"] == "awaited":
+            say("  It has been sent for a second reading.")
+        elif each["second_reading"]:
+            readers, first = listed(each["second_readers"]), each["first_read"]
+            say(f"  That is the second reading, by {readers}. The first was {first}.")
+    say()

@@ -1,0 +1,138 @@
+"""The command for second readers. It shows neither the record nor the first reading."""
+
+from collections.abc import Sequence
+
+import click
+
+from audit.cli.common import COUNT, find_set, open_audit, say, set_option
+from audit.cli.drawing import say_pulls
+from audit.cli.readings import marks_typed
+from audit.cli.session.counting import count_twice
+from audit.cli.session.keys import Keypad, Request
+from audit.cli.session.terminal import Leave, agree, ask, tell
+from audit.cli.steps import say_fingerprint
+from audit.contests.contest import Contest
+from audit.contests.marks import MISSING, Marks, Read, show_marks
+from audit.errors import AuditError
+from audit.ledger.pulling import Pull, place_of
+from audit.ledger.rounds import Round
+from audit.ledger.rules.comparing import check_second_readers
+from audit.ledger.state import BallotSet
+from audit.workflow.audit_file import AuditFile
+from audit.workflow.readings import awaiting_second_reading, mixed_before, readings_given
+from audit.workflow.second_readings import enter_second_reading
+
+
+@click.command("second-reading")
+@click.argument("words", nargs=-1, metavar="[MARKS | CONTEST=MARKS ...]")
+@click.option("--draw", type=COUNT, help="Only the ballot or batch with this draw number.")
+@click.option("--reader", "readers", metavar="NAME", multiple=True, help="Who reads it. Repeat it.")
+@set_option
+def second_reading(
+    words: Sequence[str], draw: int | None, readers: Sequence[str], set_name: str | None
+) -> None:
+    """Enter a ballot or batch that was sent to be read again.
+
+    The readers must have seen neither its record nor its first reading, and this shows neither.
+    By itself it lists what to pull, and then asks for the readers' names and for what they see.
+
+    \b
+    Example:
+      audit second-reading
+      audit second-reading --draw 17 --reader Cedar --reader Elm Ash
+    """
+    file = open_audit()
+    ballot_set = find_set(file, set_name)
+    waiting = awaiting_second_reading(file, ballot_set.name)
+    waiting = [(current, pull) for current, pull in waiting if draw in (None, pull.draw)]
+    if draw and not waiting:
+        raise AuditError(f"Draw {draw} does not wait for a second reading.", "Check its number.")
+    if not waiting and not words:
+        say("Nothing waits for a second reading.")
+        return
+    if words:
+        if not draw or not readers:
+            raise AuditError("A reading needs --draw N, and --reader NAME for each who read it.")
+        if ballot_set.whole_batches:
+            raise AuditError("A batch is counted twice, at a prompt.", "Leave out the counts.")
+        marks = readings_given(ballot_set, waiting[0][0], marks_typed(ballot_set, words, None))
+        _save(file, ballot_set, draw, marks, readers)
+    else:
+        say("Pull these again:")
+        say_pulls(ballot_set, [pull for _, pull in waiting], boards=False)
+        try:
+            _ask_for_each(file, ballot_set, waiting, readers or _ask_readers())
+        except (Leave, KeyboardInterrupt):
+            say()
+            say("The rest still wait for their second reading.")
+    say_fingerprint(file.current())
+    say("Next: tell the administrator.")
+
+
+def _save(
+    file: AuditFile,
+    ballot_set: BallotSet,
+    draw: int,
+    marks: dict[str, Read],
+    readers: Sequence[str],
+) -> None:
+    event = enter_second_reading(file, draw, marks, readers, set_name=ballot_set.name)
+    say(f"Saved the second reading of draw {draw}, as entry {event.number}.")
+
+
+def _ask_readers() -> list[str]:
+    readers: list[str] = []
+    while not readers:
+        while name := ask("Another reader (Enter for no more)" if readers else "A reader's name"):
+            readers.append(name)
+    return readers
+
+
+def _ask_marks(contest: Contest) -> Marks:
+    keypad = Keypad(contest, requests=(Request.QUIT,), at_once=False)
+    keypad.say_keys()
+    while True:
+        try:
+            read = keypad.read("Its marks: ")
+        except AuditError as error:
+            tell(error)
+            continue
+        if read is Request.QUIT:
+            raise Leave
+        if not isinstance(read, Request):
+            say()
+            return read
+
+
+def _ask_reading(
+    file: AuditFile, ballot_set: BallotSet, current: Round, pull: Pull
+) -> dict[str, Read]:
+    check = f", and does it bear the imprinted id {pull.imprinted}" if pull.imprinted else ""
+    if not agree(f"Did you find it{check}?"):
+        return dict.fromkeys(current.awaited, (MISSING,))
+    contests = [ballot_set.contests[name] for name in current.marks_on(pull.draw)]
+    if not ballot_set.whole_batches:
+        return {contest.name: _ask_marks(contest) for contest in contests}
+    mixed = mixed_before(current, pull.draw)
+    if mixed:
+        say("It was found mixed with other batches. Count them all together.")
+    return {each.name: count_twice(file, ballot_set, pull, each, mixed) for each in contests}
+
+
+def _ask_for_each(
+    file: AuditFile,
+    ballot_set: BallotSet,
+    waiting: Sequence[tuple[Round, Pull]],
+    readers: Sequence[str],
+) -> None:
+    for current, pull in waiting:
+        check_second_readers(file.current(), ballot_set, pull.draw, readers)
+        while True:
+            say()
+            say(f"{place_of(pull)} (draw {pull.draw})", bold=True)
+            marks = _ask_reading(file, ballot_set, current, pull)
+            for name, read in marks.items():
+                say(f"  {name}: {show_marks(read)}")
+            if agree("Is that what you see? There is no third reading."):
+                break
+        _save(file, ballot_set, pull.draw, marks, readers)

@@ -1,0 +1,234 @@
+"""The command that runs the whole audit at a prompt, step by step."""
+
+from pathlib import Path
+
+import click
+
+from audit.cli.common import audit_path, by_option, find_set, say, set_option
+from audit.cli.display import say_contest
+from audit.cli.session.ballots import RoundPrompt
+from audit.cli.session.counting import ask_totals, ask_whole
+from audit.cli.session.interview import set_up
+from audit.cli.session.terminal import Leave, agree, ask, ask_until, tell
+from audit.cli.shell import command
+from audit.cli.steps import (
+    IN_FULL,
+    NOT_RANDOM,
+    say_fingerprint,
+    say_progress,
+    say_step,
+    unit_names,
+)
+from audit.contests.contest import Contest
+from audit.errors import AuditError
+from audit.findings.figures import Figures, figures_of
+from audit.findings.plans import usual_chance
+from audit.ledger.state import BallotSet
+from audit.names import listed, pick
+from audit.numerals import show_limit
+from audit.readers.amounts import parse_chance, parse_whole
+from audit.workflow import drawing, hand_counts, publishing
+from audit.workflow.audit_file import AuditFile
+from audit.workflow.next_steps import Step, next_step, step_in_round
+
+_FIRST_SIZE = "200"  # Where nothing yet says how large the lead is.
+
+
+@click.command()
+@set_option
+@click.option("--board", type=click.IntRange(min=1), metavar="K", help="Enter one board's ballots.")
+@by_option
+def session(set_name: str | None, board: int | None, by: str | None) -> None:
+    """Run the whole audit at a prompt that asks for what it needs.
+
+    Each entry is saved as it is made. Leave at any time, and run it again to go on.
+
+    In a comparison audit, give each board --board. It then sees no results and no differences.
+
+    \b
+    Example:
+      audit session
+    """
+    path = audit_path()
+    try:
+        file = AuditFile(path) if path.exists() else set_up(path, by)
+        audit = file.current()
+        if set_name is None and len(audit.sets) > 1:
+            for each in audit.sets:
+                say(f"  {each.number}  {each.name}")
+            set_name = ask_until("Which set of ballots", audit.find_set).name
+        _Session(file, find_set(file, set_name).name, board, by).run()
+    except (Leave, KeyboardInterrupt):
+        say()
+        saved = "Every entry is saved." if path.exists() else "Nothing was set up."
+        again = command(f"session --board {board}" if board else "session")
+        say(f"{saved} To go on, run {again}.")
+
+
+class _Session:
+    def __init__(self, file: AuditFile, set_name: str, board: int | None, by: str | None) -> None:
+        self.file, self.name, self.board, self.by = file, set_name, board, by
+
+    @property
+    def ballot_set(self) -> BallotSet:
+        return self.file.current().find_set(self.name)
+
+    def run(self) -> None:
+        while True:
+            step = step_in_round(self.ballot_set)
+            if step is Step.ENTER:
+                self._enter()
+            elif self.board and self.ballot_set.compares:
+                # The figures would tell a board which of its readings differ from the records.
+                say(f"Board {self.board} has nothing to enter now. Tell the administrator.")
+                return
+            elif step:
+                self._roll_dice(own_means=step is Step.DICE_OR_OWN_MEANS)
+            elif not self._between_rounds():
+                return
+
+    def _between_rounds(self) -> bool:
+        """Show the figures, and take the next step. Return whether there is more to do."""
+        ballot_set = self.ballot_set
+        figures = figures_of(ballot_set)
+        say()
+        for each in figures:
+            say_contest(each, in_full=len(figures) <= IN_FULL)
+        step = next_step(ballot_set, figures)
+        if step is Step.REPORT:
+            self._report()
+            return self._offer_count(figures)
+        if step is Step.RECONCILE:
+            say_step(self.file.current(), ballot_set, step)
+            return False
+        if step is Step.HAND_COUNT:
+            counts = (each for each in figures if each.target or each.counting_by_hand)
+            self._count(next(each for each in counts if each.verdict == "hand-count").contest)
+        else:
+            self._fix_size(figures)
+        return True
+
+    def _start_count(self, figures: list[Figures]) -> bool:
+        names = [f.contest.name for f in figures if f.verdict in ("continue", "uncontested")]
+        name = names[0]
+        if len(names) > 1:
+            choices = dict.fromkeys(names, ())
+            name = ask_until("Which contest", lambda typed: pick(typed, choices, "contest"))
+        if not agree(f"Count all of {name} by hand? No sample can confirm it after that."):
+            return False
+        hand_counts.hand_count(self.file, contest=name, set_name=self.name, by=self.by)
+        return True
+
+    def _offer_count(self, figures: list[Figures]) -> bool:
+        uncontested = [each for each in figures if each.verdict == "uncontested"]
+        if not uncontested:
+            return False
+        typed = ask("Enter to finish, or h to count an uncontested contest by hand")
+        return typed.lower() == "h" and self._start_count(uncontested)
+
+    def _fix_size(self, figures: list[Figures]) -> None:
+        needy = [each for each in figures if each.target and each.verdict == "continue"]
+        if behind := [each.contest.name for each in needy if each.skipped]:
+            say(f"{listed(behind)} skipped a round, whose ballots come next. It needs no dice.")
+            if ask("Enter to read them, or h to hand count").lower() == "h":
+                self._start_count(figures)
+            else:
+                self._draw()
+            return
+
+        def fix(typed: str) -> None:
+            if typed.lower() == "h":
+                self._start_count(figures)
+            elif "%" in typed:
+                self._draw(chance=parse_chance(typed))
+            else:
+                self._draw(size=parse_whole(typed, "Size"))
+
+        _, units = unit_names(self.ballot_set)
+        usual = _FIRST_SIZE
+        if not needy[0].blind:
+            usual = show_limit(min(usual_chance(each.planner) for each in needy))
+        question = f"Next round: a number of {units}, a chance to finish, or h to hand count"
+        ask_until(question, fix, usual)
+
+    def _draw(self, size: int | None = None, chance: float | None = None) -> None:
+        drawn = drawing.draw(self.file, size=size, chance=chance, set_name=self.name, by=self.by)
+        if drawn.advice:
+            say(drawn.advice)
+        if drawn.round.repeats and not drawn.round.closed:
+            ask_until("How many boards will read ballots", self._share_out, "1")
+            self._write_papers()
+
+    def _share_out(self, typed: str) -> None:
+        boards = parse_whole(typed, "Boards")
+        drawing.draw(self.file, boards=boards, set_name=self.name, by=self.by)
+
+    def _roll_dice(self, *, own_means: bool) -> None:
+        current = self.ballot_set.rounds[-1]
+        say(f"Announce round {current.number}'s size, {current.size:,}, and the fingerprint.")
+        say_fingerprint(self.file.current())
+        say("Then roll a ten-sided die at least 20 times, in public.")
+
+        def plant(seed: str) -> bool:
+            if own_means and not seed:
+                return False
+            boards = ask_whole("How many boards will read ballots", "1")
+            if not agree(f"Read it back: is the seed {seed}?"):
+                raise AuditError("Type the digits again.")
+            drawing.draw(self.file, seed=seed, boards=boards, set_name=self.name, by=self.by)
+            return True
+
+        hint = " (Enter to pick the ballots by your own means)" if own_means else ""
+        if ask_until(f"The digits{hint}", plant):
+            self._write_papers()
+        else:
+            say(NOT_RANDOM)
+            self._enter()
+
+    def _write_papers(self) -> None:
+        number = len(self.ballot_set.rounds)
+        say_fingerprint(self.file.current())
+        for suffix, what in ((".html", "papers to print"), (".csv", "pull list")):
+            output = self._beside(f"round-{number}{suffix}")
+            try:
+                drawing.draw(self.file, round_number=number, set_name=self.name, output=output)
+                say(f"Wrote the {what} to {output}.")
+            except AuditError as error:
+                tell(error)
+
+    def _beside(self, name: str) -> Path:
+        if len(self.file.current().sets) > 1:
+            name = f"set-{self.ballot_set.number}-{name}"
+        return self.file.path.with_name(f"{self.file.path.stem}-{name}")
+
+    def _enter(self) -> None:
+        current = self.ballot_set.rounds[-1]
+        say_progress(self.ballot_set)
+        if self.board not in (None, *current.boards):
+            raise AuditError(f"Round {current.number} has no board {self.board}.")
+        RoundPrompt(self.file, self.name, self.board, self.by).run()
+
+    def _count(self, contest: Contest) -> None:
+        say(f"Count every ballot of {contest.name}, then give the totals. q leaves meanwhile.")
+        totals, ballots = ask_totals(contest)
+        if not agree("Are those right?"):
+            return
+        try:
+            hand_counts.hand_count(
+                self.file,
+                totals,
+                ballots=ballots,
+                contest=contest.name,
+                set_name=self.name,
+                by=self.by,
+            )
+        except AuditError as error:
+            tell(error.cause)
+            say("Check each figure, and give them again.")
+
+    def _report(self) -> None:
+        output = self.file.path.with_name(f"{self.file.path.stem}-report.html")
+        publishing.write_report(self.file, output)
+        say_fingerprint(self.file.current())
+        say(f"Wrote the report to {output}. Open it in a browser.", bold=True)
+        say(f"Next: publish the evidence, with {command('export evidence')}.")

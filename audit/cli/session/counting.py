@@ -1,0 +1,72 @@
+"""Asking for the totals of a stack of ballots: one batch, or all of them."""
+
+from collections.abc import Sequence
+
+import click
+
+from audit.cli.common import say
+from audit.cli.session.terminal import ask_until, tell
+from audit.contests.contest import WRITE_IN, Contest
+from audit.contests.marks import BLANK, UNDECIDED, BatchCount, Marks, Read
+from audit.errors import AuditError
+from audit.ledger.pulling import Pull, place_of
+from audit.ledger.rules.comparing import check_batch_count
+from audit.ledger.sheet_columns import UNUSED
+from audit.ledger.state import BallotSet
+from audit.readers.amounts import parse_whole
+from audit.workflow.audit_file import AuditFile
+from audit.workflow.batches import count_of
+from audit.workflow.counts import Given
+
+
+def ask_whole(question: str, default: str = "") -> int:
+    return ask_until(question, lambda typed: parse_whole(typed, question), default)
+
+
+def ask_totals(contest: Contest) -> tuple[Given, int]:
+    """Return the totals, and the ballots counted. That is asked for, never added up."""
+    totals: list[tuple[str | Marks, int]] = [
+        ((each.name,), ask_whole(f"Votes for {each.name}")) for each in contest.in_order
+    ]
+    if WRITE_IN in contest.choices:
+        totals.append(((WRITE_IN,), ask_whole("Write-in votes", "" if contest.write_ins else "0")))
+    totals.append(((BLANK,), ask_whole("Ballots with no valid vote (blank or rejected)")))
+    if contest.votes_allowed > 1:
+        totals.append((UNUSED, ask_whole("Votes not used on partly marked ballots")))
+    totals.append(((UNDECIDED,), ask_whole("Ballots that could not be decided", "0")))
+    return totals, ask_whole("Ballots counted in all, by your own count of the papers")
+
+
+def _count_once(
+    file: AuditFile, ballot_set: BallotSet, pull: Pull, contest: Contest, mixed: Sequence[int]
+) -> Read:
+    while True:
+        totals, papers = ask_totals(contest)
+        try:
+            with file.reading() as view:
+                count = count_of(
+                    view, ballot_set, pull, contest, totals, papers=papers, mixed_with=mixed
+                )
+            if isinstance(count, BatchCount):
+                check_batch_count(ballot_set, contest, count)
+        except AuditError as error:
+            tell(error.cause)
+            say("Count the stacks again.")
+        else:
+            return count
+
+
+def count_twice(
+    file: AuditFile, ballot_set: BallotSet, pull: Pull, contest: Contest, mixed: Sequence[int]
+) -> Read:
+    """Return a batch's count, once two people have entered it alike, the second one blind."""
+    title = f"{place_of(pull)}, {contest.name}"
+    while True:
+        say(f"{title}: sort the papers into a stack for each choice, and count each stack.")
+        first = _count_once(file, ballot_set, pull, contest, mixed)
+        click.clear()
+        say(f"{title}: the other member now counts and enters it, without the first figures.")
+        if _count_once(file, ballot_set, pull, contest, mixed) == first:
+            return first
+        click.clear()
+        say("The two counts differ, so nothing was saved. Both of you count it again.", bold=True)

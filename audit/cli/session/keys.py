@@ -1,0 +1,143 @@
+"""The keys and words with which one contest on one ballot is entered."""
+
+import re
+import sys
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from audit.cli.common import say
+from audit.cli.session.terminal import BACKSPACE, ENTER, read_key_or_words, unquoted
+from audit.contests import marks as outcomes
+from audit.contests.contest import WRITE_IN, Contest
+from audit.contests.marks import Marks, tidy_marks
+from audit.contests.words import means_anything, parse_marks, spelling
+from audit.errors import AuditError
+from audit.names import listed
+
+JOIN = "+"
+_OUTCOME_KEYS = {
+    "0": outcomes.BLANK,
+    "*": outcomes.OVERVOTE,
+    "#": WRITE_IN,
+    "-": outcomes.ABSENT,
+    "/": outcomes.MISSING,
+    ".": outcomes.UNDECIDED,
+}
+_BETWEEN_KEYS = re.compile(r"\s*\+\s*|\s+")
+
+
+class Request(Enum):
+    """Something to do in place of entering a ballot. The value is its word."""
+
+    UNDO = "undo"
+    TALLY = "tally"
+    FILE = "file"
+    HELP = "help"
+    QUIT = "quit"
+    ONE_MORE_MARK = JOIN  # On the ballot that was just saved.
+    NOTHING = ""
+
+
+def request_called(typed: str, among: Collection[Request]) -> Request | None:
+    """Return the request with this word or first letter, with or without a colon before it."""
+    word = typed.lower().removeprefix(":")
+    return next((each for each in among if word in (each.value, each.value[0])), None)
+
+
+@dataclass(frozen=True)
+class Keypad:
+    contest: Contest
+    requests: tuple[Request, ...]
+    at_once: bool = True  # Whether a digit may enter a ballot without Enter.
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        """The mark that each key makes. No key is also a word for a candidate."""
+        contest = self.contest
+        numbers = {str(n): each.name for n, each in enumerate(contest.in_order, 1)}
+        if any(means_anything(contest, key) for key in numbers):
+            numbers = {}
+        free = {k: mark for k, mark in _OUTCOME_KEYS.items() if not means_anything(contest, k)}
+        return numbers | free
+
+    @cached_property
+    def instant(self) -> list[str]:
+        """The keys that need no Enter. None may be the start of anything else that is typed.
+
+        So only digits act at once. Otherwise a name would enter a ballot for each of its letters,
+        and 1/2 would enter three.
+        """
+        digits = [key for key in self.keys if key.isdigit()]
+        words = (
+            word.strip()
+            for each in self.contest.candidates
+            for word in (each.name, each.name.split()[-1], each.party, *each.aliases)
+        )
+        starts_more = any(word[:1].isdigit() for word in words) or "10" in digits
+        if starts_more or self.contest.votes_allowed > 1 or not self.at_once:
+            return []
+        return digits
+
+    def say_keys(self) -> None:
+        contest, key_of = self.contest, {mark: key for key, mark in self.keys.items()}
+        say()
+        say(contest.name, bold=True)
+        for each in contest.in_order:
+            party = f" ({each.party})" if each.party else ""
+            say(f"  {key_of.get(each.name, ''):>2}  {each.name}{party}")
+        others = (f"{key_of.get(m, '')} {spelling(contest, (m,))}" for m in _OUTCOME_KEYS.values())
+        say("  " + "   ".join(others))
+        if self.instant:
+            say("  A number saves the ballot at once. End anything else with Enter.")
+        else:
+            say("  End each ballot with Enter.")
+        say("  You can also type a name. Join the marks on one ballot with +.")
+        words = listed(map(self._spelling, self.requests), "or")
+        undo = " Backspace undoes your last entry." if Request.UNDO in self.requests else ""
+        say(f"  In place of a ballot, type {words}.{undo}")
+
+    def _spelling(self, request: Request) -> str:
+        word = request.value
+        taken = means_anything(self.contest, word) or means_anything(self.contest, word[0])
+        return f":{word}" if taken else word
+
+    def _request(self, typed: str) -> Request | None:
+        request = request_called(typed, self.requests)
+        if request and means_anything(self.contest, typed):
+            (name,) = parse_marks(self.contest, typed)
+            raise AuditError(
+                f'"{typed}" could be a vote for {name}, or mean {request.value}.',
+                f'For the vote, type "{name}" with the quotes. Otherwise type :{request.value}.',
+            )
+        return request
+
+    def marks_in(self, typed: str) -> Marks:
+        """Read one ballot from a line of keys or of names."""
+        contest, keys = self.contest, self.keys
+        if means_anything(contest, typed):
+            return parse_marks(contest, typed)
+        if unquoted(typed) != typed:
+            return parse_marks(contest, unquoted(typed))
+        pressed = _BETWEEN_KEYS.split(typed)
+        if contest.votes_allowed > 1 and "10" not in keys and typed.isdigit():
+            pressed = list(typed)
+        if all(key in keys for key in pressed):
+            return tidy_marks(contest, (keys[key] for key in pressed))
+        if typed.startswith(JOIN) or typed.endswith(JOIN):
+            raise AuditError("+ joins two marks, and one is missing.", "Type the ballot again.")
+        return parse_marks(contest, typed)
+
+    def read(self, prompt: str) -> Marks | Request:
+        at_once = [*self.instant, JOIN] if self.instant and sys.stdin.isatty() else []
+        typed = read_key_or_words(prompt, [*at_once, *BACKSPACE])
+        if typed in BACKSPACE:
+            return Request.UNDO
+        if typed == ENTER:
+            return Request.NOTHING
+        if typed == JOIN and at_once:
+            return Request.ONE_MORE_MARK
+        if typed[0].isspace() and self.instant:
+            raise AuditError("A space does not join two marks.", "Join them with +.")
+        return self._request(typed.strip()) or self.marks_in(typed.strip())

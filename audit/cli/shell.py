@@ -1,0 +1,60 @@
+"""Commands and advice, written so that they can be pasted into the user's shell."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from audit.advice import Action, Advice, Field, Use
+
+_SET = "audit.set"
+_TAKE_A_SET = ("draw", "hand-count", "plan", "record", "session", "differences", "second-reading")
+_PLAIN_ON_WINDOWS = re.compile(r"[\w./:=+\\-]+%?")
+# Inside double quotes, one of cmd.exe and PowerShell still acts on each of these.
+_UNQUOTABLE_ON_WINDOWS = re.compile(r'["$`!]|%.*%')
+
+
+def audit_path() -> Path:
+    path: Path = click.get_current_context().obj
+    return path
+
+
+def quote(value: str | Path) -> str:
+    text = str(value)
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    if _PLAIN_ON_WINDOWS.fullmatch(text):
+        return text
+    # cmd.exe takes no single quotes. Both shells take double ones, doubled for one inside.
+    doubled = text.replace('"', '""')
+    return f'"{doubled}"'
+
+
+def work_on_set(name: str, number: int) -> None:
+    """Have the commands that are printed from here on name this set of ballots."""
+    unquotable = sys.platform == "win32" and _UNQUOTABLE_ON_WINDOWS.search(name)
+    click.get_current_context().meta[_SET] = str(number) if unquotable else name
+
+
+def command(words: str) -> str:
+    """Return one of our commands, for the audit file and the set of ballots in hand."""
+    context = click.get_current_context()
+    path, set_name = audit_path(), context.meta.get(_SET)
+    by_default = context.find_root().get_parameter_source("db") is click.ParameterSource.DEFAULT
+    parts = ["audit"] if by_default else ["audit", "--db", quote(path)]
+    parts.append(words)
+    if set_name and words.split()[0] in _TAKE_A_SET:
+        parts += ["--set", quote(set_name)]
+    return f"`{' '.join(parts)}`"
+
+
+def _spelt(use: Use) -> str:
+    what: Field | Action = use.what
+    words = f"{what.value} {quote(use.value)}" if use.value else what.value
+    return f"--{words}" if isinstance(what, Field) else command(words)
+
+
+def worded(advice: Advice) -> str:
+    return advice.worded(_spelt)
