@@ -57,7 +57,7 @@ def test_contests_that_cannot_be_sampled_do_not_stop_the_plan(office):
     office.write("r.csv", "Ward,Candidate,Votes\n" + rows)
     advice = [each["advice"] for each in office.json("plan --results r.csv")["contests"]]
     assert advice == ["sample", "hand-count", "done", "unusable"]
-    assert "board-hours" in office("plan --results r.csv --output plan.html")
+    assert "One board would take about" in office("plan --results r.csv --output plan.html")
     office.refused("plan --results r.csv --output r.csv", saying="left as it is")
 
 

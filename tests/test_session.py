@@ -98,7 +98,7 @@ def test_several_votes_on_a_ballot_end_with_enter(office):
     office.seeded(3)
     terminal = start()
     terminal.expect_exact("1/3")
-    terminal.send("12\r123\r0q\r")
+    terminal.send("12\r1+2+3\r0\rq\r")
     terminal.expect_exact("an overvote")
     finish(terminal)
     assert sampled(office) == [1, 1, 0]
@@ -108,14 +108,14 @@ def test_from_a_pipe_with_files_and_a_tally(office):
     office.write("r.csv", TWO_CONTESTS)
     office.write("m.csv", "Batch,Morning,Evening\nA,500,510\nB,500,510\n")
     set_up = ["absent.csv", "r.csv", "1", "", "levy", "", "y", "m.csv", "", "10%", "2", "y"]
-    entry = ["20", SEED, "", "y", "t", "Ash=18 Birch=2", *["Yes", "2"] * 10, ""]
+    entry = ["20", SEED, "", "y", "t", "Ash=18 Birch=2", *["Yes", "1"] * 10, ""]
     told = office("session", input="\n".join(set_up + entry) + "\n")
     assert "which column is the ballots" in told and "Wrote the report" in told
     assert (sampled(office, "Mayor"), sampled(office, "Levy")) == ([18, 2], [10, 10])
 
 
 def test_a_hand_count_at_the_prompt(unseeded):
-    assert "overturns" in unseeded("session", input="h\ny\n450\n550\n\n1000\ny\n")
+    assert "overturns" in unseeded("session", input="h\ny\n450\n550\n\n0\n\n1000\ny\n")
 
 
 def test_a_board_sees_only_its_own_ballots(official):

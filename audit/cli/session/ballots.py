@@ -173,7 +173,7 @@ class RoundPrompt:
             return Request.NOTHING
         read: Read = (MISSING,)
         if typed != MISSING:
-            mixed = self._ask_mixed() if typed else mixed_before(current, turn.draw)
+            mixed = self._ask_mixed(pull) if typed else mixed_before(current, turn.draw)
             if mixed:
                 say("Count it together with the batches that it is mixed with.")
             read = count_twice(self.file, ballot_set, pull, turn.contest, mixed)
@@ -181,12 +181,12 @@ class RoundPrompt:
         say(f"{show_marks(read)}  (saved, entry {number})")
         return None
 
-    def _ask_mixed(self) -> Sequence[int]:
+    def _ask_mixed(self, pull: Pull) -> Sequence[int]:
         names = []
         while name := ask("A batch that it is mixed with (Enter for no more)"):
             names.append(name)
         with self.file.reading() as view:
-            return list(find_mixed(view, view.audit.find_set(self.set_name), names))
+            return list(find_mixed(view, view.audit.find_set(self.set_name), pull.area, names))
 
     def _save(self, turn: _Turn, read: Read, note: str = "") -> int:
         return recording.record_ballot(
