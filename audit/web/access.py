@@ -8,21 +8,27 @@ from audit.errors import AuditError
 from audit.web.browsers import browser
 from audit.web.pages import go_to, page
 from audit.web.site import site
-from audit.workflow.sign_ins import ADMINISTRATOR, BOARD, OBSERVER, joined
+from audit.workflow.sign_ins import ADMINISTRATOR, BOARD, OBSERVER, SECOND_READERS, joined
 
 VISITOR = "visitor"
-_ANYONE = (VISITOR, OBSERVER, BOARD, ADMINISTRATOR)
+_ANYONE = (VISITOR, OBSERVER, BOARD, SECOND_READERS, ADMINISTRATOR)
 # By module, each with a blueprint of its name. A page in any other is refused to everyone.
 ALLOWED = {
     "assets": _ANYONE,
     "access": _ANYONE,
     "board": (BOARD,),
     "members": (BOARD,),
+    "second_readers": (SECOND_READERS,),
     "observers": (OBSERVER, ADMINISTRATOR),
     **dict.fromkeys(("setting_up", "overview", "plans", "rounds", "counts"), (ADMINISTRATOR,)),
-    **dict.fromkeys(("rulings", "log", "downloads", "settings"), (ADMINISTRATOR,)),
+    **dict.fromkeys(("rulings", "differences", "log", "downloads", "settings"), (ADMINISTRATOR,)),
 }
-_HOMES = {ADMINISTRATOR: "overview.audit", BOARD: "board.pile", OBSERVER: "observers.watch"}
+_HOMES = {
+    ADMINISTRATOR: "overview.audit",
+    BOARD: "board.pile",
+    SECOND_READERS: "second_readers.waiting",
+    OBSERVER: "observers.watch",
+}
 _UPLOADS = ("setting_up.upload", "counts.pull_list")
 LARGEST_FORM = 500_000
 LARGEST_UPLOAD = limits.INPUT_BYTES.most + LARGEST_FORM

@@ -22,8 +22,10 @@ from audit.web import access, assets
 from audit.web.advice import LABELS, for_browser, refusal_names
 from audit.web.browsers import Browsers
 from audit.web.pages import Stale, page
+from audit.web.reading_form import unit_of
 from audit.web.site import Site
 from audit.wording.history import describe
+from audit.wording.records import effect_of, show_record, units_of, what_is_compared
 from audit.workflow.sign_ins import ADMINISTRATOR
 
 GUESSES = "10 per minute"  # Wrong passphrases from one address.
@@ -89,11 +91,20 @@ def _use_templates(app: Flask) -> None:
         "lstrip_blocks": True,
     }
     app.jinja_env.filters.update(
-        FILTERS, counts=show_counts, marks=show_marks, place=place_of, for_browser=for_browser
+        FILTERS,
+        counts=show_counts,
+        marks=show_marks,
+        place=place_of,
+        for_browser=for_browser,
+        record=show_record,
+        effect=effect_of,
     )
     app.jinja_env.globals.update(
         asset_url=assets.asset_url,
         describe=describe,
+        unit_of=unit_of,
+        units_of=units_of,
+        what_is_compared=what_is_compared,
         labels={field.value: label for field, label in LABELS.items()},
         refusal_names=refusal_names,
     )

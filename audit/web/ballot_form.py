@@ -20,7 +20,7 @@ from audit.contests.marks import (
 from audit.errors import AuditError
 from audit.ledger.state import BallotSet
 
-_KEYS = "1234567890cdefghjklmopqrstvxyz"  # For candidates. The other letters are taken below.
+_KEYS = "1234567890cdefghjklmopqrstvxz"  # For candidates. The other letters are taken below.
 _MOST_REPEATS = 5
 _NOT_FOUND = ("not-found", 0)  # Its tick, which is for the whole ballot.
 

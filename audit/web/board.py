@@ -12,9 +12,9 @@ from flask.typing import ResponseReturnValue
 from audit.contests.marks import Read, is_overvote
 from audit.errors import AuditError
 from audit.ledger.pulling import Pull, StalePullList, check_same_ballot
-from audit.web.ballot_form import marks_sent, questions, ticks_sent
 from audit.web.members import heading, own_members, own_place, unseated
 from audit.web.pages import BOTH, go_to, hidden_number, page, posted, refusing, typed
+from audit.web.reading_form import reading_form
 from audit.web.site import site
 from audit.workflow import boards
 from audit.workflow.boards import Pile, pile_of
@@ -126,7 +126,7 @@ def _save(draw: int) -> ResponseReturnValue:
         except StalePullList:
             g.other_ballot = True
             raise
-        marks = marks_sent(questions(pile.ballot_set, pile.round.awaited))
+        marks = reading_form(pile.ballot_set, pile.round.awaited, pile.pulls[index]).read(writer)
         after, note = hidden_number("after"), typed("note")
         boards.log_reading(writer, pile, member, draw, marks, after=after, note=note)
         turn = next(pile.turns(own_members(), index), None)
@@ -148,7 +148,8 @@ def ballot(draw: int) -> ResponseReturnValue:
         index, member = _find(pile, draw)
         if pile.finished or unseated(pile):
             return go_to("board.pile")
-        pull, asked = pile.pulls[index], questions(pile.ballot_set, pile.round.awaited)
+        pull = pile.pulls[index]
+        form = reading_form(pile.ballot_set, pile.round.awaited, pull)
         shown = heading(pile) | {
             "row": _row(pile, pull),
             "index": index,
@@ -161,5 +162,4 @@ def ballot(draw: int) -> ResponseReturnValue:
             "saved": _just_saved(pile),
             "returned": [each for each in pile.returned_to(own_members()) if each is not pull],
         }
-    ticks = set() if "other_ballot" in g else ticks_sent(asked)
-    return page("board_ballot.html", questions=asked, ticks=ticks, **shown)
+    return page("board_ballot.html", sheet=form if "other_ballot" in g else form.as_sent(), **shown)

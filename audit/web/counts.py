@@ -56,6 +56,8 @@ def tally(number: int, place: int) -> ResponseReturnValue:
             return saved(number, event)
     with site().file.snapshot() as view:
         ballot_set, contest = contest_at(view.audit, number, place)
+        if ballot_set.compares:
+            return go_to("overview.ballots", number=number)
         return page(
             "tally.html",
             audit=view.audit,

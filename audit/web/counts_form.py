@@ -45,22 +45,35 @@ def tally_boxes(contest: Contest) -> list[CountBox]:
     return _boxes(contest, OUTCOMES)
 
 
-def hand_count_boxes(contest: Contest) -> list[CountBox]:
-    outcomes = [BLANK, OVERVOTE, INVALID_WRITE_IN, ABSENT, MISSING, UNDECIDED]
+def stack_boxes(contest: Contest, *further: str) -> list[CountBox]:
+    """Return the boxes for papers that are sorted into stacks and counted."""
+    outcomes = [BLANK, OVERVOTE, INVALID_WRITE_IN, ABSENT, UNDECIDED, *further]
     if WRITE_IN in contest.choices:
         outcomes.append(WRITE_IN)
     boxes = _boxes(contest, outcomes)
     return [*boxes, _UNUSED_BOX] if contest.votes_allowed > 1 else boxes
 
 
-def counts_sent(boxes: Sequence[CountBox]) -> Given:
-    filled = ((box, typed(f"count-{i}")) for i, box in enumerate(boxes))
+def hand_count_boxes(contest: Contest) -> list[CountBox]:
+    return stack_boxes(contest, MISSING)
+
+
+def counts_sent(boxes: Sequence[CountBox], prefix: str = "count") -> Given:
+    filled = ((box, typed(f"{prefix}-{i}")) for i, box in enumerate(boxes))
     counts = [(box.counted, parse_whole(count, box.label)) for box, count in filled if count]
     return [*counts, *parse_counts(typed_lines("combinations"))]
 
 
-def _fields(boxes: Sequence[CountBox], counts: Mapping[str | Marks, int]) -> dict[str, str]:
-    return {f"count-{i}": str(counts.get(box.counted, 0)) for i, box in enumerate(boxes)}
+def _fields(
+    boxes: Sequence[CountBox], counts: Mapping[str | Marks, int], prefix: str = "count"
+) -> dict[str, str]:
+    return {f"{prefix}-{i}": str(counts.get(box.counted, 0)) for i, box in enumerate(boxes)}
+
+
+def stack_fields(boxes: Sequence[CountBox], count: Count, prefix: str = "count") -> dict[str, str]:
+    totals: dict[str | Marks, int] = {(name,): votes for name, votes in count.votes.items()}
+    totals[BLANK,], totals[UNDECIDED,], totals[UNUSED] = count.blank, count.lost, count.unused
+    return _fields(boxes, totals, prefix)
 
 
 def tally_fields(contest: Contest, counts: Mapping[Marks, int]) -> dict[str, str]:
@@ -72,8 +85,6 @@ def tally_fields(contest: Contest, counts: Mapping[Marks, int]) -> dict[str, str
 
 def hand_count_fields(contest: Contest, count: Count) -> dict[str, str]:
     """Return the form as it would be filled in to give this hand count again."""
-    totals: dict[str | Marks, int] = {(name,): votes for name, votes in count.votes.items()}
-    totals[BLANK,], totals[UNDECIDED,], totals[UNUSED] = count.blank, count.lost, count.unused
     # The ballots counted check the totals, so a sum of the totals must never stand in for them.
     ballots = str(count.ballots + count.lost) if count.stated else ""
-    return _fields(hand_count_boxes(contest), totals) | {"ballots": ballots}
+    return stack_fields(hand_count_boxes(contest), count) | {"ballots": ballots}

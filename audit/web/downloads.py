@@ -2,9 +2,7 @@
 
 import io
 import re
-import zipfile
 from base64 import b64encode
-from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +11,7 @@ from flask import Blueprint, Response, g, render_template, send_file
 
 from audit.web.site import site
 from audit.workflow.audit_file import back_up
-from audit.workflow.publishing import evidence_of, report_of
+from audit.workflow.publishing import report_of, zipped_evidence
 
 pages = Blueprint("downloads", __name__)
 
@@ -36,14 +34,6 @@ def attachment(content: bytes, name: str) -> Response:
     return response
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
-
-
 @pages.get("/report")
 def report() -> Response:
     return document(report_of(site().file))
@@ -56,7 +46,8 @@ def report_file() -> Response:
 
 @pages.get("/evidence.zip")
 def evidence() -> Response:
-    return attachment(zipped(evidence_of(site().file)), "evidence.zip")
+    with site().file.snapshot() as view:
+        return attachment(zipped_evidence(view), "evidence.zip")
 
 
 @pages.get("/backup.db")

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from audit.names import fold
 from audit.web.browsers import browser
 from audit.web.pages import BOTH, go_to, page, posted, refusing, typed
+from audit.web.reading_form import unit_of
 from audit.web.site import site
 from audit.workflow.boards import BoardInRound, Pile, name_member, pile_of
 
@@ -41,6 +42,7 @@ def heading(pile: Pile) -> dict[str, object]:
     return {
         "where": f"{pile.ballot_set.name}, round {pile.round.number}",
         "board": pile.board,
+        "unit": unit_of(pile.ballot_set),
         "names": dict(pile.desk.names),
         "members": own_members(),
         "double_entry": pile.double_entry,

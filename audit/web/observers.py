@@ -10,12 +10,13 @@ from audit.findings.figures import all_figures
 from audit.ledger import events
 from audit.ledger.state import Audit
 from audit.reports.contest_view import ContestView
-from audit.web.downloads import attachment, zipped
+from audit.web.differences import placed_differences
+from audit.web.downloads import attachment
 from audit.web.pages import page
 from audit.web.site import site
 from audit.workflow.audit_file import View
 from audit.workflow.observing import public_length, public_steps, public_view
-from audit.workflow.publishing import evidence_in
+from audit.workflow.publishing import zipped_evidence
 from audit.workflow.sign_ins import OBSERVER
 
 _MOST_CHARTED = 3
@@ -50,6 +51,7 @@ def _findings(public: View) -> bytes:
         "web/watch_findings.html",
         audit=public.audit,
         views=[ContestView(each, len(figures) <= _MOST_CHARTED) for each in figures],
+        differences={each: placed_differences(public, [each]) for each in figures},
         steps=public_steps(public.audit),
     ).encode()
 
@@ -70,5 +72,4 @@ def watch() -> Response:
 
 @pages.get("/evidence.zip")
 def evidence() -> Response:
-    packed = _published("evidence", lambda public: zipped(evidence_in(public)))
-    return attachment(packed, "evidence.zip")
+    return attachment(_published("evidence", zipped_evidence), "evidence.zip")

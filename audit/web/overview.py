@@ -11,6 +11,7 @@ from audit.findings.figures import Figures, figures_of
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
 from audit.reports.contest_view import ContestView
+from audit.web.differences import placed_differences
 from audit.web.pages import contest_at, go_to, numbered, page, places_of
 from audit.web.site import site
 from audit.wording.flags import flags_of
@@ -98,6 +99,7 @@ def ballots(number: int) -> ResponseReturnValue:
                 for pile in piles
                 for doubt in tallies_in_doubt(ballot_set, pile.round, pile.board)
             ],
+            differences=placed_differences(view, figures),
             loopback=site().shared_url is None,
         )
 

@@ -10,14 +10,14 @@ from flask.typing import ResponseReturnValue
 
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
-from audit.findings.plans import CHANCES, NO_BASIS, USUAL_CHANCE, plan_for
+from audit.findings.plans import CHANCES, NO_BASIS, plan_for, usual_chance
 from audit.findings.sizing import NextRound, least_chance, next_round, size_for_all
-from audit.findings.workload import BALLOTS_PER_BOARD_HOUR
+from audit.findings.workload import board_hours
 from audit.ledger.rules.drawing import check_room
 from audit.ledger.state import BallotSet
 from audit.readers.amounts import parse_whole
 from audit.reports.contest_view import ContestView
-from audit.reports.prospects import Prospect, prospect_of
+from audit.reports.prospects import prospect_of
 from audit.web.pages import (
     BOTH,
     go_to,
@@ -42,34 +42,48 @@ pages = Blueprint("plans", __name__, url_prefix="/sets/<int:number>")
 
 
 class OfferedSize(NamedTuple):
-    ballots: int
-    chance: float  # For the target that is least likely to finish.
+    """The chances are those of the target that is least likely to finish."""
+
+    size: int
+    chance: float
+    misread_chance: float | None  # In a comparison.
+    ballots: int  # Expected in the batches, where those are drawn.
     hours: float
-    chosen: bool
 
 
-def _offered(targets: Sequence[Figures], own: int | None) -> list[OfferedSize]:
-    found = {wanted: size for wanted in CHANCES if (size := size_for_all(targets, wanted))}
-    chosen = own or found.get(USUAL_CHANCE) or max(found.values(), default=None)
+def _offer(targets: Sequence[Figures], size: int) -> OfferedSize:
+    chance = least_chance(targets, size)
+    if not targets[0].ballot_set.compares:
+        return OfferedSize(size, chance, None, size, board_hours(size))
+    options = [plan_for(each, chances=(), sizes=[size]).options[0] for each in targets]
+    most_work = max(options, key=lambda option: option.hours)
+    if_misread = min(option.misread_chance or 0 for option in options)
+    return OfferedSize(size, chance, if_misread, most_work.ballots, most_work.hours)
+
+
+def _choice(targets: Sequence[Figures], own: int | None) -> dict[str, object]:
+    """Return the sizes on offer, the one that is ticked, and the neediest targets' plans."""
+    if not targets:
+        return {"sizes": [], "chosen": None, "plans": [], "prospects": []}
+    usual = min(usual_chance(each.planner) for each in targets)
+    found = {
+        chance: size for chance in {*CHANCES, usual} if (size := size_for_all(targets, chance))
+    }
+    chosen = own or found.get(usual) or max(found.values(), default=None)
     sizes = {*found.values(), own} if own else set(found.values())
-    return [
-        OfferedSize(n, least_chance(targets, n), n / BALLOTS_PER_BOARD_HOUR, n == chosen)
-        for n in sorted(sizes)
-    ]
-
-
-def _prospects(targets: Sequence[Figures], own: int | None) -> list[Prospect]:
-    """Return the charts of the targets that need the most ballots."""
-    neediest = sorted(targets, key=lambda each: -(size_for_all([each], USUAL_CHANCE) or each.left))
-    return [
-        replace(
-            prospect,
-            plan=plan_for(each, sizes=[own]) if own else prospect.plan,
-            notes=[note for note in prospect.notes if note != NO_BASIS],  # The form says it.
-        )
-        for each in neediest[:_MOST_CHARTS]
-        if (prospect := prospect_of(each))
-    ]
+    by_need = sorted(targets, key=lambda each: -(size_for_all([each], usual) or each.left))
+    plans = {each: plan_for(each, sizes=[own] if own else []) for each in by_need[:_MOST_CHARTS]}
+    return {
+        "sizes": [_offer(targets, size) for size in sorted(sizes)],
+        "chosen": chosen,
+        "plans": plans.values(),
+        "prospects": [
+            # The form itself asks for a first size.
+            replace(prospect, plan=plan, notes=[n for n in prospect.notes if n != NO_BASIS])
+            for each, plan in plans.items()
+            if not each.ballot_set.compares and (prospect := prospect_of(each))
+        ],
+    }
 
 
 def _asked(ballot_set: BallotSet) -> list[str]:
@@ -93,7 +107,7 @@ def _size_sent() -> int:
     another = typed_count("another", "Another size")
     if typed("size") not in ("", typed("offered"), str(another)):
         raise AuditError(
-            f"You chose {typed('size')} ballots, and also typed {another:,}.",
+            f"You chose a size of {typed('size')}, and also typed {another:,}.",
             "Choose one size, or type one.",
         )
     return another
@@ -145,9 +159,8 @@ def plan(number: int) -> ResponseReturnValue:
             ballot_set=ballot_set,
             places=places_of(ballot_set),
             targets=targets,
-            prospects=_prospects(targets, own),
-            sizes=_offered(targets, own) if targets else [],
             confirmed=[
                 ContestView(f) for f in every if f.verdict == "confirmed" and not f.counting_by_hand
             ],
+            **_choice(targets, own),
         )

@@ -1,7 +1,5 @@
 """One ballot's history, with the administrator's form to settle or correct it."""
 
-from collections.abc import Sequence
-
 from flask import Blueprint, abort
 from flask.typing import ResponseReturnValue
 
@@ -12,7 +10,6 @@ from audit.ledger.entries import BallotEntry
 from audit.ledger.pulling import Pull
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
-from audit.web.ballot_form import ContestBoxes, marks_sent, questions, ticks_for, ticks_sent
 from audit.web.pages import (
     BOTH,
     numbered,
@@ -24,6 +21,7 @@ from audit.web.pages import (
     typed,
     unless_since,
 )
+from audit.web.reading_form import ReadingForm, reading_form
 from audit.web.site import site
 from audit.wording.history import about_draw
 from audit.workflow.audit_file import View
@@ -42,12 +40,10 @@ def _find(view: View, number: int, draw: int) -> tuple[BallotSet, Round, Pull | 
     return ballot_set, read, pull
 
 
-def _asked(
-    ballot_set: BallotSet, read: Round, draw: int, pull: Pull | None
-) -> Sequence[ContestBoxes]:
+def _form(ballot_set: BallotSet, read: Round, draw: int, pull: Pull | None) -> ReadingForm:
     board = pull.board if pull else 1
     wanted = {*read.awaited, *read.marks_on(draw)} if board else set()
-    return questions(ballot_set, [name for name in wanted if not read.tallied(name, board)])
+    return reading_form(ballot_set, [n for n in wanted if not read.tallied(n, board)], pull)
 
 
 def _as_it_stands(view: View, number: int, read: Round, pull: Pull) -> dict[str, Read]:
@@ -71,7 +67,7 @@ def ballot(number: int, draw: int) -> ResponseReturnValue:
     if posted():
         with refusing(), unless_since(same_ballot), file.reading() as view:
             ballot_set, read, pull = _find(view, number, draw)
-            marks = marks_sent(_asked(ballot_set, read, draw, pull))
+            marks = _form(ballot_set, read, draw, pull).read(view)
             reason = typed("reason")
             return saved(
                 number, rule_on_ballot(file, ballot_set.name, draw, marks, reason, by=official())
@@ -79,7 +75,7 @@ def ballot(number: int, draw: int) -> ResponseReturnValue:
     with file.snapshot() as view:
         audit = view.audit
         ballot_set, read, pull = _find(view, number, draw)
-        asked = _asked(ballot_set, read, draw, pull)
+        form = _form(ballot_set, read, draw, pull)
         standing = _as_it_stands(view, number, read, pull) if pull else read.marks_on(draw)
         return page(
             "ballot.html",
@@ -90,6 +86,5 @@ def ballot(number: int, draw: int) -> ResponseReturnValue:
             pull=pull,
             entered=bool(read.ballots.get(draw)),
             history=[e for e in about_draw(audit, draw) if audit.set_of(e) is ballot_set],
-            questions=asked,
-            ticks=ticks_sent(asked) if posted() else ticks_for(asked, standing),
+            sheet=form.as_sent() if posted() else form.showing(view, standing),
         )

@@ -27,6 +27,14 @@ def slip(holder: str, passphrase: str, occasion: str = "") -> Markup:
     return Markup(draw(holder, occasion, passphrase, picture, address(), site().certificate))
 
 
+def _occasion(ballot_set: BallotSet, current: Round) -> str:
+    return f"{ballot_set.name}, round {current.number}"
+
+
+def second_reading_slip(ballot_set: BallotSet, read: Round, passphrase: str) -> Markup:
+    return slip("Second reading", passphrase, _occasion(ballot_set, read))
+
+
 def board_slips(
     ballot_set: BallotSet, current: Round, board: int, passphrases: Sequence[str]
 ) -> Markup:
@@ -36,5 +44,5 @@ def board_slips(
     for member, passphrase in enumerate(passphrases, 1):
         place = f"Board {board}, member {member}"
         holder = f"{place}: {names[member]}" if member in names else place
-        slips.append(slip(holder, passphrase, f"{ballot_set.name}, round {current.number}"))
+        slips.append(slip(holder, passphrase, _occasion(ballot_set, current)))
     return Markup(get_template_attribute("web/slip.html", "pair")(slips))

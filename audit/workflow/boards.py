@@ -217,9 +217,7 @@ def log_reading(
     if _says_nothing_new(paper.standing.get(member), marks, note) and not paper.disputed:
         return
     if pile.entered(draw):
-        raise AuditError(
-            f"Draw {draw} is already in the record. If it is wrong, tell the administrator."
-        )
+        raise AuditError(f"Draw {draw} is already entered. If it is wrong, tell the administrator.")
     if (UNDECIDED,) in marks.values() and not note:
         raise AuditError("Write a note to say why the ballot is undecided.")
     _act_as(writer, pile, member)

@@ -16,6 +16,7 @@ from audit.workflow.audit_file import AuditFile
 __all__ = ["Grant"]
 
 ADMINISTRATOR, BOARD, OBSERVER = "administrator", "board", "observer"
+SECOND_READERS = "second-readers"
 _PASSPHRASE, _BROWSER = "passphrase", "browser"
 _DAY = 24 * 60 * 60
 BROWSER_SECONDS = 7 * _DAY
@@ -74,6 +75,11 @@ def issue_to_boards(
             ]
             for board in boards
         }
+
+
+def issue_to_second_readers(file: AuditFile, ballot_set: int, round_number: int) -> str:
+    with _changing(file) as stored:
+        return _issue(stored, Grant(SECOND_READERS, ballot_set, round_number))
 
 
 def issue_to_observers(file: AuditFile) -> str:

@@ -12,6 +12,7 @@ if (document.getElementById("refusal")) history.replaceState(null, "", location.
 function speedUpBallot(form) {
   const questions = [...form.querySelectorAll(".question")];
   const lost = form.elements["not-found"];
+  const imprinted = form.elements.imprinted;
   const note = form.elements.note ?? form.elements.reason;
   const ticked = (within) => [...within.querySelectorAll(":checked")];
   const tell = (words) => (form.querySelector(".told").textContent = words);
@@ -26,21 +27,21 @@ function speedUpBallot(form) {
     const question = box.closest(".question");
     const alone = (each) => each.dataset.group === "alone";
     const clashes = (other) =>
-      box === lost || other === lost || (question.contains(other) && (alone(box) || alone(other)));
+      box === lost || other === lost || (question?.contains(other) && (alone(box) || alone(other)));
     for (const other of box.checked ? ticked(form) : []) {
       if (other !== box && clashes(other)) other.checked = false;
     }
     const over = questions.filter(overvoted).map((each) => each.dataset.contest).join(", ");
     tell(over && `Too many marks in ${over}. If the ballot has them all, save it: it is an overvote.`);
     // "Cannot tell" needs a note, whose letters must not be taken for marks.
-    if (box.checked && box.dataset.key === "u") note.focus();
+    if (box.checked && box.dataset.key === "u") note?.focus();
   }
 
   // Someone is typing a note outside its box, or has missed a key. Either way the ticks are unsure.
   function strayKey(key, question) {
     for (const box of [...ticked(question), lost]) box.checked = false;
     tell(`“${key}” is not the key of a mark, so the ticks were cleared. Tick what the ballot shows.`);
-    if (!/\d/.test(key)) note.focus();
+    if (!/\d/.test(key)) note?.focus();
   }
 
   form.addEventListener("change", ({ target }) => target.type === "checkbox" && tidy(target));
@@ -50,8 +51,8 @@ function speedUpBallot(form) {
     if (event.ctrlKey || event.metaKey || event.altKey || target.type === "text") return;
     const question = target.closest(".question") ?? questions.at(-1);
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-    const boxes = [...question.querySelectorAll("[data-key]"), lost];
-    const box = boxes.find((each) => each.dataset.key === key.toLowerCase());
+    const boxes = [...question.querySelectorAll("[data-key]"), lost, imprinted];
+    const box = boxes.find((each) => each?.dataset.key === key.toLowerCase());
     const pressesControl = key === " " && target.matches("input, button, summary");
     if (box) {
       box.closest("details")?.setAttribute("open", "");
@@ -76,7 +77,9 @@ function speedUpBallot(form) {
       tell(`Tick what the ballot shows in ${empty.dataset.contest}. If nothing, tick “No mark”.`);
       empty.focus();
     }
-    if (empty || sent) return event.preventDefault();
+    const unchecked = imprinted && !imprinted.checked && !lost.checked;
+    if (unchecked && !empty) tell("Check the id that is printed on the ballot, and tick its box.");
+    if (empty || unchecked || sent) return event.preventDefault();
     // A second Enter while this is on its way would only send it twice.
     sent = true;
     setTimeout(() => (sent = false), 3000);
@@ -86,6 +89,18 @@ function speedUpBallot(form) {
   addEventListener("click", () => {
     const idle = document.activeElement === document.body && getSelection().isCollapsed;
     if (idle) form.querySelector("[autofocus]")?.focus({ preventScroll: true });
+  });
+}
+
+// Enter goes on to the next stack, so that half a count is not sent.
+function stepThroughCounts(form) {
+  const save = [...form.querySelectorAll("button")].at(-1);
+  const stops = [...form.querySelectorAll("[inputmode=numeric]"), save];
+  form.addEventListener("keydown", (event) => {
+    const place = stops.indexOf(event.target);
+    if (event.key !== "Enter" || place < 0 || place === stops.length - 1) return;
+    stops[place + 1].focus();
+    event.preventDefault();
   });
 }
 
@@ -157,6 +172,7 @@ async function keepUpToDate(wanted) {
 // Autofocus may come a frame after the first key of a fast typist.
 document.querySelector("[autofocus]")?.focus({ preventScroll: true });
 document.querySelectorAll("form.ballot").forEach(speedUpBallot);
+document.querySelectorAll("form.batch").forEach(stepThroughCounts);
 document.querySelectorAll("[data-digits]").forEach(countDice);
 document.querySelectorAll("#another").forEach(keepOneSize);
 document.getElementById("sieve")?.addEventListener("input", sift);

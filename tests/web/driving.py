@@ -44,7 +44,7 @@ def print_papers(admin):
 def sit(device, server, passphrase, name, **options):
     page = device(f"{server.url}/sign-in?key={passphrase}", **options)
     page.get_by_label("Name of member").fill(name)
-    press(page, "Go to the ballots")
+    press(page, "Go to the")
     return page
 
 

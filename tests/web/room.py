@@ -184,7 +184,7 @@ class Room:
 
     def draw(self, size, boards=1, seed=SEED):
         dice = self.home().follow("Plan round").press("Fix the size", size=size)
-        dice.press("Draw the ballots", seed=seed, boards=boards)
+        dice.press("Draw the", seed=seed, boards=boards)
         self.slips = self.home().press("Print the boards").passphrases
 
     def member(self, board, member):
@@ -197,10 +197,13 @@ class Room:
     def board(self, board):
         return self.member(board, 1), self.member(board, 2), self.draws(board)
 
-    def draws(self, board):
+    @property
+    def pulls(self):
         with AuditFile(self.path).reading() as view:
-            pulls = view.pulls(view.audit.sets[0], view.audit.sets[0].rounds[-1])
-        return [draw for draw, pull in pulls.items() if pull.board == board]
+            return view.pulls(view.audit.sets[0], view.audit.sets[0].rounds[-1])
+
+    def draws(self, board):
+        return [draw for draw, pull in self.pulls.items() if pull.board == board]
 
     def finish(self, board, *ticks):
         *members, draws = self.board(board)
@@ -208,6 +211,12 @@ class Room:
             for draw in draws:
                 member.read(draw, *ticks)
         return [member.sign() for member in members][-1]
+
+
+def compared(election, folder):
+    """A room for one of tests.comparing.elections."""
+    election(folder / "audit.db")
+    return Room(folder / "audit.db")
 
 
 @contextmanager

@@ -13,9 +13,12 @@ from audit.storage import sqlite
 from audit.web import access
 from audit.workflow import sign_ins
 from audit.workflow.verifying import verify_files
-from tests.web.room import Person, Room, upload
+from tests.comparing import elections
+from tests.web.room import Person, Room, compared, upload
 
-ROLES = VISITOR, OBSERVER, BOARD, ADMIN = "visitor", "observer", "board", "administrator"
+VISITOR, OBSERVER, BOARD, ADMIN = "visitor", "observer", "board", "administrator"
+AGAIN = "second-readers"
+ROLES = VISITOR, OBSERVER, BOARD, AGAIN, ADMIN
 # A route that is missing here fails the test below.
 RULES = {
     "/": ROLES,
@@ -25,6 +28,8 @@ RULES = {
     "/board": (BOARD,),
     "/board/members": (BOARD,),
     "/board/ballots/<int:draw>": (BOARD,),
+    "/second-reading": (AGAIN,),
+    "/second-reading/<int:draw>": (AGAIN,),
     "/observers": (OBSERVER, ADMIN),
     "/observers/evidence.zip": (OBSERVER, ADMIN),
     "/set-up": (ADMIN,),
@@ -35,6 +40,7 @@ RULES = {
     "/sets/<int:number>/dice": (ADMIN,),
     "/sets/<int:number>/boards": (ADMIN,),
     "/sets/<int:number>/pull-list": (ADMIN,),
+    "/sets/<int:number>/differences/<int:draw>": (ADMIN,),
     "/sets/<int:number>/draws/<int:draw>": (ADMIN,),
     "/sets/<int:number>/rounds/<int:round_number>/papers": (ADMIN,),
     "/sets/<int:number>/rounds/<int:round_number>/pull-list.<any(csv, xlsx):suffix>": (ADMIN,),
@@ -61,15 +67,22 @@ def observer(room):
     return person
 
 
+def second_reader(room):
+    person = Person(room)
+    person.sign_in(sign_ins.issue_to_second_readers(room.site.file, 1, 1))
+    return person
+
+
 def token(person):
     return person.open("/sign-in").fill("Sign in")[1]["csrf_token"]
 
 
 def requests(room):
-    values = {"<name>": "style.css", "<int:draw>": str(room.draws(1)[0])}
+    values = {"<name>": "style.css"}
     values["<any(csv, xlsx):suffix>"] = "csv"
     rules = sorted(room.app.url_map.iter_rules(), key=lambda rule: rule.rule == "/sign-out")
     for rule in rules:
+        values["<int:draw>"] = str(room.draws(1)[0]) if rule.rule.startswith("/board") else "1"
         for method in sorted(rule.methods):
             yield rule.rule, method, re.sub("<.*?>", lambda it: values.get(it[0], "1"), rule.rule)
 
@@ -78,10 +91,25 @@ def test_every_route_has_a_rule(room):
     assert {rule.rule for rule in room.app.url_map.iter_rules()} == set(RULES)
 
 
+@pytest.fixture(params=["polling", "records", "batch_totals"])
+def any_room(request, tmp_path):
+    """A comparison is in its second round, and draw 1 of its first waits for a second reading."""
+    if request.param == "polling":
+        return request.getfixturevalue("room")
+    room = compared(getattr(elections, request.param), tmp_path)
+    room.draw(1)
+    room.finish(1, "not found")
+    room.home().follow("Draw 1").press("Order a second", "will stand")
+    room.draw(4, seed="1234567890" * 2)
+    return room
+
+
 @pytest.mark.parametrize("role", ROLES)
-def test_nobody_reads_or_writes_what_is_not_theirs(room, role):
-    people = {VISITOR: Person(room), OBSERVER: observer(room), BOARD: room.member(1, 1)}
-    person = people.get(role, room.admin)
+def test_nobody_reads_or_writes_what_is_not_theirs(any_room, role):
+    room = any_room
+    people = {VISITOR: Person, OBSERVER: observer, AGAIN: second_reader}
+    people |= {BOARD: lambda room: room.member(1, 1), ADMIN: lambda room: room.admin}
+    person = people[role](room)
     fields = {"csrf_token": token(person), "as_of": 99, "sure": "on", "double-entry": "off"}
     for rule, method, url in requests(room):
         before = room.path.read_bytes()
@@ -94,20 +122,23 @@ def test_nobody_reads_or_writes_what_is_not_theirs(room, role):
             text = re.sub(r'(value|href|src)="[^"]*"', "", text)
             if role == VISITOR or role not in RULES[rule]:
                 assert not re.search("Mayor|Birch|Box 1|audit.db", text), (method, url)
-            if role == BOARD:
-                assert not re.search("713|241|[Rr]isk|[Rr]eported", text), (method, url)
+            if role in (BOARD, AGAIN):
+                secrets = r"713|241|\b(600|35|50)\b|[Rr]isk|[Rr]eported|[Rr]ecords|ticket|said"
+                assert not re.search(secrets, text), (method, url)
 
 
 @pytest.mark.parametrize("junk", ["", "-1", "1", "9" * 30, "x=\0\n<é"])
-def test_junk_in_every_field_is_never_a_fault(room, junk):
-    member, key = room.member(1, 1), room.upload().url
+def test_junk_in_every_field_is_never_a_fault(any_room, junk):
+    room = any_room
+    people = {"board": room.member(1, 1), "second-reading": second_reader(room)}
+    key = room.upload().url
     names = "as_of seen after ballot member sign size seed boards board count-0 ballots reason note"
     names += " contest-1 name name-1 version target doubt header role reported also combinations"
-    names += " another offered void-reason"
+    names += " another offered void-reason papers mixed count-1-0 count-1-1 cause name-2"
     pages = [(method, url) for _, method, url in requests(room) if method in ("GET", "POST")]
-    for button in ("", "void", "revoke", "cancel", "start", "show"):
+    for button in ("", "void", "revoke", "cancel", "start", "show", "read-again"):
         for method, url in [("POST", key), ("POST", "/log/3"), *pages[:-1]]:
-            person = member if url.startswith("/board") else room.admin
+            person = people.get(url.split("/")[1], room.admin)
             fields = dict.fromkeys([*names.split(), button, "saved", "before", "draw"], junk)
             if method == "POST":
                 response = person.client.post(url, data=fields | {"csrf_token": token(person)})
@@ -151,10 +182,11 @@ def test_a_member_cannot_sign_for_the_other(room):
 
 
 def test_every_form_needs_its_own_browsers_token(room):
-    member, strangers = room.member(1, 1), token(Person(room))
+    people = {BOARD: room.member(1, 1), AGAIN: second_reader(room), ADMIN: room.admin}
+    strangers = token(Person(room))
     before = room.path.read_bytes()
     for rule, method, url in requests(room):
-        person = room.admin if ADMIN in RULES[rule] else member
+        person = people[RULES[rule][-1]]
         for fields in ({}, {"csrf_token": strangers}) if method == "POST" else ():
             assert "earlier sign-in" in person.send(url, fields).text, url
     assert room.path.read_bytes() == before

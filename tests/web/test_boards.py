@@ -247,7 +247,7 @@ def test_a_ballot_entered_by_command_is_not_doubled_and_a_conflict_is_shown(room
     late = first.ballot(other)
     for each in (draw, other):
         record_ballot(AuditFile(room.path), each, {"Mayor": ("Birch",)})
-    assert "already in the record" in late.press("Save", "Ash").text
+    assert "already entered" in late.press("Save", "Ash").text
     finish_with(room, first, second, rest)
     assert len(room.kinds("ballot")) == len(rest) + 2
     assert "differs from what was entered another way" in room.home().text
