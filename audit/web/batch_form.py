@@ -61,7 +61,11 @@ def batch_sent(
 
 
 def batch_fields(
-    view: View, ballot_set: BallotSet, asked: Sequence[ContestStacks], read: Mapping[str, Read]
+    view: View,
+    ballot_set: BallotSet,
+    area: str,
+    asked: Sequence[ContestStacks],
+    read: Mapping[str, Read],
 ) -> dict[str, str]:
     """Return the form as it would be filled in to give these counts again."""
     fields: dict[str, str] = {}
@@ -75,6 +79,6 @@ def batch_fields(
                 unused=count.unused,
             )
             fields |= stack_fields(boxes, totals, prefix)
-            mixed = find_mixed(view, ballot_set, count.mixed_with).values()
+            mixed = find_mixed(view, ballot_set, area, count.mixed_with).values()
             fields |= {"papers": str(count.ballots), "mixed": "\n".join(map(batch_place, mixed))}
     return fields

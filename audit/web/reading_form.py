@@ -34,7 +34,8 @@ class ReadingForm:
         return replace(self, ticks=ticks_sent(self.questions), values=request.form)
 
     def showing(self, view: View, read: Mapping[str, Read]) -> "ReadingForm":
-        values = batch_fields(view, self.ballot_set, self.stacks, read)
+        area = self.pull.area if self.pull else ""
+        values = batch_fields(view, self.ballot_set, area, self.stacks, read)
         return replace(self, ticks=ticks_for(self.questions, read), values=values)
 
     def showing_mixed(self, view: View, read: Mapping[str, Read]) -> "ReadingForm":

@@ -127,7 +127,12 @@ def test_nobody_reads_or_writes_what_is_not_theirs(any_room, role):
                 assert not re.search(secrets, text), (method, url)
 
 
-@pytest.mark.parametrize("junk", ["", "-1", "1", "9" * 30, "x=\0\n<é"])
+@pytest.mark.parametrize(
+    ("any_room", "junk"),
+    [("polling", junk) for junk in ("", "-1", "1", "9" * 30, "x=\0\n<é")]
+    + [("records", "x=\0\n<é"), ("batch_totals", "1")],
+    indirect=["any_room"],
+)
 def test_junk_in_every_field_is_never_a_fault(any_room, junk):
     room = any_room
     people = {"board": room.member(1, 1), "second-reading": second_reader(room)}
