@@ -17,7 +17,7 @@ from audit.web.pages import BOTH, go_to, hidden_number, page, posted, refusing, 
 from audit.web.reading_form import reading_form
 from audit.web.site import site
 from audit.workflow import boards
-from audit.workflow.boards import Pile, pile_of
+from audit.workflow.piles import Pile, pile_of
 
 pages = Blueprint("board", __name__, url_prefix="/board")
 

@@ -8,7 +8,8 @@ from audit.web.browsers import browser
 from audit.web.pages import BOTH, go_to, page, posted, refusing, typed
 from audit.web.reading_form import unit_of
 from audit.web.site import site
-from audit.workflow.boards import BoardInRound, Pile, name_member, pile_of
+from audit.workflow.boards import name_member
+from audit.workflow.piles import BoardInRound, Pile, pile_of
 
 pages = Blueprint("members", __name__, url_prefix="/board")
 

@@ -18,9 +18,9 @@ from audit.wording.flags import flags_of
 from audit.wording.outcomes import ballots_of
 from audit.wording.verdicts import label_of
 from audit.workflow.audit_file import View
-from audit.workflow.boards import BoardInRound, Pile, pile_of
 from audit.workflow.differences import disagreements_in
 from audit.workflow.next_steps import next_step
+from audit.workflow.piles import BoardInRound, Pile, pile_of
 
 pages = Blueprint("overview", __name__)
 

@@ -25,8 +25,8 @@ from audit.web.reading_form import ReadingForm, reading_form
 from audit.web.site import site
 from audit.wording.history import about_draw
 from audit.workflow.audit_file import View
-from audit.workflow.boards import BoardInRound, pile_of
 from audit.workflow.differences import rule_on_ballot
+from audit.workflow.piles import BoardInRound, pile_of
 
 pages = Blueprint("rulings", __name__, url_prefix="/sets/<int:number>")
 

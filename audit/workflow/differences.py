@@ -13,7 +13,7 @@ from audit.ledger.entries import BallotEntry
 from audit.ledger.pulling import Pull
 from audit.ledger.room import Paper
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.boards import Pile
+from audit.workflow.piles import Pile
 from audit.workflow.recording import across_contests, log_ballot
 
 
