@@ -59,15 +59,15 @@ def _findings(public: View) -> bytes:
 @pages.get("")
 def watch() -> Response:
     findings = Markup(_published("findings", _findings).decode())
-    with site().file.snapshot() as view:
+    with site().file.reading() as view:  # Each observer asks every few seconds: too many to copy.
         held_back = view.audit.events[public_length(view.audit) :]
-        return page(
-            "watch.html",
-            audit=view.audit,
-            findings=findings,
-            held_back=bool(held_back),
-            later_steps=[event for event in held_back if isinstance(event.data, _DICE_STEPS)],
-        )
+    return page(
+        "watch.html",
+        audit=view.audit,  # Only for its names, which never change.
+        findings=findings,
+        held_back=bool(held_back),
+        later_steps=[event for event in held_back if isinstance(event.data, _DICE_STEPS)],
+    )
 
 
 @pages.get("/evidence.zip")

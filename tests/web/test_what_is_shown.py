@@ -117,3 +117,12 @@ def test_the_pull_list_comes_as_a_workbook(room):
     link = next(a["href"] for a in room.home().links if "workbook" in a["text"])
     with zipfile.ZipFile(BytesIO(room.admin.client.get(link).data)) as workbook:
         assert "xl/workbook.xml" in workbook.namelist()
+
+
+def test_observers_get_another_sets_fingerprint_while_a_round_is_being_read(room):
+    add_a_ward(room)
+    room.member(1, 1).read(room.draws(1)[0], "Ash")
+    room.admin.open("/sets/2/plan").press("Fix the size", another=9)
+    later = room.admin.open("/observers").text.partition("has yet to reach")[2]
+    assert "Ward. Round 1 fixed at 9 ballots" in later
+    assert "Ash" not in later
