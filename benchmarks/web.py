@@ -15,9 +15,10 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from urllib.parse import urlencode, urlsplit
 
+from audit.advice import Field
 from audit.readers.sources import Source
 from audit.workflow import boards, drawing, sign_ins
-from audit.workflow.setting_up import Request, prepare, start_audit
+from audit.workflow.setting_up import InputFiles, Request, answered, prepare, start_audit
 from audit.workflow.verifying import verify_file
 
 BOARDS = 50
@@ -86,10 +87,9 @@ def _server(path: Path) -> Iterator[str]:
 
 def _set_up(path: Path, ballots: int) -> list[str]:
     rows = "".join(f"Box {n},100\n" for n in range(10_000))
-    request = Request(
-        manifests=[Source("manifest.csv", f"Batch,Ballots\n{rows}".encode())],
-        reported=["Ash=400000", "Birch=395000", "Cedar=100000"],
-    )
+    manifest = Source("manifest.csv", f"Batch,Ballots\n{rows}".encode())
+    totals = map(Field.REPORTED, ["Ash=400000", "Birch=395000", "Cedar=100000"])
+    request = answered(Request(files=InputFiles(manifests=[manifest])), *totals)
     file = start_audit(path, prepare(request))
     boards.change_settings(file, double_entry=False)  # So that each save is a ballot.
     drawing.draw(file, size=ballots)

@@ -110,7 +110,7 @@ def test_from_a_pipe_with_files_and_a_tally(office):
     set_up = ["absent.csv", "r.csv", "1", "", "levy", "", "y", "m.csv", "", "10%", "2", "y"]
     entry = ["20", SEED, "", "y", "t", "Ash=18 Birch=2", *["Yes", "1"] * 10, ""]
     told = office("session", input="\n".join(set_up + entry) + "\n")
-    assert "which column is the ballots" in told and "Wrote the report" in told
+    assert "which column holds the number of ballots" in told and "Wrote the report" in told
     assert (sampled(office, "Mayor"), sampled(office, "Levy")) == ([18, 2], [10, 10])
 
 

@@ -22,6 +22,7 @@ from audit.workflow.audit_file import AuditFile
 from audit.workflow.publishing import evidence_of
 from audit.workflow.verifying import verify_files
 from tests.office import SEEDS
+from tests.requests import request_of
 
 CONTESTS = {"Mayor": ("Ash", "Birch"), "Levy": ("Yes", "No")}
 RESULTS = b"Office,Candidate,Votes\nMayor,Ash,350\nMayor,Birch,50\nLevy,Yes,340\nLevy,No,60\n"
@@ -56,7 +57,7 @@ class Officials(RuleBasedStateMachine):
     def set_up(self):
         self.folder = Path(tempfile.mkdtemp())
         manifest = b"Batch,Ballots\n" + b"".join(b"%d,20\n" % n for n in range(20))
-        request = setting_up.Request(
+        request = request_of(
             results=[Source("r.csv", RESULTS)], manifests=[Source("m.csv", manifest)]
         )
         self.file = setting_up.start_audit(self.folder / "audit.db", setting_up.prepare(request))

@@ -6,20 +6,24 @@ from fractions import Fraction
 from functools import cached_property
 
 from audit import limits
+from audit.advice import Field
 from audit.contests.contest import WRITE_IN, Contest, RoundTally
 from audit.contests.marks import by_votes
 from audit.contests.words import find_candidate, outcome_called
 from audit.errors import AuditError
 from audit.findings.verdict import Grounds
 from audit.ledger.rules.drawing import check_room
-from audit.ledger.rules.setting_up import check_contest, no_ballots
+from audit.ledger.rules.setting_up import check_contest, check_spellings
 from audit.stats.estimates.beliefs import posteriors
 from audit.stats.estimates.posterior import Posterior
 from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.stopping_rule import StoppingRule
-from audit.workflow import contests
 from audit.workflow.counts import counts_given, whole_number
+from audit.workflow.election_plans import rule_of
+from audit.workflow.setting_up import Request, answered
+from audit.workflow.setting_up.building import with_prior
+from audit.workflow.setting_up.reading import read_set
 
 
 @dataclass(frozen=True)
@@ -96,25 +100,32 @@ def contest(
     risk_limit: float = 0.05,
     method: str = "beta-binomial",
     prior: tuple[float, float] = (1, 1),
+    treat: Mapping[str, str] | None = None,
 ) -> Sample:
     """Return a contest with nothing sampled yet.
 
     `reported` is the votes by name. One name alone makes a two-way contest against "Other".
+    `treat` says what a doubtful label counts, as in {"Blank": "candidate"}.
     """
-    winners, totals = (
-        ([reported], [])
-        if isinstance(reported, str)
-        else ([], [f"{name}={n}" for name, n in reported.items()])
-    )
-    if not (winners or totals):
+    if not reported:
         raise AuditError("Give the reported votes by name, or the winner's name.")
-    typed = contests.typed_contest("Contest", winners, totals)
-    ballots = whole_number(ballots, "ballots")
-    if not ballots:
-        raise no_ballots()
-    limits.BALLOTS.check(ballots, typed.name)
-    rules = contests.rules_for([typed], [str(seats)], [], [str(threshold)] if threshold else [])
-    built = contests.build_contest(typed, ballots, rules, two_way=len(typed.candidates) == 1)
-    rule = contests.parse_rule(f"{risk_limit:.12f}", method)
-    check_contest(built := contests.with_prior(built, prior), rule)
+    if isinstance(reported, str):
+        options = [Field.WINNER(reported)]
+    else:
+        options = [Field.REPORTED(f"{name}={votes}") for name, votes in reported.items()]
+    options += [Field.TREAT(f"{label}={meaning}") for label, meaning in (treat or {}).items()]
+    options += [Field.THRESHOLD(threshold)] if threshold else []
+    request = answered(
+        Request(),
+        *options,
+        Field.BALLOTS(whole_number(ballots, "ballots")),
+        Field.SEATS(seats),
+        Field.RISK_LIMIT(f"{risk_limit:.12f}"),
+        Field.METHOD(method),
+    )
+    (built,) = read_set(request).contests
+    built, rule = with_prior(built, prior), rule_of(request)
+    limits.BALLOTS.check(built.ballots, built.name)
+    check_contest(built, rule)
+    check_spellings(built)
     return Sample(built, rule)

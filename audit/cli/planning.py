@@ -22,20 +22,17 @@ from audit.cli.common import (
     work_on,
 )
 from audit.cli.display import say_flags, say_next_by_figures, say_plan
-from audit.cli.setting_up import election_options
+from audit.cli.setting_up import election_options, request_from
 from audit.cli.steps import IN_FULL
 from audit.errors import AuditError
 from audit.findings.figures import Figures, select
 from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan, totals_of
 from audit.numerals import plural, show_chance, show_limit
 from audit.readers.amounts import parse_chance
-from audit.readers.sources import load_sources
 from audit.reports.summary import plans_summary
 from audit.wording.flags import flags_of
 from audit.workflow import planning
-from audit.workflow.contests import parse_rule
-from audit.workflow.election_plans import plan_election
-from audit.workflow.setting_up import Request
+from audit.workflow.election_plans import plan_election, rule_of
 
 _IN_SHORT = {"sample": "sample", "hand-count": "hand count", "done": "done", "unusable": "unusable"}
 _ADVICE = {
@@ -78,8 +75,8 @@ def plan(
     """
     wanted, chosen = [parse_chance(text) for text in chances], list[Figures]()
     if results:
-        request = Request(results=load_sources(results), contests=contests, **typed)
-        rule = parse_rule(request.risk_limit, request.method)
+        request = request_from(results, contest=contests, **typed)
+        rule = rule_of(request)
         usual = CHANCES if len(contests) == 1 else [USUAL_CHANCE]
         with progress("Planning") as advance:
             wanted = wanted if wanted or sizes else list(usual)

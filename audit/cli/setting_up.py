@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from audit.advice import Field, Use
 from audit.cli.common import (
     ANY_PATH,
     audit_path,
@@ -21,7 +22,7 @@ from audit.cli.common import (
 
 if TYPE_CHECKING:
     from audit.ledger.state import Audit
-    from audit.workflow.setting_up import Draft
+    from audit.workflow.setting_up import Draft, Request
 
 
 def _many(*names: str, **settings: Any) -> Any:
@@ -36,11 +37,12 @@ election_options = stacked(
     _many("--votes-allowed", metavar="[CONTEST=]K", help="Votes on a ballot, if not the seats."),
     _many(
         "--threshold",
-        "thresholds",
         metavar="[CONTEST=]SHARE",
         help='The share to pass: 2/3, or "2/3 for NAME".',
     ),
-    _many("--column", "columns", metavar="ROLE=HEADER", help="Say what a file's column means."),
+    _many("--column", metavar="ROLE=HEADER", help="Say what a file's column means."),
+    _many("--treat", metavar="LABEL=MEANING", help="Say what a label counts: Blank=candidate."),
+    click.option("--primary", metavar="yes|no", help="Whether each party has its own contest."),
     click.option("--risk-limit", metavar="SHARE", help="At most 25%.  [default: 5%]"),
     click.option(
         "--method",
@@ -49,19 +51,20 @@ election_options = stacked(
     ),
 )
 _set_up_options = stacked(
-    _many(
-        "--winner", "winners", metavar="NAME", help="Alone: this name has over half the ballots."
-    ),
+    _many("--winner", metavar="NAME", help="Alone: this name has over half the ballots."),
     _many("--reported", metavar="NAME=VOTES", help="A reported total. Repeat for each candidate."),
-    _many("--manifest", "manifests", type=ANY_PATH, help="A manifest, or a folder or zip of them."),
-    _many("--contest", "contests", metavar="NAME", help="A target contest.  [default: all]"),
-    _many(
-        "--observe", "observed", metavar="NAME", help="A contest that is read, but sets no size."
-    ),
+    _many("--manifest", type=ANY_PATH, help="A manifest, or a folder or zip of them."),
+    _many("--contest", metavar="NAME", help="A target contest.  [default: all]"),
+    _many("--observe", metavar="NAME", help="A contest that is read, but sets no size."),
     election_options,
+    click.option("--cards-cast", metavar="N", help="The cards cast, where a ballot has several."),
+    click.option("--cards-per-ballot", metavar="K", help="Or the cards in every ballot."),
+    click.option(
+        "--wider-manifest", is_flag=True, help="The manifest also has ballots without the contest."
+    ),
     click.option("--prior", metavar="A,B", help="A beta prior. It never changes the risk."),
     click.option("--forecast", metavar="MEAN,SD", help="A forecast share, to use as the prior."),
-    _many("--poll", "polls", metavar="Y/N", help="A poll that updates the forecast."),
+    _many("--poll", metavar="Y/N", help="A poll that updates the forecast."),
     click.option("--name", metavar="TEXT", help="A name for the report."),
     set_option,
     by_option,
@@ -69,14 +72,35 @@ _set_up_options = stacked(
 )
 
 
-def read_draft(
-    audit: "Audit | None", results: Sequence[Path], manifests: Sequence[Path], **typed: Any
-) -> "Draft":
+def request_from(
+    results: Sequence[Path] = (),
+    manifest: Sequence[Path] = (),
+    name: str | None = None,
+    set_name: str | None = None,
+    **options: str | bool | Sequence[str] | None,
+) -> "Request":
+    """Return the request that a command's options make. Each is named as its field is."""
     from audit.readers.sources import load_sources
-    from audit.workflow.setting_up import Request, prepare
+    from audit.workflow.setting_up import InputFiles, Request, answered
+    from audit.workflow.setting_up.request import Titles
 
-    request = Request(results=load_sources(results), manifests=load_sources(manifests), **typed)
-    with progress("Reading manifests") as advance:
+    uses = []
+    for option, given in options.items():
+        field = Field(option.replace("_", "-"))
+        if isinstance(given, bool):
+            uses += [Use(field)] if given else []
+        elif given:
+            uses += map(field, [given] if isinstance(given, str) else given)
+    files = InputFiles(results=load_sources(results), manifests=load_sources(manifest))
+    titles = Titles(audit=(name or "").strip(), ballot_set=(set_name or "").strip())
+    return answered(Request(files=files, titles=titles), *uses)
+
+
+def read_draft(audit: "Audit | None", **given: Any) -> "Draft":
+    from audit.workflow.setting_up import prepare
+
+    request = request_from(**given)
+    with progress("Reading the files") as advance:
         return prepare(request, audit, advance)
 
 
@@ -87,7 +111,7 @@ def _say_understood(audit: "Audit", as_json: bool) -> None:
     if as_json:
         from audit.reports.summary import status_summary
 
-        emit_json(status_summary(audit))
+        emit_json(status_summary(audit) | {"notes": audit.sets[-1].set_up.notes})
         return
     say_set_up(audit.sets[-1])
     say(f"Saved in {audit_path()}. Check the above: from here on it is frozen.")

@@ -31,5 +31,10 @@ def say_set_up(ballot_set: BallotSet) -> None:
                 ("Candidate", "Party" if any(parties.values()) else "", "Votes"), rows, left=2
             )
     say()
+    if notes := ballot_set.set_up.notes:
+        say("Set aside or assumed:")
+        for note in notes:
+            say(f"  {note}")
+        say()
     if not ballot_set.seeded:
         say(NOT_RANDOM)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
+from audit.advice import Field
 from audit.errors import AuditError
 from audit.ledger.state import Audit
 from audit.readers.sources import Source, unpack
@@ -25,9 +26,9 @@ from audit.web.pages import (
     typed_lines,
 )
 from audit.web.site import site
-from audit.web.uploads import Rules, Upload
+from audit.web.uploads import Rules, SetUpForm, Upload
 from audit.wording import outcomes
-from audit.workflow.setting_up import Request, add_ballots, start_audit
+from audit.workflow.setting_up import add_ballots, start_audit
 
 _MOST_UPLOADS = 4  # Each is held in memory.
 _ONE_AT_A_TIME = threading.Lock()
@@ -45,7 +46,7 @@ def _files(field: str) -> list[Source]:
     return unpack(sorted(sent, key=lambda source: source.name))
 
 
-def _with_fields(given: Request) -> Request:
+def _with_fields(given: SetUpForm) -> SetUpForm:
     return replace(
         given,
         reported=typed_lines("reported"),
@@ -70,7 +71,9 @@ def _with_fields(given: Request) -> Request:
 def upload() -> ResponseReturnValue:
     if posted():
         with refusing(), _ONE_AT_A_TIME:
-            given = _with_fields(Request(results=_files("results"), manifests=_files("manifests")))
+            given = _with_fields(
+                SetUpForm(results=_files("results"), manifests=_files("manifests"))
+            )
             if not (given.results or given.reported or given.winners):
                 raise AuditError("Choose a results file, or type the reported totals.")
             uploads, key = site().uploads, secrets.token_hex(8)
@@ -79,21 +82,22 @@ def upload() -> ResponseReturnValue:
             uploads[key] = Upload(given)
             uploads[key].read(_audit())
             return go_to("setting_up.check", key=key)
-    return page("set_up.html", audit=_audit(), given=_with_fields(Request()), methods=METHOD_NAMES)
+    return page(
+        "set_up.html", audit=_audit(), given=_with_fields(SetUpForm()), methods=METHOD_NAMES
+    )
 
 
-def _as_sent(held: Upload) -> tuple[Request, dict[str, Rules]]:
+def _as_sent(held: Upload) -> tuple[SetUpForm, dict[str, Rules]]:
     """Return the set-up with the form's changes. The form names most things by their number."""
     form, given = request.form, _with_fields(held.request)
-    kept = form.getlist("keep-column", type=int)
-    columns = [pair for i, pair in enumerate(given.columns) if i in kept]
+    kept = form.getlist("keep-answer", type=int)
+    answers = [use for i, use in enumerate(given.answers) if i in kept]
     if held.doubt:
         picked = form.getlist("doubt", type=int)
-        choices = enumerate(held.doubt.choices)
-        columns += [f"{held.doubt.role}={header}" for i, header in choices if i in picked]
+        answers += [each.given for i, each in enumerate(held.doubt.answers) if i in picked]
     if typed("header"):
-        columns.append(f"{typed('role')}={typed('header')}")
-    given = replace(given, columns=columns or ())
+        answers.append(Field.COLUMN(f"{typed('role')}={typed('header')}"))
+    given = replace(given, answers=tuple(answers))
     if len(held.reported) > 1:
         targets, observed = (set(form.getlist(f, type=int)) for f in ("target", "observed"))
         given = replace(
@@ -116,7 +120,7 @@ def _save(held: Upload) -> ResponseReturnValue:
         raise AuditError("An audit was set up meanwhile. Check again, to add these ballots to it.")
     else:
         add_ballots(site().file, held.draft, official())
-    held.saved, held.request, held.draft = True, Request(), None
+    held.saved, held.request, held.draft = True, SetUpForm(), None
     audit = site().file.current()
     return go_to("overview.ballots", number=len(audit.sets), saved=len(audit.events))
 
@@ -141,7 +145,7 @@ def check(key: str) -> ResponseReturnValue:
             return go_to(
                 "setting_up.check", key=key, changed=1 if "start" in request.form else None
             )
-        g.refusal = g.refusal or ("" if held.doubt else str(held.refusal or ""))
+        g.refusal = g.refusal or (None if held.doubt else held.refusal)
         return page(
             "set_up_check.html",
             audit=_audit(),

@@ -13,6 +13,7 @@ from audit.stats.population import reported_population
 from audit.workflow import drawing, publishing, setting_up
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.recording import log_ballot
+from audit.workflow.setting_up.request import PaperFacts, Titles
 
 CREDIT = "Aldershot, UK general election 2024. Results: House of Commons Library."
 _RESULTS = b"""Constituency,Candidate,Party,Votes
@@ -51,12 +52,12 @@ def _manifest() -> bytes:
 
 def set_up_demo(parent: Path) -> AuditFile:
     request = setting_up.Request(
-        results=[Source("results.csv", _RESULTS)],
-        manifests=[Source("bundles.csv", _manifest())],
-        ballots=str(_BALLOTS),
-        name="Aldershot 2024 (simulated ballots)",
-        simulated=True,
-        credit=CREDIT,
+        files=setting_up.InputFiles(
+            results=[Source("results.csv", _RESULTS)],
+            manifests=[Source("bundles.csv", _manifest())],
+        ),
+        paper=PaperFacts(ballots=_BALLOTS),
+        titles=Titles(audit="Aldershot 2024 (simulated ballots)", simulated=True, credit=CREDIT),
     )
     draft = setting_up.prepare(request)
     return setting_up.start_audit(_new_folder(parent) / "audit.db", draft, _BY)

@@ -6,12 +6,19 @@ from audit.advice import Advice
 from audit.errors import AuditError
 from audit.findings.plans import Plan, done_plan, make_plan
 from audit.ledger.rules.setting_up import check_contest
-from audit.readers.amounts import parse_whole
 from audit.readers.results import ReportedContest
 from audit.stats.polling.planning.planner import Planner
-from audit.workflow import contests
+from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.assumptions import ONE_CONTEST, parse_assumptions
 from audit.workflow.setting_up import Request, contests_in
+from audit.workflow.setting_up.building import build_contest
+from audit.workflow.setting_up.choosing import pick_contests
+from audit.workflow.setting_up.drafting import terms_of
+
+
+def rule_of(request: Request) -> StoppingRule:
+    limit, method = terms_of(request.terms)
+    return StoppingRule(limit=float(limit), method=method)
 
 
 def plan_election(
@@ -22,18 +29,18 @@ def plan_election(
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Plan]:
     """Plan each contest in a results file by itself, with no audit file."""
-    rule = contests.parse_rule(request.risk_limit, request.method)
+    rule = rule_of(request)
     reported = contests_in(request)
-    chosen = contests.pick_contests(reported, request.contests) or reported
+    chosen = pick_contests(reported, request.contests.targets) or reported
     if assume and len(chosen) > 1:
         raise AuditError(*ONE_CONTEST)
-    rules = contests.rules_for(chosen, request.seats, request.votes_allowed, request.thresholds)
-    given = parse_whole(request.ballots, "--ballots") if request.ballots else None
 
     def plan(each: ReportedContest) -> Plan:
-        ballots = given or each.ballots or each.votes_total
+        ballots = request.paper.ballots or each.area_ballots or each.votes_total
         try:
-            contest = contests.build_contest(each, ballots, rules)
+            if each.refusal:
+                raise each.refusal
+            contest = build_contest(each, ballots, request.contests)
             check_contest(contest, rule)
         except AuditError as error:
             why = Advice(error.cause.removeprefix(f"{each.name}: "), " ", error.cure)

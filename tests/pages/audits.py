@@ -9,7 +9,7 @@ from audit.readers.sources import Source
 from audit.workflow import correcting, drawing, setting_up
 from audit.workflow.hand_counts import hand_count
 from audit.workflow.recording import log_ballot, record_tally
-from audit.workflow.setting_up import Request
+from tests.requests import request_of
 
 SEED = "64496045949432238293"
 THREE = ["Ash=5200", "Birch=3900", "Cedar=700"]
@@ -28,7 +28,7 @@ def manifest(batches, size=100):
 
 
 def start(path, **request):
-    return setting_up.start_audit(path, setting_up.prepare(Request(**request)), "Clerk")
+    return setting_up.start_audit(path, setting_up.prepare(request_of(**request)), "Clerk")
 
 
 def read_ballots(file, pulls, readings, note=""):
@@ -178,7 +178,8 @@ def hostile(path):
 def election(path, sets=14):
     file = start(path, reported=THREE, ballots="10000", set_name="Ward 1", name="City")
     for number in range(2, sets + 1):
-        request = Request(reported=THREE, ballots="10000", set_name=f"Ward {number}")
+        totals = [f"Ash={4000 + number}", f"Birch={round(3900 * 0.98**number)}", "Cedar=500"]
+        request = request_of(reported=totals, ballots="10000", set_name=f"Ward {number}")
         setting_up.add_ballots(file, setting_up.prepare(request, file.current()))
     for number in range(1, sets + 1):
         counts = [f"Ash={300 if number % 5 else 200}", "Birch=190", "Cedar=30"]

@@ -7,9 +7,10 @@ import zipfile
 
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.setting_up import Request, prepare, start_audit
+from audit.workflow.setting_up import prepare, start_audit
 from audit.workflow.verifying import verify_file, verify_files
 from tests import stranger
+from tests.requests import request_of
 from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, Person, upload
 
 
@@ -39,7 +40,7 @@ def test_a_field_changed_after_checking_is_shown_again_before_it_is_saved(empty)
 
 def test_a_doubtful_column_is_settled_from_a_menu(empty):
     page = empty.upload(manifest=b"Batch,Alpha,Beta\nA,600,3\nB,500,4\n")
-    assert "Which column is it?" in page.text
+    assert "Which is it?" in page.text
     assert "--column" not in page.text
     page.press("Go on", "Alpha").press("Start the audit")
     assert empty.audit.sets[0].ballots == 1100
@@ -82,7 +83,7 @@ def test_a_zip_of_manifests_is_opened(empty):
 
 def test_an_audit_set_up_by_command_meanwhile_is_taken_up_and_never_overwritten(empty):
     page = empty.upload()
-    start_audit(empty.path, prepare(Request(winners=["Cedar"], ballots="500")))
+    start_audit(empty.path, prepare(request_of(winners=["Cedar"], ballots="500")))
     assert "set up meanwhile" in page.press("Start the audit").text
     assert len(empty.audit.events) == 1
     assert "Plan round 1" in empty.admin.open("/").text

@@ -4,77 +4,80 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from audit.advice import Field
 from audit.cli.common import say
-from audit.cli.session.terminal import agree, ask, ask_until, path_of, tell
+from audit.cli.session.answering import cured, given, settled
+from audit.cli.session.terminal import agree, ask, ask_until, path_of
 from audit.cli.understood import say_set_up
 from audit.errors import AuditError
+from audit.numerals import show_limit
 from audit.readers.amounts import parse_whole
+from audit.readers.results import Answers, ReportedContest
 from audit.readers.sources import Source, load_sources
-from audit.readers.tables.columns import ColumnDoubt
-from audit.workflow import setting_up
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.contests import parse_limit, pick_contests
-from audit.workflow.setting_up import Draft, Request
+from audit.workflow.setting_up import Request, answered, contests_in, prepare, start_audit
+from audit.workflow.setting_up.choosing import UNNAMED, pick_contests
+from audit.workflow.setting_up.options import without
+from audit.workflow.setting_up.request import ContestChoice, PaperFacts
 
 _SHEETS = (".csv", ".xlsx", ".xls", ".ods", ".zip")
 _LISTED = 30
 
 
 def _files(question: str, earlier: Sequence[Source]) -> Sequence[Source]:
-    if earlier and agree(f"Keep {earlier[0].name}{' and the others' * (len(earlier) > 1)}?"):
-        return earlier
+    if earlier:
+        others = " and the others" if len(earlier) > 1 else ""
+        if agree(f"Keep {earlier[0].name}{others}?"):
+            return earlier
     return ask_until(question, lambda typed: load_sources([path_of(typed)] if typed else []))
 
 
-def _settle(request: Request, doubt: ColumnDoubt) -> Request:
-    say(f"{doubt.file}: which column is the {doubt.role}?")
-    choices = {str(number): choice for number, choice in enumerate(doubt.choices, 1)}
-    for number, choice in choices.items():
-        say(f"  {number}  {choice}")
-    while (answer := ask("Its number")) not in choices:
-        say(f"Give a number from 1 to {len(choices)}, or q to leave.")
-    return replace(request, columns=[*request.columns, f"{doubt.role}={choices[answer]}"])
+def _pick(reported: Sequence[ReportedContest], first: str, more: str) -> list[str]:
+    numbered = {str(number): each.name for number, each in enumerate(reported[:_LISTED], 1)}
+
+    def known(typed: str) -> str:
+        typed = numbered.get(typed, typed)
+        return typed and pick_contests(reported, [typed])[0].name
+
+    names: list[str] = []
+    while name := ask_until(more if names else first, known):
+        names.append(name)
+    return names
+
+
+def _contests_to_pick(request: Request) -> Sequence[ReportedContest]:
+    """Return the contests, once it is known whether they are primaries, which renames them."""
+    reported = contests_in(request)
+    for each in reported:
+        if each.refusal and Field.PRIMARY("yes") in each.refusal.cure.parts:
+            raise each.refusal
+    return reported
 
 
 def _from_file(request: Request) -> Request:
-    while True:
-        try:
-            reported = setting_up.contests_in(request)
-            break
-        except ColumnDoubt as doubt:
-            request = _settle(request, doubt)
-
-    numbered = {str(number): each.name for number, each in enumerate(reported[:_LISTED], 1)}
-
-    def several(first: str, more: str) -> list[str]:
-        def known(typed: str) -> str:
-            typed = numbered.get(typed, typed)
-            return typed and pick_contests(reported, [typed])[0].name
-
-        names: list[str] = []
-        while name := ask_until(more if names else first, known):
-            names.append(name)
-        return names
-
+    request, reported = settled(request, _contests_to_pick)
     if len(reported) == 1:
         return request
-    say(f"The file has {len(reported):,} contests{', among them' * (len(reported) > _LISTED)}:")
-    for number, name in numbered.items():
-        say(f"  {number:>2}  {name}")
-    targets = several("A contest to audit (Enter for all)", "Another (Enter for no more)")
+    among = ", among them" if len(reported) > _LISTED else ""
+    say(f"The file has {len(reported):,} contests{among}:")
+    for number, each in enumerate(reported[:_LISTED], 1):
+        say(f"  {number:>2}  {each.name}")
+    targets = _pick(reported, "A contest to audit (Enter for all)", "Another (Enter for no more)")
     areas = {each.area for each in reported if each.name in targets}
     observed = []
     if any(each.area in areas and each.name not in targets for each in reported):
-        observed = several("A contest to read as well (Enter for none)", "Another (Enter for none)")
-    return replace(request, contests=targets, observed=observed)
+        first = "A contest to read as well (Enter for none)"
+        observed = _pick(reported, first, "Another (Enter for none)")
+    return answered(request, *map(Field.CONTEST, targets), *map(Field.OBSERVE, observed))
 
 
 def _by_hand(request: Request) -> Request:
-    if (request.reported or request.winners) and agree("Keep the candidates and their totals?"):
+    choice = request.contests
+    if (choice.totals or choice.winners) and agree("Keep the candidates and their totals?"):
         return request
-    contest = ask("The contest's name", "Contest")
+    choice = ContestChoice(targets=(ask("The contest's name", UNNAMED) or UNNAMED,))
     say("Name each candidate or answer. One name alone claims over half of all the ballots.")
-    totals: list[str] = []
+    totals: list[tuple[str, int]] = []
     while name := ask("Candidate (Enter for no more)" if totals else "Candidate"):
         unknown = "" if totals else " (Enter if not known)"
         votes = ask_until(
@@ -82,60 +85,60 @@ def _by_hand(request: Request) -> Request:
             lambda typed: None if not (typed or totals) else parse_whole(typed, "Votes"),
         )
         if votes is None:
-            return replace(request, contests=[contest], winners=[name], reported=[])
-        totals.append(f"{name}={votes}")
-    return replace(request, contests=[contest], winners=[], reported=totals)
+            return replace(request, contests=replace(choice, winners=(name,)))
+        totals.append((name, votes))
+    return replace(request, contests=replace(choice, totals=tuple(totals)))
 
 
 def _rules(request: Request) -> Request:
-    names = [*request.contests, *request.observed]
-    if request.results and not names:
-        names = [each.name for each in setting_up.contests_in(request)]
+    request = without(request, Field.SEATS, Field.THRESHOLD)
+    names = [*request.contests.targets, *request.contests.observed]
+    names = names or [each.name for each in contests_in(request)]
     plain = "Are all of them won by most votes, with one seat or the seats that the file gives?"
-    seats, thresholds = [], []
-    for name in [] if request.winners or (len(names) > 1 and agree(plain)) else names:
-        if typed := ask(f"{name}: seats to fill (Enter for one, or as the file says)"):
-            seats.append(f"{name}={typed}")
-        if typed := ask(f"{name}: share needed, as 2/3 or 2/3 for NAME (Enter if most votes win)"):
-            thresholds.append(f"{name}={typed}")
-    return replace(request, seats=seats, thresholds=thresholds)
+    if request.contests.winners or (len(names) > 1 and agree(plain)):
+        return request
+    for name in names:
+        request = _rule(
+            request, name, Field.SEATS, "seats to fill (Enter for one, or as the file says)"
+        )
+        share = "share needed, as 2/3 or 2/3 for NAME (Enter if most votes win)"
+        request = _rule(request, name, Field.THRESHOLD, share)
+    return request
+
+
+def _rule(request: Request, contest: str, field: Field, question: str) -> Request:
+    def use(typed: str) -> Request:
+        return answered(request, field(f"{contest}={typed}")) if typed else request
+
+    return ask_until(f"{contest}: {question}", use)
+
+
+def _paper(request: Request) -> Request:
+    say("A manifest lists each batch of ballots and how many it holds.")
+    question = "The manifest: a file, folder or zip (Enter if none)"
+    files = replace(request.files, manifests=_files(question, request.files.manifests))
+    earlier = str(request.paper.ballots or "")
+    request = replace(request, files=files, paper=PaperFacts())
+
+    def ballots(typed: str) -> Request:
+        may_skip = files.manifests or files.results
+        return request if may_skip and not typed else answered(request, Field.BALLOTS(typed))
+
+    return ask_until("Ballots cast (Enter if the files say)", ballots, earlier)
 
 
 def _interview(request: Request) -> Request:
-    results = _files("The results file (Enter to type the totals)", request.results)
+    results = _files("The results file (Enter to type the totals)", request.files.results)
+    request = replace(request, files=replace(request.files, results=results), answers=Answers())
     if results:
-        request = _from_file(
-            replace(request, results=results, winners=[], reported=[], contests=[], columns=[])
-        )
+        request = _from_file(replace(request, contests=ContestChoice()))
     else:
-        request = _by_hand(replace(request, results=[], observed=[], columns=[]))
-    request = _rules(request)
-    say("A manifest lists each batch of ballots and how many it holds.")
-    manifests = _files("The manifest: a file, folder or zip (Enter if none)", request.manifests)
-
-    def ballots(typed: str) -> str:
-        if typed or not (manifests or results):
-            parse_whole(typed, "Ballots cast")
-        return typed
-
-    def limit(typed: str) -> str:
-        parse_limit(typed)
-        return typed
-
-    return replace(
-        request,
-        manifests=manifests,
-        ballots=ask_until("Ballots cast (Enter if the files say)", ballots, request.ballots or ""),
-        risk_limit=ask_until("Risk limit", limit, request.risk_limit or "5%"),
+        request = _by_hand(request)
+    request = _paper(_rules(request))
+    limit = request.terms.risk_limit
+    return given(
+        request, Field.RISK_LIMIT, "Risk limit", show_limit(float(limit)) if limit else "5%"
     )
-
-
-def _prepare(request: Request) -> Draft:
-    while True:
-        try:
-            return setting_up.prepare(request)
-        except ColumnDoubt as doubt:
-            request = _settle(request, doubt)
 
 
 def set_up(path: Path, by: str | None) -> AuditFile:
@@ -143,15 +146,16 @@ def set_up(path: Path, by: str | None) -> AuditFile:
     say("Enter takes the answer in [brackets], - clears it, and q leaves.")
     if here := sorted(each.name for each in Path().iterdir() if each.suffix.lower() in _SHEETS):
         say(f"In this folder: {', '.join(here[:_LISTED])}")
-    request = Request()
+    request, mended = Request(), None
     while True:
         try:
-            request = _interview(request)
-            draft = _prepare(request)
+            request = mended or _interview(request)
+            draft = prepare(request)
         except AuditError as error:
-            tell(error)
+            mended = cured(request, error)
             continue
         say()
         say_set_up(draft.ballot_set)
         if agree("Is all that right? It cannot be changed afterwards."):
-            return setting_up.start_audit(path, draft, by)
+            return start_audit(path, draft, by)
+        mended = None

@@ -7,6 +7,7 @@ from audit.advice import Field
 from audit.contests.contest import Contest
 from audit.contests.marks import OUTCOMES
 from audit.contests.two_way import TwoWay
+from audit.contests.words import OUTCOME_WORDS
 from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.contests import contest_from
@@ -47,6 +48,19 @@ def check_contest(contest: Contest, rule: StoppingRule) -> None:
         contest.rule.check(contest)
     except AuditError as error:
         raise error.at(contest.name) from error
+
+
+def is_sure_spelling(name: str) -> bool:
+    return any(fold(name) == fold(words.sure) for words in OUTCOME_WORDS.values())
+
+
+def check_spellings(contest: Contest) -> None:
+    """Leave every outcome a spelling of its own. A set-up of format 1 was not held to this."""
+    for name in filter(is_sure_spelling, contest.names):
+        raise AuditError(
+            f'{contest.name}: "{name}" is the word for an outcome, and never for a candidate.',
+            "Give that choice a longer name.",
+        )
 
 
 def _check_names(contest: Contest) -> None:
@@ -104,6 +118,8 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
         raise AuditError("Each contest needs a name of its own.")
     for contest in contests.values():
         check_contest(contest, rule)
+        if data.format > 1:
+            check_spellings(contest)
     check_basis(data, contests)
     check_areas(audit, data)
     audit.sets.append(

@@ -37,7 +37,7 @@ def test_the_shortest_audit(office):
         ("init --reported A=-6 --reported B=4 --ballots 90", "not a count"),
         ("init --reported A=6.5 --reported B=4 --ballots 90", "not a count"),
         ("init --reported A=6 --reported ' a '=4 --ballots 90", "given twice"),
-        ("init --reported A=6 --reported Blank=4 --ballots 90", "word for an outcome"),
+        ("init --reported A=6 --reported Blank=4 --ballots 90", "Blank=candidate"),
         ("init --winner Other --ballots 90", "given twice"),
         ("init --reported A=6 --reported write-in=7 --reported B=1 --ballots 90", "by candidate"),
         ("init --winner A --ballots 0", "no ballots"),

@@ -1,0 +1,78 @@
+"""The values of set-up's options, to and from text."""
+
+from fractions import Fraction
+
+from audit.advice import Field, Use
+from audit.errors import AuditError
+from audit.ledger.rules.setting_up import check_limit
+from audit.names import pick
+from audit.readers.amounts import parse_share, parse_whole, split_pair
+from audit.stats.stopping_rule import METHOD_NAMES
+from audit.workflow.setting_up.request import ShareNeeded
+
+
+def _place(field: Field) -> str:
+    return field.value.replace("-", " ").capitalize()
+
+
+def count_of(use: Use) -> int:
+    return parse_whole(use.value, _place(Field(use.what.value)))
+
+
+def at_least_one(use: Use) -> int:
+    if count := count_of(use):
+        return count
+    raise AuditError("0 is too few.", "Give at least 1 for ", use.what, ".")
+
+
+def by_contest(use: Use) -> tuple[str, int]:
+    """Read K or CONTEST=K."""
+    contest, _, count = use.value.rpartition("=")
+    return contest.strip(), at_least_one(Use(use.what, count))
+
+
+def total_of(use: Use) -> tuple[str, int]:
+    name, votes = split_pair(use.value, "NAME=VOTES")
+    return name, parse_whole(votes, name)
+
+
+def share_needed(use: Use) -> ShareNeeded:
+    """Read "2/3", "2/3 for NAME", or either after "CONTEST="."""
+    contest, _, value = use.value.rpartition("=")
+    share, _, proposal = value.partition(" for ")
+    return ShareNeeded(contest.strip(), parse_share(share, "Threshold"), proposal.strip())
+
+
+def show_share_needed(needed: ShareNeeded) -> str:
+    share = f"{needed.share} for {needed.proposal}" if needed.proposal else needed.share
+    return show_pair((needed.contest, share))
+
+
+def show_pair(pair: tuple[str, object]) -> str:
+    name, value = pair
+    return f"{name}={value}" if name else str(value)
+
+
+def is_yes(use: Use) -> bool:
+    return pick(use.value, {"yes": (), "no": ()}, "answer") == "yes"
+
+
+def parse_limit(text: str) -> Fraction:
+    check_limit(limit := parse_share(text, "Risk limit"))
+    return limit
+
+
+def parse_method(text: str) -> str:
+    return pick(text, dict.fromkeys(METHOD_NAMES, ()), "method")
+
+
+def mean_and_deviation(use: Use) -> tuple[Fraction, Fraction]:
+    if use.value.count(",") != 1:
+        raise AuditError(
+            f'"{use.value}" is not a mean and a standard deviation.',
+            "Write them as in ",
+            Field.FORECAST("52.4%,4.1%"),
+            ".",
+        )
+    mean, deviation = use.value.split(",")
+    return parse_share(mean, "Forecast"), parse_share(deviation, "Forecast")

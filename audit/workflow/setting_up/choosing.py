@@ -1,0 +1,177 @@
+"""The contests to audit, as they were reported."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from audit.advice import Action, Field
+from audit.contests.contest import Candidate
+from audit.errors import AuditError
+from audit.names import fold, listed, pick
+from audit.numerals import plural
+from audit.readers.results import Answers, ReportedContest, Results, read_reported, read_totals
+from audit.readers.results.candidates import person
+from audit.readers.tables.columns import RESULT_ROLES, Columns
+from audit.workflow.setting_up.request import Request
+
+UNNAMED = "Contest"
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Chosen:
+    targets: tuple[ReportedContest, ...]
+    observed: tuple[ReportedContest, ...]
+    results: Results  # With the contests that were not chosen.
+    typed: bool  # Whether the official typed the totals, or only the winner.
+
+    @property
+    def contests(self) -> tuple[ReportedContest, ...]:
+        return self.targets + self.observed
+
+    @property
+    def area(self) -> str:
+        """The ward or constituency on whose own paper they are. Empty if the results name none."""
+        return next((each.area for each in self.contests if each.area), "")
+
+    @property
+    def others(self) -> list[ReportedContest]:
+        names = {each.name for each in self.contests}
+        return [each for each in self.results.contests if each.name not in names]
+
+    def notes(self) -> Iterator[str]:
+        names = {"", *(each.name for each in self.contests)}
+        yield from (each.text for each in self.results.set_aside if each.contest in names)
+        if others := [each.name for each in self.others]:
+            yield f"{plural(len(others), 'contest')} in the results not chosen: {some_of(others)}."
+
+
+def some_of(names: Sequence[str]) -> str:
+    """List a few names, and count the rest."""
+    if len(names) <= _MOST_NAMED + 1:
+        return listed(names)
+    return listed([*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} more"])
+
+
+def pick_contests(
+    reported: Sequence[ReportedContest], typed: Sequence[str]
+) -> list[ReportedContest]:
+    by_name = {each.name: each for each in reported}
+    aliases = {each.name: each.aliases for each in reported}
+    return [by_name[name] for name in dict.fromkeys(pick(t, aliases, "contest") for t in typed)]
+
+
+def is_typed(request: Request) -> bool:
+    return not request.files.results
+
+
+def read_results(request: Request) -> Results:
+    """Return every contest that was reported, in a file or by hand."""
+    choice, answers = request.contests, request.answers
+    _check_said_once(answers)
+    if request.files.results and choice.totals:
+        raise AuditError(
+            "The totals are given twice.", "Give ", Field.RESULTS, " or ", Field.REPORTED, "."
+        )
+    results = (
+        _typed(request) if is_typed(request) else read_reported(request.files.results, answers)
+    )
+    named = [name for name, _ in (*answers.seats, *answers.votes_allowed)]
+    named += [each.contest for each in choice.thresholds]
+    pick_contests(results.contests, list(filter(None, named)))
+    return results
+
+
+def contests_in(request: Request) -> tuple[ReportedContest, ...]:
+    """Return the contests to choose from."""
+    return read_results(request).contests
+
+
+def choose(request: Request, results: Results) -> Chosen:
+    choice = request.contests
+    observed = pick_contests(results.contests, choice.observed)
+    targets = pick_contests(results.contests, choice.targets)
+    if any(each in observed for each in targets):
+        raise AuditError("A contest is a target or observed.", "Name it as one of them only.")
+    targets = targets or [each for each in results.contests if each not in observed]
+    if not targets:
+        raise AuditError(
+            "Every contest is observed.", "Make one a target, with ", Field.CONTEST, "."
+        )
+    chosen = Chosen(tuple(targets), tuple(observed), results, is_typed(request))
+    _check_same_ballots(chosen.contests)
+    for each in chosen.contests:
+        if each.refusal:
+            raise each.refusal
+    return chosen
+
+
+def _check_said_once(answers: Answers) -> None:
+    parts = (("seats", answers.seats), ("votes allowed", answers.votes_allowed))
+    for what, pairs in (*parts, ("meaning", answers.treat)):
+        said: dict[str, object] = {}
+        for name, value in pairs:
+            if said.setdefault(fold(name), value) != value:
+                raise AuditError(
+                    f"{name or 'Every contest'} is given twice, with another {what} each time.",
+                    "Keep one of them, or name the contest of each, as in CONTEST=VALUE.",
+                )
+
+
+def _check_same_ballots(chosen: Sequence[ReportedContest]) -> None:
+    areas = list(dict.fromkeys(each.area for each in chosen if each.area))
+    if len(areas) > 1:
+        raise AuditError(
+            f"These contests are on different ballots ({some_of(areas)}), so they cannot share "
+            "a sample.",
+            "Choose one area's with ",
+            Field.CONTEST,
+            ", and bring in each further area with ",
+            Action.ADD,
+            ".",
+        )
+
+
+def _typed(request: Request) -> Results:
+    choice, answers = request.contests, request.answers
+    if not (choice.winners or choice.totals):
+        raise AuditError(
+            "Say what was reported.",
+            "Give ",
+            Field.RESULTS,
+            ", or ",
+            Field.REPORTED("NAME=VOTES"),
+            " for each candidate, or ",
+            Field.WINNER,
+            ".",
+        )
+    if choice.observed or len(choice.targets) > 1:
+        raise AuditError(
+            "Several contests need a file of their totals.", "Give it with ", Field.RESULTS, "."
+        )
+    Columns(answers.columns).check_found([], RESULT_ROLES)
+    name = choice.targets[0] if choice.targets else UNNAMED
+    if not choice.totals:
+        return Results((_winner_alone(name, choice.winners, answers),), ())
+    labels = [fold(label) for label, _ in choice.totals]
+    for label, _ in choice.totals:
+        if labels.count(fold(label)) > 1:
+            raise AuditError(f'"{label}" is given twice.', "Give each total once.")
+    results = read_totals(name, choice.totals, answers)
+    contests = (replace(each, name=name, aliases=(each.name,)) for each in results.contests)
+    notes = (each._replace(contest="") for each in results.set_aside)
+    return Results(tuple(contests), tuple(notes))
+
+
+def _winner_alone(name: str, winners: Sequence[str], answers: Answers) -> ReportedContest:
+    if len(winners) > 1:
+        raise AuditError(
+            "Several winners need everyone's totals.", "Give each with ", Field.REPORTED, "."
+        )
+    aliases = dict.fromkeys(each for each in person(winners[0]).aliases if each != winners[0])
+    return ReportedContest(
+        name=name,
+        candidates=(Candidate(name=winners[0], aliases=tuple(aliases)),),
+        votes_total=0,
+        seats=max((seats for _, seats in answers.seats), default=None),
+        votes_allowed=max((votes for _, votes in answers.votes_allowed), default=None),
+    )

@@ -1,0 +1,74 @@
+"""A set-up as an official gives it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from audit.readers.results import Answers
+from audit.readers.sources import Source
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputFiles:
+    results: Sequence[Source] = ()
+    manifests: Sequence[Source] = ()
+    batch_totals: Sequence[Source] = ()
+    records: Sequence[Path] = ()  # Too large to hold, so they are streamed from where they are.
+
+
+class ShareNeeded(NamedTuple):
+    contest: str  # As typed. Empty for every contest.
+    share: Fraction
+    proposal: str = ""  # As typed. Empty if it was not named.
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContestChoice:
+    """Which contests are audited, and the totals where no file has them. Names are as typed."""
+
+    targets: tuple[str, ...] = ()
+    observed: tuple[str, ...] = ()
+    winners: tuple[str, ...] = ()
+    totals: tuple[tuple[str, int], ...] = ()
+    thresholds: tuple[ShareNeeded, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperFacts:
+    """What the official says of the paper."""
+
+    ballots: int | None = None
+    cards_cast: int | None = None
+    cards_per_ballot: int | None = None
+    wider_manifest: bool = False  # It also holds ballots without the contests.
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditTerms:
+    """How the risk is worked out. By default as in the audit's first set, if it has one."""
+
+    risk_limit: Fraction | None = None
+    method: str | None = None
+    prior: tuple[float, float] | None = None
+    forecast: tuple[Fraction, Fraction] | None = None  # A mean and a standard deviation.
+    polls: tuple[tuple[int, int], ...] = ()  # Those who chose the candidate, and all asked.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Titles:
+    audit: str = ""
+    ballot_set: str = ""
+    simulated: bool = False
+    credit: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    files: InputFiles = field(default_factory=InputFiles)
+    contests: ContestChoice = field(default_factory=ContestChoice)
+    answers: Answers = field(default_factory=Answers)  # What the files alone leave in doubt.
+    paper: PaperFacts = field(default_factory=PaperFacts)
+    terms: AuditTerms = field(default_factory=AuditTerms)
+    titles: Titles = field(default_factory=Titles)

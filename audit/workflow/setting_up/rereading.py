@@ -1,0 +1,89 @@
+"""Reading a logged set-up's inputs again, to see whether they say what the log says."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from audit.advice import Field, Use
+from audit.errors import AuditError
+from audit.ledger.events import LoggedContest, SetUp
+from audit.ledger.manifest import digest_of
+from audit.readers.sources import Source
+from audit.workflow.setting_up.building import with_prior
+from audit.workflow.setting_up.drafting import logged_contests
+from audit.workflow.setting_up.options import READING, answered
+from audit.workflow.setting_up.reading import read_set
+from audit.workflow.setting_up.request import InputFiles, Request
+from audit.workflow.setting_up.second_try import AREA
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reread:
+    contests: tuple[LoggedContest, ...] | None  # None if they came from records.
+    ballots_cast: int | None
+    manifest_ballots: int | None
+    batches_sha256: str
+    exact: bool  # False if the options were not logged, so that a difference may be innocent.
+
+
+def read_again(set_up: SetUp, content_of: Callable[[str], bytes]) -> Reread:
+    """Read the inputs as they read today. `content_of` returns the file with a given SHA-256."""
+
+    def sources(role: Field) -> list[Source]:
+        inputs = (each for each in set_up.inputs if each.role == role.value)
+        return [Source(each.name, content_of(each.sha256)) for each in inputs]
+
+    files = InputFiles(results=sources(Field.RESULTS), manifests=sources(Field.MANIFEST))
+    exact = set_up.format > 1
+    options = _logged(set_up) if exact else _implied(set_up, typed=not files.results)
+    read = read_set(answered(Request(files=files), *options))
+    # A prior is the official's own, and comes from no file.
+    priors = {each.name: each.prior for each in set_up.contests}
+    contests = [
+        with_prior(each, (float(prior[0]), float(prior[1])))
+        if (prior := priors.get(each.name))
+        else each
+        for each in read.contests
+    ]
+    return Reread(
+        contests=logged_contests(contests, read.chosen),
+        ballots_cast=read.cast.number if read.cast else None,
+        manifest_ballots=read.manifest.total if read.manifest else None,
+        batches_sha256=digest_of(read.batches),
+        exact=exact,
+    )
+
+
+def _logged(set_up: SetUp) -> Iterator[Use]:
+    fields = {field.value: field for field in READING}
+    for option, value in set_up.options:
+        if option in fields:
+            yield fields[option](value)
+        elif option != AREA:
+            raise AuditError(f'The set-up names an unknown option, "{option}".')
+
+
+def _implied(set_up: SetUp, *, typed: bool) -> Iterator[Use]:
+    """Yield the options that a format 1 set-up must have had, as far as its contests show."""
+    yield Field.PRIMARY("no")  # That format never split a contest by party.
+    if set_up.ballots_cast:
+        yield Field.BALLOTS(set_up.ballots_cast)
+    for contest in set_up.contests:
+        name = contest.name
+        yield Field.CONTEST(name) if contest.target else Field.OBSERVE(name)
+        yield Field.SEATS(f"{name}={contest.seats}")
+        yield Field.VOTES_ALLOWED(f"{name}={contest.votes_allowed}")
+        if contest.threshold:
+            yield Field.THRESHOLD(f"{name}={contest.threshold} for {contest.proposal}")
+        if typed:
+            yield from _typed_totals(contest)
+
+
+def _typed_totals(contest: LoggedContest) -> Iterator[Use]:
+    for each in contest.candidates[:1] if contest.two_way else contest.candidates:
+        if each.reported is None:
+            yield Field.WINNER(each.name)
+        else:
+            yield Field.REPORTED(f"{each.name}={each.reported}")
+            yield Field.TREAT(f"{each.name}=candidate")
+    if contest.write_ins:
+        yield Field.REPORTED(f"Write-ins={contest.write_ins}")
