@@ -19,7 +19,7 @@ from audit.ledger.rounds import Round
 from audit.ledger.rules.comparing import check_second_readers
 from audit.ledger.state import BallotSet
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.readings import awaiting_second_reading, mixed_before, readings_given
+from audit.workflow.readings import awaiting_second_reading, mixed_before, second_reading_given
 from audit.workflow.second_readings import enter_second_reading
 
 
@@ -53,9 +53,11 @@ def second_reading(
     if words:
         if not draw or not readers:
             raise AuditError("A reading needs --draw N, and --reader NAME for each who read it.")
-        if ballot_set.whole_batches:
+        if ballot_set.whole_batches and list(words) != [MISSING]:
             raise AuditError("A batch is counted twice, at a prompt.", "Leave out the counts.")
-        marks = readings_given(ballot_set, waiting[0][0], marks_typed(ballot_set, words, None))
+        marks = second_reading_given(
+            file, ballot_set.name, draw, marks_typed(ballot_set, words, None)
+        )
         _save(file, ballot_set, draw, marks, readers)
     else:
         say("Pull these again:")

@@ -1,6 +1,6 @@
 """One ballot's readings, as they are given in words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from audit.advice import Action
 from audit.contests.marks import MISSING, BatchCount, Read
@@ -10,6 +10,7 @@ from audit.ledger.pulling import Pull
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.batches import count_of
 from audit.workflow.recording import round_to_enter
 
 
@@ -17,6 +18,10 @@ def readings_given(
     ballot_set: BallotSet, current: Round, given: Sequence[tuple[str | None, str]]
 ) -> dict[str, Read]:
     """Return the marks by contest. A contest need not be named if only one could be meant."""
+    if ballot_set.whole_batches and any(outcome_called(words) != MISSING for _, words in given):
+        raise AuditError("This audit counts whole batches.", "Give each candidate's count.")
+    if not given:
+        raise AuditError("No reading is given.", "For a ballot with no mark, enter blank.")
     readings: dict[str, Read] = {}
     for name, words in given:
         any_will_do = len(current.awaited) == 1 or outcome_called(words) == MISSING
@@ -61,3 +66,27 @@ def mixed_before(current: Round, draw: int) -> tuple[int, ...]:
     """Return the batches that a drawn one was found mixed with. Each count of it covers them."""
     counts = (read for read in current.marks_on(draw).values() if isinstance(read, BatchCount))
     return next((count.mixed_with for count in counts), ())
+
+
+def second_reading_given(
+    file: AuditFile,
+    set_name: str | None,
+    draw: int,
+    given: Sequence[tuple[str | None, str | Mapping[str, int]]],
+) -> dict[str, Read]:
+    """Return a second reading by contest, from a ballot's words or a batch's counts."""
+    waiting = {each[1].draw: each for each in awaiting_second_reading(file, set_name)}
+    if draw not in waiting:
+        raise AuditError(f"Draw {draw} does not wait for a second reading.", "Check its number.")
+    current, pull = waiting[draw]
+    with file.reading() as view:
+        ballot_set = view.audit.find_set(set_name)
+        words = [(name, read) for name, read in given if isinstance(read, str)]
+        readings = readings_given(ballot_set, current, words) if words else {}
+        for name, read in given:
+            if not isinstance(read, str):
+                contest, mixed = ballot_set.find_contest(name), mixed_before(current, draw)
+                readings[contest.name] = count_of(
+                    view, ballot_set, pull, contest, list(read.items()), mixed_with=mixed
+                )
+    return readings

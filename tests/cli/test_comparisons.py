@@ -1,0 +1,163 @@
+"""Comparison audits at the command line, at the prompt and from Python."""
+
+from pathlib import Path
+
+import pytest
+
+import audit
+from tests.cli.test_prompt import lines
+from tests.comparing import elections
+from tests.office import SEED, read_csv, write_csv
+
+
+def drawn(office, kind, size=None):
+    kind(Path("audit.db"))
+    office(f"draw --size {size}" if size else "draw")
+    return office.json(f"draw --seed {SEED}")["ballots"]
+
+
+def counts(ballot):
+    return elections.batch_paper(ballot["number"])
+
+
+def typed_count(ballot, more_for_ash=0):
+    votes = counts(ballot)
+    return (votes["Ash"] + more_for_ash, votes["Birch"] - more_for_ash, "", 0, "", 50)
+
+
+@pytest.fixture
+def misread(office):
+    """A closed round of sorted bundles, in which one of Ash's papers was read for Birch."""
+    ballots = drawn(office, elections.sorted_bundles)
+    for i, ballot in enumerate(ballots):
+        (mark,) = elections.sorted_paper(ballot["number"])["Mayor"] if i else ("Birch",)
+        office(f"record --draw {ballot['draw']} {mark} --by Clerk")
+    return ballots[0]["draw"]
+
+
+def test_a_plan_gives_both_chances_and_the_hours(office):
+    elections.sorted_bundles(Path("audit.db"))
+    for shown in map(office, ("plan", "status")):
+        assert "If the count is right  If a few are misread  Hours" in shown
+    elections.batch_totals(Path("batches.db"))
+    assert "Batches  Ballots in them" in office("--db batches.db plan")
+
+
+def test_a_difference_is_shown_explained_and_read_again(office, misread):
+    assert "audit differences" in office("status")
+    shown = office(f"differences --draw {misread} --cause 'Wrong paper'")
+    assert "had:   Ash" in shown and "shows: Birch" in shown and "Cause: Wrong paper" in shown
+    office(f"differences --draw {misread} --read-again")
+    office.refused(f"differences --draw {misread} --read-again", saying="no third")
+    office.refused(f"second-reading --draw {misread} --reader Clerk Ash", saying="has seen")
+    told = office(f"second-reading --draw {misread} --reader Elm Ash")
+    assert "Ash" not in told and "Birch" not in told
+    shown = office("status")
+    assert "Confirmed" in shown and "A second reading changed" in shown
+    assert "Of the 600 ballots counted for Ash" in shown
+    assert office.json("differences")["differences"][0]["first_read"] == "Birch"
+
+
+def test_second_readers_see_the_same_whatever_the_record_and_first_reading(office, misread):
+    office(f"differences --draw {misread} --read-again")
+    told = office("second-reading", input=lines("Elm", "Oak", "", "y"))
+    assert told.count("Ash") == told.count("Birch") == 1  # In the list of keys.
+    office("second-reading", input=lines("Elm", "Oak", "", "y", "2", "n", "y", "1", "y"))
+    (difference,) = office.json("differences")["differences"]
+    assert (difference["read"], difference["second_readers"]) == ("Ash", ["Elm", "Oak"])
+
+
+def test_nothing_is_shown_of_an_open_round(office):
+    ballot = drawn(office, elections.sorted_bundles, 2)[0]
+    office(f"record --draw {ballot['draw']} blank")
+    assert office.json("differences")["differences"] == []
+    office.refused(f"differences --draw {ballot['draw']} --read-again", saying="no difference")
+    office.refused("record Ash=1", saying="tally")
+    office.refused("record --draw 2 Ash Birch", saying="one reading")
+    office.refused("record --draw 2 Ash --ballots 3", saying="--ballots cannot go with")
+
+
+def test_a_ballot_takes_several_contests_and_shows_its_imprinted_id(office):
+    first, second = drawn(office, elections.records, 2)
+    assert first["imprinted"] in office("draw")
+    office.refused(f"record --draw {first['draw']} Ash", saying="--contest")
+    assert first["imprinted"] in office(f"record --draw {first['draw']} Mayor=Ash Levy=absent")
+    told = office(f"record --draw {second['draw']} not-found --board 1")
+    assert "differ" not in told and "risk" not in told
+    assert office.contest("Levy")["sampled"] == 2
+
+
+def test_a_board_at_the_prompt_sees_no_record_and_no_difference(office):
+    first, _ = drawn(office, elections.records, 2)
+    told = office("session --board 1", input=lines("", "tally", 0, 0, 0, 0, ""))
+    assert f"id {first['imprinted']}" in told and "Tell the administrator" in told
+    assert not [word for word in ("differ", "risk", "ticket", "record") if word in told.lower()]
+    assert len(office.json("differences")["differences"]) == 4
+    assert "differ" not in office("session --board 1")
+
+
+def test_batches_are_recorded_and_corrected(office):
+    first, second, third = drawn(office, elections.batch_totals, 3)
+    office.refused("record Ash=30 --batch", first["batch"], saying="Birch")
+    office.refused("record Ash=30 Birch=2 --ballots 50 --batch", first["batch"], saying="add up")
+    entry = office.json("record Ash=1 Birch=44 blank=5 --batch", first["batch"])["entry"]
+    office("record not-found --batch", second["batch"])
+    taken = {each["number"] for each in (first, second, third)}
+    other = min(set(range(1, 21)) - taken)
+    both = [f"{name}={n + elections.batch_paper(other)[name]}" for name, n in counts(third).items()]
+    office(f"record --draw {third['draw']} --mixed-with 'Box {other}' --ballots 100", *both)
+    assert len(office.json("differences")["differences"]) == 2
+    office.refused(f"correct {entry} --reason Recount Ash", saying="NAME=COUNT")
+    office(f"correct {entry} --reason Recount", *(f"{k}={n}" for k, n in counts(first).items()))
+    assert [each["read"] for each in office.json("differences")["differences"]] == ["not-found"]
+
+
+def test_a_batch_at_the_prompt_is_saved_only_when_two_counts_agree(office):
+    first, _ = drawn(office, elections.batch_totals, 2)
+    right, slip, short = typed_count(first), typed_count(first, 1), (1, 1, "", 0, "", 50)
+    told = office("session", input=lines("", *short, *right, *slip))
+    assert "does not add up" in told and "The two counts differ" in told
+    assert office.json("status")["open_round"]["recorded"] == 0
+    office("session", input=lines("", *slip, *slip, "not-found", ""))
+    office(f"differences --draw {first['draw']} --read-again")
+    office("second-reading --reader Elm", input=lines("y", *right, *right, "y"))
+    found = {each["draw"]: each for each in office.json("differences")["differences"]}
+    assert found[first["draw"]]["effect"] == "It costs no lead."
+
+
+def test_python_runs_a_comparison_of_ballots(office):
+    elections.records(Path("audit.db"))
+    town = audit.open_audit(by="Clerk")
+    size = max(row["size"] for each in town.plan([0.9])["contests"] for row in each["rounds"])
+    town.draw(size=size)
+    first, *rest = town.draw(seed=SEED, output="pull.csv")["ballots"]
+    paper = {
+        each["draw"]: {k: m for k, (m,) in elections.recorded_paper(each["number"]).items()}
+        for each in (first, *rest)
+    }
+    entry = town.record_ballot(first["draw"], {"Mayor": "blank", "Levy": "blank"})
+    write_csv("pull.csv", [row | paper[int(row["Draw"])] for row in read_csv("pull.csv")[1:]])
+    assert town.record_file("pull.csv") == len(rest)
+    town.correct(entry, "Misread", paper[first["draw"]]["Levy"], contest="Levy")
+    (difference,) = town.differences()
+    town.note_cause(difference["draw"], "A faint mark")
+    town.read_again(difference["draw"])
+    town.second_reading(difference["draw"], paper[first["draw"]], ["Elm", "Oak"])
+    assert [each["verdict"] for each in town.status()["contests"]] == ["confirmed"] * 2
+    with pytest.raises(audit.AuditError, match="not a fair sample"):
+        town.sample("Mayor")
+
+
+def test_python_runs_a_comparison_of_batches_to_a_hand_count(office):
+    first, second = drawn(office, elections.batch_totals, 2)
+    town = audit.open_audit(by="Clerk")
+    with pytest.raises(audit.AuditError, match="whole batches"):
+        town.record_ballot(first["draw"], "Ash")
+    town.void(town.record_batch(first["batch"], {"Ash": 0, "Birch": 50}), "Another box")
+    town.record_batch(first["draw"], counts(first), ballots=50)
+    town.record_batch(second["batch"], "not-found")
+    town.read_again(second["draw"])
+    town.second_reading(second["draw"], {"Mayor": counts(second)}, ["Elm"])
+    assert not town.differences()[0]["overstates"]
+    assert town.hand_count({"Ash": 600, "Birch": 400}, ballots=1000) == len(town.log())
+    assert town.status()["contests"][0]["verdict"] == "confirmed"
