@@ -28,6 +28,10 @@ class Mismatch(AuditError):
     """The record is not what its own chain, rules or figures say that it should be."""
 
 
+class Unavailable(AuditError):
+    """The store failed. Unless the message says otherwise, what was being saved may be saved."""
+
+
 class Answer(NamedTuple):
     label: str  # What choosing it says, such as "It is a primary".
     given: Use  # The field to fill in, with its value.

@@ -1,3 +1,4 @@
+import inspect
 import os
 from pathlib import Path
 
@@ -10,6 +11,13 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("AUDIT_TEST_DATA", ROOT.parent / "shared" / "data"))
+ON_BOTH_STORES = (
+    "test_correcting.py",
+    "test_drawing.py",
+    "test_recording.py",
+    "test_whole_audits.py",
+    "test_wrong_verdicts.py",
+)
 
 
 @pytest.fixture(scope="session")
@@ -29,13 +37,46 @@ def pytest_runtest_makereport():
     return report
 
 
+def pytest_generate_tests(metafunc):
+    """Run the workflow's tests on both stores, but for those that name the audit's file."""
+    module = metafunc.definition.path.relative_to(ROOT / "tests").as_posix()
+    in_workflow = module.startswith(ON_BOTH_STORES) and "office" in metafunc.fixturenames
+    if in_workflow and ".db" not in inspect.getsource(metafunc.function):
+        metafunc.parametrize("office", ["sqlite", "postgresql"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A PostgreSQL server of this run's own, with a database called audit."""
+    from benchmarks.cluster import programs, running_cluster
+
+    if not programs():
+        pytest.skip("PostgreSQL's server is not installed (on Debian: apt install postgresql)")
+    with running_cluster(durable=False) as running:
+        running.create("audit")
+        yield running
+
+
 @pytest.fixture
-def office(tmp_path, monkeypatch):
+def database(cluster):
+    """The address of an empty database."""
+    cluster.sql("audit", "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    return cluster.url("audit")
+
+
+@pytest.fixture
+def office(request, tmp_path, monkeypatch):
+    from audit.storage.locations import location_of
+    from tests.database_office import DatabaseOffice
     from tests.office import Office
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("AUDIT_DB", raising=False)
-    return Office(tmp_path)
+    if getattr(request, "param", "sqlite") == "sqlite":
+        return Office(tmp_path)
+    database = request.getfixturevalue("database")
+    monkeypatch.setenv("AUDIT_DB", database)
+    return DatabaseOffice(tmp_path, location_of(database))
 
 
 @pytest.fixture

@@ -35,8 +35,9 @@ def write_csv(path, rows):
 
 
 class Office:
-    def __init__(self, folder):
+    def __init__(self, folder, location=None):
         self.folder = folder
+        self.location = location or folder / "audit.db"
 
     def run(self, line, *more, input=""):
         words = [*shlex.split(line), *map(str, more)]

@@ -62,7 +62,7 @@ def test_the_rhode_island_pilot(office, data, method, risk):
 def papers_as_reported(office):
     """Return each contest's marks by ballot number."""
     papers = {}
-    for name, contest in AuditFile(office.folder / "audit.db").current().sets[0].contests.items():
+    for name, contest in AuditFile(office.location).current().sets[0].contests.items():
         population = sorted((sorted(v), n) for v, n in reported_population(contest).items())
         papers[name] = ["+".join(votes) or "blank" for votes, n in population for _ in range(n)]
         random.Random(name).shuffle(papers[name])

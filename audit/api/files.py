@@ -26,6 +26,7 @@ from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import record_batch
 from audit.workflow.counts import Given
 from audit.workflow.difference_list import list_differences
+from audit.workflow.locations import location_of
 from audit.workflow.pull_lists import record_file
 from audit.workflow.readings import readings_given, second_reading_given
 
@@ -48,7 +49,7 @@ class OpenAudit:
     """An audit file. Each method obeys the same rules as the command of that name."""
 
     def __init__(self, path: Place, by: str | None = None, set_name: str | None = None) -> None:
-        self._file, self._by, self._set = AuditFile(Path(path)), by, set_name
+        self._file, self._by, self._set = AuditFile(location_of(path)), by, set_name
         self._file.current()
 
     def status(self) -> dict[str, Any]:
@@ -245,4 +246,4 @@ def open_audit(
 
 def verify(path: Place, fingerprints: Sequence[str] = ()) -> str:
     """Check a folder of evidence or an audit file. Return its fingerprint, or raise Mismatch."""
-    return fingerprint(verifying.verify(Path(path), fingerprints).audit.head)
+    return fingerprint(verifying.verify(location_of(path), fingerprints).audit.head)

@@ -4,7 +4,7 @@ import gc
 import os
 from collections.abc import Iterator, Mapping
 from importlib import import_module
-from pathlib import Path
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import click
@@ -15,6 +15,7 @@ from audit.cli.shell import worded
 from audit.cli.streams import lost_output, prepare_streams
 from audit.errors import AuditError
 from audit.version import VERSION
+from audit.workflow.locations import SCHEMES, location_of
 
 
 class _Listed(NamedTuple):
@@ -48,6 +49,7 @@ _SECTIONS = {
         "verify": _Listed("evidence", "Check exported evidence, or the audit file, from scratch."),
         "log": _Listed("evidence", "List the entries by number."),
         "backup": _Listed("evidence", "Write a consistent copy of the audit file."),
+        "restore": _Listed("restoring", "Load an audit file into a database, or a new file."),
     },
     "Before an audit": {
         "forecast": _Listed("forecast", "Update a forecast of a vote share with polls."),
@@ -84,6 +86,9 @@ class _LazyGroup(click.Group):
             "".join(args).encode()
         except UnicodeError:
             ctx.fail("That is not UTF-8 text. Set the terminal to UTF-8, and type it again.")
+        for before, word in pairwise(["", *args]):
+            if word.startswith(SCHEMES) and before != "--db":  # An error would show its password.
+                ctx.fail("A database's address goes after --db, and that before the command.")
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -118,16 +123,16 @@ class _LazyGroup(click.Group):
 )
 @click.option(
     "--db",
-    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    type=click.Path(dir_okay=False, readable=False),
     default="audit.db",
     envvar="AUDIT_DB",
     show_default=True,
     show_envvar=True,
-    help="The audit file.",
+    help="The audit file, or a database: postgresql://USER@HOST/NAME.",
 )
 @click.version_option(VERSION, prog_name="audit")
 @click.pass_context
-def main(ctx: click.Context, db: Path) -> None:
+def main(ctx: click.Context, db: str) -> None:
     """Check an election's outcome against a random sample of its paper ballots.
 
     \b
@@ -140,7 +145,7 @@ def main(ctx: click.Context, db: Path) -> None:
     For Tab completion (also zsh_source and fish_source):
       eval "$(_AUDIT_COMPLETE=bash_source audit)"
     """
-    ctx.obj = db
+    ctx.obj = location_of(db)
     if ctx.invoked_subcommand in _LONG_LIVED:
         gc.enable()
 

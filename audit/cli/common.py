@@ -20,6 +20,7 @@ from audit.cli.shell import worded, work_on_set
 from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.amounts import parse_whole
+from audit.workflow.locations import Location, location_of
 
 if TYPE_CHECKING:
     from audit.ledger.state import Audit, BallotSet
@@ -124,7 +125,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
             bar.update((bar.length or 0) - bar.pos)
 
 
-def open_audit(path: Path | None = None) -> "AuditFile":
+def open_audit(path: Location | None = None) -> "AuditFile":
     from audit.workflow.audit_file import AuditFile  # --help does without the database.
 
     return AuditFile(path or audit_path())
@@ -162,7 +163,7 @@ def _count(text: str) -> int:
 
 def _complete_contest(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     try:
-        sets = open_audit(Path(ctx.find_root().params["db"] or "audit.db")).current().sets
+        sets = open_audit(location_of(ctx.find_root().params["db"] or "audit.db")).current().sets
     except AuditError:
         return []
     return [printable(n) for each in sets for n in each.contests if fold(n).startswith(fold(typed))]

@@ -23,6 +23,11 @@ from audit.web.server import serving
 @click.option("--cert", "certificate", type=FILE, help="A TLS certificate.  [default: make one]")
 @click.option("--key", type=FILE, help="The certificate's key, if it is in a file of its own.")
 @click.option("--tls", is_flag=True, help="Use TLS on loopback too.")
+@click.option(
+    "--proxy",
+    metavar="URL",
+    help="The https:// address of a reverse proxy, whose forwarded headers are then trusted.",
+)
 @click.option("--sign-out", is_flag=True, help="First withdraw every passphrase and sign-in.")
 @by_option
 def serve(
@@ -32,6 +37,7 @@ def serve(
     certificate: Path | None,
     key: Path | None,
     tls: bool,
+    proxy: str | None,
     sign_out: bool,
     by: str | None,
 ) -> None:
@@ -52,6 +58,7 @@ def serve(
         tls=tls,
         certificate=certificate,
         key=key,
+        proxy=proxy,
         sign_out=sign_out,
         by=by,
     ) as running:

@@ -3,11 +3,11 @@
 import re
 import shlex
 import sys
-from pathlib import Path
 
 import click
 
 from audit.advice import Action, Advice, Field, Use
+from audit.workflow.locations import DatabaseAddress, Location
 
 _SET = "audit.set"
 _TAKE_A_SET = ("draw", "hand-count", "plan", "record", "session", "differences", "second-reading")
@@ -16,12 +16,12 @@ _PLAIN_ON_WINDOWS = re.compile(r"[\w./:=+\\-]+%?")
 _UNQUOTABLE_ON_WINDOWS = re.compile(r'["$`!]|%.*%')
 
 
-def audit_path() -> Path:
-    path: Path = click.get_current_context().obj
+def audit_path() -> Location:
+    path: Location = click.get_current_context().obj
     return path
 
 
-def quote(value: str | Path) -> str:
+def quote(value: str | Location) -> str:
     text = str(value)
     if sys.platform != "win32":
         return shlex.quote(text)
@@ -42,8 +42,11 @@ def command(words: str) -> str:
     """Return one of our commands, for the audit file and the set of ballots in hand."""
     context = click.get_current_context()
     path, set_name = audit_path(), context.meta.get(_SET)
-    by_default = context.find_root().get_parameter_source("db") is click.ParameterSource.DEFAULT
-    parts = ["audit"] if by_default else ["audit", "--db", quote(path)]
+    source = context.find_root().get_parameter_source("db")
+    # An address is printed without its password, so it must not override one that has it.
+    exported = isinstance(path, DatabaseAddress) and source is click.ParameterSource.ENVIRONMENT
+    implied = exported or source is click.ParameterSource.DEFAULT
+    parts = ["audit"] if implied else ["audit", "--db", quote(path)]
     parts.append(words)
     if set_name and words.split()[0] in _TAKE_A_SET:
         parts += ["--set", quote(set_name)]

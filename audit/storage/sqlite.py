@@ -2,17 +2,14 @@
 
 import json
 import os
-import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from sqlalchemy import (
-    ColumnElement,
     Connection,
     FromClause,
     NullPool,
@@ -26,8 +23,8 @@ from audit.advice import Action, Field
 from audit.errors import AuditError
 from audit.storage.damage import damaged
 from audit.storage.files import staged
-from audit.storage.formats import formats, migrate
-from audit.storage.models import batches, blobs, credentials, events, inputs
+from audit.storage.formats import formats, known_format, migrate
+from audit.storage.models import RECORD
 from audit.storage.sqlite_errors import explained, not_an_audit
 from audit.storage.store import Store
 from audit.storage.transaction import Transaction
@@ -35,18 +32,11 @@ from audit.storage.transaction import Transaction
 APPLICATION_ID = 0x41554454  # "AUDT"
 WAIT_SECONDS = 20.0  # For another writer to finish.
 
-# The format that brought each column that the first one lacks.
-_SINCE: dict[ColumnElement[Any], str] = {
-    credentials.c.digest: "0002",
-    batches.c.check_value: "0003",
-    blobs.c.content: "0003",
-}
-
 
 class SqliteTransaction(Transaction):
     def __init__(self, connection: Connection, store: "SqliteStore", version: str) -> None:
-        super().__init__(connection, store.name)
-        self._store, self._version = store, version
+        super().__init__(connection, store.name, version)
+        self._store = store
         self._backup: Path | None = None
 
     def discard_backup(self) -> None:
@@ -62,14 +52,9 @@ class SqliteTransaction(Transaction):
         fault = self._connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar()
         if fault != "ok":
             raise damaged(self._name, str(fault))
-        guarded = [events, batches, inputs]
-        if self._has(blobs.c.content):
-            guarded.append(blobs)
+        guarded = [table for table in RECORD if self._has(table.c[0])]
         guards = {f"{table}_no_{change}" for table in guarded for change in ("update", "delete")}
-        guards.add("events_no_replace")
-        triggers = "SELECT name FROM sqlite_schema WHERE type = 'trigger'"
-        if changed := guards ^ set(self._connection.exec_driver_sql(triggers).scalars()):
-            raise damaged(self._name, f"the guard {min(map(str, changed))} was removed or added")
+        self._check_guards(guards, "SELECT name FROM sqlite_schema WHERE type = 'trigger'")
 
     def _insert(self, table: Table, rows: list[tuple[object, ...]]) -> None:
         self._connection.exec_driver_sql(str(insert(table).compile(self._connection)), rows)
@@ -82,9 +67,6 @@ class SqliteTransaction(Transaction):
             self._backup = backup
             migrate(self._connection)
             self._version = formats()[-1]
-
-    def _has(self, column: ColumnElement[Any]) -> bool:
-        return self._version >= _SINCE[column]
 
     def _as_table(self, numbers: Sequence[int]) -> FromClause:
         return func.json_each(json.dumps(list(numbers))).table_valued("value")
@@ -183,12 +165,4 @@ class SqliteStore(Store):
         if 0 < pages * page_size - self.path.stat().st_size < page_size:
             raise damaged(self.name, "its end is missing")
         version = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-        if not (isinstance(version, str) and re.fullmatch("[0-9]{4}", version)):
-            raise damaged(self.name, "it does not say which format it has")
-        if version not in formats():
-            raise AuditError(
-                f"{self.name} was written by a newer release (format {version}), and is left "
-                "untouched.",
-                "Upgrade this program to open it.",
-            )
-        return version
+        return known_format(self.name, version)

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy.exc import DBAPIError
 
 from audit.advice import Action, Field
-from audit.errors import AuditError
+from audit.errors import AuditError, Unavailable
 from audit.storage.damage import damaged
 
 _PRIMARY_CODE = 0xFF  # The rest of an extended result code gives detail.
@@ -67,12 +67,12 @@ def _refusal(error: BaseException, path: Path, name: str, *, write: bool) -> Aud
 
 def _disk_failure(name: str, *, write: bool) -> AuditError:
     if not write:
-        return AuditError(
+        return Unavailable(
             f"{name} could not be read: its disk or the network is failing.",
             "Check that the drive is connected, and try again.",
         )
     # The failure may have come just after the commit.
-    return AuditError(
+    return Unavailable(
         f"{name} could not be written: the disk is full, or it or the network is failing.",
         "Free some space, and check that the drive is connected. Before you enter anything again, "
         "use ",

@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from audit.storage.credential_rows import Grant
 from audit.storage.damage import damaged
-from audit.storage.transaction import Grant, Transaction
+from audit.storage.transaction import Transaction
 
 __all__ = ["Grant", "Store", "Transaction", "damaged"]
 
@@ -37,3 +38,8 @@ class Store(ABC):
     @abstractmethod
     def copy_to(self, path: Path) -> None:
         """Write a consistent copy as a new audit file, also while others write."""
+
+    def create_from(self, source: "Store") -> None:
+        """Start this audit as a copy of another's record, without its sign-ins."""
+        with source.reading() as original, self.creating() as new:
+            new.copy_record_from(original)

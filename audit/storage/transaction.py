@@ -1,22 +1,17 @@
 """Reading and adding to an audit's tables, in SQL that any database takes."""
 
 import io
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import (
-    ColumnElement,
     Connection,
-    CursorResult,
-    Executable,
     FromClause,
     Select,
-    Table,
     bindparam,
-    delete,
     func,
     null,
     select,
@@ -26,21 +21,11 @@ from audit.ledger.chain import Link
 from audit.ledger.manifest import Batch, digest_of
 from audit.storage import batch_rows
 from audit.storage.batch_rows import BatchRow
+from audit.storage.credential_rows import CredentialRows
 from audit.storage.damage import damaged
-from audit.storage.models import batches, blobs, credentials, events, inputs
+from audit.storage.models import RECORD, batches, blobs, events, inputs
 
 BLOB_PART_BYTES = 1 << 22  # Far below any database's limit on one value.
-
-
-class Grant(NamedTuple):
-    """What a secret allows. The numbers are 0 for anyone but a board's member."""
-
-    role: str
-    ballot_set: int = 0
-    round: int = 0
-    board: int = 0
-    member: int = 0
-    name: str = ""  # An administrator's, for the log.
 
 
 _OTHER_BATCHES = "its batches are not those frozen at set-up"
@@ -49,21 +34,13 @@ _BATCH_ROW = [batches.c[name] for name in ("last_ballot", "place", *Batch._field
 # These are built once, since each web page asks them.
 _LOG = select(events).order_by(events.c.number)
 _LATER = _LOG.where(events.c.number > bindparam("number"))
-_GRANTS = (
-    select(*(credentials.c[field] for field in Grant._fields))
-    .where(credentials.c.digest == bindparam("digest"))
-    .where(credentials.c.kind == bindparam("kind"))
-    .where(credentials.c.expires > bindparam("now"))
-    .order_by(credentials.c.member)
-)
 
 
-class Transaction(ABC):
+class Transaction(CredentialRows):
     """One transaction on one audit. What it yields must be used up before it ends."""
 
-    def __init__(self, connection: Connection, name: str) -> None:
-        self._connection, self._name = connection, name
-        self._results: list[CursorResult[Any]] = []
+    def __init__(self, connection: Connection, name: str, version: str) -> None:
+        super().__init__(connection, name, version)
         self._checked: set[tuple[int, str]] = set()
 
     @abstractmethod
@@ -75,43 +52,24 @@ class Transaction(ABC):
         """Have the database check itself, and the guards that keep rows from being changed."""
 
     @abstractmethod
-    def _insert(self, table: Table, rows: list[tuple[object, ...]]) -> None:
-        """Add rows whose values are in the order of the table's columns."""
-
-    @abstractmethod
-    def _prepare_to_change(self) -> None:
-        """Bring an audit of an older format up to date."""
-
-    @abstractmethod
-    def _has(self, column: ColumnElement[Any]) -> bool:
-        """Return whether the audit's format has this column."""
-
-    @abstractmethod
     def _as_table(self, numbers: Sequence[int]) -> FromClause:
         """Return the numbers as a table with one column, called value."""
 
-    def close(self) -> None:
-        # A half-read result would keep its lock, and so keep writers out.
-        for result in self._results:
-            result.close()
-
-    def _streamed(self, query: Executable, **values: object) -> CursorResult[Any]:
-        options = {"stream_results": True}
-        result = self._connection.execute(query, values, execution_options=options)
-        self._results.append(result)
-        return result
-
-    def _add(self, table: Table, rows: Iterable[tuple[object, ...]]) -> None:
-        for chunk in batch_rows.in_chunks(rows):
-            self._prepare_to_change()
-            self._insert(table, chunk)
+    def _check_guards(self, guards: set[str], triggers: str) -> None:
+        """Compare the guards against changed rows with those that a query for triggers finds."""
+        found = set(self._connection.exec_driver_sql(triggers).scalars())
+        if changed := (guards | {"events_no_replace"}) ^ found:
+            raise damaged(self._name, f"the guard {min(map(str, changed))} was removed or added")
 
     # The log
 
     def links_after(self, number: int, most: int | None = None) -> Iterator[Link]:
         # Everything, at first: a row slipped in with a number below 1 must be seen too.
         query = _LATER if number else _LOG
-        result = self._streamed(query if most is None else query.limit(most), number=number)
+        if most is None:
+            result = self._streamed(query, number=number)
+        else:  # Streaming would cost each page more round trips to a server.
+            result = self._result(query.limit(most), number=number)
         for link in map(tuple, result.yield_per(batch_rows.ROWS_AT_ONCE)):
             if tuple(map(type, link)) != _LINK_TYPES:
                 raise damaged(self._name, f"entry {link[0]} of the log is not text")
@@ -201,7 +159,7 @@ class Transaction(ABC):
 
     def inputs(self) -> list[str]:
         """Return the hashes of the input files."""
-        return list(self._connection.scalars(select(inputs.c.sha256).order_by(inputs.c.sha256)))
+        return sorted(self._connection.scalars(select(inputs.c.sha256)), key=str)
 
     def input(self, digest: str) -> bytes:
         content = self._connection.scalar(select(inputs.c.content).filter_by(sha256=digest))
@@ -228,21 +186,13 @@ class Transaction(ABC):
             raise damaged(self._name, f"it no longer holds the content with SHA-256 {digest}")
         return content
 
-    # The hashes of secrets, each with what it allows
-
-    def find_credentials(self, kind: str, digest: str, now: int) -> list[Grant]:
-        if not self._has(credentials.c.digest):
-            return []
-        rows = self._connection.execute(_GRANTS, {"digest": digest, "kind": kind, "now": now})
-        return list(map(Grant._make, rows.all()))
-
-    def add_credentials(
-        self, kind: str, digest: str, grants: Sequence[Grant], expires: int
-    ) -> None:
-        rows = [dict(each._asdict(), digest=digest, kind=kind, expires=expires) for each in grants]
-        self._add(credentials, (tuple(row[c.name] for c in credentials.c) for row in rows))
-
-    def remove_credentials(self, **matching: str | int) -> None:
-        """Remove the rows with these values: all of them, if none is given."""
-        self._prepare_to_change()
-        self._connection.execute(delete(credentials).filter_by(**matching))
+    def copy_record_from(self, source: "Transaction") -> None:
+        """Add every row of another audit's record, whichever its store and format."""
+        for table in RECORD:
+            if not source._has(table.c[0]):
+                continue
+            columns = [column if source._has(column) else null() for column in table.c]
+            rows = source._streamed(select(*columns).order_by(*table.primary_key))
+            at_once = 1 if "content" in table.c else batch_rows.ROWS_AT_ONCE
+            for chunk in rows.yield_per(at_once).partitions():
+                self._add(table, map(tuple, chunk))

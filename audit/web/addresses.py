@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import NamedTuple
 
 from audit.errors import AuditError
 
 _LOCAL = ("localhost", "127.0.0.1")
+_HTTPS = 443
 
 
 def as_address(host: str) -> IPv4Address | IPv6Address | None:
@@ -43,6 +45,27 @@ def reach_of(host: str, names: Sequence[str] = (), own: Sequence[str] = ()) -> R
         ranked = sorted(map(ip_address, own), key=lambda a: (a.is_loopback, a.is_link_local))
         found = [*map(str, ranked), *_LOCAL]
     return Reach(tuple(dict.fromkeys([*map(str.lower, names), *found])), loopback)
+
+
+class PublicAddress(NamedTuple):
+    """Where browsers find a reverse proxy, which passes their requests on."""
+
+    host: str
+    port: int
+
+    @property
+    def url(self) -> str:
+        return f"https://{self.host}" if self.port == _HTTPS else f"https://{self.host}:{self.port}"
+
+
+def public_address(url: str) -> PublicAddress:
+    parts = re.fullmatch(r"https://([a-z0-9][a-z0-9.-]*)(?::([0-9]{1,5}))?/?", url.lower())
+    if not parts:
+        raise AuditError(
+            f'"{url}" cannot be the address of a proxy.',
+            "Give https:// and its host name, with no path: https://audit.example.org.",
+        )
+    return PublicAddress(parts[1], int(parts[2] or _HTTPS))
 
 
 def own_addresses() -> list[str]:

@@ -6,8 +6,6 @@ from importlib import import_module
 from flask import Flask, Response, g
 from flask.ctx import _AppCtxGlobals
 from flask.typing import ResponseReturnValue
-from flask_limiter import Limiter
-from flask_limiter.util import get_remote_address
 from flask_talisman import Talisman
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from jinja2 import StrictUndefined
@@ -21,6 +19,7 @@ from audit.reports.pages import FILTERS, environment
 from audit.web import access, assets
 from audit.web.advice import LABELS, for_browser, refusal_names
 from audit.web.browsers import Browsers
+from audit.web.guesses import GuessLimit
 from audit.web.pages import Stale, page
 from audit.web.reading_form import unit_of
 from audit.web.site import Site
@@ -28,7 +27,6 @@ from audit.wording.history import describe
 from audit.wording.records import effect_of, show_record, units_of, what_is_compared
 from audit.workflow.sign_ins import ADMINISTRATOR
 
-GUESSES = "10 per minute"  # Wrong passphrases from one address.
 _POLICY = {
     "default-src": "'none'",
     "style-src": "'self'",
@@ -77,10 +75,14 @@ def _explain_problems(app: Flask) -> None:
     @app.errorhandler(AuditError)
     def unavailable(error: AuditError) -> ResponseReturnValue:
         app.logger.error("%s", error)
-        words = "Nothing was saved. Tell the administrator, and then reload this page."
+        # A save may have held just before the store failed.
+        words = (
+            "Tell the administrator, and then reload this page. If you were saving an entry, "
+            "check in your list whether it was saved."
+        )
         # The cause names files, which is for the administrator alone.
         cause = error if g.role == ADMINISTRATOR else words
-        return _problem(503, "The audit file cannot be used just now", cause)
+        return _problem(503, "The audit cannot be reached just now", cause)
 
 
 def _use_templates(app: Flask) -> None:
@@ -160,7 +162,5 @@ def create_app(site: Site, *, hosts: Sequence[str], port: int, tls: bool = False
     )
     app.config["SESSION_COOKIE_SECURE"] = tls
     CSRFProtect(app)
-    limiter = Limiter(get_remote_address, app=app, storage_uri="memory://")
-    wrong_only = limiter.limit(GUESSES, deduct_when=lambda response: response.status_code == 403)
-    app.view_functions["access.sign_in"] = wrong_only(access.sign_in)
+    app.view_functions["access.sign_in"] = GuessLimit().sign_in
     return app

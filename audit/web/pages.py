@@ -8,7 +8,7 @@ from flask import Response, abort, g, make_response, redirect, render_template, 
 from werkzeug import Response as Redirect
 
 from audit.contests.contest import Contest
-from audit.errors import AuditError
+from audit.errors import AuditError, Unavailable
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.state import Audit, BallotSet
@@ -50,6 +50,8 @@ def refusing() -> Iterator[None]:
     """Keep a refusal, to be shown above the form with what was typed still in it."""
     try:
         yield
+    except Unavailable:
+        raise  # A refused form says that nothing was saved, which may be untrue.
     except AuditError as error:
         g.refusal = error
 
@@ -100,12 +102,14 @@ def official() -> str | None:
 @contextmanager
 def unless_since(bears_on: Callable[[Audit, Event], bool]) -> Iterator[Audit]:
     """Hold the audit for a form's work, unless the form came twice or from a tab left open."""
-    with site().file.reading() as view:
-        audit = view.audit
+
+    def check(audit: Audit) -> None:
         for event in audit.events[hidden_number("as_of") :]:
             if bears_on(audit, event):
                 raise Stale(f"Entry {event.number}: {describe(event)}.")
-        yield audit
+
+    with site().file.provided(check) as view:
+        yield view.audit
 
 
 def in_set(number: int, *kinds: str) -> Callable[[Audit, Event], bool]:

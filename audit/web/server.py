@@ -12,13 +12,15 @@ from typing import Any
 from cheroot import wsgi
 from cheroot.server import HTTPConnection
 from cheroot.ssl.builtin import BuiltinSSLAdapter
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from audit.errors import AuditError
 from audit.web.access import LARGEST_UPLOAD
-from audit.web.addresses import own_addresses, reach_of
+from audit.web.addresses import own_addresses, public_address, reach_of
 from audit.web.app import create_app
 from audit.web.site import Site
 from audit.workflow import sign_ins
+from audit.workflow.locations import Location
 
 _THREADS = 64
 _CONNECTIONS = 400  # With one for each thread, under the 512 that Windows can watch.
@@ -77,7 +79,7 @@ def _adapter(certificate: Path, key: Path | None) -> _Tls:
 
 @contextmanager
 def serving(
-    path: Path,
+    path: Location,
     *,
     host: str = "127.0.0.1",
     port: int = 0,
@@ -85,14 +87,16 @@ def serving(
     tls: bool = False,
     certificate: Path | None = None,
     key: Path | None = None,
+    proxy: str | None = None,
     sign_out: bool = False,
     by: str | None = None,
 ) -> Iterator[Serving]:
     """Yield a server that is listening. It answers while its `serve` method runs."""
     if key and not certificate:
         raise AuditError("--key goes with a certificate. Give that too, with --cert.")
+    public = public_address(proxy) if proxy else None
     site, reach = Site(path, by), reach_of(host, names, own_addresses())
-    if not path.absolute().parent.is_dir():
+    if isinstance(path, Path) and not path.absolute().parent.is_dir():
         raise AuditError(
             f"The folder of {path} does not exist. Make it, or name another with --db."
         )
@@ -103,7 +107,8 @@ def serving(
         from audit.web.certificates import own_certificate
 
         certificate = path.with_name(f"{path.name}.tls.pem")
-        site.certificate = own_certificate(certificate, reach.names)
+        made = own_certificate(certificate, reach.names)
+        site.certificate = "" if public else made  # Browsers see only a proxy's own.
     server = _Server(
         (host, port),
         None,
@@ -130,9 +135,15 @@ def serving(
             server.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         port = int(server.bind_addr[1])
         url = reach.url(port, tls=tls)
-        site.shared_url = None if reach.loopback else url
-        server.wsgi_app = create_app(site, hosts=reach.names, port=port, tls=tls)
-        link = f"{url}/sign-in?key={site.new_link_key()}"
+        if public:
+            site.shared_url = public.url
+            # By the proxy's port, so that every server behind it knows a browser by one cookie.
+            app = create_app(site, hosts=[public.host, *reach.names], port=public.port, tls=True)
+            server.wsgi_app = ProxyFix(app, x_for=1, x_proto=1, x_host=1)
+        else:
+            site.shared_url = None if reach.loopback else url
+            server.wsgi_app = create_app(site, hosts=reach.names, port=port, tls=tls)
+        link = f"{site.shared_url or url}/sign-in?key={site.new_link_key()}"
         yield Serving(server=server, site=site, url=url, link=link)
     finally:
         server.stop()

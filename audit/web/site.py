@@ -3,13 +3,13 @@
 import secrets
 import threading
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flask import current_app
 
 from audit.workflow import sign_ins
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.locations import Location
 from audit.workflow.sign_ins import ADMINISTRATOR, Grant, digest_of
 
 if TYPE_CHECKING:
@@ -18,31 +18,39 @@ if TYPE_CHECKING:
 
 @dataclass
 class Site:
-    path: Path
+    path: Location
     by: str | None = None  # The administrator, until a browser gives another name.
     shared_url: str | None = None  # Where other devices reach it. None on loopback.
     certificate: str = ""  # The fingerprint of one that this program made.
     uploads: dict[str, "Upload"] = field(default_factory=dict)
     # What was last made for the observers, by name, with the hash of its last entry.
     published: dict[str, tuple[str, bytes]] = field(default_factory=dict)
-    _link: str = ""  # The hash of the administrator's key.
+    _link: str = ""  # The hash of the administrator's key, until there is a file.
     _waiting: set[str] = field(default_factory=set)  # Browsers let in before there was a file.
     _file: AuditFile | None = None
     _lock: threading.RLock = field(default_factory=threading.RLock)
 
     def new_link_key(self) -> str:
-        """Return the administrator's key, which holds until the next one or the server's end."""
+        """Return the administrator's key. It holds until any server of this audit makes one."""
         key = secrets.token_hex(16)
-        self._link = digest_of(key)
+        with self._lock:
+            if self.opened:
+                sign_ins.replace_link(self.file, digest_of(key))
+            else:
+                self._link = digest_of(key)
         return key
 
     @property
     def opened(self) -> AuditFile | None:
         """The audit file, once this server or a command has made it."""
+        if self._file:  # Without the lock, which another thread may hold while it writes.
+            return self._file
         with self._lock:
             if self._file is None and self.path.exists():
                 file = AuditFile(self.path, serving=True)
                 file.current()
+                if self._link:
+                    sign_ins.replace_link(file, self._link)
                 for digest in self._waiting:
                     sign_ins.admit(file, digest, [Grant(ADMINISTRATOR)])
                 self._file = file
@@ -53,9 +61,12 @@ class Site:
         return self.opened or AuditFile(self.path)
 
     def grants_of_passphrase(self, typed: str) -> list[Grant]:
-        if secrets.compare_digest(digest_of(typed), self._link):
+        if not self.opened:
+            is_link = secrets.compare_digest(digest_of(typed), self._link)
+            return [Grant(ADMINISTRATOR)] if is_link else []
+        if sign_ins.is_link(self.file, typed):
             return [Grant(ADMINISTRATOR)]
-        return sign_ins.grants_of_passphrase(self.file, typed) if self.opened else []
+        return sign_ins.grants_of_passphrase(self.file, typed)
 
     def grants_of_browser(self, key: str) -> list[Grant]:
         if self.opened:

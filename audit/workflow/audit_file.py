@@ -19,7 +19,7 @@ from audit.ledger.replay import apply, replay
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet, Shelf
 from audit.storage.damage import damaged
-from audit.storage.sqlite import SqliteStore
+from audit.storage.locations import Location, store_at
 from audit.storage.store import Store, Transaction
 
 _LINKS_AT_ONCE = 20_000  # A reader holds writers up, so a long log is fetched in parts.
@@ -145,13 +145,14 @@ class AuditFile:
     With `serving`, slow readers get copies of the state, so that no board waits for a page.
     """
 
-    def __init__(self, path: Path, *, serving: bool = False) -> None:
+    def __init__(self, path: Location, *, serving: bool = False) -> None:
         self.path = path
-        self.store: Store = SqliteStore(path)
+        self.store: Store = store_at(path)
         self._lock = threading.RLock()
         self._serving = serving
         self._copies: list[Audit] = []
         self._pulls: _KnownPulls = {}
+        self._condition: Callable[[Audit], None] | None = None
         self._shelf = Shelf(self._blob)
         self._forget()
 
@@ -200,6 +201,20 @@ class AuditFile:
             yield View(self.current(), self.store.reading, self._pulls)
 
     @contextmanager
+    def provided(self, condition: Callable[[Audit], None]) -> Iterator[View]:
+        """Hold the audit as `reading` does, if it passes a check that raises to refuse.
+
+        Another process may write meanwhile, so the block's first entry is checked again.
+        """
+        with self.reading() as view:
+            condition(view.audit)
+            self._condition = condition
+            try:
+                yield view
+            finally:
+                self._condition = None
+
+    @contextmanager
     def snapshot(self, length: Callable[[Audit], int] | None = None) -> Iterator[View]:
         """Yield the audit for slow work. `length` says how much of its log to take."""
         with self.reading() as view:
@@ -226,9 +241,13 @@ class AuditFile:
             try:
                 with self.store.writing() as transaction:
                     self._catch_up(lambda: nullcontext(transaction))
+                    if self._condition:
+                        self._condition(self._audit)
                     writer = Writer(self._audit, transaction, by, self._pulls)
                     yield writer
                     writer.save()
+                    if writer.logged:
+                        self._condition = None
             except BaseException as error:
                 if (writer and writer.logged) or not isinstance(error, AuditError):
                     self._forget()  # The state may hold events that were never saved.

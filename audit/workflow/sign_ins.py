@@ -17,10 +17,11 @@ __all__ = ["Grant"]
 
 ADMINISTRATOR, BOARD, OBSERVER = "administrator", "board", "observer"
 SECOND_READERS = "second-readers"
-_PASSPHRASE, _BROWSER = "passphrase", "browser"
+_PASSPHRASE, _BROWSER, _LINK = "passphrase", "browser", "link"
 _DAY = 24 * 60 * 60
 BROWSER_SECONDS = 7 * _DAY
 PASSPHRASE_SECONDS = 60 * _DAY
+GUESS_SECONDS = 60  # For which a wrong passphrase counts against its address.
 # No vowels, so no words; no l, which reads as 1. Sixteen of them are 69 bits, too many to search
 # even with the hash in hand, so a slow hash would add nothing.
 _LETTERS = "bcdfghjkmnpqrstvwxyz"
@@ -100,6 +101,28 @@ def _find(file: AuditFile, kind: str, secret: str) -> list[Grant]:
 
 def grants_of_passphrase(file: AuditFile, passphrase: str) -> list[Grant]:
     return _find(file, _PASSPHRASE, passphrase)
+
+
+def replace_link(file: AuditFile, digest: str) -> None:
+    """Make the key with this hash the administrator's one link, at every server of this audit."""
+    with _changing(file) as stored:
+        stored.remove_credentials(kind=_LINK)
+        # It has a role of its own, so that it outlasts signing administrators out.
+        stored.add_credentials(_LINK, digest, [Grant(_LINK)], _now() + PASSPHRASE_SECONDS)
+
+
+def is_link(file: AuditFile, key: str) -> bool:
+    return bool(_find(file, _LINK, key))
+
+
+def count_guesses(file: AuditFile, address: str) -> int:
+    with file.store.reading() as stored:
+        return stored.count_guesses(sha256(address.encode()).hexdigest(), _now())
+
+
+def note_guess(file: AuditFile, address: str) -> None:
+    with _changing(file) as stored:
+        stored.add_guess(sha256(address.encode()).hexdigest(), _now(), _now() + GUESS_SECONDS)
 
 
 def grants_of_browser(file: AuditFile, key: str) -> list[Grant]:

@@ -17,6 +17,7 @@ from audit.findings.verdict import Verdict
 from audit.ledger.chain import Event, fingerprint, parse_fingerprint
 from audit.ledger.pulling import Pulls
 from audit.ledger.state import Audit
+from audit.storage.locations import Location
 from audit.wording.verdicts import LABELS
 
 
@@ -78,7 +79,7 @@ def _find_noted(audit: Audit, fingerprints: Sequence[str]) -> list[Event]:
     return noted
 
 
-def verify_file(path: Path, fingerprints: Sequence[str] = ()) -> Verified:
+def verify_file(path: Location, fingerprints: Sequence[str] = ()) -> Verified:
     # Checking exported evidence does without SQLAlchemy.
     from audit.workflow.audit_file import AuditFile
     from audit.workflow.publishing import stored_batches, stored_input
@@ -135,5 +136,7 @@ def verify_folder(folder: Path, fingerprints: Sequence[str] = ()) -> Verified:
         return verify_evidence(exported, fingerprints)
 
 
-def verify(path: Path, fingerprints: Sequence[str] = ()) -> Verified:
-    return (verify_folder if is_evidence(path) else verify_file)(path, fingerprints)
+def verify(path: Location, fingerprints: Sequence[str] = ()) -> Verified:
+    if isinstance(path, Path) and is_evidence(path):
+        return verify_folder(path, fingerprints)
+    return verify_file(path, fingerprints)

@@ -8,7 +8,9 @@ down_revision = None
 
 
 def upgrade() -> None:
-    op.execute("PRAGMA application_id = 0x41554454")
+    on_sqlite = op.get_context().dialect.name == "sqlite"
+    if on_sqlite:
+        op.execute("PRAGMA application_id = 0x41554454")
     op.create_table(
         "events",
         sa.Column("number", sa.Integer, primary_key=True),
@@ -35,6 +37,11 @@ def upgrade() -> None:
         sa.Column("sha256", sa.Text, primary_key=True),
         sa.Column("content", sa.LargeBinary, nullable=False),
     )
+    if on_sqlite:  # PostgreSQL holds audits from format 0003 on, and gets its guards there.
+        _guard_sqlite()
+
+
+def _guard_sqlite() -> None:
     for table in ("events", "batches", "inputs"):
         for change in ("update", "delete"):
             op.execute(

@@ -15,6 +15,7 @@ from audit.readers.amounts import parse_whole
 from audit.readers.results import Answers, ReportedContest
 from audit.readers.sources import Source, load_sources
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.locations import Location
 from audit.workflow.setting_up import Request, answered, contests_in, prepare, start_audit
 from audit.workflow.setting_up.choosing import UNNAMED, pick_contests
 from audit.workflow.setting_up.options import without
@@ -141,7 +142,7 @@ def _interview(request: Request) -> Request:
     )
 
 
-def set_up(path: Path, by: str | None) -> AuditFile:
+def set_up(path: Location, by: str | None) -> AuditFile:
     say(f"There is no audit in {path} yet, so let us set one up.", bold=True)
     say("Enter takes the answer in [brackets], - clears it, and q leaves.")
     if here := sorted(each.name for each in Path().iterdir() if each.suffix.lower() in _SHEETS):

@@ -7,17 +7,18 @@ from msgspec import structs
 from audit.advice import Action, Field
 from audit.errors import AuditError
 from audit.ledger.state import Audit, BallotSet
-from audit.storage.sqlite import SqliteStore
+from audit.storage.locations import Location, store_at
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.setting_up.drafting import Draft
 from audit.workflow.setting_up.second_try import check_first_try
 
 
-def check_new(path: Path) -> None:
+def check_new(path: Location) -> None:
     if path.exists():
+        taken = "already exists" if isinstance(path, Path) else "is not empty"
         raise AuditError(
-            f"{path} already exists, and is never overwritten.",
-            "Name a new file with ",
+            f"{path} {taken}, and is never overwritten.",
+            "Name a new file or database with ",
             Field.DB,
             ", or use ",
             Action.ADD,
@@ -25,9 +26,9 @@ def check_new(path: Path) -> None:
         )
 
 
-def start_audit(path: Path, draft: Draft, by: str | None = None) -> AuditFile:
+def start_audit(path: Location, draft: Draft, by: str | None = None) -> AuditFile:
     check_new(path)
-    with SqliteStore(path).creating() as transaction:
+    with store_at(path).creating() as transaction:
         writer = Writer(Audit(), transaction, by, {})
         _save(writer, draft)
         writer.save()
