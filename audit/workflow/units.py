@@ -10,6 +10,7 @@ import msgspec
 
 from audit.contests.contest import Contest
 from audit.designs.comparison import Comparing
+from audit.designs.leads import contest_basis
 from audit.designs.shelved_units import Fetch, keep, shelve
 from audit.ledger import events
 from audit.ledger.chain import canonical
@@ -60,22 +61,6 @@ def keep_units(
         ),
     )
     return Kept(basis, blobs)
-
-
-def contest_basis(
-    units: Units, place: int, contest: Contest, cards: int | None
-) -> events.ContestBasis:
-    return events.ContestBasis(
-        name=contest.name,
-        leads=tuple(
-            events.LoggedLead(
-                lead=fraction_text(Fraction(lead)), room=fraction_text(Fraction(room))
-            )
-            for lead, room in units.leads(place, contest.claims)
-        ),
-        recorded={name: units.recorded_for(place, name) for name in contest.names},
-        cards=cards,
-    )
 
 
 def imprinted_ids(ballot_set: BallotSet, fetch: Fetch, numbers: Sequence[int]) -> tuple[str, ...]:
