@@ -1,13 +1,16 @@
-"""A second verifier, which follows docs/evidence-format.md and docs/method.md.
+"""A second verifier, which follows docs/evidence-format.md and the two pages on the method.
 
 It uses the standard library only and shares no code with the program: `python stranger.py DIR`.
 """
 
+import bisect
 import csv
 import hashlib
+import itertools
 import json
 import math
 import re
+import struct
 import sys
 from collections import Counter
 from fractions import Fraction
@@ -53,16 +56,27 @@ def replay(events):
         kind, data, number = event["kind"], event["data"], event["number"]
         rounds = sets[data["set"]]["rounds"] if data.get("set") in sets else None
         if kind == "set-up":
-            sets[data["set"]] = data | {"rounds": [], "by_hand": set()}
+            sets[data["set"]] = data | {"rounds": [], "by_hand": set(), "records": {}}
         elif kind == "round":
-            seed = rounds[data["repeats"] - 1]["seed"] if "repeats" in data else None
-            rounds.append(dict(data, seed=seed))
+            earlier = rounds[data["repeats"] - 1] if "repeats" in data else {"seed": None}
+            rounds.append(earlier | data)
             roots[number] = rounds[-1]
         elif kind == "cancel":
             need(rounds.pop()["seed"] is None, "a seeded round was cancelled")
         elif kind == "seed":
             need(len(rounds) == data["round"] and rounds[-1]["seed"] is None, "size before seed")
-            rounds[-1]["seed"], roots[number] = data["seed"], rounds[-1]
+            rounds[-1].update(data)
+            roots[number] = rounds[-1]
+        elif kind == "records":
+            for i, unit in enumerate(data["units"]):
+                logged = data["contests"].items()
+                sets[data["set"]]["records"][unit] = {
+                    n: c["kinds"][c["codes"][i]] for n, c in logged
+                }
+        elif kind == "second-reading":
+            ours = (e for e in entries.values() if not e["void"] and e["set"] == data["set"])
+            first = next(e for e in ours if e.get("draw") == data["draw"])
+            roots[number] = amend(first, data, sets, entries)
         elif kind == "hand-count-start":
             sets[data["set"]]["by_hand"].add(data["contest"])
             last = rounds[-1] if rounds else {"seed": True}
@@ -108,15 +122,18 @@ def readings(entries, read, contest):
             if entry["kind"] == "tally" and entry["contest"] == contest:
                 counts.update({tuple(row["marks"]): row["ballots"] for row in entry["counts"]})
             elif contest in entry.get("marks", ()):
-                counts[tuple(entry["marks"][contest])] += 1
+                marks = entry["marks"][contest]
+                counts[tuple(marks) if isinstance(marks, list) else ("a batch",)] += 1
     return counts
 
 
-def pick(seed, size, ballots, taken):
+def pick(seed, size, ends, taken):
+    """`ends` has the number of each unit's last ticket."""
     numbers, i = [], 0
     while seed and len(numbers) < size:
         i += 1
-        number = 1 + int(sha(f"{seed},{i}".encode()), 16) % ballots
+        ticket = 1 + int(sha(f"{seed},{i}".encode()), 16) % ends[-1]
+        number = 1 + bisect.bisect_left(ends, ticket)
         if number not in taken:
             taken.add(number)
             numbers.append(number)
@@ -129,18 +146,23 @@ def check_draws(folder, ballot_set, ballots):
     need(sha(canonical(batches)) == ballot_set["batches_sha256"], "the batches")
     header, *rows = table(folder / f"draws-{ballot_set['set']}.csv")
     at = header.index("Batch Name")
-    listed = {int(r[0]): (int(r[2]), r[at], int(r[at + 1])) for r in rows}
+    whole = "Ballot Number" not in header
+    listed = {int(r[0]): (int(r[2]), r[at], 1 if whole else int(r[at + 1])) for r in rows}
     drawn = []
     for read in ballot_set["rounds"]:
-        if "repeats" in read:
+        if "comparison" in ballot_set:
+            read["numbers"] = read.get("units", [])
+        elif "repeats" in read:
             read["numbers"] = ballot_set["rounds"][read["repeats"] - 1]["numbers"]
         else:
-            read["numbers"] = pick(read["seed"], read["size"], ballots, set(drawn))
+            read["numbers"] = pick(read["seed"], read["size"], range(1, ballots + 1), set(drawn))
         drawn += read["numbers"]
         read["lost"] = sum(number > sum(b[5] for b in batches) for number in read["numbers"])
     need(len(listed) == len(drawn), "the number of draws")
     for draw, number in enumerate(drawn, 1):
         position, name = number, "(not in the manifest)"
+        if whole:
+            position = 1 + sum([b[5] for b in batches if b[5]][: number - 1])
         for batch in batches:
             if position <= batch[5]:
                 name = batch[4]
@@ -179,11 +201,15 @@ def uncontested(contest):
     return not contest["write_ins"] or 10 * contest["write_ins"] < last
 
 
+def votes_on(contest, marks):
+    valid = [mark for mark in marks if mark != "invalid-write-in"]
+    return set(valid) if len(valid) <= contest["votes_allowed"] else set()
+
+
 def sides(contest, counts, winner, loser):
     w = l = 0
     for marks, count in counts.items():
-        valid = [mark for mark in marks if mark != "invalid-write-in"]
-        votes = set(valid) if len(valid) <= contest["votes_allowed"] else set()
+        votes = votes_on(contest, marks)
         if contest["two_way"] and not votes & winner:
             votes = loser
         for_l = set(marks) in LOST or bool(votes & loser)
@@ -300,6 +326,151 @@ def polled_risk(ballot_set, contest, claim, closed, ballots):
     return risk
 
 
+def score(claim, totals):
+    winner, loser, f, _ = claim
+    w, l = (sum(totals.get(name, 0) for name in side) for side in (winner, loser))
+    return w * (f.denominator - f.numerator) - l * f.numerator
+
+
+def card_score(contest, claim, marks):
+    w, l = sides(contest, {tuple(marks): 1}, *claim[:2])
+    return w * (claim[2].denominator - claim[2].numerator) - l * claim[2].numerator
+
+
+def reported_and_room(contest, claim, kind):
+    p, q = claim[2].as_integer_ratio()
+    ballots = {"card": 1, "outside": 0}.get(kind["type"], kind.get("ballots"))
+    if kind["type"] == "card":
+        reported = card_score(contest, claim, kind["votes"])
+    elif "totals" in kind:
+        reported = min(max(score(claim, kind["totals"]), -p * ballots), (q - p) * ballots)
+    else:
+        reported = -p * ballots
+    if kind["type"] == "pool":
+        reported, ballots = Fraction(reported, ballots), 1
+    return reported, reported + p * ballots
+
+
+def overstatement(contest, claim, kind, read, mixed):
+    reported, room = reported_and_room(contest, claim, kind)
+    if kind["type"] == "outside":
+        return 0
+    if read in (["not-found"], ["undecided"]) or (kind.get("counted") and read == ["absent"]):
+        return room
+    if isinstance(read, list):
+        return reported - card_score(contest, claim, read)
+    together, votes = [kind, *mixed], dict(read["votes"])
+    decided = read["ballots"] - read.get("undecided", 0)
+    if contest["two_way"]:
+        votes["Other"] = decided - votes.get(contest["candidates"][0]["name"], 0)
+    lost = max(sum(each.get("ballots", 0) for each in together), read["ballots"]) - decided
+    reported = sum(reported_and_room(contest, claim, each)[0] for each in together)
+    return min(max(reported - score(claim, votes) + lost * claim[2].numerator, 0), room)
+
+
+def tickets(ballot_set, lottery, kinds):
+    most = lottery["least"]
+    for contest in ballot_set["contests"]:
+        bets = lottery["bets"].get(contest["name"], ())
+        for claim, logged in zip(claims(contest), bets, strict=False):
+            kind, bet = kinds[contest["name"]], {k: Fraction(v) for k, v in logged.items()}
+            if kind["type"] == "outside":
+                continue
+            mean, room = reported_and_room(contest, claim, kind)
+            by_room = max(bet["stake"] * room, bet["base"] + bet["per_room"] * room)
+            most = max(most, math.ceil(by_room))
+            if kind["type"] == "pool":
+                p, q = claim[2].as_integer_ratio()
+                w, l = (sum(kind["totals"].get(n, 0) for n in side) for side in claim[:2])
+                variance = Fraction(w * (q - p) ** 2 + l * p**2, kind["ballots"]) - mean**2
+                most = max(most, math.isqrt(int(bet["per_spread"] ** 2 * max(variance, 0))))
+    return most
+
+
+def readings_by_unit(ballot_set, name, entries, read):
+    first = 1 + sum(each["size"] for each in ballot_set["rounds"][: read["round"] - 1])
+    ours = (e for e in entries if e["set"] == read["set"] and name in e.get("marks", ()))
+    marks = {entry["draw"]: entry["marks"][name] for entry in ours}
+    return [(unit, marks[draw]) for draw, unit in enumerate(read["units"], first)]
+
+
+def claim_risk(ballot_set, contest, place, start, rounds):
+    """Play one claim's accounts. Each round is given with its units and their readings."""
+    name, claim, records = contest["name"], list(claims(contest))[place], ballot_set["records"]
+    lead, unread_room, peak = Fraction(start["lead"]), Fraction(start["room"]), 1
+    accounts = {1: 0.9, 0.75: 0.06, 0.5: 0.03, 0.25: 0.01}
+    if ballot_set["method"] == "kaplan-markov":
+        accounts = {1: 1}
+    for read, units in rounds:
+        lottery, unread = read["lottery"], read["lottery"]["unread_tickets"]
+        stake = Fraction(lottery["bets"][name][place]["stake"]) if name in lottery["bets"] else 0
+        for unit, marks in units:
+            kind, held = records[unit][name], tickets(ballot_set, lottery, records[unit])
+            others = marks.get("mixed_with", ()) if isinstance(marks, dict) else ()
+            over = overstatement(contest, claim, kind, marks, [records[n][name] for n in others])
+            room = reported_and_room(contest, claim, kind)[1]
+            need(stake * room <= held, f"the stake on unit {unit}")
+            for part in accounts if lead <= unread_room else ():
+                if below := 1 - part * stake * lead / unread:
+                    accounts[part] *= (1 - part * stake * over / held) / below
+            peak = max(peak, sum(accounts.values())) if sum(accounts.values()) >= 1 else 1
+            lead, unread_room, unread = lead - over, unread_room - room, unread - held
+    if lead > unread_room:
+        return 0
+    return 1 / peak if lead > 0 else 1
+
+
+def compared_risk(ballot_set, contest, entries, closed):
+    name = contest["name"]
+    rounds = [(read, readings_by_unit(ballot_set, name, entries, read)) for read in closed]
+    kinds = (ballot_set["records"][unit][name] for _, units in rounds for unit, _ in units)
+    if all(kind["type"] == "outside" for kind in kinds):
+        return 1
+    basis = next(each for each in ballot_set["comparison"]["contests"] if each["name"] == name)
+    return max(claim_risk(ballot_set, contest, *each, rounds) for each in enumerate(basis["leads"]))
+
+
+def read_records(folder, ballot_set):
+    """Return the index, and each run's length and kinds, once they are held to the logged hash."""
+    basis, stem = ballot_set["comparison"], f"records-{ballot_set['set']}"
+    content = (folder / f"{stem}.json").read_bytes()
+    need(sha(content) == basis["units_sha256"], "the kinds of record")
+    index, (header, *rows) = json.loads(content), table(folder / f"{stem}.csv")
+    lengths, runs = [int(row[1]) for row in rows], [{} for _ in rows]
+    packed = sha(struct.pack(f"<{len(rows)}q", *lengths))
+    need(packed == index["lengths"] if index["lengths"] else set(lengths) == {1}, "the runs")
+    for column, each in enumerate(index["contests"], 2):
+        codes = [int(row[column].partition(":")[0]) for row in rows]
+        width = "B" if len(each["kinds"]) <= 2**8 else "H" if len(each["kinds"]) <= 2**16 else "I"
+        need(sha(struct.pack(f"<{len(rows)}{width}", *codes)) == each["codes"], "the records")
+        for run, code in zip(runs, codes, strict=True):
+            run[header[column]] = each["kinds"][code]
+    return index, lengths, runs
+
+
+def check_records(folder, ballot_set):
+    index, lengths, runs = read_records(folder, ballot_set)
+    contests = {each["name"]: each for each in ballot_set["contests"]}
+    for logged, each in zip(ballot_set["comparison"]["contests"], index["contests"], strict=True):
+        contest = contests[logged["name"]]
+        for claim, start in zip(claims(contest), logged["leads"], strict=True):
+            lead, room = -each["undrawn"] * claim[2].numerator, 0
+            for length, run in zip(lengths, runs, strict=True):
+                own = reported_and_room(contest, claim, run[logged["name"]])
+                lead, room = lead + length * own[0], room + length * own[1]
+            need((lead, room) == (Fraction(start["lead"]), Fraction(start["room"])), "a lead")
+    units = [run for length, run in zip(lengths, runs, strict=True) for _ in range(length)]
+    need(all(units[n - 1] == own for n, own in ballot_set["records"].items()), "a logged record")
+    taken = set()
+    for read in (each for each in ballot_set["rounds"] if "repeats" not in each):
+        by_run = [tickets(ballot_set, read["lottery"], run) for run in runs]
+        held = [t for length, t in zip(lengths, by_run, strict=True) for _ in range(length)]
+        ends = list(itertools.accumulate(held))
+        unread = ends[-1] - sum(held[n - 1] for n in taken)
+        need(unread == read["lottery"]["unread_tickets"], "the number of tickets")
+        need(pick(read["seed"], read["size"], ends, taken) == read.get("units", []), "the draw")
+
+
 def risk_of(ballot_set, contest, entries, ballots):
     name = contest["name"]
     if any(votes and votes[0] <= f * sum(votes) for *_, f, votes in claims(contest)):
@@ -310,6 +481,8 @@ def risk_of(ballot_set, contest, entries, ballots):
     for _, counts in closed:
         if counts[name]["not-found",] < max(each["not-found",] for each in counts.values()):
             return 1
+    if "comparison" in ballot_set:
+        return compared_risk(ballot_set, contest, entries, [read for read, _ in closed])
     return max(polled_risk(ballot_set, contest, c, closed, ballots) for c in claims(contest))
 
 
@@ -327,6 +500,8 @@ def verify(folder):
         seeded = {bool(read["seed"]) for read in ballot_set["rounds"][:-1]}
         need(len(seeded) <= 1, "seeded in all rounds or none")
         check_draws(folder, ballot_set, ballots)
+        if (folder / f"records-{ballot_set['set']}.csv").exists():
+            check_records(folder, ballot_set)
         for contest in ballot_set["contests"]:
             said = stated[ballot_set["name"], contest["name"]]
             if uncontested(contest) and contest["name"] not in ballot_set["by_hand"]:

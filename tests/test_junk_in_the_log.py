@@ -10,7 +10,7 @@ import pytest
 from audit.errors import Mismatch
 from audit.evidence import format_2
 from audit.evidence.encoding import csv_rows
-from audit.evidence.writing import write_evidence
+from audit.evidence.writing import Holdings, write_evidence
 from audit.ledger.chain import from_lines
 from audit.ledger.replay import replay
 from audit.ledger.state import Audit
@@ -67,12 +67,13 @@ def made_to_fit(audit, files):
     rows = list(csv_rows("batches.csv", io.BytesIO(files["batches.csv"])))
     inputs = {digest: files.get(name, b"") for name, digest in format_2.input_names(audit).items()}
     made = {}
-    write_evidence(
-        audit,
-        lambda each: [format_2.batch_in(row) for row in rows if row[0] == str(each.number)],
-        inputs.get,
-        lambda name: nullcontext(made.setdefault(name, io.BytesIO())),
+    held = Holdings(
+        batches_of=lambda each: [format_2.batch_in(r) for r in rows if r[0] == str(each.number)],
+        input_with=inputs.get,
+        blob_with=None,
+        records_of=lambda _: None,
     )
+    write_evidence(audit, held, lambda name: nullcontext(made.setdefault(name, io.BytesIO())))
     return {name: content.getvalue() for name, content in made.items()}
 
 

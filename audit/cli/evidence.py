@@ -1,4 +1,7 @@
-"""Commands that publish, check and keep the record."""
+"""Commands that publish, check and keep the record.
+
+Each imports its own part of the workflow, so that none waits for the libraries of another.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,8 +19,12 @@ from audit.cli.common import (
     open_audit,
     say,
 )
-from audit.cli.shell import quote
+from audit.cli.shell import command, quote
+from audit.cli.steps import say_fingerprint
 from audit.errors import AuditError
+from audit.ledger.chain import fingerprint
+from audit.numerals import plural
+from audit.wording.history import about_draw, describe
 
 if TYPE_CHECKING:
     from audit.workflow.verifying import Verified
@@ -32,7 +39,6 @@ def report(output: Path) -> None:
     Example:
       audit report --output report.html
     """
-    from audit.cli.shell import command
     from audit.workflow.publishing import write_report
 
     write_report(open_audit(), output)
@@ -42,18 +48,37 @@ def report(output: Path) -> None:
 
 @click.command()
 @click.argument("folder", type=ANY_PATH, metavar="DIR")
-def export(folder: Path) -> None:
+@click.option("--records", is_flag=True, help="Add the records of the audited contests.")
+@click.option(
+    "--already-public",
+    is_flag=True,
+    help="With --records: your statement that anyone can get those records as it is.",
+)
+def export(folder: Path, records: bool, already_public: bool) -> None:
     """Write the public evidence to a folder that is new or empty.
+
+    Cast vote records and batch totals can reveal how someone voted, so they stay out of it. With
+    --records, observers can redo the draw too.
 
     \b
     Example:
       audit export evidence
     """
-    from audit.cli.steps import say_fingerprint
+    from audit.evidence.secrecy import RevealsVotes, has_secret_records
     from audit.workflow import publishing
 
-    audit = publishing.export(open_audit(), folder)
+    if already_public and not records:
+        raise AuditError("--already-public is a statement about the records. Give --records too.")
+    try:
+        audit = publishing.export(
+            open_audit(), folder, records=records, already_public=already_public
+        )
+    except RevealsVotes as error:
+        statement = " If these records are already public, state that with --already-public."
+        raise AuditError(error.cause, error.cure, statement) from error
     say(f"Wrote {folder}. Observers start at how-to-check.html.")
+    if not records and any(map(has_secret_records, audit.sets)):
+        say("The records are left out, so observers cannot redo the draw. --records adds them.")
     say_fingerprint(audit)
     say(f"Next: check it with `audit verify {quote(folder)}`, then publish it.")
 
@@ -106,7 +131,6 @@ def verify(
 
 
 def _emit_verified(verified: "Verified") -> None:
-    from audit.ledger.chain import fingerprint
     from audit.reports.summary import verdict_summary
     from audit.wording.flags import flags_of
 
@@ -114,7 +138,7 @@ def _emit_verified(verified: "Verified") -> None:
     emit_json(
         {
             "verified": True,
-            "complete": True,
+            "complete": not verified.withheld,
             "entries": len(verified.audit.events),
             "draws": verified.draws,
             "fingerprint": fingerprint(verified.audit.head),
@@ -134,12 +158,14 @@ def _emit_verified(verified: "Verified") -> None:
 
 def _say_verified(verified: "Verified") -> None:
     from audit.cli import display, steps
-    from audit.numerals import plural
-    from audit.wording.history import describe
 
     audit = verified.audit
     entries = plural(len(audit.events), "entry", "entries")
-    say(f"Verified: the log's {entries} and {plural(verified.draws, 'draw')} hold up.", bold=True)
+    if verified.withheld:
+        say(f"Verified in part: the log's {entries} hold up, but see the note.", bold=True)
+    else:
+        draws = plural(verified.draws, "draw")
+        say(f"Verified: the log's {entries} and {draws} hold up.", bold=True)
     if any(each.set_up.inputs for each in audit.sets) and not verified.read_differently:
         say("The input files were read again, and agree with the log.")
     if verified.report in ("same", "same-but-for-last-digits"):
@@ -169,9 +195,7 @@ def log(last: int | None, draw: int | None, as_json: bool) -> None:
     Example:
       audit log --last 20
     """
-    from audit.ledger.chain import fingerprint
     from audit.reports.summary import event_summary
-    from audit.wording.history import about_draw, describe
 
     audit = open_audit().current()
     events = (about_draw(audit, draw) if draw else audit.events)[-(last or 0) :]
@@ -192,7 +216,6 @@ def backup(target: Path) -> None:
     Example:
       audit backup after-round-1.db
     """
-    from audit.cli.steps import say_fingerprint
     from audit.workflow.audit_file import back_up
 
     audit = back_up(open_audit(), target)

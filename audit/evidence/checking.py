@@ -23,15 +23,17 @@ from audit.evidence.encoding import (
     json_content,
 )
 from audit.evidence.exported import BATCHES, CHECKSUMS, GUIDE, LOG, REPORT, SUMMARY, Exported
+from audit.evidence.format_2_comparisons import record_names
 from audit.evidence.formats import RELEASES, Files, Summary
+from audit.evidence.published_records import published_records
 from audit.evidence.rebuilt_report import check_report
-from audit.evidence.redrawing import copied_to, redraw
+from audit.evidence.redrawing import RecordsOf, copied_to, redraw
 from audit.findings.figures import Figures, all_figures
 from audit.ledger.chain import from_lines
 from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pulls
 from audit.ledger.replay import replay
-from audit.ledger.state import Audit
+from audit.ledger.state import Audit, BallotSet
 from audit.reports.observers import render_guide
 from audit.reports.report import report_content
 from audit.version import VERSION
@@ -55,6 +57,7 @@ class Checked:
     stated: Summary
     report: ReportState
     inputs: dict[str, str]  # The name of the file that has each SHA-256.
+    withheld: list[BallotSet]  # Comparisons whose records are not in the evidence.
 
 
 def _decoded(content: bytes, shape: type[T]) -> T:
@@ -121,12 +124,12 @@ def _batches(rows: Iterator[list[str]], files: Files) -> Iterator[Batch]:
         yield batch
 
 
-def _redrawn(exported: Exported, audit: Audit, files: Files) -> Pulls:
+def _redrawn(exported: Exported, audit: Audit, files: Files, records_of: RecordsOf) -> Pulls:
     with csv_draft() as table:
         with exported.opened(BATCHES) as file:
             batches = _batches(csv_rows(BATCHES, file), files)
             copied = copied_to(table, files, lambda each: islice(batches, each.batches))
-            pulls = redraw(audit, copied)
+            pulls = redraw(audit, copied, records_of)
         check_rows(exported, BATCHES, table.content())
     return pulls
 
@@ -172,13 +175,15 @@ def _check(exported: Exported) -> Checked:
     for name, digest in inputs.items():
         if exported.sha256(name) != digest:
             raise Mismatch(f"{name} is not the file that was frozen at set-up.")
-    pulls = _redrawn(exported, audit, files)
+    records = {each: published_records(exported, each) for each in audit.sets if each.compares}
+    pulls = _redrawn(exported, audit, files, records.get)
     tables = files.tables(audit, pulls)
     for name, rows in tables.items():
         check_rows(exported, name, csv_content(rows))
     figures = all_figures(audit)
     _check_summary(stated, files.summary(audit, figures, stated.version))
-    _check_checksums(exported, {LOG, SUMMARY, BATCHES, REPORT, GUIDE, *inputs, *tables})
+    published = [name for each in records if records[each] for name in record_names(each)]
+    _check_checksums(exported, {LOG, SUMMARY, BATCHES, REPORT, GUIDE, *inputs, *tables, *published})
     report = _check_pages(exported, audit, pulls, figures, stated)
     return Checked(
         audit=audit,
@@ -187,6 +192,7 @@ def _check(exported: Exported) -> Checked:
         stated=stated,
         report=report,
         inputs={digest: name for name, digest in inputs.items()},
+        withheld=[each for each, units in records.items() if units is None],
     )
 
 

@@ -74,12 +74,12 @@ class Summary1(Struct, forbid_unknown_fields=True):
 def has_room_for(data: events.Data) -> bool:
     """Whether release 0.1.0 could have logged this."""
     if isinstance(data, events.SetUp):
-        return data.comparison is None
+        return data.comparison is None and not data.areas
     if isinstance(data, events.OpenRound):
         return data.repeats is None
     if isinstance(data, events.HandCountTotals | events.Correction):
         return not (data.blank or data.unused)
-    return True
+    return not isinstance(data, events.OpenSetUp)
 
 
 def input_names(audit: Audit) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Format 2 of the evidence, which this release writes. docs/evidence-format.md describes it.
 
-Every column and key is named here and nowhere else, so that the format can be frozen as it is.
+Every column and key is named here or in format_2_comparisons, so that both can be frozen as is.
 """
 
 import re
@@ -10,9 +10,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from audit.contests.marks import Marks
+from audit.contests.marks import Read
 from audit.contests.words import spelling
 from audit.evidence.encoding import Cells
+from audit.evidence.format_2_comparisons import compared_rows, count_cells, count_headings
+from audit.evidence.secrecy import SECRET_INPUTS
 from audit.findings.figures import Figures
 from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pulls
@@ -38,6 +40,7 @@ class Set2(Struct, forbid_unknown_fields=True):
     risk_limit: float
     method: str
     open_round: OpenRound2 | None
+    records_sha256: str | None  # A comparison's.
 
 
 class Contest2(Struct, forbid_unknown_fields=True):
@@ -65,10 +68,12 @@ class Summary2(Struct, forbid_unknown_fields=True):
 
 
 def input_names(audit: Audit) -> dict[str, str]:
-    """Return the SHA-256 of each input, by a name that is safe on any file system."""
+    """Return the SHA-256 of each public input, by a name that is safe on any file system."""
     names = {}
     for ballot_set in audit.sets:
         for place, each in enumerate(ballot_set.set_up.inputs, 1):
+            if each.role in SECRET_INPUTS:
+                continue
             plain = re.sub(r"[^A-Za-z0-9.-]+", "_", each.name)[-80:].rstrip(".")
             names[f"inputs/{ballot_set.number}-{place}-{plain}"] = each.sha256
     return names
@@ -99,21 +104,32 @@ def _draws(ballot_set: BallotSet, pulls: Pulls) -> Iterator[Cells]:
     """Yield a set's pull lists, filled in, in words that can be recorded again."""
 
     @cache
-    def spelt(name: str, marks: Marks) -> str:
+    def spelt(name: str, marks: Read) -> str:
+        assert isinstance(marks, tuple)  # Only a whole batch has a count.
         return spelling(ballot_set.contests[name], marks)
 
-    places, contests = ballot_set.places, list(ballot_set.contests)
-    yield (
-        *("Draw", "Round", "Ballot In Set", *map(str.title, places)),
-        *("Batch Name", "Ballot Number", "Audit Board", *contests),
-    )
+    places, contests, whole = ballot_set.places, list(ballot_set.contests), ballot_set.whole_batches
+    has_ids = ballot_set.compares and ballot_set.basis.imprinted_sha256 is not None
+    header = ["Draw", "Round", "Ballot In Set", *map(str.title, places), "Batch Name"]
+    if not whole:
+        header.append("Ballot Number")
+    if has_ids:
+        header.append("Imprinted ID")
+    yield *header, "Audit Board", *(count_headings(ballot_set) if whole else contests)
     for each in ballot_set.rounds:
         for pull in pulls[ballot_set.number, each.number]:
             row: list[object] = [pull.draw, each.number, pull.number]
-            row += [getattr(pull.batch, place) for place in places]
-            row += [pull.batch.name, pull.position, pull.board or ""]
+            row += [getattr(pull.batch, place) for place in (*places, "name")]
+            if not whole:
+                row.append(pull.position)
+            if has_ids:
+                row.append(pull.imprinted)
+            row.append(pull.board or "")
             marks = each.marks_on(pull.draw)
-            yield row + [spelt(name, marks.get(name, ())) for name in contests]
+            if whole:
+                yield row + count_cells(ballot_set, marks)
+            else:
+                yield row + [spelt(name, marks.get(name, ())) for name in contests]
 
 
 def _readings(audit: Audit) -> Iterator[Cells]:
@@ -130,6 +146,7 @@ def tables(audit: Audit, pulls: Pulls) -> dict[str, Iterator[Cells]]:
         "rounds.csv": _rounds(audit),
         **{f"draws-{each.number}.csv": _draws(each, pulls) for each in audit.sets},
         "readings.csv": _readings(audit),
+        **{f"compared-{s.number}.csv": compared_rows(s) for s in audit.sets if s.compares},
     }
 
 
@@ -144,6 +161,7 @@ def _set(ballot_set: BallotSet) -> Set2:
         risk_limit=ballot_set.rule.limit,
         method=ballot_set.rule.method,
         open_round=OpenRound2(now.number, now.size, now.recorded, now.seed) if now else None,
+        records_sha256=ballot_set.basis.units_sha256 if ballot_set.compares else None,
     )
 
 

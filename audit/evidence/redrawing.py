@@ -1,5 +1,6 @@
 """Drawing every round again from the whole manifest, and holding the log to the result."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -7,13 +8,16 @@ from audit.designs import design_of
 from audit.errors import Mismatch
 from audit.evidence.encoding import CsvDraft
 from audit.evidence.formats import Files
+from audit.evidence.recomparing import check_comparison
 from audit.ledger.manifest import Batch, digest_of
 from audit.ledger.pulling import Pull, Pulls, missing_draws, pull_list
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
+from audit.stats.comparison.units import Units
 
 # Gives a set's batches. The sets are asked for in order, and each only once.
 BatchesOf = Callable[[BallotSet], Iterable[Batch]]
+RecordsOf = Callable[[BallotSet], Units | None]  # A comparison's, where they are at hand.
 
 _BATCHES_AT_ONCE = 2_000
 
@@ -21,25 +25,33 @@ _BATCHES_AT_ONCE = 2_000
 class _Walk:
     """One pass down a manifest, which may be too long to hold. It keeps the batches drawn from."""
 
-    def __init__(self, numbers: Iterable[int]) -> None:
+    def __init__(self, numbers: Iterable[int], *, keep_sizes: bool) -> None:
         self._ahead = sorted(numbers, reverse=True)
-        self._homes: dict[int, tuple[Batch, int]] = {}  # Each batch, and the ballots before it.
+        self._drawn_from: list[Batch] = []
+        self._before: list[int] = []  # The ballots before each of those.
+        self._keep_sizes = keep_sizes
+        self.sizes: list[int] = []  # Of the batches that are not empty.
         self.batches = self.ballots = self.least = 0
 
     def down(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         for batch in batches:
-            home = batch, self.ballots
+            before = self.ballots
             self.batches += 1
             self.ballots += batch.ballots
             if batch.ballots < self.least:
                 self.least = batch.ballots
-            while self._ahead and self._ahead[-1] <= self.ballots:
-                self._homes[self._ahead.pop()] = home
+            if self._keep_sizes and batch.ballots:
+                self.sizes.append(batch.ballots)
+            if self._ahead and self._ahead[-1] <= self.ballots:
+                self._drawn_from.append(batch)
+                self._before.append(before)
+                while self._ahead and self._ahead[-1] <= self.ballots:
+                    self._ahead.pop()
             yield batch
 
     def locate(self, numbers: Sequence[int]) -> list[tuple[Batch, int]]:
-        homes = zip(numbers, map(self._homes.__getitem__, numbers), strict=True)
-        return [(batch, number - before) for number, (batch, before) in homes]
+        places = ((bisect_left(self._before, number) - 1, number) for number in numbers)
+        return [(self._drawn_from[i], number - self._before[i]) for i, number in places]
 
 
 def _check_boards(read: Round, pulls: Iterable[Pull]) -> None:
@@ -49,14 +61,19 @@ def _check_boards(read: Round, pulls: Iterable[Pull]) -> None:
                 raise Mismatch(f"Entry {entry.number} is of another board's ballot.")
 
 
-def _redraw_set(ballot_set: BallotSet, batches: Iterable[Batch]) -> Pulls:
+def _redraw_set(ballot_set: BallotSet, batches: Iterable[Batch], records_of: RecordsOf) -> Pulls:
     drawn = {each: design_of(ballot_set).numbers(each) for each in ballot_set.rounds}
-    walk = _Walk(number for numbers in drawn.values() for number in numbers)
+    ballots = (
+        n for each, numbers in drawn.items() for n in each.first_ballots or (*numbers, *each.extras)
+    )
+    walk = _Walk(ballots, keep_sizes=ballot_set.whole_batches)
     if digest_of(walk.down(batches)) != ballot_set.set_up.batches_sha256:
         raise Mismatch(f"The batches of {ballot_set.name} are not those frozen at set-up.")
     totals = ballot_set.batches, ballot_set.listed_ballots
     if (walk.batches, walk.ballots) != totals or walk.least < 0:
         raise Mismatch(f"The batches of {ballot_set.name} do not add up to its set-up's totals.")
+    if ballot_set.compares:
+        check_comparison(ballot_set, walk.sizes, records_of(ballot_set))
     pulls = {}
     for each, numbers in drawn.items():
         if each.seed and each.missing != set(missing_draws(ballot_set, each, numbers)):
@@ -67,10 +84,10 @@ def _redraw_set(ballot_set: BallotSet, batches: Iterable[Batch]) -> Pulls:
     return pulls
 
 
-def redraw(audit: Audit, batches_of: BatchesOf) -> Pulls:
+def redraw(audit: Audit, batches_of: BatchesOf, records_of: RecordsOf) -> Pulls:
     pulls: dict[tuple[int, int], Sequence[Pull]] = {}
     for ballot_set in audit.sets:
-        pulls |= _redraw_set(ballot_set, batches_of(ballot_set))
+        pulls |= _redraw_set(ballot_set, batches_of(ballot_set), records_of)
     return pulls
 
 

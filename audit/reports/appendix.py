@@ -1,12 +1,13 @@
 """The report's appendix: every sampled ballot, in tables that fit a sheet of paper."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from audit.contests.marks import Marks, is_overvote, show_marks
+from audit.contests.marks import Read, is_overvote, show_marks
+from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pull, Pulls
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
@@ -35,28 +36,38 @@ class _Rows:
 
     def __init__(self, ballot_set: BallotSet, read: Round) -> None:
         self._set, self._read = ballot_set, read
-        self._name, self._cell = cache(name), cache(self._reading)
+        self._cell = cache(self._reading)
+        self._batch = lru_cache(maxsize=1)(self._batch_cells)  # A batch's ballots come together.
 
-    def _reading(self, contest: str, marks: Marks | None, board: int) -> str:
+    def _reading(self, contest: str, marks: Read | None, board: int) -> str:
         if marks is None:
             tallied = self._read.tallied(contest, board)
             return f"<td><i>{'in a tally' if tallied else 'not entered'}</i>"
         if not self._read.closed:  # An open round's marks would give away its running risk.
             return "<td><i>entered</i>"
-        if len(marks) > 1 and is_overvote(self._set.contests[contest], marks):
+        own = self._set.contests[contest]
+        if isinstance(marks, tuple) and len(marks) > 1 and is_overvote(own, marks):
             return f"<td>{text(show_marks(marks))} (overvote)"
         return f"<td>{text(show_marks(marks))}"
 
     def headings(self) -> list[str]:
-        board = ["Board"] if self._read.piles else []
-        return ["Draw", *map(str.title, self._set.places), "Batch", "Position", *board]
+        headings = ["Draw", *map(str.title, self._set.places), "Batch"]
+        if not self._set.whole_batches:
+            headings.append("Position")
+        if self._read.imprinted:
+            headings.append("Imprinted ID")
+        return [*headings, "Board"] if self._read.piles else headings
+
+    def _batch_cells(self, batch: Batch) -> str:
+        return "<td>".join(name(getattr(batch, part)) for part in (*self._set.places, "name"))
 
     def _place(self, pull: Pull) -> str:
-        labels = [getattr(pull.batch, part) for part in (*self._set.places, "name")]
-        cells = [pull.draw, *map(self._name, labels), pull.position]
-        if self._read.piles:
-            cells.append(pull.board or "–")
-        return "<td>".join(map(str, cells))
+        cells = f"{pull.draw}<td>{self._batch(pull.batch)}"
+        if pull.position:
+            cells += f"<td>{pull.position}"
+        if self._read.imprinted:
+            cells += f"<td>{name(pull.imprinted)}"
+        return f"{cells}<td>{pull.board or '–'}" if self._read.piles else cells
 
     def table(self, pulls: Sequence[Pull], contests: Sequence[str], *, placed: bool) -> BallotTable:
         rows = []

@@ -1,6 +1,6 @@
 """The charts. Lines differ by their dashes and marks by their shapes, never by colour alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil, log10
 
@@ -10,7 +10,10 @@ from audit.numerals import show_limit, show_risk
 from audit.reports.svg import AXIS_HEIGHT, Drawing, Point, Scale, count_labels
 
 _LEAST_RISK = 1e-5  # Where the risk's scale ends.
+_RISK_BOTTOM = 164  # Pixels down to the axis.
+_MOST_POINTS = 800  # On a line: about one to a pixel.
 _LONGEST_LABEL = 38
+_Depth = Callable[[float], float]
 
 
 @dataclass(frozen=True)
@@ -95,36 +98,62 @@ def density_chart(
     return drawing.finished(density_key(rows) if keyed else ())
 
 
-def risk_chart(risks: Sequence[tuple[int, float]], limit: float) -> Markup:
-    """Draw the risk after each round, given with its number, on a scale of powers of ten."""
-    least = min(limit / 2, max(min(risk for _, risk in risks), _LEAST_RISK))
-    decades, bottom = ceil(-log10(least)), 164
-    down, across = Scale(0, decades, 24, bottom), Scale(-0.25, len(risks) + 0.45)
-    told = "; ".join(f"round {number}, {show_risk(risk)}" for number, risk in risks)
-    drawing = Drawing(
-        "The risk, round by round",
-        f"The limit is {show_limit(limit)}. The risk after {told}.",
-        bottom + AXIS_HEIGHT,
-        "ruled",
-    )
+def _risk_frame(title: str, told: str, least_risk: float, limit: float) -> tuple[Drawing, _Depth]:
+    """Return a chart on a scale of powers of ten with its limit drawn, and each risk's depth."""
+    decades = ceil(-log10(min(limit / 2, max(least_risk, _LEAST_RISK))))
+    down = Scale(0, decades, 24, _RISK_BOTTOM)
+    description = f"The limit is {show_limit(limit)}. The risk after {told}."
+    drawing = Drawing(title, description, _RISK_BOTTOM + AXIS_HEIGHT, "ruled")
     drawing.grid((down(i), show_limit(10.0**-i)) for i in range(0, decades + 1, ceil(decades / 5)))
     level = down(-log10(limit))
     drawing.line((0, level), (1, level), "finish")
-    below = level + 16 if level + 20 < bottom else level - 6
+    below = level + 16 if level + 20 < _RISK_BOTTOM else level - 6
     drawing.label((0, below), f"Risk limit {show_limit(limit)}", "finish-label", "start", 4)
+    return drawing, lambda risk: down(-log10(max(risk, 10.0**-decades)))
+
+
+def _label_risk(drawing: Drawing, at: Point, risk: float, level: float) -> None:
+    """Write a risk above its point, or below where the limit's line would run through it."""
+    x, y = at
+    clear = y + 19 if 0 < y - level < 26 and y + 22 < _RISK_BOTTOM else y - 10
+    drawing.label((x, clear), show_risk(risk), "value", "end" if x > 0.85 else "start")
+
+
+def risk_by_draw_chart(
+    risks: Sequence[float], ends: Sequence[int], limit: float, caption: str
+) -> Markup:
+    """Draw the risk after each draw. `ends` are the numbers of draws at which rounds closed."""
+    path = [1.0, *risks]
+    told = "; ".join(f"{end:,} were read, {show_risk(path[end])}" for end in ends)
+    drawing, depth = _risk_frame("The risk, draw by draw", told, min(path), limit)
+    across = Scale(0, len(risks))
+    shown = sorted({*range(0, len(path), ceil(len(path) / _MOST_POINTS)), *ends})
+    drawing.path([(across(draws), depth(path[draws])) for draws in shown], "solid")
+    for end in ends:
+        drawing.mark((across(end), depth(path[end])), "dot" if path[end] <= limit else "ring")
+    _label_risk(drawing, (1, depth(path[-1])), path[-1], depth(limit))
+    drawing.axis(_RISK_BOTTOM, _count_ticks(across), caption)
+    return drawing.finished(
+        [("ring", "A round closed above the limit"), ("dot", "A round closed within it")]
+    )
+
+
+def risk_chart(risks: Sequence[tuple[int, float]], limit: float) -> Markup:
+    """Draw the risk after each round, given with its number."""
+    told = "; ".join(f"round {number}, {show_risk(risk)}" for number, risk in risks)
+    least = min(risk for _, risk in risks)
+    drawing, depth = _risk_frame("The risk, round by round", told, least, limit)
+    across = Scale(-0.25, len(risks) + 0.45)
     steps = [("Start", 1.0), *((str(number), risk) for number, risk in risks)]
-    points = [
-        (across(i), down(-log10(max(risk, 10.0**-decades)))) for i, (_, risk) in enumerate(steps)
-    ]
+    points = [(across(i), depth(risk)) for i, (_, risk) in enumerate(steps)]
     drawing.path(points, "solid")
     for i, ((_, risk), (x, y)) in enumerate(zip(steps, points, strict=True)):
         if len(steps) < 40 or i == len(risks):
             drawing.mark((x, y), "dot" if risk <= limit else "ring")
         if i == len(risks) or (i and len(risks) <= 5):
-            clear = y + 19 if 0 < y - level < 26 and y + 22 < bottom else y - 10
-            drawing.label((x, clear), show_risk(risk), "value", "end" if x > 0.85 else "start")
+            _label_risk(drawing, (x, y), risk, depth(limit))
     ticks = [(x, words) for (x, _), (words, _) in zip(points, steps, strict=True)]
-    drawing.axis(bottom, ticks[:: ceil(len(ticks) / 10)], "Round")
+    drawing.axis(_RISK_BOTTOM, ticks[:: ceil(len(ticks) / 10)], "Round")
     return drawing.finished([("ring", "Above the limit"), ("dot", "Within the limit")])
 
 

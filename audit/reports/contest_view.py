@@ -1,8 +1,10 @@
 """One contest as a page shows it. The macros of contest.html take this."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -11,8 +13,8 @@ from audit.contests.marks import MISSING, UNDECIDED, show_counts
 from audit.findings.figures import Figures
 from audit.ledger.rounds import Round
 from audit.numerals import show_chance, show_limit, show_risk
-from audit.reports import totals
-from audit.reports.charts import risk_chart
+from audit.reports import compared, totals
+from audit.reports.charts import risk_by_draw_chart, risk_chart
 from audit.reports.prospects import Prospect, prospect_of
 from audit.stats.estimates.beliefs import Total
 from audit.wording.flags import flags_of
@@ -66,7 +68,7 @@ class ContestView:
     def estimated(self) -> bool:
         """Whether there is a posterior worth showing. A full count leaves nothing to estimate."""
         figures = self.figures
-        if figures.full_count:
+        if figures.full_count or figures.ballot_set.compares:
             return False
         informed = bool(figures.rounds) or totals.has_prior(figures)
         return self.charted and informed and not figures.contest.uncontested
@@ -103,6 +105,7 @@ class ContestView:
     @cached_property
     def rounds(self) -> list[RoundRow]:
         figures, rows, was_met = self.figures, [], False
+        differing = Counter(row.round for row in self.differences if row.changes_a_lead)
         for read, risk in zip(figures.rounds, figures.assessment.by_round, strict=True):
             readings = read.readings(figures.contest.name)
             lost = readings[MISSING,] + readings[UNDECIDED,]
@@ -110,9 +113,31 @@ class ContestView:
             standing = "Met" if met else "Not met"
             if was_met and not met:
                 standing = "Confirmation withdrawn"
-            rows.append(RoundRow(read, show_counts(readings), lost, risk, standing))
+            shown = show_counts(readings)
+            if figures.comparison:
+                shown = f"{differing[read.number] or 'None'} changed a lead"
+            rows.append(RoundRow(read, shown, lost, risk, standing))
             was_met = met
         return rows
+
+    @cached_property
+    def differences(self) -> list[compared.DifferenceRow]:
+        return list(compared.difference_rows(self.figures))
+
+    @cached_property
+    def recorded(self) -> list[compared.RecordedRow]:
+        """The winners' recorded ballots, while a sample is all that is known of them."""
+        figures = self.figures
+        shown = self.charted and figures.rounds and not figures.full_count
+        return list(compared.recorded_rows(figures)) if shown else []
+
+    @property
+    def narrowest_lead(self) -> compared.LeadRow:
+        return compared.narrowest_lead(self.figures)
+
+    @cached_property
+    def recorded_chart(self) -> Markup:
+        return compared.recorded_chart(self.figures)
 
     @cached_property
     def totals_chart(self) -> Markup:
@@ -138,8 +163,12 @@ class ContestView:
     def risk_chart(self) -> Markup:
         if not self.rounds or self.figures.contest.uncontested:
             return Markup()
-        risks = [(row.round.number, row.risk) for row in self.rounds]
-        return risk_chart(risks, self.figures.ballot_set.rule.limit)
+        figures, limit = self.figures, self.figures.ballot_set.rule.limit
+        if figures.comparison is None:
+            return risk_chart([(row.round.number, row.risk) for row in self.rounds], limit)
+        ends = list(accumulate(each.size for each in figures.rounds))
+        caption = "Batches counted" if figures.ballot_set.whole_batches else "Ballots read"
+        return risk_by_draw_chart(figures.comparison.by_draw, ends, limit, caption)
 
     @property
     def risk_meaning(self) -> str:

@@ -17,11 +17,12 @@ class FirstDraw(NamedTuple):
 
 def _first_draw(audit: Audit) -> FirstDraw | None:
     for each in audit.sets:
-        if each.rounds and (seed := each.rounds[0].seed):
+        if not each.compares and each.rounds and (seed := each.rounds[0].seed):
             digest = sha256(f"{seed},1".encode()).hexdigest()
             return FirstDraw(each, seed, digest, draw_sample(seed, each.ballots, 1)[0])
     return None
 
 
 def render_guide(audit: Audit) -> str:
-    return render("observers.html", audit=audit, example=_first_draw(audit))
+    compares = any(each.compares for each in audit.sets)
+    return render("observers.html", audit=audit, example=_first_draw(audit), compares=compares)

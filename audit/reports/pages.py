@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
+from fractions import Fraction
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -14,9 +15,10 @@ from audit.names import listed
 from audit.numerals import plural, show_chance, show_limit, show_risk
 from audit.reports.text import advice, name, text
 from audit.version import VERSION
+from audit.wording.records import units_of, what_is_compared
 
 
-def number(value: float | None) -> str:
+def number(value: float | Fraction | None) -> str:
     return "–" if value is None else f"{round(value):,}"
 
 
@@ -67,7 +69,9 @@ def environment() -> Environment:
         auto_reload=False,
     )
     pages.filters.update(FILTERS)
-    pages.globals.update(stylesheet=stylesheet, version=VERSION)
+    pages.globals.update(
+        stylesheet=stylesheet, version=VERSION, units_of=units_of, what_is_compared=what_is_compared
+    )
     return pages
 
 

@@ -1,4 +1,4 @@
-"""The boards' papers for a round. They never show reported totals or the risk."""
+"""The boards' papers for a round. They never show the risk, or anything that the count said."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -18,13 +18,15 @@ from audit.contests.marks import (
     UNDECIDED,
 )
 from audit.contests.words import spelling
-from audit.ledger.pulling import NO_BOARD, Pull, place_of
+from audit.ledger.pulling import NO_BOARD, Pull, Pulls, place_of
 from audit.ledger.rounds import Round
+from audit.ledger.sheet_columns import UNUSED
 from audit.ledger.state import Audit, BallotSet
 from audit.reports.pages import render
 
 _MOST_COMBINATIONS = 10  # Printed ready. With more, boards write in those that they meet.
 _EMPTY_LINES = 32  # With the outcomes, two sheets.
+_CONTESTS_ON_A_SHEET = 4  # Columns to write in, beside where the ballot is.
 _HINTS = {
     WRITE_IN: "a valid vote for nobody listed",
     INVALID_WRITE_IN: "a write-in that counts for nobody",
@@ -36,27 +38,62 @@ _HINTS = {
 }
 
 
-class TallySheet(NamedTuple):
+class CountingSheet(NamedTuple):
     contest: str
     votes_allowed: int
     names: Sequence[str]
     lines: Sequence[tuple[str, str]]  # What is counted on each, and a hint.
 
 
-def _tally_sheet(contest: Contest) -> TallySheet:
-    names = [candidate.name for candidate in contest.in_order]
+def _choices(contest: Contest) -> list[tuple[str, str]]:
     hints = {candidate.name: candidate.party for candidate in contest.candidates}
     if WRITE_IN not in contest.choices:
         hints[OTHER] = "any other candidate"
-    lines = [(name, hints[name]) for name in names]
+    return [(candidate.name, hints[candidate.name]) for candidate in contest.in_order]
+
+
+def _outcomes(contest: Contest, outcomes: Sequence[str]) -> list[tuple[str, str]]:
+    return [(spelling(contest, (outcome,)), _HINTS[outcome]) for outcome in outcomes]
+
+
+def _sheet(contest: Contest, lines: Sequence[tuple[str, str]]) -> CountingSheet:
+    names = [candidate.name for candidate in contest.in_order]
+    return CountingSheet(contest.name, contest.votes_allowed, names, lines)
+
+
+def _tally_sheet(contest: Contest) -> CountingSheet:
+    """A line for each way in which a whole ballot can be marked."""
+    lines = _choices(contest)
     if contest.votes_allowed > 1:
+        names = [name for name, _ in lines]
         sizes = range(1, min(contest.votes_allowed, len(names)) + 1)
         lines = [("", "")] * _EMPTY_LINES
         if sum(comb(len(names), size) for size in sizes) <= _MOST_COMBINATIONS:
             ready = [marks for size in sizes for marks in combinations(names, size)]
             lines = [*((spelling(contest, marks), "") for marks in ready), ("", "")]
-    lines += [(spelling(contest, (outcome,)), _HINTS[outcome]) for outcome in OUTCOMES]
-    return TallySheet(contest.name, contest.votes_allowed, names, lines)
+    return _sheet(contest, lines + _outcomes(contest, OUTCOMES))
+
+
+def _tick_sheet(contest: Contest) -> CountingSheet:
+    """A line for each mark that one ballot can have."""
+    return _sheet(contest, _choices(contest) + _outcomes(contest, OUTCOMES))
+
+
+def _stack_sheet(contest: Contest) -> CountingSheet:
+    """A line for each stack that a batch is sorted into."""
+    lines = _choices(contest) + _outcomes(contest, (BLANK, OVERVOTE, WRITE_IN, UNDECIDED))
+    if contest.votes_allowed > 1:
+        lines.append((UNUSED, "votes not used, on papers with some marks"))
+    return _sheet(contest, lines)
+
+
+def _written_in(ballot_set: BallotSet, contests: Sequence[str]) -> list[Sequence[str]]:
+    """Return the contests that have a column on each copy of the pull list."""
+    many = len(contests) > _CONTESTS_ON_A_SHEET
+    if ballot_set.whole_batches or (many and not ballot_set.compares):
+        return [()]  # They have sheets of their own.
+    starts = range(0, len(contests), _CONTESTS_ON_A_SHEET)
+    return [contests[start : start + _CONTESTS_ON_A_SHEET] for start in starts]
 
 
 def _word_for(outcome: str, contests: Sequence[Contest]) -> str:
@@ -77,6 +114,9 @@ def render_papers(
     for pull in pulls:
         by_board[pull.board].append(pull)
     contests = [ballot_set.contests[name] for name in current.awaited]
+    sheet_for = _tick_sheet if ballot_set.compares else _tally_sheet
+    if ballot_set.whole_batches:
+        sheet_for = _stack_sheet
     return render(
         "papers.html",
         audit=audit,
@@ -85,8 +125,28 @@ def render_papers(
         unlisted=by_board.pop(NO_BOARD),
         by_board=by_board,
         places=ballot_set.places,
-        sheets=[_tally_sheet(contest) for contest in contests],
+        sheets=[sheet_for(contest) for contest in contests],
+        written_in=_written_in(ballot_set, current.awaited),
         undecided=_word_for(UNDECIDED, contests),
         sign_ins=sign_ins or {},
+        place_of=place_of,
+    )
+
+
+def render_second_readings(audit: Audit, ballot_set: BallotSet, pulls: Pulls) -> str:
+    """Return a sheet for each draw that waits to be read again. It shows no earlier reading."""
+    sheet_for = _stack_sheet if ballot_set.whole_batches else _tick_sheet
+    asked = {draw for draw, each in ballot_set.second_readings.items() if each.marks is None}
+    waiting = [
+        (pull, [sheet_for(ballot_set.contests[name]) for name in each.marks_on(pull.draw)])
+        for each in ballot_set.rounds
+        for pull in pulls[ballot_set.number, each.number]
+        if pull.draw in asked
+    ]
+    return render(
+        "second_readings.html",
+        audit=audit,
+        ballot_set=ballot_set,
+        waiting=waiting,
         place_of=place_of,
     )

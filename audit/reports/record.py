@@ -13,12 +13,12 @@ from audit.ledger.state import Audit, BallotSet
 
 _MILESTONES = (
     *(events.SetUp, events.OpenRound, events.Seed, events.Cancel, events.Tally),
-    *(events.StartHandCount, events.HandCountTotals),
+    *(events.StartHandCount, events.HandCountTotals, events.ReadAgain, events.SecondRead),
 )
 
 
 class Amendment(NamedTuple):
-    event: Event  # A correction or a void.
+    event: Event  # A correction, a void, or a second reading that differs.
     before: Event  # What held the values until then.
 
 
@@ -34,6 +34,11 @@ class LostBallots(NamedTuple):
     what: str
 
 
+def _changed_it(audit: Audit, data: events.SecondRead) -> bool:
+    second = audit.sets[data.set - 1].second_readings[data.draw]
+    return second.first != second.marks
+
+
 def amendments(audit: Audit) -> Iterator[Amendment]:
     latest: dict[int, Event] = {}  # By the number of the entry's first event.
     for event in audit.events:
@@ -43,6 +48,10 @@ def amendments(audit: Audit) -> Iterator[Amendment]:
             # A round whose size was corrected may since have been dropped, with its entry.
             entry = audit.entries.get(event.data.entry)
             first = entry.number if entry else event.data.entry
+            yield Amendment(event, latest.get(first, audit.events[first - 1]))
+            latest[first] = event
+        elif isinstance(event.data, events.SecondRead) and _changed_it(audit, event.data):
+            first = audit.entries[event.number].number
             yield Amendment(event, latest.get(first, audit.events[first - 1]))
             latest[first] = event
 
@@ -74,6 +83,9 @@ def _reasons(audit: Audit) -> dict[tuple[int, str], str]:
         if isinstance(event.data, events.Correction) and event.data.marks:
             entry = audit.entries[event.data.entry]
             reasons |= {(entry.number, name): event.data.reason for name in event.data.marks}
+        elif isinstance(event.data, events.SecondRead):
+            entry = audit.entries[event.number]
+            reasons |= {(entry.number, name): "by a second reading" for name in event.data.marks}
     return reasons
 
 
@@ -92,10 +104,15 @@ def _lost_in(
     return "; ".join(dict.fromkeys(found))
 
 
+def _has_lost(read: Round) -> bool:
+    lost = any(counts[MISSING,] or counts[UNDECIDED,] for counts in read.counts.values())
+    return read.closed and (lost or bool(read.missing))
+
+
 def _lost_one_by_one(audit: Audit, pulls: Pulls) -> Iterator[LostBallots]:
     reasons = _reasons(audit)
     for ballot_set in audit.sets:
-        for read in filter(lambda each: each.closed, ballot_set.rounds):
+        for read in filter(_has_lost, ballot_set.rounds):
             for pull in pulls.get((ballot_set.number, read.number), ()):
                 if not pull.board:
                     yield LostBallots(ballot_set, read, f"Draw {pull.draw}", "Not in the manifest")

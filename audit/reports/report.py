@@ -33,6 +33,7 @@ def _views(every: Sequence[Figures]) -> list[ContestView]:
 
 def report_content(audit: Audit, pulls: Pulls, figures: Sequence[Figures]) -> Iterator[bytes]:
     """Yield the page piece by piece, since its appendix may be very long."""
+    audit.check_frozen()
     views = _views(figures)
     pulled = sum(map(len, pulls.values()))
     tallied = {each.round for s in audit.sets for each in s.tallies if not each.voided}

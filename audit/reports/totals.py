@@ -62,7 +62,7 @@ def _reach(posterior: Posterior, z: float) -> tuple[int, int]:
     return posterior.seen + low, posterior.seen + high
 
 
-def _density(posterior: Posterior, across: Scale) -> list[Point]:
+def density(posterior: Posterior, across: Scale) -> list[Point]:
     low, high = _reach(posterior, 3.8)
     totals = np.unique(np.linspace(max(low, across.low), min(high, across.high), 72).round())
     chances = posterior.pmf(totals)
@@ -114,9 +114,7 @@ def _panel(
     across = Scale(max(min(values) - margin, 0), min(max(values) + margin, most))
     rows = []
     for name in names:
-        curves = [
-            Curve(label, style, _density(at[name], across)) for label, style, at in each[name]
-        ]
+        curves = [Curve(label, style, density(at[name], across)) for label, style, at in each[name]]
         rows.append(DensityRow(shown_name(name), curves, _marks(figures, name)))
     told = (
         f"{shown_name(name)}: "

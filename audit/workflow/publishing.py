@@ -2,13 +2,16 @@
 
 import io
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from audit.evidence.writing import Create, write_evidence
+from audit.designs.comparison import Comparing
+from audit.evidence.secrecy import check_publishable, has_secret_records
+from audit.evidence.writing import Holdings, write_evidence
 from audit.findings.figures import all_figures
 from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pulls
@@ -34,7 +37,7 @@ def write_report(file: AuditFile, output: Path) -> None:
         write_report_of(view.audit, view.all_pulls(), output)
 
 
-def stored_batches(view: View, ballot_set: BallotSet) -> Iterator[Batch]:
+def stored_batches(view: View, ballot_set: BallotSet) -> Generator[Batch, None, None]:
     with view.stored() as stored:
         yield from stored.batches(ballot_set.number, ballot_set.set_up.batches_sha256)
 
@@ -44,11 +47,31 @@ def stored_input(view: View, digest: str) -> bytes:
         return stored.input(digest)
 
 
-def _write(view: View, create: Create) -> None:
-    write_evidence(view.audit, partial(stored_batches, view), partial(stored_input, view), create)
+def stored_blob(view: View, digest: str) -> bytes:
+    with view.stored() as stored:
+        return stored.blob(digest)
 
 
-def zipped_evidence(view: View) -> bytes:
+def _holdings(view: View, *, records: bool, already_public: bool) -> Holdings:
+    """Return what goes into the evidence. Records that could reveal a vote stay out of it."""
+    published = {}
+    for ballot_set in (each for each in view.audit.sets if each.compares):
+        secret = has_secret_records(ballot_set)
+        if records or not secret:
+            published[ballot_set] = Comparing(ballot_set).units
+        if records and secret and not already_public:
+            with closing(stored_batches(view, ballot_set)) as batches:
+                check_publishable(ballot_set, published[ballot_set], batches)
+    return Holdings(
+        batches_of=partial(stored_batches, view),
+        input_with=partial(stored_input, view),
+        blob_with=partial(stored_blob, view),
+        records_of=published.get,
+    )
+
+
+def zipped_evidence(view: View, *, records: bool = False, already_public: bool = False) -> bytes:
+    held = _holdings(view, records=records, already_public=already_public)
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
 
@@ -57,7 +80,7 @@ def zipped_evidence(view: View) -> bytes:
             member.compress_type = ZIP_DEFLATED
             return archive.open(member, "w")
 
-        _write(view, create)
+        write_evidence(view.audit, held, create)
     return packed.getvalue()
 
 
@@ -77,7 +100,14 @@ def _create_in(folder: Path, name: str) -> IO[bytes]:
     return (folder / name).open("wb")
 
 
-def export(file: AuditFile, folder: Path) -> Audit:
+def export(
+    file: AuditFile, folder: Path, *, records: bool = False, already_public: bool = False
+) -> Audit:
+    """Write the evidence. With `records`, those go in too, unless they could reveal a vote.
+
+    `already_public` is the official's statement that anyone can get those records as it is.
+    """
     with staged_folder(folder) as draft, file.snapshot() as view:
-        _write(view, partial(_create_in, draft))
+        held = _holdings(view, records=records, already_public=already_public)
+        write_evidence(view.audit, held, partial(_create_in, draft))
         return view.audit

@@ -1,12 +1,13 @@
 """Checking an audit from its record alone, and naming the first thing that differs."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from audit.designs.comparison import Comparing
 from audit.errors import Mismatch
 from audit.evidence import format_2
 from audit.evidence.checking import Checked, ReportState, check_evidence
@@ -16,9 +17,10 @@ from audit.findings.figures import Figures, all_figures
 from audit.findings.verdict import Verdict
 from audit.ledger.chain import Event, fingerprint, parse_fingerprint
 from audit.ledger.pulling import Pulls
-from audit.ledger.state import Audit
+from audit.ledger.state import Audit, BallotSet
 from audit.storage.locations import Location
 from audit.wording.verdicts import LABELS
+from audit.workflow.units import imprinted_ids
 
 
 class ChangedVerdict(NamedTuple):
@@ -37,6 +39,7 @@ class Verified:
     release: str | None = None  # That wrote it.
     report: ReportState | None = None
     changed: Sequence[ChangedVerdict] = ()
+    withheld: Sequence[BallotSet] = ()  # Comparisons whose records are not in it.
 
     @property
     def draws(self) -> int:
@@ -45,7 +48,13 @@ class Verified:
     @property
     def notes(self) -> list[str]:
         """What could not be checked, and what differs without being a fault of the evidence."""
-        notes = list(self.read_differently)
+        notes = [
+            f"The draw of {each.name} could not be redone, because its records are not in the "
+            "evidence: they can reveal how someone voted. The risk follows from the logged leads, "
+            "tickets and drawn records. That these are true to the full records was not checked."
+            for each in self.withheld
+        ]
+        notes += self.read_differently
         if self.report == "not-rebuilt":
             notes.append(
                 f"Release {self.release} wrote this evidence, and only that release can make its "
@@ -79,10 +88,17 @@ def _find_noted(audit: Audit, fingerprints: Sequence[str]) -> list[Event]:
     return noted
 
 
+def _check_imprinted(audit: Audit, blob_with: Callable[[str], bytes]) -> None:
+    for ballot_set in (each for each in audit.sets if each.compares):
+        for each in ballot_set.drawn_rounds:
+            if each.imprinted != imprinted_ids(ballot_set, blob_with, (*each.units, *each.extras)):
+                raise Mismatch(f"Round {each.number} lists other imprinted ids than the records.")
+
+
 def verify_file(path: Location, fingerprints: Sequence[str] = ()) -> Verified:
     # Checking exported evidence does without SQLAlchemy.
     from audit.workflow.audit_file import AuditFile
-    from audit.workflow.publishing import stored_batches, stored_input
+    from audit.workflow.publishing import stored_batches, stored_blob, stored_input
 
     noted = [parse_fingerprint(typed) for typed in fingerprints]
     with AuditFile(path).reading() as view:
@@ -96,10 +112,12 @@ def verify_file(path: Location, fingerprints: Sequence[str] = ()) -> Verified:
             raise Mismatch("The input files kept in the audit are not those frozen at set-up.")
         for digest in inputs:
             stored_input(view, digest)
+        pulls = redraw(audit, partial(stored_batches, view), lambda each: Comparing(each).units)
+        _check_imprinted(audit, partial(stored_blob, view))
         return Verified(
             audit=audit,
             noted=_find_noted(audit, noted),
-            pulls=redraw(audit, partial(stored_batches, view)),
+            pulls=pulls,
             figures=all_figures(audit),
         )
 
@@ -122,6 +140,7 @@ def verify_evidence(exported: Exported, fingerprints: Sequence[str] = ()) -> Ver
         release=checked.stated.version,
         report=checked.report,
         changed=_changed(checked),
+        withheld=checked.withheld,
     )
 
 
