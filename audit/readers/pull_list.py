@@ -7,18 +7,27 @@ from audit.ledger.manifest import PLACES
 from audit.ledger.pulling import AREA, BATCH, BOARD, DRAW, EXPORTED, IMPRINTED, POSITION
 from audit.names import fold
 from audit.readers.sources import Source
-from audit.readers.tables import read_rows
+from audit.readers.tables import hold_rows, open_table
+
+_PLACES = (AREA, *map(str.title, PLACES))
 
 
 @dataclass(frozen=True, slots=True)
 class FilledRow:
+    """What a row says. Where the list lacks a column, its cell is empty."""
+
     row: int  # As a spreadsheet numbers it.
     draw: str
-    position: str  # Empty if the column was left out.
+    position: str  # A list of whole batches has none.
     board: str
-    batch: str
-    area: str
     cells: list[str]  # In step with FilledList.columns.
+    batch: str
+    imprinted: str
+    places: dict[str, str]  # By heading, for those of Area, Container and so on that the list has.
+
+    @property
+    def area(self) -> str:
+        return self.places.get(AREA, "")
 
 
 @dataclass(frozen=True)
@@ -27,26 +36,46 @@ class FilledList:
     rows: list[FilledRow]
 
 
-_OURS = (DRAW, POSITION, BOARD, BATCH, AREA)
-_PLACES = set(map(fold, (*EXPORTED, *PLACES, BATCH, IMPRINTED, AREA)))
-
-
 def read_pull_list(source: Source) -> FilledList:
-    table = read_rows(source, lambda cells: fold(DRAW) in map(fold, cells))
-    keys = [fold(cell) for cell in table.header]
-    # Ours come first, so a contest may be called "Draw" too.
-    end = keys.index(fold(BOARD)) + 1 if fold(BOARD) in keys else len(keys)
-    places = [keys.index(fold(name)) if fold(name) in keys else None for name in _OURS]
-    if fold(AREA) not in keys[:end]:
-        places[-1] = None
-    ours = {*places, *(i for i, key in enumerate(keys[:end]) if key in _PLACES)}
-    others = [i for i in range(len(keys)) if i not in ours]
+    table = open_table(source, lambda cells: fold(DRAW) in map(fold, cells))
+    listed = hold_rows(table)
+    ours = _our_columns(table.header)
+    others = [index for index in range(table.width) if index not in ours.values()]
+    places = {heading: ours[heading] for heading in _PLACES if heading in ours}
+    labelling = [ours[heading] for heading in (*_PLACES, BATCH, IMPRINTED) if heading in ours]
+    # A column that the list lacks is read from an empty cell at the end of the row.
+    draw, position, board, batch, imprinted = (
+        ours.get(heading, table.width) for heading in (DRAW, POSITION, BOARD, BATCH, IMPRINTED)
+    )
     rows = []
-    for row, cells in table.rows:
-        draw, position, board, batch, area = (
-            "" if i is None else unshield(cells[i]) for i in places
-        )
+    for row in listed:
+        table.show_labels(row, labelling)
+        number, cells = row
+        cells.append("")
         rows.append(
-            FilledRow(row, draw, position, board, batch, area, [unshield(cells[i]) for i in others])
+            FilledRow(
+                number,
+                cells[draw],
+                cells[position],
+                cells[board],
+                [unshield(cells[index]) for index in others],
+                unshield(cells[batch]),
+                unshield(cells[imprinted]),
+                {heading: unshield(cells[index]) for heading, index in places.items()},
+            )
         )
-    return FilledList([unshield(table.header[i]) for i in others], rows)
+    return FilledList([unshield(table.header[index]) for index in others], rows)
+
+
+def _our_columns(header: list[str]) -> dict[str, int]:
+    """Find the columns that say which ballot a row is about.
+
+    A contest may have the name of one of them. Ours is the first, and comes before the board's.
+    """
+    keys = [fold(cell) for cell in header]
+    ours = {name: keys.index(fold(name)) for name in (DRAW, POSITION, BOARD) if fold(name) in keys}
+    leading = keys[: ours.get(BOARD)]
+    for name in (*EXPORTED, *_PLACES, BATCH, IMPRINTED):
+        if fold(name) in leading:
+            ours[name] = leading.index(fold(name))
+    return ours

@@ -5,7 +5,12 @@ import zipfile
 
 import openpyxl
 
+from audit.readers.manifests import read_listing
 from audit.readers.sources import Source
+
+
+def read_manifests(sources, columns, progress=None):
+    return list(read_listing(sources, columns, progress).batches)
 
 
 def text_file(text, name="file.csv", encoding="utf-8"):

@@ -1,10 +1,9 @@
 import pytest
 
 from audit.errors import AuditError
-from audit.readers.manifests import read_manifests
 from audit.readers.results import Answers, read_reported
 from audit.readers.tables.columns import MANIFEST_ROLES, RESULT_ROLES, parse_columns
-from tests.readers.files import text_file
+from tests.readers.files import read_manifests, text_file
 
 MANIFEST = text_file("Stapelname,Menge\nA,10")
 RESULTS = text_file("Who,a=b\nAsh,6\nBirch,4")

@@ -3,9 +3,8 @@ import pytest
 from audit import limits
 from audit.errors import AuditError
 from audit.ledger.manifest import Batch
-from audit.readers.manifests import read_manifests
 from audit.readers.tables.columns import ColumnDoubt, parse_columns
-from tests.readers.files import text_file, xlsx
+from tests.readers.files import read_manifests, text_file, xlsx
 
 HEADER = "Batch Name,Number of Ballots\n"
 

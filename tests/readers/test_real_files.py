@@ -8,10 +8,10 @@ import pytest
 
 from audit.errors import AuditError
 from audit.names import pick
-from audit.readers.manifests import read_manifests
 from audit.readers.results import Answers, read_reported
 from audit.readers.sources import load_sources
 from audit.readers.tables.columns import parse_columns
+from tests.readers.files import read_manifests
 
 UK_2024 = "uk/HoC-GE2024-results-by-candidate.csv"
 UK_2024_WIDE = "uk/HoC-GE2024-results-by-constituency.csv"

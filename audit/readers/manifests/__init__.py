@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from itertools import chain, islice
 
 from audit import limits
-from audit.ledger.manifest import Batch
 from audit.readers.manifests.headings import find_roles, is_header
 from audit.readers.manifests.listing import ListedBatches, Listing, ManifestFile
 from audit.readers.manifests.naming import short_names
@@ -14,7 +13,7 @@ from audit.readers.sources import Source
 from audit.readers.tables import NoHeader, OpenTable, count_lines, open_table
 from audit.readers.tables.columns import MANIFEST_ROLES, Columns, is_all_headings
 
-__all__ = ["Listing", "read_listing", "read_manifests"]
+__all__ = ["Listing", "read_listing"]
 
 
 def read_listing(
@@ -48,12 +47,6 @@ def read_listing(
         has_candidates,
         set_aside,
     )
-
-
-def read_manifests(
-    sources: Sequence[Source], columns: Columns, progress: Callable[[int], None] | None = None
-) -> list[Batch]:
-    return list(read_listing(sources, columns, progress).batches)
 
 
 def _open(source: Source, columns: Columns) -> OpenTable:

@@ -1,7 +1,7 @@
 """Rows of a manifest that are not what they seem."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 
 from audit.errors import AuditError
@@ -13,20 +13,16 @@ from audit.readers.tables.rows import column_name, quote
 
 _TOTAL_WORD = re.compile(r"\b(sub|grand)?totals?\b|^(sum|summe|gesamt|all( batches)?)\W*$", re.I)
 _TOTAL_LABEL = re.compile(r"((sub|grand)\W?)?totals?( (ballots|cards))?\W*|.* totals?\W*", re.I)
-_TOTAL_PARTS = ("total", "sum", "gesamt", "all")  # Text with none of these is passed at once.
+_MAY_BE_TOTAL = re.compile(r"total|^(sum|gesamt|all)", re.MULTILINE)
 
 
 def refuse_totals(
     table: OpenTable, rows: list[int], names: Sequence[str], labels: list[Sequence[str]]
 ) -> None:
     """Refuse a row that is no batch. A count that merely equals the sum above it proves nothing."""
-    suspects = []
-    for cells, is_total in [(names, _TOTAL_WORD.search)] + [
-        (cells, _TOTAL_LABEL.fullmatch) for cells in labels
-    ]:
-        text = "".join(cells).lower()
-        if any(part in text for part in _TOTAL_PARTS):
-            suspects += [cells.index(cell) for cell in set(cells) if is_total(cell)]
+    suspects = _totals_in(names, _TOTAL_WORD.search)
+    for cells in labels:
+        suspects += _totals_in(cells, _TOTAL_LABEL.fullmatch)
     if suspects:
         raise AuditError(
             f"{table.where(rows[min(suspects)])} is labelled as a total, "
@@ -38,6 +34,12 @@ def refuse_totals(
             f"{table.where(rows[names.index('')])} has no batch name.",
             "Name the batch or, if the row is a total or a note, delete it.",
         )
+
+
+def _totals_in(cells: Sequence[str], is_total: Callable[[str], object]) -> list[int]:
+    if not _MAY_BE_TOTAL.search("\n".join(cells).lower()):  # One search passes nearly every chunk.
+        return []
+    return [cells.index(cell) for cell in set(cells) if is_total(cell)]
 
 
 def refuse_altered(table: OpenTable, roles: Roles) -> None:
@@ -103,14 +105,11 @@ def refuse_unmerged(table: OpenTable, roles: Roles, file: ManifestFile) -> None:
 
 
 def _first_gap(cells: Iterable[Hashable]) -> int | None:
-    """Return the first empty cell of a column that starts filled, and never repeats a cell."""
-    gap, last = None, None
+    """Return the first empty cell under one that is named just once."""
+    before: Hashable = None
+    last: Hashable = None
     for index, cell in enumerate(cells):
-        if cell and cell == last:
-            return None
-        if not cell and gap is None:
-            if index == 0:
-                return None
-            gap = index
-        last = cell
-    return gap
+        if not cell and last and last != before:
+            return index
+        before, last = last, cell
+    return None

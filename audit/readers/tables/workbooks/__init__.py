@@ -29,7 +29,7 @@ def open_workbook(source: Source, is_header: HeaderTest) -> OpenTable:
     sheets = read_sheets(source)
     for sheet in sheets:
         if not sheet.visible:
-            _refuse_hidden_sheet(source.name, sheet)
+            _refuse_hidden_sheet(source.name, sheet, is_header)
     sheet = _choose(source.name, [each for each in sheets if each.visible], is_header)
     altered: dict[int, tuple[int, str]] = {}
     rows = _rows(sheet, altered)
@@ -89,8 +89,12 @@ def _rows(sheet: Sheet, altered: dict[int, tuple[int, str]]) -> Iterator[Row]:
         yield number, cells
 
 
-def _refuse_hidden_sheet(name: str, sheet: Sheet) -> None:
-    if any(is_number(cell) for _, cells in _rows(sheet, {}) for cell in cells if cell):
+def _refuse_hidden_sheet(name: str, sheet: Sheet, is_header: HeaderTest) -> None:
+    """Pass only a sheet of words, such as the choices for a drop-down list."""
+    rows = _rows(sheet, {})
+    under_headings = rows if find_header(rows, is_header) else iter(())
+    counts_as_text = any(is_number(cell) for _, cells in under_headings for cell in cells)
+    if counts_as_text or any(type(each) in (int, float) for row in sheet.values() for each in row):
         raise AuditError(
             f'{name} has numbers on a hidden sheet, "{sheet.name}", so it is not clear whether '
             "they count.",
