@@ -39,6 +39,7 @@ class Field(Enum):
     FORECAST = "forecast"
     IN = "in"
     MANIFEST = "manifest"
+    MATCH = "match"
     METHOD = "method"
     MINIMUM = "minimum"
     NONE_PULLED = "none-pulled"

@@ -20,9 +20,9 @@ from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.counts import counts_given, whole_number
-from audit.workflow.election_plans import rule_of
 from audit.workflow.setting_up import Request, answered
 from audit.workflow.setting_up.building import with_prior
+from audit.workflow.setting_up.methods import method_of
 from audit.workflow.setting_up.reading import read_set
 
 
@@ -124,7 +124,7 @@ def contest(
         Field.METHOD(method),
     )
     (built,) = read_set(request).contests
-    built, rule = with_prior(built, prior), rule_of(request)
+    built, rule = with_prior(built, prior), method_of(request).rule
     limits.BALLOTS.check(built.ballots, built.name)
     check_contest(built, rule)
     check_spellings(built)

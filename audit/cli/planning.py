@@ -26,13 +26,14 @@ from audit.cli.setting_up import election_options, request_from
 from audit.cli.steps import IN_FULL
 from audit.errors import AuditError
 from audit.findings.figures import Figures, select
-from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan, totals_of
+from audit.findings.plans import CHANCES, Plan, totals_of
 from audit.numerals import plural, show_chance, show_limit
 from audit.readers.amounts import parse_chance
 from audit.reports.summary import plans_summary
 from audit.wording.flags import flags_of
 from audit.workflow import planning
-from audit.workflow.election_plans import plan_election, rule_of
+from audit.workflow.election_plans import plan_election
+from audit.workflow.setting_up.methods import method_of
 
 _IN_SHORT = {"sample": "sample", "hand-count": "hand count", "done": "done", "unusable": "unusable"}
 _ADVICE = {
@@ -65,21 +66,21 @@ def plan(
 ) -> None:
     """Show how many ballots the next round needs.
 
-    By default it gives sizes for a 50, 80, 90 and 95% chance of finishing. With --results it needs
-    no audit file, and plans each contest in the file by itself, by default for 90%.
+    By default it gives sizes for a 50, 80, 90 and 95% chance of finishing. With --results,
+    --records or --batch-totals it needs no audit file, and plans each contest by itself.
 
     \b
     Example:
       audit plan --chance 90% --size 500
       audit plan --results results.csv --output plan.html
+      audit plan --results results.csv --sorted
     """
     wanted, chosen = [parse_chance(text) for text in chances], list[Figures]()
-    if results:
+    from_files = bool(results or typed["records"] or typed["batch_totals"])
+    if from_files:
         request = request_from(results, contest=contests, **typed)
-        rule = rule_of(request)
-        usual = CHANCES if len(contests) == 1 else [USUAL_CHANCE]
+        rule = method_of(request).rule
         with progress("Planning") as advance:
-            wanted = wanted if wanted or sizes else list(usual)
             plans = plan_election(request, wanted, sizes, assume, advance)
     elif any(typed.values()):
         raise AuditError("An audit's ballots and rules are frozen. To try others, give --results.")
@@ -101,11 +102,11 @@ def plan(
         _say_each(plans, chosen)
     elif not output:
         _say_all(plans, chosen)
-    if results:
+    if from_files:
         _say_totals(plans)
     if output:
         say(f"Wrote {output}.")
-    if results:
+    if from_files:
         say("Next: start an audit with `audit init --results FILE --contest NAME`.")
     else:
         say_next_by_figures(audit, chosen[0].ballot_set, chosen)

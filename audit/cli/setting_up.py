@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -19,17 +19,35 @@ from audit.cli.common import (
     set_option,
     stacked,
 )
-
-if TYPE_CHECKING:
-    from audit.ledger.state import Audit
-    from audit.workflow.setting_up import Draft, Request
+from audit.cli.steps import say_fingerprint, say_next
+from audit.cli.understood import draft_summary, say_draft
+from audit.ledger.state import Audit
+from audit.readers.sources import load_sources
+from audit.reports.summary import status_summary
+from audit.stats.comparison.risk import ACCOUNTS
+from audit.stats.stopping_rule import METHOD_NAMES
+from audit.workflow.setting_up import (
+    Draft,
+    InputFiles,
+    Request,
+    add_ballots,
+    answered,
+    check_new,
+    prepare,
+    start_audit,
+)
+from audit.workflow.setting_up.request import Titles
 
 
 def _many(*names: str, **settings: Any) -> Any:
     return click.option(*names, multiple=True, **settings)
 
 
-# `plan --results` takes these too.
+def _flag(name: str, help: str) -> Any:
+    return click.option(name, is_flag=True, help=help)
+
+
+# `plan` takes these too.
 election_options = stacked(
     _many("--results", type=ANY_PATH, metavar="FILE", help="Reported results: CSV, Excel or ODS."),
     click.option("--ballots", metavar="N", help="The number of ballots cast."),
@@ -46,22 +64,33 @@ election_options = stacked(
     click.option("--risk-limit", metavar="SHARE", help="At most 25%.  [default: 5%]"),
     click.option(
         "--method",
-        type=click.Choice(["beta-binomial", "providence", "bravo"], case_sensitive=False),
-        help="How the risk is worked out.  [default: beta-binomial]",
+        type=click.Choice([*METHOD_NAMES, *ACCOUNTS], case_sensitive=False),
+        metavar="METHOD",
+        help="To poll: beta-binomial (the default), providence or bravo. "
+        "To compare: weighted (the default) or kaplan-markov.",
+    ),
+    _many("--manifest", type=ANY_PATH, help="A manifest, or a folder or zip of them."),
+    click.option("--cards-cast", metavar="N", help="The cards cast, where a ballot has several."),
+    click.option("--cards-per-ballot", metavar="K", help="Or the cards in every ballot."),
+    _flag("--wider-manifest", "The manifest also has ballots without the contest."),
+    _flag("--sorted", "The papers are sorted by candidate: compare each with its bundle."),
+    click.option("--bundles", metavar="K", help="With no manifest: the papers in a full bundle."),
+    _flag("--verified", "Valid and rejected papers agree with the verification total."),
+    _many("--records", type=ANY_PATH, help="Cast vote records: a file, folder or zip."),
+    _many("--batch-totals", type=ANY_PATH, help="Each batch's votes for each candidate."),
+    click.option("--pull", metavar="ballots|batches", help="What to pull, with batch totals."),
+    _many("--cards", metavar="CONTEST=N", help="An independent count of a contest's cards."),
+    _many("--match", metavar="THEIRS=OURS", help="A name in the records, and in the results."),
+    click.option(
+        "--error-rate", metavar="SHARE", help="Misread ballots to plan for.  [default: 0.1%]"
     ),
 )
 _set_up_options = stacked(
     _many("--winner", metavar="NAME", help="Alone: this name has over half the ballots."),
     _many("--reported", metavar="NAME=VOTES", help="A reported total. Repeat for each candidate."),
-    _many("--manifest", type=ANY_PATH, help="A manifest, or a folder or zip of them."),
     _many("--contest", metavar="NAME", help="A target contest.  [default: all]"),
     _many("--observe", metavar="NAME", help="A contest that is read, but sets no size."),
     election_options,
-    click.option("--cards-cast", metavar="N", help="The cards cast, where a ballot has several."),
-    click.option("--cards-per-ballot", metavar="K", help="Or the cards in every ballot."),
-    click.option(
-        "--wider-manifest", is_flag=True, help="The manifest also has ballots without the contest."
-    ),
     click.option("--prior", metavar="A,B", help="A beta prior. It never changes the risk."),
     click.option("--forecast", metavar="MEAN,SD", help="A forecast share, to use as the prior."),
     _many("--poll", metavar="Y/N", help="A poll that updates the forecast."),
@@ -75,15 +104,13 @@ _set_up_options = stacked(
 def request_from(
     results: Sequence[Path] = (),
     manifest: Sequence[Path] = (),
+    records: Sequence[Path] = (),
+    batch_totals: Sequence[Path] = (),
     name: str | None = None,
     set_name: str | None = None,
     **options: str | bool | Sequence[str] | None,
-) -> "Request":
+) -> Request:
     """Return the request that a command's options make. Each is named as its field is."""
-    from audit.readers.sources import load_sources
-    from audit.workflow.setting_up import InputFiles, Request, answered
-    from audit.workflow.setting_up.request import Titles
-
     uses = []
     for option, given in options.items():
         field = Field(option.replace("_", "-"))
@@ -91,32 +118,30 @@ def request_from(
             uses += [Use(field)] if given else []
         elif given:
             uses += map(field, [given] if isinstance(given, str) else given)
-    files = InputFiles(results=load_sources(results), manifests=load_sources(manifest))
+    files = InputFiles(
+        results=load_sources(results),
+        manifests=load_sources(manifest),
+        batch_totals=load_sources(batch_totals),
+        records=records,
+    )
     titles = Titles(audit=(name or "").strip(), ballot_set=(set_name or "").strip())
     return answered(Request(files=files, titles=titles), *uses)
 
 
-def read_draft(audit: "Audit | None", **given: Any) -> "Draft":
-    from audit.workflow.setting_up import prepare
-
+def _read_draft(audit: Audit | None, **given: Any) -> Draft:
     request = request_from(**given)
     with progress("Reading the files") as advance:
         return prepare(request, audit, advance)
 
 
-def _say_understood(audit: "Audit", as_json: bool) -> None:
-    from audit.cli import steps
-    from audit.cli.understood import say_set_up
-
+def _say_understood(audit: Audit, draft: Draft, as_json: bool) -> None:
     if as_json:
-        from audit.reports.summary import status_summary
-
-        emit_json(status_summary(audit) | {"notes": audit.sets[-1].set_up.notes})
+        emit_json(status_summary(audit) | draft_summary(draft))
         return
-    say_set_up(audit.sets[-1])
+    say_draft(draft)
     say(f"Saved in {audit_path()}. Check the above: from here on it is frozen.")
-    steps.say_fingerprint(audit)
-    steps.say_next(audit, audit.sets[-1])
+    say_fingerprint(audit)
+    say_next(audit, audit.sets[-1])
 
 
 @click.command()
@@ -128,13 +153,14 @@ def init(by: str | None, as_json: bool, **given: Any) -> None:
     Example:
       audit init --results results.csv --contest Aldershot --manifest bundles.csv
       audit init --reported Yes=362 --reported No=193 --ballots 1178 --risk-limit 9%
+      audit init --results results.csv --sorted --bundles 100 --ballots 48723
+      audit init --records CVR_Export.zip --manifest manifest.csv --contest Governor
       audit init --winner Labour --ballots 50000
     """
-    from audit.workflow.setting_up import check_new, start_audit
-
     check_new(audit_path())
-    file = start_audit(audit_path(), read_draft(None, **given), by)
-    _say_understood(file.current(), as_json)
+    draft = _read_draft(None, **given)
+    file = start_audit(audit_path(), draft, by)
+    _say_understood(file.current(), draft, as_json)
 
 
 @click.command()
@@ -148,8 +174,7 @@ def add(by: str | None, as_json: bool, **given: Any) -> None:
     Example:
       audit add --results results.csv --contest Banbury --manifest banbury.csv
     """
-    from audit.workflow.setting_up import add_ballots
-
     file = open_audit()
-    add_ballots(file, read_draft(file.current(), **given), by)
-    _say_understood(file.current(), as_json)
+    draft = _read_draft(file.current(), **given)
+    add_ballots(file, draft, by)
+    _say_understood(file.current(), draft, as_json)

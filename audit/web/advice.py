@@ -34,6 +34,7 @@ LABELS = {
     Field.FORECAST: "Forecast",
     Field.IN: "Areas of the contest",
     Field.MANIFEST: "Manifests",
+    Field.MATCH: "Names that mean the same",
     Field.METHOD: "Method",
     Field.MINIMUM: "Least share for a seat",
     Field.NONE_PULLED: "No ballot has been pulled",

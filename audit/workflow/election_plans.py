@@ -1,63 +1,177 @@
 """Planning the first rounds of a whole election, with no audit file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from audit.advice import Advice
+import numpy as np
+
+from audit.advice import Advice, Field
+from audit.contests.contest import Contest
 from audit.errors import AuditError
-from audit.findings.plans import Plan, done_plan, make_plan
+from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan, comparison_plan, done_plan, make_plan
 from audit.ledger.rules.setting_up import check_contest
 from audit.readers.results import ReportedContest
+from audit.stats.comparison.units import ContestUnits, Units
 from audit.stats.polling.planning.planner import Planner
-from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.assumptions import ONE_CONTEST, parse_assumptions
-from audit.workflow.setting_up import Request, contests_in
 from audit.workflow.setting_up.building import build_contest
-from audit.workflow.setting_up.choosing import pick_contests
-from audit.workflow.setting_up.drafting import terms_of
+from audit.workflow.setting_up.choosing import choose
+from audit.workflow.setting_up.comparing import basis, designs
+from audit.workflow.setting_up.comparing.count_files import CountFiles, read_count
+from audit.workflow.setting_up.comparing.matching import record_cards
+from audit.workflow.setting_up.comparing.refusals import check_lead
+from audit.workflow.setting_up.comparing.units import SetUnits, set_units
+from audit.workflow.setting_up.methods import MethodChosen, method_of
+from audit.workflow.setting_up.reading import SetAsRead, read_set, reported_in
+from audit.workflow.setting_up.request import OnProgress, Request
 
-
-def rule_of(request: Request) -> StoppingRule:
-    limit, method = terms_of(request.terms)
-    return StoppingRule(limit=float(limit), method=method)
+_MOST_WITH_DESIGNS = 8  # Past this many contests, each gets only its size.
 
 
 def plan_election(
     request: Request,
-    chances: Sequence[float],
+    chances: Sequence[float] = (),
     sizes: Sequence[int] = (),
     assume: Sequence[str] = (),
-    progress: Callable[[int, int], None] | None = None,
+    progress: OnProgress | None = None,
 ) -> list[Plan]:
-    """Plan each contest in a results file by itself, with no audit file."""
-    rule = rule_of(request)
-    reported = contests_in(request)
-    chosen = pick_contests(reported, request.contests.targets) or reported
-    if assume and len(chosen) > 1:
+    """Plan each contest by itself. With no chances or sizes, plan for the usual ones."""
+    method, read = method_of(request), None
+    if request.files.manifests or request.files.batch_totals:
+        read = read_set(request)
+        chosen, count = read.chosen, read.count
+    else:
+        results, count = reported_in(request)
+        chosen = choose(request, results)
+        if request.files.records and not request.results_are_own:
+            count = read_count(request, chosen.targets)
+    if assume and len(chosen.targets) > 1:
         raise AuditError(*ONE_CONTEST)
-
-    def plan(each: ReportedContest) -> Plan:
-        ballots = request.paper.ballots or each.area_ballots or each.votes_total
-        try:
-            if each.refusal:
-                raise each.refusal
-            contest = build_contest(each, ballots, request.contests)
-            check_contest(contest, rule)
-        except AuditError as error:
-            why = Advice(error.cause.removeprefix(f"{each.name}: "), " ", error.cure)
-            return Plan(name=each.name, ballots=ballots, advice="unusable", notes=(why,))
-        if contest.uncontested:
-            return done_plan(contest, chances, sizes, "Uncontested.")
-        if contest.reported_tie:
-            note = "No sample can confirm a result that is exactly on the line."
-            return Plan(name=each.name, ballots=ballots, advice="hand-count", notes=(Advice(note),))
-        shares = parse_assumptions(contest, assume) or None
-        planner = Planner(contest, (), rule, assume=shares)
-        fitting = list(dict.fromkeys(min(size, ballots) for size in sizes))
-        return make_plan(contest, planner, chances, fitting, with_posterior=False)
-
+    if assume and method.compares:
+        raise AuditError(
+            "A comparison is planned from its records.", "Leave out ", Field.ASSUME, "."
+        )
+    if len(request.contests.targets) == 1 and not (chances or sizes):
+        chances = CHANCES
+    election = _Election(request, method, read, count, chances, sizes, assume)
+    with_designs = len(chosen.targets) <= _MOST_WITH_DESIGNS and not assume
     plans = []
-    for done, each in enumerate(chosen):
+    for done, each in enumerate(chosen.targets):
         if progress:
-            progress(done, len(chosen))
-        plans.append(plan(each))
+            progress(done, len(chosen.targets))
+        plans.append(election.plan(each, with_designs=with_designs))
     return plans
+
+
+@dataclass(frozen=True)
+class _Election:
+    request: Request
+    method: MethodChosen
+    read: SetAsRead | None  # Where there is a manifest.
+    count: CountFiles
+    chances: Sequence[float]
+    sizes: Sequence[int]
+    assume: Sequence[str]
+
+    def plan(self, reported: ReportedContest, *, with_designs: bool) -> Plan:
+        ballots, name = self._ballots(reported), reported.name
+        try:
+            if reported.refusal:
+                raise reported.refusal
+            contest = build_contest(reported, ballots, self.request.contests)
+            check_contest(contest, self.method.rule)
+            if contest.uncontested:
+                return done_plan(contest, self._chances(USUAL_CHANCE), self.sizes, "Uncontested.")
+            if contest.reported_tie:
+                note = Advice("No sample can confirm a result that is exactly on the line.")
+                return Plan(name=name, ballots=ballots, advice="hand-count", notes=(note,))
+            plan = self._compared(contest) if self.method.compares else self._polled(contest)
+        except AuditError as error:
+            why = Advice(error.cause.removeprefix(f"{name}: "), " ", error.cure)
+            return Plan(name=name, ballots=ballots, advice="unusable", notes=(why,))
+        work = self._designs(contest) if with_designs else []
+        return replace(plan, notes=(*plan.notes, *designs.in_words(work)))
+
+    def _ballots(self, reported: ReportedContest) -> int:
+        """Only a plan may rest on the records' own number, or on the votes."""
+        if self.read:
+            return self.read.contests[0].ballots
+        given = self.request.paper.ballots or reported.area_ballots
+        if self.count.records:
+            return max(given or 0, len(self.count.records))
+        return given or reported.votes_total
+
+    def _chances(self, usual: float) -> Sequence[float]:
+        return self.chances if self.chances or self.sizes else [usual]
+
+    def _fitting(self, most: int) -> list[int]:
+        return list(dict.fromkeys(min(size, most) for size in self.sizes))
+
+    def _polled(self, contest: Contest) -> Plan:
+        shares = parse_assumptions(contest, self.assume) or None
+        manifest = self.read.manifest if self.read else None
+        missing = contest.ballots - manifest.total if manifest else 0
+        planner = Planner(contest, (), self.method.rule, assume=shares, missing=missing)
+        chances, sizes = self._chances(USUAL_CHANCE), self._fitting(contest.ballots)
+        return make_plan(contest, planner, chances, sizes, with_posterior=False)
+
+    def _compared(self, contest: Contest) -> Plan:
+        units, place = self._units(contest)
+        planner = designs.first_planner(units, place, contest, self.method)
+        chances, sizes = self._chances(planner.default_chance), self._fitting(planner.left)
+        return comparison_plan(contest, planner, chances, sizes, whole_batches=units.whole_batches)
+
+    @cached_property
+    def _set_units(self) -> SetUnits:
+        assert self.read
+        pull_ballots = bool(self.request.paper.pull_ballots)
+        return set_units(self.request, self.read, pull_ballots=pull_ballots)
+
+    @cached_property
+    def _allowed(self) -> list[SetUnits]:
+        return basis.comparisons_allowed(self.request, self.read) if self.read else []
+
+    def _units(self, contest: Contest) -> tuple[Units, int]:
+        """Return the units that hold a contest, and its place among them."""
+        if self.read:
+            place = self._set_units.contests.index(contest)
+            check_lead(contest, self._set_units.reconciliations[place], target=True)
+            return self._set_units.units, place
+        if self.count.records:
+            return self._cards_alone(contest), 0
+        if not designs.can_be_sorted(contest):
+            raise AuditError(
+                "The totals do not say which votes share a paper.",
+                "List the sorted bundles with ",
+                Field.MANIFEST,
+                ".",
+            )
+        return designs.sorted_units(contest), 0
+
+    def _cards_alone(self, contest: Contest) -> Units:
+        """Return the units as they would be if a manifest had a place for every record."""
+        assert self.count.records
+        recorded = self.count.records.contests[contest.name]
+        marks, cards, _ = record_cards(contest, recorded, self.request.contests)
+        lengths = np.bincount(marks.codes)
+        undrawn = contest.ballots - len(marks.codes)
+        units = Units([ContestUnits(cards, np.flatnonzero(lengths), undrawn)], lengths[lengths > 0])
+        if any(each.lead <= 0 for each in units.leads(0, contest.claims)):
+            raise AuditError(
+                "The records alone leave it no lead.", "Give ", Field.MANIFEST, " to see why."
+            )
+        return units
+
+    def _designs(self, contest: Contest) -> list[designs.DesignWork]:
+        if self.read:
+            return basis.designs_allowed(self.read, self._allowed, contest, self.method)
+        work = []
+        if self.count.records:
+            with suppress(AuditError):  # Then the records do not allow it.
+                units = self._cards_alone(contest)
+                work.append(designs.comparison_work(units, 0, contest, self.method, "records"))
+        elif designs.can_be_sorted(contest):
+            work.append(designs.sorted_work(contest, self.method))
+        return [designs.polling_work(contest, self.method), *work] if work else []

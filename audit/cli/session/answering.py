@@ -17,6 +17,8 @@ _CURES = {
     Field.CARDS_PER_BALLOT: "The cards in every ballot",
     Field.CARDS_CAST: "The cards cast",
     Field.WIDER_MANIFEST: "The manifest also holds ballots without the contest",
+    Field.VERIFIED: "The valid and rejected papers agree with the verification total",
+    Field.MATCH: "A name in the records and the same in the results, as in THEIRS=OURS",
     Field.TREAT: "What a label counts, as in Blank=candidate",
     Field.COLUMN: "What a column holds, as in votes=Total",
     Field.VOTES_ALLOWED: "The votes allowed on a ballot",

@@ -7,8 +7,9 @@ from pathlib import Path
 from audit.advice import Field
 from audit.cli.common import say
 from audit.cli.session.answering import cured, given, settled
+from audit.cli.session.count_left import ask_what_is_left, with_nothing_left
 from audit.cli.session.terminal import agree, ask, ask_until, path_of
-from audit.cli.understood import say_set_up
+from audit.cli.understood import say_draft
 from audit.errors import AuditError
 from audit.numerals import show_limit
 from audit.readers.amounts import parse_whole
@@ -19,10 +20,11 @@ from audit.workflow.locations import Location
 from audit.workflow.setting_up import Request, answered, contests_in, prepare, start_audit
 from audit.workflow.setting_up.choosing import UNNAMED, pick_contests
 from audit.workflow.setting_up.options import without
-from audit.workflow.setting_up.request import ContestChoice, PaperFacts
+from audit.workflow.setting_up.request import ContestChoice
 
 _SHEETS = (".csv", ".xlsx", ".xls", ".ods", ".zip")
 _LISTED = 30
+_COUNT_KEY = "c"
 
 
 def _files(question: str, earlier: Sequence[Source]) -> Sequence[Source]:
@@ -119,7 +121,8 @@ def _paper(request: Request) -> Request:
     question = "The manifest: a file, folder or zip (Enter if none)"
     files = replace(request.files, manifests=_files(question, request.files.manifests))
     earlier = str(request.paper.ballots or "")
-    request = replace(request, files=files, paper=PaperFacts())
+    fields = (Field.BALLOTS, Field.CARDS_CAST, Field.CARDS_PER_BALLOT, Field.WIDER_MANIFEST)
+    request = without(replace(request, files=files), *fields)
 
     def ballots(typed: str) -> Request:
         may_skip = files.manifests or files.results
@@ -128,10 +131,35 @@ def _paper(request: Request) -> Request:
     return ask_until("Ballots cast (Enter if the files say)", ballots, earlier)
 
 
+def _reported(request: Request) -> Request:
+    """Ask for the results, or for the records or batch totals that give them."""
+    if request.files.results and agree(f"Keep {request.files.results[0].name}?"):
+        return request
+
+    def use(typed: str) -> Request:
+        is_count = typed.lower() == _COUNT_KEY
+        results = load_sources([path_of(typed)] if typed and not is_count else [])
+        chosen = replace(request, files=replace(request.files, results=results))
+        return ask_what_is_left(chosen, has_results=False) if is_count else chosen
+
+    say(f"With only cast vote records or batch totals, answer {_COUNT_KEY}.")
+    return ask_until("The results file (Enter to type the totals)", use)
+
+
+def _last_word(request: Request) -> str:
+    """Return y to save, n to start again, or the key for comparing."""
+    keys = ("y", "n") if request.can_compare else ("y", "n", _COUNT_KEY)
+    if not request.can_compare:
+        say(f"If the count left sorted bundles, records or batch totals, answer {_COUNT_KEY}.")
+    question = f"Is all that right? It cannot be changed afterwards. ({'/'.join(keys)})"
+    while (answer := ask(question).lower()) not in (*keys, "yes", "no"):
+        say("Answer y or n, or q to leave.")
+    return answer[0]
+
+
 def _interview(request: Request) -> Request:
-    results = _files("The results file (Enter to type the totals)", request.files.results)
-    request = replace(request, files=replace(request.files, results=results), answers=Answers())
-    if results:
+    request = _reported(replace(with_nothing_left(request), answers=Answers()))
+    if request.files.results or request.has_count_files:
         request = _from_file(replace(request, contests=ContestChoice()))
     else:
         request = _by_hand(request)
@@ -156,7 +184,8 @@ def set_up(path: Location, by: str | None) -> AuditFile:
             mended = cured(request, error)
             continue
         say()
-        say_set_up(draft.ballot_set)
-        if agree("Is all that right? It cannot be changed afterwards."):
+        say_draft(draft)
+        answer = _last_word(request)
+        if answer == "y":
             return start_audit(path, draft, by)
-        mended = None
+        mended = ask_what_is_left(request, has_results=True) if answer == _COUNT_KEY else None

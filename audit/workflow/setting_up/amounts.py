@@ -7,8 +7,11 @@ from audit.errors import AuditError
 from audit.ledger.rules.setting_up import check_limit
 from audit.names import pick
 from audit.readers.amounts import parse_share, parse_whole, split_pair
+from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES
 from audit.workflow.setting_up.request import ShareNeeded
+
+_HIGHEST_ERROR_RATE = Fraction(1, 10)
 
 
 def _place(field: Field) -> str:
@@ -57,13 +60,29 @@ def is_yes(use: Use) -> bool:
     return pick(use.value, {"yes": (), "no": ()}, "answer") == "yes"
 
 
+def pulls_ballots(use: Use) -> bool:
+    return pick(use.value, {"ballots": (), "batches": ()}, "thing to pull") == "ballots"
+
+
+def same_names(use: Use) -> tuple[str, str]:
+    theirs, ours = split_pair(use.value, "NAME=NAME")
+    return theirs, ours.strip() or theirs
+
+
+def error_rate(use: Use) -> Fraction:
+    rate = parse_share(use.value, "Error rate")
+    if rate > _HIGHEST_ERROR_RATE:
+        raise AuditError(f"An error rate of {use.value} is out of range.", "Give at most 10%.")
+    return rate
+
+
 def parse_limit(text: str) -> Fraction:
     check_limit(limit := parse_share(text, "Risk limit"))
     return limit
 
 
 def parse_method(text: str) -> str:
-    return pick(text, dict.fromkeys(METHOD_NAMES, ()), "method")
+    return pick(text, dict.fromkeys((*METHOD_NAMES, *ACCOUNTS), ()), "method")
 
 
 def mean_and_deviation(use: Use) -> tuple[Fraction, Fraction]:

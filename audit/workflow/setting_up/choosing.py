@@ -60,10 +60,6 @@ def pick_contests(
     return [by_name[name] for name in dict.fromkeys(pick(t, aliases, "contest") for t in typed)]
 
 
-def is_typed(request: Request) -> bool:
-    return not request.files.results
-
-
 def read_results(request: Request) -> Results:
     """Return every contest that was reported, in a file or by hand."""
     choice, answers = request.contests, request.answers
@@ -72,22 +68,16 @@ def read_results(request: Request) -> Results:
         raise AuditError(
             "The totals are given twice.", "Give ", Field.RESULTS, " or ", Field.REPORTED, "."
         )
-    results = (
-        _typed(request) if is_typed(request) else read_reported(request.files.results, answers)
-    )
-    named = [name for name, _ in (*answers.seats, *answers.votes_allowed)]
-    named += [each.contest for each in choice.thresholds]
-    pick_contests(results.contests, list(filter(None, named)))
-    return results
-
-
-def contests_in(request: Request) -> tuple[ReportedContest, ...]:
-    """Return the contests to choose from."""
-    return read_results(request).contests
+    if request.is_typed:
+        return _typed(request)
+    return read_reported(request.files.results, answers)
 
 
 def choose(request: Request, results: Results) -> Chosen:
-    choice = request.contests
+    choice, answers = request.contests, request.answers
+    named = [name for name, _ in (*answers.seats, *answers.votes_allowed)]
+    named += [each.contest for each in choice.thresholds]
+    pick_contests(results.contests, list(filter(None, named)))
     observed = pick_contests(results.contests, choice.observed)
     targets = pick_contests(results.contests, choice.targets)
     if any(each in observed for each in targets):
@@ -97,12 +87,14 @@ def choose(request: Request, results: Results) -> Chosen:
         raise AuditError(
             "Every contest is observed.", "Make one a target, with ", Field.CONTEST, "."
         )
-    chosen = Chosen(tuple(targets), tuple(observed), results, is_typed(request))
+    return Chosen(tuple(targets), tuple(observed), results, request.is_typed)
+
+
+def check_usable(chosen: Chosen) -> None:
     _check_same_ballots(chosen.contests)
     for each in chosen.contests:
         if each.refusal:
             raise each.refusal
-    return chosen
 
 
 def _check_said_once(answers: Answers) -> None:

@@ -1,10 +1,12 @@
 """A set-up that is read and checked, ready to be shown and saved."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from hashlib import sha256
 
+from msgspec import structs
+
+from audit import limits
 from audit.advice import Field
 from audit.contests.contest import Contest
 from audit.errors import AuditError
@@ -13,19 +15,25 @@ from audit.ledger.chain import chained
 from audit.ledger.contests import fraction_text, logged_contest
 from audit.ledger.manifest import PLACES, Batch, digest_of
 from audit.ledger.replay import apply
-from audit.ledger.state import Audit, BallotSet
+from audit.ledger.rules.setting_up import check_contest
+from audit.ledger.state import Audit, BallotSet, Shelf
 from audit.names import fold
 from audit.readers.manifests.listing import in_chunks
-from audit.readers.sources import Source
-from audit.stats.stopping_rule import StoppingRule
 from audit.version import VERSION
+from audit.wording.outcomes import margin_of
 from audit.workflow.forecasting import forecast_prior
 from audit.workflow.setting_up import cast
 from audit.workflow.setting_up.building import with_prior
-from audit.workflow.setting_up.choosing import UNNAMED, Chosen, is_typed
+from audit.workflow.setting_up.choosing import UNNAMED, Chosen
+from audit.workflow.setting_up.comparing import basis
+from audit.workflow.setting_up.comparing.count_files import CountFiles
+from audit.workflow.setting_up.comparing.designs import DesignWork
+from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
+from audit.workflow.setting_up.comparing.refusals import check_paper_for_records
+from audit.workflow.setting_up.methods import MethodChosen, method_of
 from audit.workflow.setting_up.options import answered, reading_options
-from audit.workflow.setting_up.reading import OnProgress, SetAsRead, read_set
-from audit.workflow.setting_up.request import AuditTerms, Request
+from audit.workflow.setting_up.reading import SetAsRead, read_set
+from audit.workflow.setting_up.request import AuditTerms, InputFiles, OnProgress, Request
 from audit.workflow.setting_up.second_try import AREA, check_first_try
 
 
@@ -33,12 +41,25 @@ from audit.workflow.setting_up.second_try import AREA, check_first_try
 class Draft:
     data: events.SetUp
     read: SetAsRead
+    request: Request
+    method: MethodChosen
     inputs: dict[str, bytes]  # By SHA-256.
+    blobs: dict[str, bytes]  # Likewise: a comparison's units.
+    reconciliations: Sequence[Reconciliation]  # A comparison's, for each contested contest.
     ballot_set: BallotSet  # As it would stand, to show what was understood.
 
     @property
     def batches(self) -> Sequence[Batch]:
         return self.read.batches
+
+    def designs(self) -> list[DesignWork]:
+        """Return, for a polling set-up, the work of each design for its narrowest target."""
+        leads = {each: lead for each in self.read.targets if (lead := margin_of(each))}
+        if not leads or self.method.compares:
+            return []
+        allowed = basis.comparisons_allowed(self.request, self.read)
+        narrowest = min(leads, key=leads.__getitem__)
+        return basis.designs_allowed(self.read, allowed, narrowest, self.method)
 
 
 def prepare(
@@ -46,34 +67,70 @@ def prepare(
 ) -> Draft:
     """Read and check a set-up, for a new audit or as a further set of ballots in `audit`."""
     audit = audit or Audit()
-    if is_typed(request) and not request.contests.targets:
+    if request.is_typed and not request.contests.targets:
         request = answered(request, Field.CONTEST(_typed_name(request, audit)))
+    method = method_of(request, audit)
     read = read_set(request, progress)
-    sources = [(Field.RESULTS, each) for each in request.files.results]
-    sources += [(Field.MANIFEST, each) for each in request.files.manifests]
-    inputs = [(_logged_input(role, source), source.content) for role, source in sources]
-    data = _event(request, audit, read, tuple(logged for logged, _ in inputs))
+    _check(request, read, method)
+    reconciled, notes = None, read.notes
+    if method.compares and (why := basis.why_polled(request, read)):
+        method, notes = method.as_polling(), (*notes, why)
+    elif method.compares:
+        reconciled = basis.reconciled(request, read, method)
+        notes += reconciled.notes
+    elif request.can_compare:
+        notes += (f"The {method.name} method polls the ballots, and compares them with nothing.",)
+    data = structs.replace(
+        _event(request, audit, read, method),
+        notes=notes,
+        comparison=reconciled.kept.basis if reconciled else None,
+    )
     check_first_try(audit, read, data)
-    trial = Audit(sets=list(audit.sets))
+    blobs = reconciled.kept.blobs if reconciled else {}
+    trial = Audit(sets=list(audit.sets), shelf=Shelf(blobs.__getitem__))
     apply(trial, chained(0, "", "", data, ""), new=True)
+    stored = (*request.files.results, *request.files.manifests)
+    return Draft(
+        data=data,
+        read=read,
+        request=request,
+        method=method,
+        inputs={each.sha256: file.content for each, file in zip(data.inputs, stored, strict=False)},
+        blobs=blobs,
+        reconciliations=reconciled.reconciliations if reconciled else (),
+        ballot_set=trial.sets[-1],
+    )
+
+
+def _check(request: Request, read: SetAsRead, method: MethodChosen) -> None:
+    limits.BALLOTS.check(read.contests[0].ballots, read.contests[0].name)
+    check_paper_for_records(read)
+    for contest in read.contests:
+        check_contest(contest, method.rule)
     if read.manifest and read.cast:
         wider = request.paper.wider_manifest
         cast.check_manifest(read.manifest, read.cast, read.targets, wider=wider)
     cast.check_districts(read.chosen, read.contests)
-    return Draft(data, read, {logged.sha256: content for logged, content in inputs}, trial.sets[-1])
 
 
-def _logged_input(role: Field, source: Source) -> events.LoggedInput:
-    digest = sha256(source.content).hexdigest()
-    return events.LoggedInput(role=role.value, name=source.name, sha256=digest)
+def _inputs(files: InputFiles, count: CountFiles) -> Iterator[events.LoggedInput]:
+    """Yield the files that are stored, and then those that could reveal a vote, which are not."""
+    roles = {
+        Field.RESULTS: files.results,
+        Field.MANIFEST: files.manifests,
+        Field.BATCH_TOTALS: files.batch_totals,
+    }
+    for role, sources in roles.items():
+        for source in sources:
+            digest = sha256(source.content).hexdigest()
+            yield events.LoggedInput(role=role.value, name=source.name, sha256=digest)
+    for file in count.records.files if count.records else ():
+        yield events.LoggedInput(role=Field.RECORDS.value, name=file.name, sha256=file.sha256)
 
 
-def _event(
-    request: Request, audit: Audit, read: SetAsRead, inputs: tuple[events.LoggedInput, ...]
-) -> events.SetUp:
+def _event(request: Request, audit: Audit, read: SetAsRead, method: MethodChosen) -> events.SetUp:
     name = _set_name(request, read.chosen, audit)
     contests, forecast = _with_priors(request.terms, read.contests)
-    limit, method = terms_of(request.terms, audit)
     options = [(use.what.value, use.value) for use in reading_options(request)]
     if read.chosen.area:
         options.append((AREA, read.chosen.area))
@@ -83,20 +140,19 @@ def _event(
         format=events.FORMAT,
         set=len(audit.sets) + 1,
         name=name,
-        risk_limit=fraction_text(limit),
-        method=method,
+        risk_limit=fraction_text(method.limit),
+        method=method.name,
         manifest_ballots=read.manifest.total if read.manifest else None,
         ballots_cast=read.cast.number if read.cast else None,
         batches=len(read.batches),
         batches_sha256=digest_of(read.batches),
         places=_places(read.batches),
-        inputs=inputs,
+        inputs=tuple(_inputs(request.files, read.count)),
         contests=logged_contests(contests, read.chosen),
         forecast=forecast,
         simulated=request.titles.simulated,
         credit=request.titles.credit,
         options=tuple(options),
-        notes=read.notes,
     )
 
 
@@ -105,13 +161,6 @@ def logged_contests(
 ) -> tuple[events.LoggedContest, ...]:
     targets = {each.name for each in chosen.targets}
     return tuple(logged_contest(each, target=each.name in targets) for each in contests)
-
-
-def terms_of(terms: AuditTerms, audit: Audit | None = None) -> tuple[Fraction, str]:
-    """Return the risk limit and the method: as given, else the audit's, else the usual ones."""
-    usual = audit.sets[0].rule if audit and audit.sets else StoppingRule()
-    limit = audit.sets[0].set_up.risk_limit if audit and audit.sets else str(usual.limit)
-    return terms.risk_limit or Fraction(limit), terms.method or usual.method
 
 
 def _places(batches: Iterable[Batch]) -> tuple[events.PlaceName, ...]:

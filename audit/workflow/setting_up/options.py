@@ -58,18 +58,27 @@ READING: Mapping[Field, Slot] = {
     Field.CARDS_CAST: Slot("paper", "cards_cast", amounts.at_least_one),
     Field.CARDS_PER_BALLOT: Slot("paper", "cards_per_ballot", amounts.at_least_one),
     Field.WIDER_MANIFEST: _flag("paper", "wider_manifest"),
+    Field.SORTED: _flag("paper", "is_sorted"),
+    Field.BUNDLES: Slot("paper", "bundles", amounts.at_least_one),
+    Field.VERIFIED: _flag("paper", "verified"),
+    Field.CARDS: _pairs("paper", "cards", amounts.by_contest),
+    Field.PULL: Slot(
+        "paper", "pull_ballots", amounts.pulls_ballots, lambda one: "ballots" if one else "batches"
+    ),
+    Field.MATCH: _pairs("contests", "matches", amounts.same_names),
 }
 # The set-up event has fields of its own for these.
 _OTHERS: Mapping[Field, Slot] = {
     Field.RISK_LIMIT: Slot("terms", "risk_limit", lambda use: amounts.parse_limit(use.value)),
     Field.METHOD: Slot("terms", "method", lambda use: amounts.parse_method(use.value)),
+    Field.ERROR_RATE: Slot("terms", "error_rate", amounts.error_rate),
     Field.PRIOR: Slot("terms", "prior", lambda use: parse_prior(use.value)),
     Field.FORECAST: Slot("terms", "forecast", amounts.mean_and_deviation),
     Field.POLL: Slot("terms", "polls", lambda use: parse_poll(use.value), repeats=True),
     Field.SET: Slot("titles", "ballot_set", _name),
 }
 SLOTS = {**READING, **_OTHERS}
-FLAGS = frozenset({Field.WIDER_MANIFEST})  # They take no value.
+FLAGS = frozenset({Field.WIDER_MANIFEST, Field.SORTED, Field.VERIFIED})  # They take no value.
 
 
 def answered(request: Request, *uses: Use) -> Request:

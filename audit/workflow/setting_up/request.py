@@ -1,13 +1,16 @@
 """A set-up as an official gives it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+from audit.names import fold
 from audit.readers.results import Answers
 from audit.readers.sources import Source
+
+OnProgress = Callable[[int, int], None]  # What is done, and how much there is in all.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +36,10 @@ class ContestChoice:
     winners: tuple[str, ...] = ()
     totals: tuple[tuple[str, int], ...] = ()
     thresholds: tuple[ShareNeeded, ...] = ()
+    matches: tuple[tuple[str, str], ...] = ()  # A name in the records, and the audit's for it.
+
+    def matched(self, name: str) -> str:
+        return next((ours for theirs, ours in self.matches if fold(theirs) == fold(name)), name)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +50,11 @@ class PaperFacts:
     cards_cast: int | None = None
     cards_per_ballot: int | None = None
     wider_manifest: bool = False  # It also holds ballots without the contests.
+    is_sorted: bool = False  # By candidate.
+    bundles: int | None = None  # The papers in each full bundle, where there is no manifest.
+    verified: bool = False  # The valid and rejected papers agree with the verification total.
+    cards: tuple[tuple[str, int], ...] = ()  # Independent counts of the cards with a contest.
+    pull_ballots: bool | None = None  # With batch totals: single ballots, not whole batches.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +63,7 @@ class AuditTerms:
 
     risk_limit: Fraction | None = None
     method: str | None = None
+    error_rate: Fraction | None = None  # For planning a comparison.
     prior: tuple[float, float] | None = None
     forecast: tuple[Fraction, Fraction] | None = None  # A mean and a standard deviation.
     polls: tuple[tuple[int, int], ...] = ()  # Those who chose the candidate, and all asked.
@@ -72,3 +85,20 @@ class Request:
     paper: PaperFacts = field(default_factory=PaperFacts)
     terms: AuditTerms = field(default_factory=AuditTerms)
     titles: Titles = field(default_factory=Titles)
+
+    @property
+    def has_count_files(self) -> bool:
+        return bool(self.files.records or self.files.batch_totals)
+
+    @property
+    def results_are_own(self) -> bool:
+        """Whether the records or the batch totals are all that gives the reported result."""
+        return self.has_count_files and not (self.files.results or self.contests.totals)
+
+    @property
+    def is_typed(self) -> bool:
+        return not (self.files.results or self.results_are_own)
+
+    @property
+    def can_compare(self) -> bool:
+        return self.has_count_files or self.paper.is_sorted

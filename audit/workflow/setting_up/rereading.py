@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from audit.advice import Field, Use
 from audit.errors import AuditError
-from audit.ledger.events import LoggedContest, SetUp
+from audit.ledger.contests import contest_from
+from audit.ledger.events import Basis, LoggedContest, SetUp
 from audit.ledger.manifest import digest_of
+from audit.readers.results import ReportedContest, Results
 from audit.readers.sources import Source
 from audit.workflow.setting_up.building import with_prior
+from audit.workflow.setting_up.comparing.basis import reconciled
 from audit.workflow.setting_up.drafting import logged_contests
+from audit.workflow.setting_up.methods import MethodChosen
 from audit.workflow.setting_up.options import READING, answered
-from audit.workflow.setting_up.reading import read_set
+from audit.workflow.setting_up.reading import SetAsRead, read_set
 from audit.workflow.setting_up.request import InputFiles, Request
 from audit.workflow.setting_up.second_try import AREA
 
@@ -22,6 +27,7 @@ class Reread:
     ballots_cast: int | None
     manifest_ballots: int | None
     batches_sha256: str
+    basis: Basis | None  # Only for sorted bundles, whose records are the manifest.
     exact: bool  # False if the options were not logged, so that a difference may be innocent.
 
 
@@ -35,7 +41,11 @@ def read_again(set_up: SetUp, content_of: Callable[[str], bytes]) -> Reread:
     files = InputFiles(results=sources(Field.RESULTS), manifests=sources(Field.MANIFEST))
     exact = set_up.format > 1
     options = _logged(set_up) if exact else _implied(set_up, typed=not files.results)
-    read = read_set(answered(Request(files=files), *options))
+    request = answered(Request(files=files), *options)
+    from_records = not (files.results or request.contests.totals) and any(
+        each.role in (Field.RECORDS.value, Field.BATCH_TOTALS.value) for each in set_up.inputs
+    )
+    read = read_set(request, results=_as_logged(set_up) if from_records else None)
     # A prior is the official's own, and comes from no file.
     priors = {each.name: each.prior for each in set_up.contests}
     contests = [
@@ -45,12 +55,38 @@ def read_again(set_up: SetUp, content_of: Callable[[str], bytes]) -> Reread:
         for each in read.contests
     ]
     return Reread(
-        contests=logged_contests(contests, read.chosen),
+        contests=None if from_records else logged_contests(contests, read.chosen),
         ballots_cast=read.cast.number if read.cast else None,
         manifest_ballots=read.manifest.total if read.manifest else None,
         batches_sha256=digest_of(read.batches),
+        basis=_sorted_basis(set_up, request, read),
         exact=exact,
     )
+
+
+def _sorted_basis(set_up: SetUp, request: Request, read: SetAsRead) -> Basis | None:
+    if set_up.comparison is None or not request.paper.is_sorted:
+        return None
+    rate = Fraction(set_up.comparison.error_rate)
+    method = MethodChosen(Fraction(set_up.risk_limit), set_up.method, rate)
+    return reconciled(request, read, method).kept.basis
+
+
+def _as_logged(set_up: SetUp) -> Results:
+    """Stand in for results that came from records, so that the manifest can be read for them."""
+    contests = [contest_from(each, ballots=0) for each in set_up.contests]
+    reported = [
+        ReportedContest(
+            name=each.name,
+            candidates=each.candidates,
+            write_ins=each.write_ins,
+            votes_total=sum((each.reported or {}).values()),
+            seats=each.seats,
+            votes_allowed=each.votes_allowed,
+        )
+        for each in contests
+    ]
+    return Results(tuple(reported), ())
 
 
 def _logged(set_up: SetUp) -> Iterator[Use]:

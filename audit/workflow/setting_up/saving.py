@@ -47,4 +47,6 @@ def _save(writer: Writer, draft: Draft) -> BallotSet:
     writer.log(structs.replace(draft.data, set=number))
     writer.transaction.add_batches(number, draft.batches, draft.data.batches_sha256)
     writer.transaction.add_inputs(draft.inputs)
+    for blob in draft.blobs.values():
+        writer.transaction.add_blob(blob)
     return writer.audit.sets[-1]

@@ -1,0 +1,130 @@
+"""The reported result, where only the records or the batch totals give it."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from audit.advice import Advice, Field
+from audit.contests.contest import WRITE_IN, Candidate
+from audit.contests.marks import OUTCOMES, Marks
+from audit.contests.words import outcome_called
+from audit.errors import Answer, AuditError, Question
+from audit.names import fold
+from audit.numerals import plural
+from audit.readers.batch_totals import ContestTotals
+from audit.readers.results import ReportedContest, Results, SetAside, read_totals
+from audit.readers.results.answers import number_for
+from audit.readers.results.candidates import Person, as_candidates, person
+from audit.workflow.setting_up.comparing.count_files import CountFiles
+from audit.workflow.setting_up.request import Request
+
+if TYPE_CHECKING:
+    from audit.readers.records.result import RecordedContest
+
+
+def results_of(count: CountFiles, request: Request) -> Results:
+    if count.records and count.batch_totals:
+        raise AuditError(
+            "The records and the batch totals may cover the same ballots, so they cannot simply "
+            "be added up.",
+            "Give the reported result too, with ",
+            Field.RESULTS,
+            " or ",
+            Field.REPORTED,
+            ".",
+        )
+    contests, notes = [], []
+    for recorded in count.records.contests.values() if count.records else ():
+        contests.append(_from_records(recorded, request))
+        if contests[-1].seats and not number_for(request.answers.seats, recorded.name, ()):
+            notes += _seats_assumed(contests[-1])
+    for name, totals in count.totals.items():
+        results = _from_totals(name, totals, request)
+        # The number of ballots never comes from the files that are under test.
+        contests.append(replace(results.contests[0], name=name, cast=None, area_ballots=None))
+        notes += (each._replace(contest=name) for each in results.set_aside)
+    contests += (_unusable(name, "It was not read.") for name in count.passed_over)
+    return Results(tuple(contests), tuple(notes))
+
+
+def _unusable(name: str, why: str) -> ReportedContest:
+    cure = Advice("Choose other contests with ", Field.CONTEST, ".")
+    return ReportedContest(name=name, candidates=(), votes_total=0, refusal=AuditError(why, cure))
+
+
+def _seats_assumed(contest: ReportedContest) -> list[SetAside]:
+    if contest.seats == 1:
+        return []
+    text = f"{contest.name}: a voter may mark {contest.seats}, so that many seats were assumed."
+    return [SetAside(text, contest.name)]
+
+
+def _from_totals(name: str, totals: ContestTotals, request: Request) -> Results:
+    if totals.problem:
+        return Results((_unusable(name, totals.problem),), ())
+    votes: Counter[str] = Counter()
+    for choice, count in zip(totals.choices, totals.votes.sum(axis=0).tolist(), strict=True):
+        votes[request.contests.matched(choice)] += count
+    return read_totals(name, list(votes.items()), request.answers)
+
+
+def _typed_marks(spellings: dict[str, str], cell: str) -> Marks:
+    """Read a plain CSV's cell when no list of candidates is at hand. The first spelling stands."""
+    words = (" ".join(word.split()) for word in cell.split("+"))
+    return tuple(sorted(outcome_called(w) or spellings.setdefault(fold(w), w) for w in words))
+
+
+def _from_records(recorded: "RecordedContest", request: Request) -> ReportedContest:
+    name, answers = recorded.name, request.answers
+    if recorded.problem:
+        return _unusable(name, recorded.problem)
+    seats = number_for(answers.seats, name, ()) or recorded.votes_allowed
+    allowed = number_for(answers.votes_allowed, name, ()) or recorded.votes_allowed or seats
+    spellings: dict[str, str] = {}
+    counts = recorded.resolved(partial(_typed_marks, spellings)).counts()
+    votes = Counter(dict.fromkeys([*(c.name for c in recorded.choices), *spellings.values()], 0))
+    votes.update(recorded.summed)
+    too_many = 0
+    for marks, cards in counts.items():
+        valid = [mark for mark in marks if mark == WRITE_IN or mark not in OUTCOMES]
+        if len(valid) > (allowed or 1):
+            too_many += cards
+        else:
+            votes.update(dict.fromkeys(valid, cards))
+    write_ins = votes.pop(WRITE_IN, 0)
+    candidates = _candidates(recorded, votes, request)
+    return ReportedContest(
+        name=name,
+        candidates=candidates,
+        write_ins=write_ins,
+        votes_total=votes.total() + write_ins,
+        seats=seats,
+        votes_allowed=allowed,
+        refusal=None if allowed else _seats_in_doubt(name, too_many, votes),
+    )
+
+
+def _candidates(
+    recorded: "RecordedContest", votes: Counter[str], request: Request
+) -> tuple[Candidate, ...]:
+    parties = {choice.name: choice.party for choice in recorded.choices}
+    people: dict[str, Person] = {}
+    totals: Counter[Person] = Counter()
+    for choice, count in votes.items():
+        name, party = request.contests.matched(choice), parties.get(choice, "")
+        who = person(name, parties=(party,))._replace(name=name)
+        totals[people.setdefault(fold(name), who)] += count
+    return tuple(as_candidates(totals))
+
+
+def _seats_in_doubt(name: str, too_many: int, votes: Counter[str]) -> Question | None:
+    """Where nothing gives the votes allowed, ask if the overvotes could change the winner."""
+    first, second, *_ = *(count for _, count in votes.most_common(2)), 0, 0
+    if not too_many or too_many < first - second:
+        return None
+    return Question(
+        f"{name}: {too_many:,} records have several marks, and nothing says how many seats it "
+        "fills.",
+        [Answer(plural(seats, "seat"), Field.SEATS(f"{name}={seats}")) for seats in range(1, 6)],
+    )

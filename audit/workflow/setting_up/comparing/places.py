@@ -1,0 +1,172 @@
+"""Where each record, and each batch's totals, lie in the manifest."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audit.errors import AuditError
+from audit.ledger.manifest import Batch
+from audit.names import fold
+from audit.readers.tables.columns import words
+from audit.workflow.setting_up.areas import area_key
+from audit.workflow.setting_up.manifest import Manifest
+
+if TYPE_CHECKING:
+    from audit.readers.records.result import Records
+
+NOWHERE = -1
+_LABEL = re.compile(r"\A(batch|bundle|box|tabulator|scanner) ?")
+_LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
+_IDS_AT_ONCE = 50_000
+
+
+class CountedBatch(Protocol):
+    """A batch as the records, or the batch totals, name it."""
+
+    @property
+    def file(self) -> str: ...
+    @property
+    def tabulator(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+
+
+def label_of(batch: CountedBatch) -> str:
+    tabulator = f" of tabulator {batch.tabulator}" if batch.tabulator else ""
+    return f'{batch.file}, batch "{batch.name}"{tabulator}' if batch.name else batch.file
+
+
+def _key(label: str) -> str:
+    """Return a key that "Batch 007" and "7" share."""
+    return _LEADING_ZEROS.sub("", _LABEL.sub("", words(label.casefold()))) or label
+
+
+def _keys(batch: CountedBatch) -> list[str]:
+    """A manifest with no Tabulator column may put the tabulator in front of the name."""
+    both = f"{_key(batch.tabulator)} {_key(batch.name)}"
+    return [both, _key(batch.name)] if batch.tabulator else [_key(batch.name)]
+
+
+def homes_of(counted: Sequence[CountedBatch], manifest: Manifest) -> NDArray[np.int64]:
+    """Return each batch's place in the manifest, or NOWHERE."""
+    wanted = {key for batch in counted if batch.name for key in _keys(batch)}
+    alike: dict[str, list[tuple[int, Batch]]] = defaultdict(list)
+    for place, batch in enumerate(manifest):
+        if (key := _key(batch.name)) in wanted:
+            alike[key].append((place, batch))
+    counties = _Counties(manifest)
+    homes = np.full(len(counted), NOWHERE)
+    taken: dict[int, CountedBatch] = {}
+    for index, own in enumerate(counted):
+        found = (_fitting(own, alike.get(key, ()), counties) for key in _keys(own))
+        places = next(filter(None, found), []) if own.name else []
+        if len(places) > 1:
+            raise AuditError(
+                f"{label_of(own)} could be the batch at {manifest.where(places[0])}, or the one "
+                f"at {manifest.where(places[1])}.",
+                "Give each batch a name or a tabulator of its own, or put each county's files in "
+                "a folder named for it.",
+            )
+        if places and taken.setdefault(places[0], own) is not own:
+            raise AuditError(
+                f"{label_of(own)} and {label_of(taken[places[0]])} are both the batch at "
+                f"{manifest.where(places[0])}, so two records would have one place.",
+                "Give each batch once. If they are two, tell them apart in the manifest.",
+            )
+        homes[index] = places[0] if places else NOWHERE
+    return homes
+
+
+class _Counties:
+    """Counties use the same names for their batches, so a file goes with its county's manifest."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        listing = manifest.listing
+        self._manifest = manifest
+        self._known = {area_key(file) for file in {each.manifest for each in manifest} if file}
+        self._known |= {area_key(area) for areas in set(listing.areas) for area in areas}
+        self._known = {key for key in self._known if not key.isdecimal()}
+        self.of_file = cache(self._of_file)
+
+    def _of_file(self, file: str) -> set[str]:
+        """Return the county that a folder is named for, or else any in the file's own name."""
+        path = PurePosixPath(file)
+        if folders := self._known.intersection(map(area_key, path.parent.parts)):
+            return folders
+        parts = words(path.stem).split()
+        runs = ("".join(parts[i:j]) for j in range(len(parts) + 1) for i in range(j))
+        return self._known.intersection(runs)
+
+    def fits(self, file: str, place: int, batch: Batch) -> bool:
+        named = self.of_file(file)
+        areas = self._manifest.listing.areas[self._manifest.indexes[place]]
+        return not named or not named.isdisjoint(map(area_key, (batch.manifest, *areas)))
+
+
+def _fitting(
+    own: CountedBatch, alike: Sequence[tuple[int, Batch]], counties: _Counties
+) -> list[int]:
+    tabulator = _key(own.tabulator)
+    found = [
+        (place, batch)
+        for place, batch in alike
+        if not (tabulator and batch.tabulator) or _key(batch.tabulator) == tabulator
+        if counties.fits(own.file, place, batch)
+    ]
+    exact = [place for place, batch in found if fold(batch.name) == fold(own.name)]
+    return exact or [place for place, _ in found]
+
+
+@dataclass(frozen=True, eq=False)
+class RecordPlaces:
+    """The records on the manifest. This is the same in every contest."""
+
+    records: "Records"
+    homes: NDArray[np.int64]  # For each of the records' batches.
+    placed: NDArray[np.bool_]  # For each card: whether it is one ballot of the manifest.
+    pooled: NDArray[np.bool_]  # For each card: whether only its batch is known.
+    strays: NDArray[np.bool_]  # For each card: whether it names a place that the manifest lacks.
+    ballots: NDArray[np.int64]  # For each placed card, its ballot's number from 0.
+    tied: NDArray[np.int64]  # For each batch of the manifest, its placed cards.
+
+    def imprinted(self, ballots: int) -> Iterator[str]:
+        """Yield each ballot's imprinted id, or nothing at all if no card has one."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        if not pc.max(pc.binary_length(self.records.imprinted)).as_py():
+            return
+        cards = np.full(ballots, NOWHERE, np.int32)
+        cards[self.ballots] = np.flatnonzero(self.placed)
+        ids = self.records.imprinted.take(pa.array(cards, mask=cards == NOWHERE)).fill_null("")
+        for start in range(0, ballots, _IDS_AT_ONCE):
+            yield from ids.slice(start, _IDS_AT_ONCE).to_pylist()
+
+
+def place_records(records: "Records", manifest: Manifest) -> RecordPlaces:
+    homes = homes_of(records.batches, manifest)
+    listed = homes != NOWHERE
+    untied = np.array([bool(batch.untied) for batch in records.batches], bool)
+    named = np.array([bool(batch.name) for batch in records.batches], bool)
+    sizes = np.where(listed & ~untied, manifest.ballots[homes], 0)
+    starts = (np.cumsum(manifest.ballots) - manifest.ballots)[homes]
+    batches, positions = records.batch_codes, records.positions
+    placed = (positions > 0) & (positions <= sizes[batches])
+    pooled = (listed & untied)[batches]
+    own = batches[placed]
+    return RecordPlaces(
+        records=records,
+        homes=homes,
+        placed=placed,
+        pooled=pooled,
+        strays=named[batches] & ~placed & ~pooled,
+        ballots=starts[own] + positions[placed] - 1,
+        tied=np.bincount(homes[own], minlength=len(manifest)),
+    )

@@ -1,0 +1,65 @@
+"""Counts that no sample could confirm, each refused with its cause."""
+
+from itertools import islice
+
+import numpy as np
+
+from audit.advice import Field
+from audit.contests.contest import Contest
+from audit.errors import AuditError
+from audit.names import listed
+from audit.workflow.setting_up.choosing import some_of
+from audit.workflow.setting_up.comparing.places import label_of, place_records
+from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
+from audit.workflow.setting_up.reading import SetAsRead
+
+_CAUSES_NAMED = 3
+
+
+def check_paper_for_records(read: SetAsRead) -> None:
+    """Where there are more votes than paper for them, say which records have no place."""
+    records = read.count.records
+    too_many = any(
+        sum((each.reported or {}).values()) > each.ballots * each.votes_allowed
+        for each in read.contests
+    )
+    if not (too_many and records and read.manifest):
+        return
+    strays = np.bincount(records.batch_codes[place_records(records, read.manifest).strays])
+    where = [f"{n:,} in {label_of(records.batches[i])}" for i, n in enumerate(strays.tolist()) if n]
+    if where:
+        raise AuditError(
+            f"There are more votes than the {read.contests[0].ballots:,} ballots could hold. "
+            f"These records have no place in the manifest: {some_of(where)}.",
+            "Find their paper and add it to the manifest, or give the ballots cast with ",
+            Field.BALLOTS,
+            ".",
+        )
+
+
+def check_lead(contest: Contest, found: Reconciliation, *, target: bool) -> None:
+    """Refuse a count that gives another winner, or leaves a target no lead to confirm."""
+    if found.lead > 0 or contest.reported_tie:
+        return
+    votes = dict.fromkeys(contest.choices, 0) | {each.name: each.counted for each in found.totals}
+    counted = contest.rule.with_blanks(contest, votes, contest.ballots)
+    if any(votes.values()) and not all(c.holds(*c.in_totals(counted)) for c in contest.claims):
+        totals = [f"{each.name} {each.counted:,}" for each in found.totals[: contest.seats + 1]]
+        raise AuditError(
+            f"{contest.name}: the count's own figures give another outcome than the results: "
+            f"{contest.rule.outcome(contest, counted)}. They have {listed(totals)}, and account "
+            f"for {found.recorded:,} of the {found.listed:,} ballots.",
+            "Check that the files are the final ones, and that none is left out. If they are "
+            "right, the reported result is in doubt: count it by hand.",
+        )
+    if target:
+        causes = " ".join(islice(found.causes(), _CAUSES_NAMED))
+        raise AuditError(
+            f"{contest.name}: no sample could confirm it. The reported lead of "
+            f"{found.reported_lead:,.0f} falls to {found.lead:,.0f}, and the count accounts for "
+            f"{found.recorded:,} of the {found.listed:,} ballots. {causes}".strip(),
+            "Add the records that are missing, and make the batches' names agree with the "
+            "manifest. Or poll the ballots, with ",
+            Field.METHOD("beta-binomial"),
+            ".",
+        )
