@@ -45,13 +45,8 @@ __all__ = [
     "SetAside",
     "parse_treat",
     "read_reported",
-    "read_results",
     "read_totals",
 ]
-
-
-def read_results(sources: Sequence[Source], columns: Columns) -> list[ReportedContest]:
-    return list(read_reported(sources, Answers(columns=columns.pairs)).contests)
 
 
 def read_reported(sources: Sequence[Source], answers: Answers) -> Results:

@@ -29,12 +29,10 @@ class ReportedContest:
     votes_allowed: int | None = None
     cast: BallotCount | None = None
     area_ballots: int | None = None  # Cast in the whole area, with or without this contest.
-    ballots: int | None = None
     rejected: int | None = None
     blank: int | None = None
     overvotes: int | None = None
     undervotes: int | None = None
-    problem: str | None = None
     refusal: AuditError | None = None  # Why it cannot be audited yet. It may be a Question.
 
 

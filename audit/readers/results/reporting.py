@@ -83,12 +83,10 @@ def _reported(figures: ContestFigures, cast: Cast, refusal: AuditError | None) -
         votes_allowed=figures.votes_allowed,
         cast=cast.own,
         area_ballots=cast.in_area,
-        ballots=cast.in_area,
         rejected=figures.rejected,
         blank=figures.blank,
         overvotes=figures.overvotes,
         undervotes=figures.undervotes,
-        problem=str(refusal) if refusal else None,
         refusal=refusal,
     )
 
