@@ -1,11 +1,17 @@
 """Evidence changed as a careful forger would change it."""
 
+import io
 import json
 import zipfile
+from contextlib import nullcontext
 from hashlib import sha256
 
-from audit.evidence.encoding import checksums_content
-from audit.ledger.chain import canonical
+from audit.evidence import format_2
+from audit.evidence.encoding import checksums_content, csv_rows
+from audit.evidence.writing import Holdings, write_evidence
+from audit.ledger.chain import canonical, from_lines
+from audit.ledger.replay import replay
+from audit.ledger.state import Audit
 
 
 def read_folder(folder):
@@ -41,3 +47,24 @@ def with_data(number, **data):
         return events
 
     return edit
+
+
+def replayed(files):
+    audit = Audit()
+    replay(audit, from_lines(files["log.jsonl"].splitlines()))
+    return audit
+
+
+def made_to_fit(audit, files):
+    """Return the evidence that a forger would make from a changed log."""
+    rows = list(csv_rows("batches.csv", io.BytesIO(files["batches.csv"])))
+    inputs = {digest: files.get(name, b"") for name, digest in format_2.input_names(audit).items()}
+    made = {}
+    held = Holdings(
+        batches_of=lambda each: [format_2.batch_in(r) for r in rows if r[0] == str(each.number)],
+        input_with=inputs.get,
+        blob_with=None,
+        records_of=lambda _: None,
+    )
+    write_evidence(audit, held, lambda name: nullcontext(made.setdefault(name, io.BytesIO())))
+    return {name: content.getvalue() for name, content in made.items()}

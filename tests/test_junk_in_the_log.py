@@ -1,22 +1,15 @@
 """Whatever a log holds, it is refused or it verifies. It never makes the program fail."""
 
 import copy
-import io
 import random
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 import pytest
 
 from audit.errors import Mismatch
-from audit.evidence import format_2
-from audit.evidence.encoding import csv_rows
-from audit.evidence.writing import Holdings, write_evidence
-from audit.ledger.chain import from_lines
-from audit.ledger.replay import replay
-from audit.ledger.state import Audit
 from audit.reports import contest_view
 from audit.workflow.verifying import verify_files
-from tests.forgeries import events_in, read_zip, rechained
+from tests.forgeries import events_in, made_to_fit, read_zip, rechained, replayed
 from tests.formats.test_formats import HERE
 
 WRONG_TYPES = [None, True, -1, "", [], {}, [[]], {"": None}]
@@ -54,27 +47,6 @@ def forged_logs(files, every=False):
             shapes.add(shape)
             for junk in with_junk({key: event[key] for key in ("at", "by", "kind", "data")}):
                 yield rechained(files, lambda _, log=(*events[:place], junk): log)
-
-
-def replayed(files):
-    audit = Audit()
-    replay(audit, from_lines(files["log.jsonl"].splitlines()))
-    return audit
-
-
-def made_to_fit(audit, files):
-    """Return the evidence that a forger would make from a changed log."""
-    rows = list(csv_rows("batches.csv", io.BytesIO(files["batches.csv"])))
-    inputs = {digest: files.get(name, b"") for name, digest in format_2.input_names(audit).items()}
-    made = {}
-    held = Holdings(
-        batches_of=lambda each: [format_2.batch_in(r) for r in rows if r[0] == str(each.number)],
-        input_with=inputs.get,
-        blob_with=None,
-        records_of=lambda _: None,
-    )
-    write_evidence(audit, held, lambda name: nullcontext(made.setdefault(name, io.BytesIO())))
-    return {name: content.getvalue() for name, content in made.items()}
 
 
 @pytest.fixture(scope="module")

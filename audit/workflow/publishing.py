@@ -84,15 +84,10 @@ def zipped_evidence(view: View, *, records: bool = False, already_public: bool =
     return packed.getvalue()
 
 
-def evidence_in(view: View) -> dict[str, bytes]:
-    """Return the evidence, by file name."""
-    with ZipFile(io.BytesIO(zipped_evidence(view))) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
 def evidence_of(file: AuditFile) -> dict[str, bytes]:
-    with file.snapshot() as view:
-        return evidence_in(view)
+    """Return a small audit's evidence, by file name."""
+    with file.snapshot() as view, ZipFile(io.BytesIO(zipped_evidence(view))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def _create_in(folder: Path, name: str) -> IO[bytes]:

@@ -20,6 +20,7 @@ from audit.ledger.pulling import Pulls
 from audit.ledger.state import Audit, BallotSet
 from audit.storage.locations import Location
 from audit.wording.verdicts import LABELS
+from audit.workflow.input_checks import check_inputs
 from audit.workflow.units import imprinted_ids
 
 
@@ -34,7 +35,7 @@ class Verified:
     figures: list[Figures]
     pulls: Pulls
     noted: list[Event]  # The entries whose fingerprints the observer gave.
-    read_differently: Sequence[str] = ()  # How an earlier release read the inputs otherwise.
+    read_differently: list[str]  # How an earlier release read the inputs otherwise.
     # The rest is for exported evidence alone.
     release: str | None = None  # That wrote it.
     report: ReportState | None = None
@@ -118,6 +119,7 @@ def verify_file(path: Location, fingerprints: Sequence[str] = ()) -> Verified:
             audit=audit,
             noted=_find_noted(audit, noted),
             pulls=pulls,
+            read_differently=check_inputs(audit, partial(stored_input, view)),
             figures=all_figures(audit),
         )
 
@@ -137,6 +139,7 @@ def verify_evidence(exported: Exported, fingerprints: Sequence[str] = ()) -> Ver
         figures=checked.figures,
         pulls=checked.pulls,
         noted=_find_noted(audit, noted),
+        read_differently=check_inputs(audit, lambda digest: exported.whole(checked.inputs[digest])),
         release=checked.stated.version,
         report=checked.report,
         changed=_changed(checked),
