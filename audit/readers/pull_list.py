@@ -70,12 +70,13 @@ def read_pull_list(source: Source) -> FilledList:
 def _our_columns(header: list[str]) -> dict[str, int]:
     """Find the columns that say which ballot a row is about.
 
-    A contest may have the name of one of them. Ours is the first, and comes before the board's.
+    A contest may have the name of one of them. Ours is the first, and a place precedes the board.
     """
     keys = [fold(cell) for cell in header]
-    ours = {name: keys.index(fold(name)) for name in (DRAW, POSITION, BOARD) if fold(name) in keys}
+    anywhere = (DRAW, POSITION, BOARD, BATCH, IMPRINTED)
+    ours = {name: keys.index(fold(name)) for name in anywhere if fold(name) in keys}
     leading = keys[: ours.get(BOARD)]
-    for name in (*EXPORTED, *_PLACES, BATCH, IMPRINTED):
+    for name in (*EXPORTED, *_PLACES):
         if fold(name) in leading:
             ours[name] = leading.index(fold(name))
     return ours

@@ -47,3 +47,8 @@ def test_a_list_of_whole_batches_has_no_positions():
     filled = read_pull_list(text_file("Draw,Batch Name,Audit Board,Ash,Area\n1,B 7,2,210,x"))
     (row,) = filled.rows
     assert (row.batch, row.position, row.area, row.cells) == ("B 7", "", "", ["210", "x"])
+
+
+def test_the_batch_is_found_wherever_its_column_was_moved():
+    (row,) = read_pull_list(text_file("Mayor,Audit Board,Batch Name,Draw\nAsh,2,B 7,1")).rows
+    assert (row.draw, row.batch, row.cells) == ("1", "B 7", ["Ash"])
