@@ -6,7 +6,7 @@ from os import cpu_count
 
 import click
 
-PARTS = ("ballots", "commands", "growth", "python", "web", "peers", "audits")
+PARTS = ("ballots", "commands", "growth", "python", "web", "hosting", "peers", "audits")
 
 
 @click.command(help=__doc__)

@@ -40,6 +40,7 @@ class Device:
         response = self.connection.getresponse()
         content = response.read()
         taken = perf_counter() - start
+        self.status = response.status
         if response.status >= 400:
             raise RuntimeError(f"{method} {url} gave {response.status}: {content[-600:]!r}")
         self.cookie = response.getheader("Set-Cookie", self.cookie).partition(";")[0]

@@ -21,7 +21,7 @@ _SETTING = r"\w+=[^&@=]*"
 # Stricter than PostgreSQL, which reads part of a password with a bare @ or / as the host's name.
 _ADDRESS = re.compile(
     r"postgres(?:ql)?://"
-    r"(?:(?P<user>[^:@/?]*)(?::[^@/]*)?@)?"
+    r"(?:(?P<user>[^:@/?]*)(?::[^@/?]*)?@)?"
     rf"(?P<hosts>{_HOST}(?:,{_HOST})*)"
     r"(?P<database>/[^:@/?=]*)?"
     rf"(?:\?(?P<settings>{_SETTING}(?:&{_SETTING})*))?"
@@ -63,7 +63,7 @@ def malformed_address() -> AuditError:
         "That database address cannot be read. It is not repeated here, as it may hold a password.",
         "Write it as postgresql://USER@HOST:PORT/DATABASE, and put the password in the "
         "environment variable PGPASSWORD. Within an address, write @ as %40, / as %2F, = as %3D, "
-        "% as %25 and a space as %20.",
+        "? as %3F, % as %25 and a space as %20.",
     )
 
 
