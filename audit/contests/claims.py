@@ -49,6 +49,11 @@ class Claim(ABC):
     def holds(self, w: int, l: int) -> bool:
         return w > self.share * (w + l)
 
+    def spare(self, totals: Totals) -> Fraction:
+        """Return how many more votes the losing side needs to reach the line."""
+        w, l = self.in_totals(totals)
+        return w * (1 - self.share) / self.share - l
+
     def sides(self, counts: Mapping[Votes, int]) -> tuple[int, int]:
         """Return (w, l): the ballots on each side."""
         w = l = 0
@@ -75,6 +80,28 @@ class Pair(Claim):
     def in_totals(self, totals: Totals) -> tuple[int, int]:
         # A ballot with votes for both sides adds to both totals, which leaves the lead as it is.
         return _sum(totals, self.winner), _sum(totals, self.loser)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Share(Pair):
+    """One choice is over, or under, a share of all the valid votes."""
+
+    over: bool
+
+    def past_the_line(self, w: int, l: int) -> Fraction:
+        return w - self.share * (w + l)
+
+
+def over_share(name: str, share: Fraction, totals: Totals) -> Share:
+    rest = frozenset(totals) - {name}
+    votes = totals[name], _sum(totals, rest)
+    return Share(winner=frozenset({name}), loser=rest, share=share, reported=votes, over=True)
+
+
+def under_share(name: str, share: Fraction, totals: Totals) -> Share:
+    rest = frozenset(totals) - {name}
+    votes = _sum(totals, rest), totals[name]
+    return Share(winner=rest, loser=frozenset({name}), share=1 - share, reported=votes, over=False)
 
 
 def _sum(totals: Totals, names: Iterable[str]) -> int:

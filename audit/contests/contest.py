@@ -1,5 +1,6 @@
 """A contest as reported, and the ballots read from it."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,19 @@ NO_VOTE: Votes = frozenset()
 NOT_FOUND: Votes = frozenset({"not-found"})  # Undecided ballots too: both count for every loser.
 
 Totals = Mapping[str, int]  # Votes by name.
+
+
+def votes_seen(counts: Mapping[Votes, int]) -> Counter[str]:
+    seen: Counter[str] = Counter()
+    for votes, count in counts.items():
+        if votes != NOT_FOUND:
+            seen.update(dict.fromkeys(votes, count))
+    return seen
+
+
+def called(choice: str) -> str:
+    """Return a choice as a sentence names it."""
+    return "any write-in" if choice == WRITE_IN else choice
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from audit.contests.contest import WRITE_IN, Contest, Totals
 
 @dataclass(frozen=True, kw_only=True)
 class Count:
-    votes: Totals
+    votes: Totals  # In a ranked contest, by ranking: {"Ash>Birch": 120, "Ash": 30}.
     ballots: int  # Read and decided.
     lost: int = 0  # Entered as not found or undecided.
     blank: int = 0  # Ballots with no valid vote.
@@ -20,26 +20,14 @@ class Count:
     stated: bool = True  # Whether the number of ballots was given, and not added up from the rest.
 
 
-def _spare(claim: Claim, totals: Totals) -> Fraction:
-    """Return how many more votes the losing side needs to reach the claim's line."""
-    w, l = claim.in_totals(totals)
-    return w * (1 - claim.share) / claim.share - l
-
-
 def _needed(claim: Claim, totals: Totals) -> Fraction:
     """Return how many more votes the winning side needs to reach the claim's line."""
-    return -_spare(claim, totals) * claim.share / (1 - claim.share)
-
-
-def as_counted(contest: Contest, totals: Totals) -> Contest:
-    """Return the contest as it would stand if these totals had been reported."""
-    candidates = tuple(replace(each, reported=totals[each.name]) for each in contest.candidates)
-    return replace(contest, candidates=candidates, write_ins=totals.get(WRITE_IN, 0))
+    return -claim.spare(totals) * claim.share / (1 - claim.share)
 
 
 def narrowest_lead(contest: Contest, totals: Totals) -> Fraction:
     """Return the fewest further votes that could take a win from those who lead on these totals."""
-    return min(abs(_spare(claim, totals)) for claim in as_counted(contest, totals).claims)
+    return contest.rule.narrowest_lead(contest, totals)
 
 
 @dataclass(frozen=True)
@@ -48,9 +36,19 @@ class CountOutcome:
     count: Count
 
     @cached_property
+    def _totals(self) -> Totals:
+        given = dict.fromkeys(self.contest.choices, 0) | dict(self.count.votes)
+        return self.contest.rule.with_blanks(self.contest, given, self.count.ballots)
+
+    @cached_property
+    def counted(self) -> Contest:
+        """The contest as if the count had been reported, whether or not its outcome is sure."""
+        return self.contest.rule.as_counted(self.contest, self._totals)
+
+    @cached_property
     def votes(self) -> Totals:
-        given = {name: self.count.votes.get(name, 0) for name in self.contest.choices}
-        totals = self.contest.rule.with_blanks(self.contest, given, self.count.ballots)
+        """Each choice's votes. In a ranked contest they are first choices."""
+        totals = self.counted.reported or {}
         return {name: n for name, n in totals.items() if n or name != WRITE_IN}
 
     @property
@@ -71,17 +69,26 @@ class CountOutcome:
 
     @cached_property
     def _least_spare(self) -> Fraction:
-        return min(_spare(claim, self.votes) for claim in self.contest.claims)
+        return min(claim.spare(self.votes) for claim in self.contest.claims)
+
+    @property
+    def _as_reported(self) -> bool:
+        return self.contest.rule.same_outcome(self.contest, self.counted)
 
     @property
     def confirmed(self) -> bool:
-        # A reported tie names no winner to confirm, whichever way the count goes.
-        return self._least_spare > self.not_found and not self.contest.reported_tie
+        if self.contest.reported_tie:
+            return False  # It names no winner to confirm, whichever way the count goes.
+        if self.contest.rule.needs_every_claim:
+            return self._least_spare > self.not_found
+        return self.result is not None and self._as_reported
 
     @property
     def tied(self) -> bool:
-        """Whether a claim lands exactly on its line, and none is on the wrong side."""
-        return self._least_spare == 0 and not self.not_found
+        """Whether the count lands exactly on a line that decides it."""
+        if self.contest.rule.needs_every_claim:
+            return self._least_spare == 0 and not self.not_found
+        return self.result is None and not self.unclear and not self.not_found
 
     def _against_a_lump(self, claim: Claim) -> bool:
         return not self.contest.rule.line(self.contest) and claim.loser <= self.contest.lumps
@@ -89,9 +96,11 @@ class CountOutcome:
     @cached_property
     def unclear(self) -> bool:
         """Whether a lump, or the write-ins together, may hide a winner."""
+        if self.contest.rule.ranked:
+            return self.counted.winners[0] in self.contest.lumps
+        judged = self.contest if self.contest.rule.needs_every_claim else self.counted
         return any(
-            self._against_a_lump(claim) and _spare(claim, self.votes) <= 0
-            for claim in self.contest.claims
+            self._against_a_lump(claim) and claim.spare(self.votes) <= 0 for claim in judged.claims
         )
 
     @cached_property
@@ -99,6 +108,8 @@ class CountOutcome:
         """Whether the reported outcome is wrong, however the ballots not found were marked."""
         if self.contest.reported_tie and self.result is not None:
             return True
+        if not self.contest.rule.needs_every_claim:
+            return self.result is not None and not self._as_reported
         return any(
             not self._against_a_lump(claim) and _needed(claim, self.votes) > self.not_found
             for claim in self.contest.claims
@@ -107,9 +118,8 @@ class CountOutcome:
     @cached_property
     def result(self) -> Contest | None:
         """The contest as counted, if its outcome is sure however the rest were marked."""
-        counted = as_counted(self.contest, self.votes)
-        sure = all(_spare(claim, self.votes) > self.not_found for claim in counted.claims)
-        return counted if sure else None
+        sure = self.contest.rule.stands(self.contest, self._totals, self.not_found)
+        return self.counted if sure else None
 
 
 def added_up(parts: Iterable[tuple[Count, int]]) -> Count:
@@ -119,7 +129,6 @@ def added_up(parts: Iterable[tuple[Count, int]]) -> Count:
     for count, expected in parts:
         votes.update(count.votes)
         ballots, blank, unused = ballots + count.ballots, blank + count.blank, unused + count.unused
-        lost += max(
-            expected - count.ballots, count.lost
-        )  # No other area's surplus makes up for it.
+        # No other area's surplus makes up for what one lacks.
+        lost += max(expected - count.ballots, count.lost)
     return Count(votes=dict(votes), ballots=ballots, lost=lost, blank=blank, unused=unused)

@@ -13,6 +13,7 @@ from audit.names import listed
 from audit.numerals import plural
 
 # The marks in one contest on one ballot, as entered: candidates' names, or one outcome.
+# On a ranked ballot NEXT parts the ranks, so ("Ash", NEXT, NEXT, "Cedar") skips the second.
 Marks = tuple[str, ...]
 _Papers = Annotated[int, Meta(ge=0, le=limits.BALLOTS.most * limits.CANDIDATES.most)]
 
@@ -37,20 +38,61 @@ BLANK, OVERVOTE, ABSENT = "blank", "overvote", "absent"
 MISSING, UNDECIDED = "not-found", "undecided"
 INVALID_WRITE_IN = "invalid-write-in"
 
+NEXT = ">"
+
 OUTCOMES = (BLANK, OVERVOTE, WRITE_IN, INVALID_WRITE_IN, ABSENT, MISSING, UNDECIDED)
 _ALONE = frozenset({BLANK, OVERVOTE, ABSENT, MISSING, UNDECIDED})
 
 
+def ranks_in(marks: Iterable[str]) -> list[Marks]:
+    """Return the marks in each rank of a ballot."""
+    ranks: list[Marks] = [()]
+    for mark in marks:
+        if mark == NEXT:
+            ranks.append(())
+        else:
+            ranks[-1] += (mark,)
+    return ranks
+
+
+def marks_from(ranks: Iterable[Iterable[str]]) -> Marks:
+    """Return a ballot's marks, given those in each rank. Empty ranks at the end are left off."""
+    marks = [mark for rank in ranks for mark in (*sorted(rank), NEXT)]
+    while marks and marks[-1] == NEXT:
+        marks.pop()
+    return tuple(marks)
+
+
 def tidy_marks(contest: Contest, names: Iterable[str]) -> Marks:
     """Check one ballot's marks, and put them in the one order in which they are logged."""
-    marks = contest.rule.arranged(names)
+    marks = tuple(names)
+    if not contest.rule.ranked or NEXT not in marks:
+        return _tidy_rank(contest, marks)
+    limits.CANDIDATES.check(marks.count(NEXT), f"The ranks in {contest.name}")
+    if whole := {ABSENT, MISSING, UNDECIDED}.intersection(marks):
+        raise AuditError(
+            f'"{min(whole)}" is said of a whole ballot, not of one rank.',
+            "Enter it alone, or enter the marks.",
+        )
+    ranks = [_tidy_rank(contest, rank) if rank else () for rank in ranks_in(marks)]
+    if not any(ranks):
+        raise _nothing_entered(contest)
+    return marks_from(() if rank == (BLANK,) else rank for rank in ranks) or (BLANK,)
+
+
+def _nothing_entered(contest: Contest) -> AuditError:
+    return AuditError(f"Nothing is entered for {contest.name}. For no mark, enter {BLANK}.")
+
+
+def _tidy_rank(contest: Contest, names: Marks) -> Marks:
+    marks = tuple(sorted(names))
     for mark in marks:
         if mark not in contest.names and mark not in OUTCOMES:
             raise AuditError(f'"{mark}" is not a choice in {contest.name}.')
     if len(marks) == 1:
         return marks
     if not marks:
-        raise AuditError(f"Nothing is entered for {contest.name}. For no mark, enter {BLANK}.")
+        raise _nothing_entered(contest)
     if MISSING in marks:
         raise AuditError(
             f"A ballot that was not found has no marks, but {contest.name} has some.",
@@ -68,6 +110,8 @@ def tidy_marks(contest: Contest, names: Iterable[str]) -> Marks:
 
 
 def is_overvote(contest: Contest, marks: Marks) -> bool:
+    if contest.rule.ranked and NEXT in marks:
+        return False  # Whether any of it counts is for the place's rules to say.
     valid = len(marks) - marks.count(INVALID_WRITE_IN)
     return marks == (OVERVOTE,) or valid > contest.votes_allowed
 
@@ -88,7 +132,8 @@ def by_votes(contest: Contest, counts: Mapping[Marks, int]) -> Counter[Votes]:
 
 def show_marks(marks: Iterable[str] | BatchCount) -> str:
     if not isinstance(marks, BatchCount):
-        return " + ".join(marks)
+        ranks = ranks_in(marks)
+        return NEXT.join(map("+".join, ranks)) if len(ranks) > 1 else " + ".join(ranks[0])
     rest = {BLANK: marks.blank, UNDECIDED: marks.undecided, "unused": marks.unused}
     counts = ", ".join(f"{name} {n:,}" for name, n in (*marks.votes, *rest.items()) if n)
     mixed = ", with the batches that it was mixed with" if marks.mixed_with else ""

@@ -10,6 +10,7 @@ from audit.contests.marks import (
     BLANK,
     INVALID_WRITE_IN,
     MISSING,
+    NEXT,
     OVERVOTE,
     UNDECIDED,
     Marks,
@@ -114,7 +115,14 @@ def find_candidate(contest: Contest, typed: str) -> str:
 
 
 def parse_marks(contest: Contest, typed: str) -> Marks:
-    """Read "Ash", "ash + birch" or "blank"."""
+    """Read "Ash", "ash + birch" or "blank", and on a ranked ballot "Ash>>Birch+Cedar"."""
+    if not contest.rule.ranked or NEXT not in typed:
+        return tidy_marks(contest, _marks_in(contest, typed))
+    ranks = (_marks_in(contest, rank) if rank.strip() else [] for rank in typed.split(NEXT))
+    return tidy_marks(contest, (mark for rank in ranks for mark in (*rank, NEXT)))
+
+
+def _marks_in(contest: Contest, typed: str) -> list[str]:
     meanings, parts, names = _meanings(contest), typed.split("+"), []
     while parts:
         # A name may itself hold a plus sign, so the longest run that is a name comes first.
@@ -130,12 +138,13 @@ def parse_marks(contest: Contest, typed: str) -> Marks:
             )
         names.append(name)
         parts = parts[run:]
-    return tidy_marks(contest, names)
+    return names
 
 
 def spelling(contest: Contest, marks: Marks) -> str:
     """Return marks in words that `parse_marks` reads back, whatever the candidates are called."""
     meanings = _meanings(contest)
     return show_marks(
-        mark if meanings[fold(mark)] == [mark] else OUTCOME_WORDS[mark].sure for mark in marks
+        mark if mark == NEXT or meanings[fold(mark)] == [mark] else OUTCOME_WORDS[mark].sure
+        for mark in marks
     )

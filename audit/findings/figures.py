@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from audit.contests.contest import NOT_FOUND, Contest, RoundTally
+from audit.contests.contest import NOT_FOUND, Contest, RoundTally, votes_seen
 from audit.contests.counts import Count, CountOutcome, added_up
 from audit.contests.marks import MISSING, BatchCount
 from audit.designs import design_of
@@ -20,7 +20,7 @@ from audit.stats.comparison.comparison import Comparison
 from audit.stats.comparison.posterior import recorded_posterior
 from audit.stats.estimates.beliefs import Beliefs, beliefs
 from audit.stats.estimates.posterior import Posterior
-from audit.stats.population import combined, votes_seen
+from audit.stats.population import combined
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +135,7 @@ class Figures:
         if self.counting_by_hand or not self.assessment.complete:
             return self.hand_count
         counts = combined(self.tallies)
-        votes, lost = votes_seen(counts), counts[NOT_FOUND]
+        votes, lost = self.contest.rule.totals_from(counts), counts[NOT_FOUND]
         count = Count(votes=votes, ballots=counts.total() - lost, lost=lost)
         return CountOutcome(self.contest, count)
 

@@ -55,6 +55,7 @@ class Plan:
     name: str
     ballots: int | None
     advice: Course
+    contest: Contest | None = None
     basis: str = "reported"
     options: tuple[Option, ...] = ()
     notes: tuple[Advice, ...] = ()
@@ -111,6 +112,7 @@ def _plan(
         )
     return Plan(
         name=contest.name,
+        contest=contest,
         ballots=contest.ballots,
         advice="hand-count" if too_large else "sample",
         basis=planner.basis,
@@ -199,6 +201,7 @@ def done_plan(contest: Contest, chances: Sequence[float], sizes: Sequence[int], 
     )
     return Plan(
         name=contest.name,
+        contest=contest,
         ballots=contest.ballots,
         advice="done",
         options=tuple(options),
@@ -222,14 +225,20 @@ def plan_for(
     if figures.verdict != "continue" or figures.unreconciled:
         advice: Course = "hand-count" if figures.verdict == "hand-count" else "done"
         advice = "unusable" if figures.verdict == "continue" else advice
-        return Plan(name=contest.name, ballots=contest.ballots, advice=advice)
+        return Plan(name=contest.name, contest=contest, ballots=contest.ballots, advice=advice)
     if figures.skipped:
         skipped = figures.skipped[0]
         note = Advice(
             f"The next round is the {skipped.size:,} ballots of round {skipped.number}, "
             "which it skipped."
         )
-        return Plan(name=contest.name, ballots=contest.ballots, advice="sample", notes=(note,))
+        return Plan(
+            name=contest.name,
+            contest=contest,
+            ballots=contest.ballots,
+            advice="sample",
+            notes=(note,),
+        )
     planner = figures.planner
     if assume:
         planner = figures.design.planner(contest, figures.sample, figures.left, assume)

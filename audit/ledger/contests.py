@@ -4,10 +4,22 @@ from fractions import Fraction
 
 from audit.contests.contest import Candidate, Contest
 from audit.contests.counting_rule import CountingRule
+from audit.contests.eliminations import CountRound
+from audit.contests.instant_runoff import InstantRunoff, Overlap
 from audit.contests.most_votes import MostVotes
+from audit.contests.party_list import Divisors, PartyList
+from audit.contests.ranked_claims import NeverOutBefore, NotNextOut, RankedClaim
+from audit.contests.runoff import Runoff
 from audit.contests.threshold import Threshold
 from audit.contests.two_way import TwoWay, prior_of
-from audit.ledger.events import LoggedCandidate, LoggedContest
+from audit.errors import AuditError
+from audit.ledger.events import (
+    LoggedCandidate,
+    LoggedContest,
+    LoggedList,
+    LoggedRanked,
+    LoggedRankedClaim,
+)
 
 
 def fraction_text(share: Fraction) -> str:
@@ -18,7 +30,7 @@ def logged_contest(contest: Contest, *, target: bool) -> LoggedContest:
     line = contest.rule.line(contest)
     if isinstance(contest.rule, TwoWay) and contest.rule.threshold is None:
         line = None
-    alpha, beta = prior_of(contest)
+    rule, (alpha, beta) = contest.rule, prior_of(contest)
     return LoggedContest(
         name=contest.name,
         target=target,
@@ -35,10 +47,70 @@ def logged_contest(contest: Contest, *, target: bool) -> LoggedContest:
         proposal=line[0] if line else None,
         write_ins=contest.write_ins,
         prior=(repr(float(alpha)), repr(float(beta))),
+        runoff=isinstance(rule, Runoff),
+        party_list=_logged_list(rule) if isinstance(rule, PartyList) else None,
+        ranked=_logged_ranked(rule) if isinstance(rule, InstantRunoff) else None,
+    )
+
+
+def _logged_list(rule: PartyList) -> LoggedList:
+    return LoggedList(
+        divisors=rule.divisors.method,
+        first_divisor=fraction_text(rule.divisors.first),
+        minimum=None if rule.minimum is None else fraction_text(rule.minimum),
+    )
+
+
+def _logged_ranked(rule: InstantRunoff) -> LoggedRanked:
+    return LoggedRanked(
+        rules=rule.cleaning,
+        rounds=tuple(each.votes for each in rule.rounds),
+        claims=tuple(
+            LoggedRankedClaim(
+                winner=claim.ahead,
+                loser=claim.behind,
+                among=tuple(sorted(claim.among)) if isinstance(claim, NotNextOut) else None,
+                reported=claim.reported or (0, 0),
+            )
+            for claim in rule.chosen
+        ),
+        closest=rule.overlap.claims,
+        sides=rule.overlap.ballots,
+    )
+
+
+def _list_rule(logged: LoggedList) -> PartyList:
+    minimum = None if logged.minimum is None else Fraction(logged.minimum)
+    return PartyList(Divisors(logged.divisors, Fraction(logged.first_divisor)), minimum)
+
+
+def _ranked_claim(logged: LoggedRankedClaim) -> RankedClaim:
+    winner, loser = frozenset({logged.winner}), frozenset({logged.loser})
+    if logged.among is None:
+        return NeverOutBefore(winner=winner, loser=loser, reported=logged.reported)
+    among = frozenset(logged.among)
+    return NotNextOut(winner=winner, loser=loser, reported=logged.reported, among=among)
+
+
+def _ranked_rule(logged: LoggedRanked) -> InstantRunoff:
+    return InstantRunoff(
+        logged.rules,
+        tuple(map(CountRound, logged.rounds)),
+        tuple(map(_ranked_claim, logged.claims)),
+        Overlap(logged.closest, logged.sides),
     )
 
 
 def _rule(logged: LoggedContest) -> CountingRule:
+    has_a_line = logged.two_way or logged.threshold is not None
+    if sum(map(bool, (has_a_line, logged.runoff, logged.party_list, logged.ranked))) > 1:
+        raise AuditError(f"{logged.name} has more than one counting rule.")
+    if logged.runoff:
+        return Runoff()
+    if logged.party_list:
+        return _list_rule(logged.party_list)
+    if logged.ranked:
+        return _ranked_rule(logged.ranked)
     share = None if logged.threshold is None else Fraction(logged.threshold)
     if logged.two_way:
         return TwoWay(share, (float(logged.prior[0]), float(logged.prior[1])))

@@ -56,6 +56,30 @@ class LoggedCandidate(Logged, kw_only=True):
     lump: bool
 
 
+class LoggedList(Logged, kw_only=True):
+    divisors: Literal["dhondt", "sainte-lague"]
+    first_divisor: FractionText
+    minimum: FractionText | None
+
+
+class LoggedRankedClaim(Logged, kw_only=True):
+    winner: str
+    loser: str
+    among: tuple[str, ...] | None  # Those still in. None: the winner is never out before the loser.
+    reported: tuple[Whole, Whole]  # The ballots on each side.
+
+
+class LoggedRanked(Logged, kw_only=True):
+    """The rankings themselves stay out of the log, since a rare one can identify its voter."""
+
+    rules: str
+    rounds: tuple[tuple[tuple[str, Whole], ...], ...]  # The most votes first. The last goes out.
+    claims: tuple[LoggedRankedClaim, ...]
+    # For planning only: the places of the closest claims, and ballots by their side in each.
+    closest: tuple[Whole, ...]
+    sides: tuple[tuple[tuple[Annotated[int, Meta(ge=-1, le=1)], ...], Whole], ...]
+
+
 class LoggedContest(Logged, kw_only=True):
     name: str
     target: bool
@@ -67,6 +91,9 @@ class LoggedContest(Logged, kw_only=True):
     proposal: str | None
     write_ins: Whole
     prior: tuple[FloatText, FloatText]
+    runoff: bool = False
+    party_list: LoggedList | None = None
+    ranked: LoggedRanked | None = None
 
 
 class LoggedInput(Logged, kw_only=True):

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Sequence
 
+from audit.contests.contest import Contest
+from audit.contests.party_list import seats_of
 from audit.findings.areas import AreaProgress
 from audit.findings.figures import Figures, all_figures
 from audit.findings.plans import Plan, totals_of
@@ -109,7 +111,16 @@ def _contest_summary(figures: Figures) -> Json:
         "winners_by_count": list(count.result.winners) if count and count.result else None,
         "differences": None,
         **estimates(figures),
+        **_by_kind(contest),
     }
+
+
+def _by_kind(contest: Contest) -> Json:
+    """Return a ranked contest's smallest lead, or a party list's seats by party."""
+    if contest.rule.ranked:
+        return {"lead": int(margin_of(contest) or 0)}
+    seats = seats_of(contest)
+    return {} if seats is None else {"seats": seats}
 
 
 def status_summary(audit: Audit, figures: list[Figures] | None = None) -> Json:
@@ -139,6 +150,7 @@ def _plan_summary(plan: Plan) -> Json:
             vars(option) | {"ballots": option.ballots, "board_hours": option.hours}
             for option in plan.options
         ],
+        **(_by_kind(plan.contest) if plan.contest else {}),
     }
 
 

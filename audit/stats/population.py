@@ -9,7 +9,15 @@ from math import ceil, floor
 
 from audit.advice import Field
 from audit.contests.claims import Side
-from audit.contests.contest import NO_VOTE, NOT_FOUND, WRITE_IN, Contest, RoundTally, Votes
+from audit.contests.contest import (
+    NO_VOTE,
+    NOT_FOUND,
+    WRITE_IN,
+    Contest,
+    RoundTally,
+    Votes,
+    votes_seen,
+)
 from audit.contests.two_way import TwoWay
 from audit.errors import AuditError
 
@@ -87,14 +95,6 @@ def combined(rounds: Sequence[RoundTally]) -> Counter[Votes]:
     for tally in rounds:
         counts.update(tally.counts)
     return counts
-
-
-def votes_seen(counts: Mapping[Votes, int]) -> Counter[str]:
-    seen: Counter[str] = Counter()
-    for votes, count in counts.items():
-        if votes != NOT_FOUND:
-            seen.update(dict.fromkeys(votes, count))
-    return seen
 
 
 def _totals(contest: Contest, assume: Mapping[str, Fraction] | None) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from audit.contests.marks import show_marks
+from audit.contests.rankings import show_votes
 from audit.findings.differences import RecordDifference
 from audit.ledger.state import BallotSet
 from audit.names import listed
@@ -48,7 +48,7 @@ def show_record(kind: UnitKind) -> str:
         case Card(lacks_contest=True) | Outside():
             return "not on this ballot"
         case Card():
-            return show_marks(tuple(sorted(kind.votes))) or "no vote"
+            return show_votes(kind.votes) or "no vote"
         case Pool():
             return f"one of {plural(kind.ballots, 'ballot')} with {_totals(kind.totals)}"
         case WholeBatch():

@@ -2,6 +2,7 @@
 
 from audit.contests.contest import WRITE_IN
 from audit.contests.counts import CountOutcome
+from audit.contests.instant_runoff import rounds_of
 from audit.findings.differences import differences_of
 from audit.findings.figures import Figures
 from audit.findings.verdict import Verdict
@@ -112,11 +113,13 @@ def _differences(figures: Figures) -> str:
 
 
 def _leaders(count: CountOutcome) -> str:
+    rounds = rounds_of(count.counted)
     ranked = sorted(count.votes.items(), key=lambda item: (-item[1], item[0]))
-    return listed(
+    leaders = listed(
         f"{'write-ins' if name == WRITE_IN else name} {votes:,}"
-        for name, votes in ranked[: count.contest.seats + 1]
+        for name, votes in (rounds[-1].votes if rounds else ranked[: count.contest.seats + 1])
     )
+    return f"{leaders} in the last round" if rounds else leaders
 
 
 def _shown(count: CountOutcome) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from numbers import Integral
 
 from audit.advice import Field
-from audit.contests.contest import WRITE_IN, Contest
+from audit.contests.contest import Contest
 from audit.contests.counts import Count
 from audit.contests.marks import (
     INVALID_WRITE_IN,
@@ -89,11 +89,12 @@ def count_given(contest: Contest, given: Given, ballots: int | None) -> Count:
             "Check both.",
         )
     votes = Counter({name: 0 for marks in counts for name in marks if name in contest.names})
+    # Blanks alone must not pass for the total of Other, which may have been forgotten.
+    forgotten = {name for name in contest.names if name not in votes}
     blank = 0
     for marks, count in counts.items():
         named = votes_on(contest, marks)
-        # Blanks alone must not pass for the total of Other, which may have been forgotten.
-        votes.update({name: count for name in named if name in votes or name == WRITE_IN})
+        votes.update(contest.rule.totals_from({named - forgotten: count}))
         blank += 0 if named else count
     by_whole_ballots = any(len(marks) > 1 for marks in counts) and counts.total() == read
     if several and by_whole_ballots and not unused:

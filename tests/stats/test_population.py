@@ -4,8 +4,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from audit.contests.contest import votes_seen
 from audit.errors import AuditError
-from audit.stats.population import reported_population, unread_population, votes_seen
+from audit.stats.population import reported_population, unread_population
 from tests.stats.build import contest, tally, two_way
 
 

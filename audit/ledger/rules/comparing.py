@@ -104,7 +104,7 @@ def check_mixed(current: Round, draw: int, marks: Mapping[str, Read]) -> None:
 def _fits(ballot_set: BallotSet, contest: Contest, kind: UnitKind) -> bool:
     match kind:
         case Card():
-            return not ballot_set.whole_batches and kind.votes <= {*contest.choices}
+            return not ballot_set.whole_batches and contest.rule.knows(contest, kind.votes)
         case Pool() | WholeBatch():
             named = {name for name, _ in kind.totals}
             whole = isinstance(kind, WholeBatch)

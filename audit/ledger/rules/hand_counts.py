@@ -39,7 +39,7 @@ def count_from(contest: Contest, data: HandCountTotals | Correction) -> Count:
     limits.BALLOTS.check(counted, "The hand count")
     if absent := [name for name in contest.names if name not in votes]:
         raise AuditError(f"Give a total for {listed(absent)} too, even if it is 0.")
-    if votes.keys() - set(contest.choices):
+    if not contest.rule.knows(contest, votes):
         raise AuditError(f"The hand count names a choice that is not in {contest.name}.")
     most = max((n for name, n in votes.items() if name not in contest.lumps), default=0)
     if sum(votes.values()) > counted * contest.votes_allowed or most > counted:

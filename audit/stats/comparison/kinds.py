@@ -77,7 +77,7 @@ UnitRead = CardRead | BatchRead
 
 def leftover(contest: Contest, totals: Totals | None, ballots: int) -> Pool | Unrecorded:
     """Return the kind of the ballots that have no record, given the totals left over for them."""
-    if totals is None or ballots < 1:
+    if totals is None or ballots < 1 or contest.rule.ranked:
         return Unrecorded()
     each_fits = all(0 <= votes <= ballots for votes in totals.values())
     all_fit = sum(totals.values()) <= ballots * contest.votes_allowed

@@ -9,11 +9,12 @@ from math import floor
 
 import numpy as np
 
-from audit.contests.contest import Contest, RoundTally
+from audit.contests.contest import Contest, RoundTally, votes_seen
+from audit.contests.most_votes import MostVotes
 from audit.contests.two_way import TwoWay
 from audit.stats.estimates.posterior import Posterior
 from audit.stats.mixture import Mixture
-from audit.stats.population import combined, posterior_weights, standing, votes_seen
+from audit.stats.population import combined, posterior_weights, standing
 from audit.stats.probability.fourier import JointCounts, Rival, chance_within_caps
 from audit.stats.probability.numerics import Floats
 from audit.stats.probability.trials import SEED, FreeDraws, averages
@@ -33,13 +34,15 @@ class Total:
     mean: float
     low: int  # The central 95% interval.
     high: int
-    win_probability: float  # A tie is no win.
+    win_probability: float | None  # A tie is no win.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Beliefs:
     totals: dict[str, Total]
-    upset_probability: float  # That the reported outcome is wrong, a tie included.
+    # That the reported outcome is wrong, a tie included. A runoff, a party list and a ranked
+    # contest have no such chance, and no chances of winning.
+    upset_probability: float | None
     upset_is_bound: bool  # The chance is below `upset_probability`, by an unknown amount.
 
 
@@ -61,11 +64,14 @@ def posteriors(contest: Contest, rounds: Sequence[RoundTally]) -> dict[str, Post
 def beliefs(contest: Contest, rounds: Sequence[RoundTally]) -> Beliefs:
     """Return the totals, which are exact, and the chances: exact if two-way, else within 0.002."""
     each = posteriors(contest, rounds)
+    line = contest.rule.line(contest)
+    if line is None and not isinstance(contest.rule, MostVotes):
+        totals = _totals(each, dict.fromkeys(each))
+        return Beliefs(totals=totals, upset_probability=None, upset_is_bound=False)
     mixture = Mixture(posterior_weights(contest, rounds), REINFORCE)
     exact = (
         isinstance(contest.rule, TwoWay) or contest.uncontested or not each[contest.names[0]].unread
     )
-    line = contest.rule.line(contest)
     if contest.uncontested:
         wins, upset = dict.fromkeys(contest.winners, 1.0), 0.0
     elif line is None:
@@ -75,21 +81,25 @@ def beliefs(contest: Contest, rounds: Sequence[RoundTally]) -> Beliefs:
     else:
         wins, upset = _threshold_chances(contest, each, mixture, *line)
     bound = not exact and upset < UPSET_BOUND / 5
-    seen = votes_seen(combined(rounds))
+    return Beliefs(
+        totals=_totals(each, dict.fromkeys(each, 0.0) | wins),
+        upset_probability=UPSET_BOUND if bound else upset,
+        upset_is_bound=bound,
+    )
+
+
+def _totals(each: Mapping[str, Posterior], wins: Mapping[str, float | None]) -> dict[str, Total]:
     intervals = {posterior: posterior.interval(0.95) for posterior in set(each.values())}
-    totals = {
+    return {
         name: Total(
-            sampled=seen[name],
+            sampled=posterior.seen,
             mean=posterior.mean(),
             low=intervals[posterior][0],
             high=intervals[posterior][1],
-            win_probability=wins.get(name, 0.0),
+            win_probability=wins[name],
         )
         for name, posterior in each.items()
     }
-    return Beliefs(
-        totals=totals, upset_probability=UPSET_BOUND if bound else upset, upset_is_bound=bound
-    )
 
 
 def _two_way_chances(

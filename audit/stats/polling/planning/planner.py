@@ -5,7 +5,9 @@ from fractions import Fraction
 from functools import cached_property, reduce
 from typing import Literal
 
+from audit.advice import Field
 from audit.contests.contest import Contest, RoundTally, Votes
+from audit.contests.instant_runoff import InstantRunoff, Overlap
 from audit.errors import AuditError
 from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.looks import Seen, looks_at_each
@@ -13,8 +15,9 @@ from audit.stats.polling.planning.hurdles import Standing
 from audit.stats.polling.planning.sizing import SizeSearch
 from audit.stats.polling.planning.stopping import Outlook
 from audit.stats.polling.risk import polling_test
-from audit.stats.population import posterior_weights, unread_population
+from audit.stats.population import combined, posterior_weights, unread_population
 from audit.stats.probability.urn import REINFORCE, REMOVE
+from audit.stats.ranked.overlap import stand_in, unread_sides
 from audit.stats.stopping_rule import StoppingRule
 
 
@@ -46,7 +49,9 @@ class Planner:
         )
         self._standings = _standings(contest, rounds, rule)
         self._if_right = None
-        if self.basis != "posterior":
+        if isinstance(contest.rule, InstantRunoff):
+            self._if_right = self._ranked_outlook(contest.rule.overlap, assume)
+        elif self.basis != "posterior":
             ballots = unread_population(contest, rounds, assume, missing=self._missing)
             self._if_right = self._outlook(ballots, REMOVE)
         self._searches: dict[bool, SizeSearch] = {}
@@ -57,6 +62,20 @@ class Planner:
 
     def _outlook(self, weights: Mapping[Votes, float], step: int) -> Outlook:
         return Outlook(self._standings, weights, step, unread=self._unread, missing=self._missing)
+
+    def _ranked_outlook(self, overlap: Overlap, assume: Mapping[str, Fraction] | None) -> Outlook:
+        if assume:
+            raise AuditError(
+                f"{self._contest.name} is ranked, and a share does not say how ballots are ranked.",
+                "Plan it without ",
+                Field.ASSUME,
+                ".",
+            )
+        unread, missing = self._unread, self._missing
+        seen = combined(self._rounds)
+        ballots = unread_sides(self._contest.claims, overlap, seen, unread, unread - missing)
+        standings = [each._replace(claim=stand_in(i)) for i, each in enumerate(self._standings)]
+        return Outlook(standings, ballots, REMOVE, unread=unread, missing=missing)
 
     def chance(self, size: int, *, committed: bool = True) -> float | None:
         """Return the chance if the reported or assumed result is right; None without either."""

@@ -1,0 +1,1 @@
+"""Ranked contests: choosing the claims, and planning a poll without the rankings."""
