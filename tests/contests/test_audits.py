@@ -32,10 +32,10 @@ RANKINGS = {
     "Cedar>Ash": 150,
     "Cedar>>Ash": 49,
     "Cedar>Ash>Birch": 1,
-    "blank": 10,
+    "blank": 110,
 }
-TOTALS = {"Ash": 440, "Birch": 400, "Cedar": 160}
-SEATS = {"Ash": 620, "Birch": 360, "Cedar": 20}
+TOTALS = {"Ash": 800, "Birch": 780, "Cedar": 420}
+SEATS = {"Ash": 820, "Birch": 460, "Cedar": 20}
 KINDS = {
     "ranked": (ranked(RANKINGS), RANKINGS),
     "runoff": (runoff(TOTALS), TOTALS),
@@ -68,8 +68,8 @@ def test_a_right_result_is_confirmed_and_the_log_alone_shows_it(path, office, ki
     contest, ballots = KINDS[kind]
     file = start(path, contest, marked(ballots) if compared else None)
     assert figures(file).contest == contest
-    (plan,) = plans_summary([plan_for(figures(file))])["contests"]
-    size = plan_for(figures(file)).usual.size
+    (plan,) = plans_summary([plan_for(figures(file), [0.9])])["contests"]
+    size = plan["rounds"][0]["size"]
     read_a_round(file, list(marked(ballots).elements()), SEEDS[0], size=size)
     status = office.contest()
     assert (status["verdict"], status["upset_probability"]) == ("confirmed", None)
@@ -125,7 +125,7 @@ def test_a_dropped_digit_names_no_winner(path):
     slip = list((RANKINGS | {"Ash>Birch": 38}).items())
     file = start(path, KINDS["ranked"][0])
     with pytest.raises(AuditError, match="342 votes unexplained"):
-        hand_count(file, slip, ballots=1000)
+        hand_count(file, slip, ballots=1100)
     with pytest.raises(AuditError, match="the difference decides"):
         hand_count(file, list((RANKINGS | {"Cedar>Ash": 1500}).items()))
     hand_count(file, slip)
@@ -141,12 +141,12 @@ def test_a_claim_that_fails_in_a_count_need_not_change_the_seats(path):
 
 
 def test_the_same_parties_with_other_seats_overturn_a_list(path):
-    hand_count(file := start(path, KINDS["list"][0]), [("Ash", 360), ("Birch", 620), ("Cedar", 20)])
+    hand_count(file := start(path, KINDS["list"][0]), [("Ash", 460), ("Birch", 820), ("Cedar", 20)])
     assert "By the count, Birch takes 2 seats and Ash takes 1 seat." in verdict_of(figures(file))
 
 
 def test_a_majority_found_by_hand_overturns_a_runoff(path):
-    hand_count(file := start(path, runoff(TOTALS)), [("Ash", 501), ("Birch", 400), ("Cedar", 99)])
+    hand_count(file := start(path, runoff(TOTALS)), [("Ash", 1001), ("Birch", 900), ("Cedar", 99)])
     assert "By the count, Ash wins outright" in verdict_of(figures(file))
 
 
