@@ -249,8 +249,9 @@ class Officials(RuleBasedStateMachine):
             lambda: correcting.correct(self.file, old.entry, "r", given),
             (old.voided, "is void"),
             (extra, "keeps that size|adds up to"),
+            (counts == old.counts, "nothing to correct"),
         ):
-            if old.round.ever_closed and counts != old.counts:
+            if old.round.ever_closed:
                 self.changed.add(old.contest)
             old.counts = counts
 

@@ -25,8 +25,12 @@ def contests_in_conflict(current: Round, draw: int, paper: Paper) -> list[str]:
 def tallies_in_doubt(
     ballot_set: BallotSet, current: Round, board: int
 ) -> Iterator[tuple[TallyEntry, Counter[Read]]]:
-    """Yield each tally that has no room for what the board read on screen, with those readings."""
-    papers = ballot_set.room.desk(ballot_set.number, current.number, board).papers
+    """Yield each tally that has no room for what the board read on screen, with those readings.
+
+    A correction made after the board's last reading settles the matter.
+    """
+    desk = ballot_set.room.desk(ballot_set.number, current.number, board)
+    papers = desk.papers
     outcomes = [paper.outcome for paper in papers.values() if paper.outcome]
     own = {
         tally.contest: tally
@@ -36,7 +40,7 @@ def tallies_in_doubt(
     for name, tally in own.items():
         read = Counter(outcome[name] for outcome in outcomes if name in outcome)
         whole = tally.counts if current.piles else current.counts[name]
-        if read - Counter[Read](dict(whole.items())):
+        if tally.corrected < desk.latest and read - Counter[Read](dict(whole.items())):
             yield tally, read
 
 

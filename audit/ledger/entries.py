@@ -32,6 +32,7 @@ class TallyEntry(RoundEntry):
     contest: str
     board: int
     counts: Counts
+    corrected: int = 0  # The number of its latest correction.
 
 
 @dataclass(kw_only=True, eq=False, slots=True)

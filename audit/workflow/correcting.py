@@ -8,11 +8,14 @@ from audit.advice import Action, Field
 from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, UNDECIDED, BatchCount, Read
 from audit.errors import AuditError
+from audit.findings.conflicts import contests_in_conflict, tallies_in_doubt
 from audit.ledger import events
 from audit.ledger.chain import Event
-from audit.ledger.entries import BallotEntry, HandCount, RoundEntry, TallyEntry
+from audit.ledger.entries import BallotEntry, Entry, HandCount, RoundEntry, TallyEntry
+from audit.ledger.room import Paper
 from audit.ledger.rounds import Round
 from audit.ledger.rules.finding import find_entry
+from audit.ledger.rules.hand_counts import count_from
 from audit.ledger.rules.recording import lines_from
 from audit.workflow.areas import boards_in
 from audit.workflow.audit_file import AuditFile
@@ -79,6 +82,30 @@ def _check_size(current: Round, size: int) -> None:
         )
 
 
+def check_changes(entry: Entry, data: events.Correction) -> None:
+    """The same values again are worth logging only to uphold them against a board's reading."""
+    ballot_set = entry.ballot_set
+    if isinstance(entry, HandCount):
+        same = count_from(ballot_set.contests[entry.contest], data) == entry.count
+    elif isinstance(entry, TallyEntry):
+        doubted = tallies_in_doubt(ballot_set, entry.round, entry.board)
+        same = data.counts == lines_from(entry.counts) and all(
+            each is not entry for each, _ in doubted
+        )
+    elif isinstance(entry, BallotEntry):
+        desk = ballot_set.room.desk(ballot_set.number, entry.round.number, entry.board)
+        disputed = contests_in_conflict(
+            entry.round, entry.draw, desk.papers.get(entry.draw, Paper())
+        )
+        same = (data.marks or {}).items() <= entry.round.marks_on(
+            entry.draw
+        ).items() and not disputed
+    else:
+        same = isinstance(entry, RoundEntry) and data.size == entry.round.size
+    if same:
+        raise AuditError("These are the values that stand, so there is nothing to correct.")
+
+
 def correct(
     file: AuditFile,
     number: int,
@@ -138,6 +165,7 @@ def correct(
                 Action.LOG,
                 ".",
             )
+        check_changes(entry, data)
         return writer.log(data)
 
 

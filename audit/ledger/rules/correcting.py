@@ -89,7 +89,7 @@ def _correct_tally(entry: TallyEntry, event: Event, lines: Sequence[TallyLine]) 
     if counts != old:
         _note_change(entry, entry.contest, (old - counts).total(), event)
     recording.count_in(entry, -1)
-    entry.counts = counts
+    entry.counts, entry.corrected = counts, event.number
     recording.count_in(entry, +1)
     current.size += growth
     recording.note_progress(current, event)
