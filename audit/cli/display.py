@@ -48,7 +48,8 @@ def _cells(plan: Plan, option: Option) -> dict[str, str]:
 def say_plan(plan: Plan) -> None:
     if plan.options and plan.advice != "done":
         say("The chance that the next round is the last, with its size fixed first:")
-        rows = [_cells(plan, option) for option in plan.options]
+        by_size = {option.size: option for option in plan.options}  # One may meet several chances.
+        rows = [_cells(plan, option) for option in by_size.values()]
         say_table(list(rows[0]), [list(row.values()) for row in rows], left=0)
     for note in plan.notes:
         say(note)

@@ -135,7 +135,7 @@ def _say_all(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:
         ]
         row = [plan.name, _IN_SHORT[plan.advice], f"{plan.ballots or 0:,}"]
         rows.append([*row, *(sizes.get(chance, "-") for chance in wanted), ", ".join(given)])
-    header = ["Contest", "Advice", "Ballots cast", *(f"For {show_limit(each)}" for each in wanted)]
+    header = ["Contest", "Advice", "Ballots", *(f"For {show_limit(each)}" for each in wanted)]
     if wanted:
         say('Under "For" is the size of a round with that chance of being the last.')
     last = "Chance of your size" if any(row[-1] for row in rows) else ""
