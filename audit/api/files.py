@@ -233,8 +233,8 @@ class OpenAudit:
     def report(self, output: Place) -> None:
         publishing.write_report(self._file, Path(output))
 
-    def export(self, folder: Place) -> None:
-        publishing.export(self._file, Path(folder))
+    def export(self, folder: Place, *, records: bool = False, already_public: bool = False) -> None:
+        publishing.export(self._file, Path(folder), records=records, already_public=already_public)
 
 
 def open_audit(

@@ -90,8 +90,10 @@ def plan(
         work_on(audit, chosen[0].ballot_set)
         rule = chosen[0].ballot_set.rule
         in_full = as_json or bool(output) or len(chosen) <= IN_FULL
+        if not (wanted or sizes):
+            compares = any(each.ballot_set.compares for each in chosen)
+            wanted = list(CHANCES) if in_full or compares else [USUAL_CHANCE]
         with progress("Planning") as advance:
-            wanted = wanted if wanted or sizes else list(CHANCES)
             plans = planning.plan_audit(chosen, wanted, sizes, assume, advance, in_full=in_full)
     if output:
         planning.write_plans(plans, rule, output)

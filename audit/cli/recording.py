@@ -29,7 +29,6 @@ from audit.wording.history import describe
 from audit.workflow import hand_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import record_batch
-from audit.workflow.pull_lists import record_file
 from audit.workflow.readings import pull_to_enter, readings_given
 from audit.workflow.recording import record_ballot, record_tally
 
@@ -120,6 +119,8 @@ def record(
 def _record_sheet(
     file: AuditFile, sheet: Path, set_name: str | None, by: str | None, as_json: bool
 ) -> None:
+    from audit.workflow.pull_lists import record_file  # One ballot does without the readers.
+
     if set_name:
         find_set(file, set_name)
     with progress("Recording") as advance:
