@@ -1,4 +1,4 @@
-"""Risk-limiting ballot-polling audits. docs/python.md describes the names here."""
+"""Risk-limiting ballot audits. docs/python.md describes the names here."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from audit.version import VERSION as __version__
 if TYPE_CHECKING:
     from audit.api.files import OpenAudit, open_audit, verify
     from audit.api.sample import Sample, contest
+    from audit.api.setting_up import create_audit
     from audit.stats.estimates.forecast import Forecast
     from audit.stats.estimates.posterior import Posterior
     from audit.stats.sampler import draw_sample
@@ -22,6 +23,7 @@ __all__ = [
     "Sample",
     "__version__",
     "contest",
+    "create_audit",
     "draw_sample",
     "open_audit",
     "verify",
@@ -34,6 +36,7 @@ _HOMES = {
     "Posterior": "stats.estimates.posterior",
     "Sample": "api.sample",
     "contest": "api.sample",
+    "create_audit": "api.setting_up",
     "draw_sample": "stats.sampler",
     "open_audit": "api.files",
     "verify": "api.files",

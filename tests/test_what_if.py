@@ -69,7 +69,7 @@ def test_a_forecast_becomes_the_prior_and_never_moves_the_risk(office):
 
 
 @pytest.mark.parametrize(
-    ("forecast", "saying"), [("0.5,0.6", "Give one below 0.5"), ("0.524", "0.524,0.041")]
+    ("forecast", "saying"), [("0.5,0.6", "Give one below 0.5"), ("0.524", "52.4%,4.1%")]
 )
 def test_a_forecast_that_is_no_prior_is_refused(office, forecast, saying):
     office.refused(f"init --ballots 500 --winner Labour --forecast {forecast}", saying=saying)

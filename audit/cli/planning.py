@@ -22,17 +22,18 @@ from audit.cli.common import (
     work_on,
 )
 from audit.cli.display import say_flags, say_next_by_figures, say_plan
-from audit.cli.setting_up import election_options, request_from
+from audit.cli.setting_up import election_options
 from audit.cli.steps import IN_FULL
 from audit.errors import AuditError
 from audit.findings.figures import Figures, select
-from audit.findings.plans import CHANCES, Plan, totals_of
+from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan, totals_of
 from audit.numerals import plural, show_chance, show_limit
 from audit.readers.amounts import parse_chance
 from audit.reports.summary import plans_summary
 from audit.wording.flags import flags_of
 from audit.workflow import planning
 from audit.workflow.election_plans import plan_election
+from audit.workflow.setting_up.keywords import request_from
 from audit.workflow.setting_up.methods import method_of
 
 _IN_SHORT = {"sample": "sample", "hand-count": "hand count", "done": "done", "unusable": "unusable"}
@@ -67,7 +68,8 @@ def plan(
     """Show how many ballots the next round needs.
 
     By default it gives sizes for a 50, 80, 90 and 95% chance of finishing. With --results,
-    --records or --batch-totals it needs no audit file, and plans each contest by itself.
+    --records or --batch-totals it needs no audit file, and plans each contest by itself. A long
+    list of contests gets one size each.
 
     \b
     Example:

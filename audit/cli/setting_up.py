@@ -1,12 +1,9 @@
 """Commands that start an audit."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
 
-from audit.advice import Field, Use
 from audit.cli.common import (
     ANY_PATH,
     audit_path,
@@ -22,21 +19,17 @@ from audit.cli.common import (
 from audit.cli.steps import say_fingerprint, say_next
 from audit.cli.understood import draft_summary, say_draft
 from audit.ledger.state import Audit
-from audit.readers.sources import load_sources
 from audit.reports.summary import status_summary
 from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES
 from audit.workflow.setting_up import (
     Draft,
-    InputFiles,
-    Request,
     add_ballots,
-    answered,
     check_new,
     prepare,
     start_audit,
 )
-from audit.workflow.setting_up.request import Titles
+from audit.workflow.setting_up.keywords import request_from
 
 
 def _many(*names: str, **settings: Any) -> Any:
@@ -99,33 +92,6 @@ _set_up_options = stacked(
     by_option,
     json_option,
 )
-
-
-def request_from(
-    results: Sequence[Path] = (),
-    manifest: Sequence[Path] = (),
-    records: Sequence[Path] = (),
-    batch_totals: Sequence[Path] = (),
-    name: str | None = None,
-    set_name: str | None = None,
-    **options: str | bool | Sequence[str] | None,
-) -> Request:
-    """Return the request that a command's options make. Each is named as its field is."""
-    uses = []
-    for option, given in options.items():
-        field = Field(option.replace("_", "-"))
-        if isinstance(given, bool):
-            uses += [Use(field)] if given else []
-        elif given:
-            uses += map(field, [given] if isinstance(given, str) else given)
-    files = InputFiles(
-        results=load_sources(results),
-        manifests=load_sources(manifest),
-        batch_totals=load_sources(batch_totals),
-        records=records,
-    )
-    titles = Titles(audit=(name or "").strip(), ballot_set=(set_name or "").strip())
-    return answered(Request(files=files, titles=titles), *uses)
 
 
 def _read_draft(audit: Audit | None, **given: Any) -> Draft:

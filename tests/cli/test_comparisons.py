@@ -161,3 +161,19 @@ def test_python_runs_a_comparison_of_batches_to_a_hand_count(office):
     assert not town.differences()[0]["overstates"]
     assert town.hand_count({"Ash": 600, "Birch": 400}, ballots=1000) == len(town.log())
     assert town.status()["contests"][0]["verdict"] == "confirmed"
+
+
+def test_python_sets_up_from_files_and_refuses_an_unknown_option(office):
+    office.write("bundles.csv", "Bundle,Candidate,Ballots\n1,Ash,600\n2,Birch,400\n")
+    options = {"reported": {"Ash": 600, "Birch": 400}, "manifest": Path("bundles.csv")}
+    with pytest.raises(audit.AuditError, match="risk_limit"):
+        audit.create_audit(**options, risk_limt=0.1)
+    town = audit.create_audit(**options, ballots=1000, sorted=True, risk_limit=0.1)
+    (only,) = town.status()["sets"]
+    assert (only["method"], only["risk_limit"], only["batches"]) == ("weighted", 0.1, 2)
+
+
+def test_the_demo_shows_both_ways(office):
+    assert "the sorted bundles took 33." in office("demo")
+    (contest,) = office.json("verify audit-demo/sorted-bundles/evidence")["contests"]
+    assert contest["verdict"] == "confirmed"

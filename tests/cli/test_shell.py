@@ -118,3 +118,13 @@ def test_flags_stand_beside_every_verdict(unseeded):
     corrected = unseeded(f"correct {entry} --reason Misread Ash=80 Birch=20")
     for shown in (corrected, *map(unseeded, ("status", "plan", "verify", "session"))):
         assert "Confirmed" in shown and "follows 1 correction" in shown
+
+
+def test_many_contests_are_planned_in_one_table_with_the_sizes_of_the_full_plan(office):
+    rows = (f"Seat {i},Ash {i},{600 + i}\nSeat {i},Birch {i},300\n" for i in range(9))
+    office.write("results.csv", "Office,Candidate,Votes\n" + "".join(rows))
+    office("init --results results.csv --ballots 1000")
+    _, header, first, *_ = office("plan").splitlines()
+    (full,) = office.json("plan --chance 90% --contest 'Seat 0'")["contests"][0]["rounds"]
+    assert header.endswith("For 90%") and first.split()[-1] == str(full["size"])
+    assert f"{full['chance']:.1%}" in office(f"plan --size {full['size']}")

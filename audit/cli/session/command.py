@@ -43,6 +43,10 @@ def session(set_name: str | None, board: int | None, by: str | None) -> None:
 
     Each entry is saved as it is made. Leave at any time, and run it again to go on.
 
+    To enter a ballot, press its candidate's number, or type a name and Enter. Join the marks on
+    one ballot with +. Backspace undoes your own last entry. A batch's count is typed twice, by two
+    people.
+
     In a comparison audit, give each board --board. It then sees no results and no differences.
 
     \b

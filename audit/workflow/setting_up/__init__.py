@@ -1,6 +1,6 @@
 """From an official's files and answers to the frozen set-up of one set of ballots.
 
-request     what the official gave, as values; `options` makes them from text
+request     what the official gave, as values; `options` and `keywords` make them from text
 choosing    the contests, as reported
 areas       the batches that can hold those contests
 cast        the number of ballots, and whether the manifest agrees
