@@ -64,13 +64,15 @@ def _say_posterior(figures: Figures) -> None:
             f"{total.sampled:,}",
             f"{total.mean:,.0f}",
             f"{total.low:,} to {total.high:,}",
-            show_chance(total.win_probability),
+            "-" if total.win_probability is None else show_chance(total.win_probability),
         )
         for name, total in beliefs.totals.items()
     ]
     say()
     say(_APART)
     say_table(("Candidate", "Reported", "Sampled", "Estimate", "95% interval", "Wins"), rows)
+    if beliefs.upset_probability is None:
+        return
     upset = show_chance(beliefs.upset_probability)
     say(f"On this estimate, the posterior chance of an upset is {upset}. That is not the risk.")
 
