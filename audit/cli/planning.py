@@ -33,6 +33,7 @@ from audit.reports.summary import plans_summary
 from audit.wording.flags import flags_of
 from audit.workflow import planning
 from audit.workflow.election_plans import plan_election
+from audit.workflow.other_designs import with_other_designs
 from audit.workflow.setting_up.keywords import request_from
 from audit.workflow.setting_up.methods import method_of
 
@@ -97,6 +98,8 @@ def plan(
             wanted = list(CHANCES) if in_full or compares else [USUAL_CHANCE]
         with progress("Planning") as advance:
             plans = planning.plan_audit(chosen, wanted, sizes, assume, advance, in_full=in_full)
+        if len(chosen) <= IN_FULL:
+            plans = list(map(with_other_designs, plans, chosen))
     if output:
         planning.write_plans(plans, rule, output)
     if as_json:

@@ -62,6 +62,19 @@ def test_one_districts_ballots_may_be_apart_or_among_the_rest(cases, listed):
     assert told["ballots"] == listed
 
 
+def test_votes_added_up_never_excuse_a_box_left_off_the_manifest(office):
+    rows = "Mayor,Ash,4600\nMayor,Birch,4300\nMayor,Rejected ballots,100\nLevy,Yes,6000\n"
+    rows += "Levy,No,4000\nLevy,Ballots cast,10000\n"
+    office.write("r.csv", "Office,Candidate,Votes\n" + rows)
+    office.manifest(9100)
+    office.refused("init --results r.csv --contest Mayor --manifest manifest.csv", saying="too few")
+
+
+def test_a_count_may_be_headed_number_in_batch(office):
+    office.write("m.csv", "Batch,# in Batch\nA,20\nB,30\n")
+    assert office.json("init --winner Ash --manifest m.csv")["ballots"] == 50
+
+
 @pytest.mark.parametrize(("listed", "taken"), [(9600, 0), (9601, 1), (10399, 1), (10400, 0)])
 def test_a_manifest_must_be_within_the_lead_of_the_ballots_cast(office, listed, taken):
     office.manifest(listed)

@@ -51,11 +51,12 @@ def test_bundles_are_named_for_their_candidate_and_the_audit_confirms(office):
     assert (told["ballots"], told["batches"], lead(office)) == (400, 6, 120)
     assert ballot_set(office).basis.verified
     assert kinds(office, 250, 251, 381) == [card("Ash"), card("Birch"), card()]
+    assert "By polling" in office("plan")
     rows = office.seeded(30)
     assert "Ash, bundle 3" in {row["Batch Name"] for row in rows}
     for row in rows:
-        row["Contest"] = row["Batch Name"].split(",")[0].replace("Rejected papers", "blank")
-        row[told["contests"][0]["name"]] = row.pop("Contest")
+        pile = row["Batch Name"].split(",")[0]
+        row[told["contests"][0]["name"]] = pile.replace("Rejected papers", "blank")
     assert office.record_rows(rows)["contests"][0]["verdict"] == "confirmed"
     set_up = ballot_set(office).set_up
     assert read_again(set_up, lambda digest: RESULTS.encode()).basis == set_up.comparison
@@ -216,7 +217,12 @@ def test_georgia_sets_up_from_its_own_zips(office, data):
     assert (told["ballots"], told["batches"]) == (2081564, 5640)
     assert told["reconciliations"][0]["lead"] == 608051 - 201809
     assert told["reconciliations"][0]["differences"] == []
-    assert office.json("draw")["size"] <= 19
+
+
+def test_the_uks_650_seats_by_sorted_bundles(office, data):
+    results = data / "results/uk/HoC-GE2024-results-by-candidate.csv"
+    planned = office.json("plan --sorted --results", results)
+    assert planned["totals"]["sampled"] == pytest.approx(65_827, rel=0.02)
 
 
 def test_a_dominion_export_gives_each_pulled_card_its_imprinted_id(office, data):

@@ -92,8 +92,9 @@ def _in_results(contests: Sequence[ReportedContest], in_hand: int | None) -> Pap
     area = max(each.area_ballots or 0 for each in contests)
     if len(contests) == 1 and (own := contests[0].cast):
         # A district's ballots may be kept apart, or mixed with the rest of its area's.
-        kept_apart = in_hand is not None and abs(in_hand - own.number) < abs(in_hand - area)
-        if own.number >= area or kept_apart:
+        is_part = own.counted or contests[0].district
+        is_nearer = in_hand is not None and abs(in_hand - own.number) < abs(in_hand - area)
+        if own.number >= area or (is_part and is_nearer):
             return PaperCast(*own)
     if area:
         return PaperCast(area, "the ballots cast in the results' whole area")

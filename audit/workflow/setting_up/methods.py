@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from audit.advice import Field
 from audit.errors import AuditError
+from audit.ledger.events import SetUp
 from audit.ledger.state import Audit
 from audit.stats.comparison.misreading import DEFAULT_ERROR_RATE
 from audit.stats.comparison.risk import ACCOUNTS, WEIGHTED
@@ -31,6 +32,11 @@ class MethodChosen:
 
     def as_comparison(self) -> "MethodChosen":
         return self if self.compares else replace(self, name=WEIGHTED)
+
+
+def logged_method(set_up: SetUp) -> MethodChosen:
+    rate = set_up.comparison.error_rate if set_up.comparison else str(DEFAULT_ERROR_RATE)
+    return MethodChosen(Fraction(set_up.risk_limit), set_up.method, Fraction(rate))
 
 
 def method_of(request: Request, audit: Audit | None = None) -> MethodChosen:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 
 from audit.advice import Field, Use
 from audit.errors import AuditError
@@ -14,7 +13,7 @@ from audit.readers.sources import Source
 from audit.workflow.setting_up.building import with_prior
 from audit.workflow.setting_up.comparing.basis import reconciled
 from audit.workflow.setting_up.drafting import logged_contests
-from audit.workflow.setting_up.methods import MethodChosen
+from audit.workflow.setting_up.methods import logged_method
 from audit.workflow.setting_up.options import READING, answered
 from audit.workflow.setting_up.reading import SetAsRead, read_set
 from audit.workflow.setting_up.request import InputFiles, Request
@@ -67,9 +66,7 @@ def read_again(set_up: SetUp, content_of: Callable[[str], bytes]) -> Reread:
 def _sorted_basis(set_up: SetUp, request: Request, read: SetAsRead) -> Basis | None:
     if set_up.comparison is None or not request.paper.is_sorted:
         return None
-    rate = Fraction(set_up.comparison.error_rate)
-    method = MethodChosen(Fraction(set_up.risk_limit), set_up.method, rate)
-    return reconciled(request, read, method).kept.basis
+    return reconciled(request, read, logged_method(set_up)).kept.basis
 
 
 def _as_logged(set_up: SetUp) -> Results:

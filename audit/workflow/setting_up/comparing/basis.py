@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from audit.advice import Field
 from audit.contests.contest import Contest
 from audit.errors import AuditError
-from audit.ledger.events import Source
 from audit.stats.comparison.risk import KAPLAN_MARKOV, WEIGHTED
 from audit.workflow.setting_up.comparing import designs
 from audit.workflow.setting_up.comparing.designs import DesignWork
@@ -104,8 +103,5 @@ def designs_allowed(
 
 
 def _work(found: SetUnits, contest: Contest, method: MethodChosen) -> DesignWork:
-    source: Source = "records" if found.places else "pools"
-    for only in found.sources & {"batches", "sorted"}:
-        source = only
-    place = found.contests.index(contest)
+    place, source = found.contests.index(contest), designs.main_source(found.sources)
     return designs.comparison_work(found.units, place, contest, method, source)

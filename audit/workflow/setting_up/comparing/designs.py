@@ -1,6 +1,6 @@
 """The first round's work under each design that a count allows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -71,13 +71,22 @@ def comparison_work(
 ) -> DesignWork:
     planner = first_planner(units, place, contest, method)
     size = planner.size_for(planner.default_chance) or planner.left
+    return work_of(source, method, size, planner.ballots(size))
+
+
+def work_of(source: Source, method: MethodChosen, size: int, ballots: int) -> DesignWork:
     design, how = {
         "sorted": ("sorted bundles, if the count left them", Use(Field.SORTED)),
         "records": ("comparing with the records", Field.METHOD(method.as_comparison().name)),
         "pools": ("single ballots against their batches' totals", Field.PULL("ballots")),
         "batches": ("counting whole batches", Field.PULL("batches")),
     }[source]
-    return DesignWork(design, how, planner.ballots(size), size if units.whole_batches else None)
+    return DesignWork(design, how, ballots, size if source == "batches" else None)
+
+
+def main_source(sources: Collection[Source]) -> Source:
+    """Return what a design goes by. Pools may stand beside any other."""
+    return next((each for each in sources if each != "pools"), "pools")
 
 
 def sorted_work(contest: Contest, method: MethodChosen) -> DesignWork:

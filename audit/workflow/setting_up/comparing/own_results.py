@@ -22,6 +22,12 @@ from audit.workflow.setting_up.request import Request
 if TYPE_CHECKING:
     from audit.readers.records.result import RecordedContest
 
+_CHECK_CANDIDATES = (
+    "The candidates and their totals come from the count's own files. Check them against the "
+    "ballot paper and the declared result."
+)
+_MOST_SEATS_OFFERED = 5
+
 
 def results_of(count: CountFiles, request: Request) -> Results:
     if count.records and count.batch_totals:
@@ -34,7 +40,7 @@ def results_of(count: CountFiles, request: Request) -> Results:
             Field.REPORTED,
             ".",
         )
-    contests, notes = [], []
+    contests, notes = [], [SetAside(_CHECK_CANDIDATES)]
     for recorded in count.records.contests.values() if count.records else ():
         contests.append(_from_records(recorded, request))
         if contests[-1].seats and not number_for(request.answers.seats, recorded.name, ()):
@@ -126,5 +132,8 @@ def _seats_in_doubt(name: str, too_many: int, votes: Counter[str]) -> Question |
     return Question(
         f"{name}: {too_many:,} records have several marks, and nothing says how many seats it "
         "fills.",
-        [Answer(plural(seats, "seat"), Field.SEATS(f"{name}={seats}")) for seats in range(1, 6)],
+        [
+            Answer(plural(seats, "seat"), Field.SEATS(f"{name}={seats}"))
+            for seats in range(1, _MOST_SEATS_OFFERED + 1)
+        ],
     )
