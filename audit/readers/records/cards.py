@@ -15,7 +15,7 @@ from audit.readers.records.places import Places
 _RUN = 2_000
 
 
-class Card(NamedTuple):
+class RecordedCard(NamedTuple):
     file: str
     record: int  # In its file, from 1.
     tabulator: str
@@ -25,7 +25,7 @@ class Card(NamedTuple):
     says: Mapping[Draft, Hashable]
 
 
-def add_cards(export: Export, cards: Iterable[Card]) -> None:
+def add_cards(export: Export, cards: Iterable[RecordedCard]) -> None:
     remaining = iter(cards)
     while run := list(islice(remaining, _RUN)):
         codes: dict[Draft, list[int]] = defaultdict(lambda: [0] * _RUN)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from audit.contests.contest import WRITE_IN
 from audit.contests.marks import OVERVOTE, Marks
 from audit.errors import AuditError
-from audit.readers.records.cards import Card, add_cards
+from audit.readers.records.cards import RecordedCard, add_cards
 from audit.readers.records.documents import checked, json_items
 from audit.readers.records.drafts import REDACTED, Draft
 from audit.readers.records.export import Export
@@ -132,7 +132,7 @@ class DominionJson:
             for _, item in json_items(file, ["List"])
         ]
 
-    def _cards(self, file: InputFile, wanted: set[Draft]) -> Iterator[Card]:
+    def _cards(self, file: InputFile, wanted: set[Draft]) -> Iterator[RecordedCard]:
         for record, (_, item) in enumerate(json_items(file, ["Sessions"]), 1):
             where = f"{file.name}, session {record}"
             session = checked(item, _Session, where)
@@ -144,7 +144,7 @@ class DominionJson:
             for index, contests in enumerate(papers):
                 order = number if number == NO_NUMBER else number * _CARDS_IN_SESSION + index
                 says = self._says(contests, wanted, where)
-                yield Card(file.name, record, tabulator, batch, order, imprinted, says)
+                yield RecordedCard(file.name, record, tabulator, batch, order, imprinted, says)
 
     def _says(
         self, contests: list[_MarkedContest], wanted: set[Draft], where: str

@@ -8,7 +8,7 @@ from audit.contests.contest import WRITE_IN
 from audit.contests.marks import BLANK, OVERVOTE, Marks
 from audit.errors import AuditError
 from audit.names import fold
-from audit.readers.records.cards import Card, add_cards
+from audit.readers.records.cards import RecordedCard, add_cards
 from audit.readers.records.documents import Element, small_xml, tag
 from audit.readers.records.drafts import Draft, choice_name
 from audit.readers.records.export import Export
@@ -75,7 +75,7 @@ class HartXml:
             values = (value for said in draft.said for _, value in said.marked)
             draft.ranked = any(map(_POSITIONS.fullmatch, values))
 
-    def _card(self, file: InputFile) -> Card:
+    def _card(self, file: InputFile) -> RecordedCard:
         card = _children(small_xml(file))
         if "Contests" not in card:
             raise AuditError(f"{file.name} has no list of contests.", "Export the records again.")
@@ -89,7 +89,7 @@ class HartXml:
         scan = self._scans.get(_text(card, "CvrGuid").casefold(), self._unlisted)
         number = card_number(_text(card, "BatchSequence"), file.name)
         batch = _text(card, "BatchNumber")
-        return Card(file.name, 1, scan.tabulator, batch, number, scan.imprinted, says)
+        return RecordedCard(file.name, 1, scan.tabulator, batch, number, scan.imprinted, says)
 
     def _draft(self, name: str, guid: str) -> Draft:
         key = guid or name

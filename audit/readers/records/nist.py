@@ -7,7 +7,7 @@ from audit.contests.contest import WRITE_IN
 from audit.contests.marks import OVERVOTE, Marks
 from audit.errors import AuditError
 from audit.readers.records import nist_model as model
-from audit.readers.records.cards import Card, add_cards
+from audit.readers.records.cards import RecordedCard, add_cards
 from audit.readers.records.documents import checked
 from audit.readers.records.drafts import Draft, choice_name
 from audit.readers.records.export import Export
@@ -85,7 +85,7 @@ class NistReport:
         party = self._named.get(named[0].party_id) if named else None
         return RecordedChoice(choice_name(name), party.name if party else "", selection.is_write_in)
 
-    def _cards(self, wanted: set[Draft]) -> Iterator[Card]:
+    def _cards(self, wanted: set[Draft]) -> Iterator[RecordedCard]:
         items = model.report_items(self.files[0], ["CVR"], is_xml=self._is_xml, counted=True)
         for index, (_, item) in enumerate(items, 1):
             where = f"{self.name}, record {index}"
@@ -98,7 +98,7 @@ class NistReport:
             number = card_number(str(record.batch_sequence_id), where)
             says = self._says(current[0], wanted, where)
             batch, imprinted = tidy(record.batch_id), tidy(record.ballot_audit_id)
-            yield Card(self.name, index, tabulator, batch, number, imprinted, says)
+            yield RecordedCard(self.name, index, tabulator, batch, number, imprinted, says)
 
     def _says(
         self, snapshot: model.NistSnapshot, wanted: set[Draft], where: str
