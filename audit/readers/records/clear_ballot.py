@@ -34,7 +34,6 @@ class ClearBallotCsv:
     def __init__(self, sheet: Sheet, heading: Heading, side_files: Sequence[InputFile]) -> None:
         self.name, self.files = sheet.file.name, [sheet.file]
         self._sheet, self._heading, self._side_files = sheet, heading, side_files
-        self._ranks: dict[int, int] = {}  # By column.
 
     def contests(self) -> list[Draft]:
         cells = {at: cell for at, cell in enumerate(self._heading.cells) if _CHOICE.match(cell)}
@@ -52,7 +51,6 @@ class ClearBallotCsv:
             if written.batch is None:
                 block = _with_boxes(block, written.imprinted)
                 places = written._replace(batch=_BOX, number=_NUMBER)
-            ovals.count_ranks(block, drafts, self._ranks)
             export.add_block(block, export.places_in(block, places), drafts)
 
     def _from_headings(self, cells: dict[int, str]) -> list[Draft]:
@@ -69,7 +67,7 @@ class ClearBallotCsv:
             draft = drafts.setdefault((found["contest"], found["votes"]), first)
             draft.votes_allowed = int(found["votes"])
             draft.ranked |= bool(found["rank"])
-            self._ranks[column] = int(found["rank"] or 1)
+            draft.ranks.append(int(found["rank"] or 1))
             draft.columns.append(column)
             name = choice_name(found["name"].strip())
             draft.choices.append(RecordedChoice(name, found["party"].strip()))

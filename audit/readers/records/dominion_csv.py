@@ -42,7 +42,6 @@ class DominionCsv:
             )
         self.name, self.files, self._sheet = sheet.file.name, [sheet.file], sheet
         self._contests, self._choices, self._ids = headings
-        self._ranks: dict[int, int] = {}  # By column.
 
     def contests(self) -> list[Draft]:
         cells = self._contests.cells[: self._contests.headed]
@@ -68,7 +67,6 @@ class DominionCsv:
         for rows in self._sheet.blocks(ids, columns, most=self._contests.headed):
             block = ovals.with_plain_votes(self._cards(export, rows, places, drafts), drafts)
             if len(block):
-                ovals.count_ranks(block, drafts, self._ranks)
                 export.add_block(block, export.places_in(block, places), drafts)
 
     def _contest(self, heading: str, columns: list[int]) -> Draft:
@@ -99,10 +97,15 @@ class DominionCsv:
     def _choices_in(self, draft: Draft) -> Iterator[RecordedChoice]:
         after_write_in_line = False
         for column in draft.columns:
-            name, rank = _cell(self._choices, column), 1
+            name = _cell(self._choices, column)
             if draft.ranked and (ranked := _RANKED_CHOICE.fullmatch(name)):
-                name, rank = ranked[1], int(ranked[2])
-            self._ranks[column] = rank
+                name = ranked[1]
+                draft.ranks.append(int(ranked[2]))
+            elif draft.ranked:
+                draft.spoil(
+                    f'{self.name}, row {self._choices.row}: "{name}" does not end in its rank, as '
+                    '"Ash(2)" does. Export the records again.'
+                )
             name = choice_name(name)
             yield RecordedChoice(name, _cell(self._ids, column), after_write_in_line)
             after_write_in_line |= name == WRITE_IN and not draft.ranked

@@ -11,7 +11,7 @@ from audit.contests.marks import OVERVOTE, Marks
 from audit.errors import AuditError
 from audit.readers.records.cards import RecordedCard, add_cards
 from audit.readers.records.documents import checked, json_items
-from audit.readers.records.drafts import REDACTED, Draft
+from audit.readers.records.drafts import REDACTED, Draft, ranked_marks
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.places import NO_NUMBER, card_number
@@ -24,6 +24,7 @@ SESSIONS = re.compile(r"CvrExport.*\.json", re.I)
 SIDE_FILES = re.compile(r"(\w+Manifest|Configuration)\.json", re.I)
 
 _OVERVOTED, _INVALID_CONTEST = 5, 7  # Outstack conditions.
+_RANKING_FAULTS = frozenset({_OVERVOTED, 9, 10, 11, 12})  # Overvoted, disordered, skipped, twice.
 _CARDS_IN_SESSION = 1000  # More than there ever are, so that their numbers keep their order.
 
 
@@ -48,6 +49,7 @@ class _Mark(Struct, rename="pascal"):
     is_ambiguous: bool = False
     party_id: int | None = None
     rank: int = 1
+    outstack_condition_ids: tuple[int, ...] = ()
 
 
 class _MarkedContest(Struct, rename="pascal"):
@@ -79,6 +81,7 @@ class _Session(Struct, rename="pascal"):
 class _Said(NamedTuple):
     candidates: tuple[int, ...] = ()
     outcome: Marks | None = None
+    ranks: tuple[int, ...] = ()  # In step with the candidates.
 
 
 class DominionJson:
@@ -171,10 +174,8 @@ class DominionJson:
         votes = [mark for mark in contest.marks if mark.is_vote]
         self._parties.update((mark.candidate_id, mark.party_id) for mark in votes if mark.party_id)
         if draft.ranked:
-            for mark in votes:
-                if candidate := self._candidates.get(mark.candidate_id):
-                    draft.marks_by_rank[mark.rank][_name(candidate)] += 1
-            return _Said()
+            marks = [mark for mark in contest.marks if _is_ranking(mark)]
+            return _Said(tuple(m.candidate_id for m in marks), ranks=tuple(m.rank for m in marks))
         if not votes and _is_overvote(contest, contest.marks, draft.votes_allowed or 1):
             return _Said(outcome=(OVERVOTE,))
         return _Said(tuple(mark.candidate_id for mark in votes))
@@ -188,6 +189,8 @@ class DominionJson:
             if candidate is None or self._drafts.get(candidate.contest_id) is not draft:
                 raise AuditError(f"CandidateManifest.json has no candidate {number} in it.")
             names.append(_name(candidate))
+        if draft.ranked:
+            return ranked_marks(zip(said.ranks, names, strict=True))
         return draft.marks_for(names)
 
 
@@ -204,6 +207,12 @@ def _papers(session: _Session, where: str) -> list[list[_MarkedContest]]:
     if session.session_type == "QRVote":  # A marking device prints all the cards on one sheet.
         return [[contest for card in cards for contest in card]]
     return cards
+
+
+def _is_ranking(mark: _Mark) -> bool:
+    """A mark that breaks the rules of ranking is kept, for the place's own rules to judge."""
+    broke_a_rule = not _RANKING_FAULTS.isdisjoint(mark.outstack_condition_ids)
+    return mark.is_vote or (broke_a_rule and not mark.is_ambiguous)
 
 
 def _is_overvote(contest: _MarkedContest, marks: list[_Mark], votes_allowed: int) -> bool:

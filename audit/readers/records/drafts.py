@@ -1,7 +1,7 @@
 """A contest while it is being read: what each card says, and afterwards what that means."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from audit import limits
 from audit.contests.contest import WRITE_IN
-from audit.contests.marks import ABSENT, BLANK, OUTCOMES, OVERVOTE, Marks
+from audit.contests.marks import ABSENT, BLANK, NEXT, OUTCOMES, OVERVOTE, Marks, marks_from
 from audit.errors import AuditError
 from audit.readers.records.result import (
     TYPED,
@@ -24,7 +24,7 @@ REDACTED: Marks = ()  # The card's votes have been hidden.
 REDACTION = re.compile(r"\*+|x+|\W*redacted.*", re.I)
 
 _WRITE_IN_LINE = re.compile(
-    r"((un(resolved|qualified|certified)) )?write[- _]?ins?[ (#:]*\d*\)?", re.I
+    r"((un(resolved|qualified|certified|declared)) )?write[- _]?ins?[ (#:]*\d*\)?|UWI", re.I
 )
 _MOST_READINGS = 500_000  # A column of remarks or times would otherwise fill the memory.
 _AGAIN = "Export the records again, or audit the other contests."
@@ -40,10 +40,11 @@ class Draft:
     choices: list[RecordedChoice] = field(default_factory=list)
     votes_allowed: int | None = None
     columns: list[int] = field(default_factory=list)  # In a CSV file.
-    ranked: bool = False
+    ranks: list[int] = field(default_factory=list)  # For each column of a ranked contest.
+    ranked: bool = False  # Then `votes_allowed` is the number of seats, as exports give it.
+    winner: str = ""
     problem: str = ""
     summed: Counter[str] = field(default_factory=Counter)
-    marks_by_rank: dict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     # Each thing that a card says, with its code and the first card to say it. Code 0 is absent.
     said: dict[Any, tuple[int, int]] = field(default_factory=dict)
     _codes: Codes = field(default_factory=lambda: np.zeros(0, np.uint8))  # By card, with room over.
@@ -89,27 +90,28 @@ class Draft:
         return RecordedContest(
             name=self.name,
             choices=tuple(dict.fromkeys(c for c in self.choices if c.name != WRITE_IN)),
-            votes_allowed=self.votes_allowed,
+            votes_allowed=1 if self.ranked else self.votes_allowed,
             marks=marks,
             codes=codes,
             summed=dict(+self.summed),
             problem=self.problem,
             ranked=self.ranked,
-            marks_by_rank={
-                rank: +marked for rank, marked in sorted(self.marks_by_rank.items()) if self.ranked
-            },
+            seats=self.votes_allowed if self.ranked else None,
+            winner=self.winner,
             typed_at={
                 marks: where(card) for marks, card in sorted(typed, key=lambda pair: pair[1])
             },
         )
 
     def _check_choices(self, file: str) -> None:
-        names = [choice.name for choice in self.choices if choice.name != WRITE_IN]
-        if self.ranked:
-            self.problem = f"{self.name} is a ranked contest, and rankings cannot be audited."
-        elif twice := _repeated(names):
+        # An oval for each rank lists a candidate once in each of them.
+        ranks = self.ranks if len(self.ranks) == len(self.choices) else [1] * len(self.choices)
+        listed = list(zip((choice.name for choice in self.choices), ranks, strict=True))
+        names = {name for name, _ in listed} - {WRITE_IN}
+        repeats = (name for (name, _), times in Counter(listed).items() if times > 1)
+        if twice := next((name for name in repeats if name != WRITE_IN), ""):
             self.spoil(f'{file}: {self.name} has two choices called "{twice}". {_AGAIN}')
-        elif unusable := {"", *OUTCOMES}.intersection(names):
+        elif unusable := {"", NEXT, *OUTCOMES}.intersection(names):
             self.spoil(f'{file}: {self.name} has a choice called "{min(unusable)}". {_AGAIN}')
         elif len(names) > limits.CANDIDATES.most:
             self.spoil(f"{file}: {self.name} is past the limit of {limits.CANDIDATES.words}.")
@@ -127,6 +129,18 @@ class Draft:
             self.spoil(f"{where(card)}, {self.name}: {cause} {cure}")
             return [(ABSENT,)]
         return meanings
+
+
+def ranked_marks(marked: Iterable[tuple[int, str]]) -> Marks:
+    """Return a ranked card's marks as they are, given each one's rank and name."""
+    ranks: list[list[str]] = []
+    for rank, name in marked:
+        if not 1 <= rank <= limits.CANDIDATES.most:
+            raise AuditError(f'"{name}" has the rank {rank}, which no ballot has.')
+        ranks += ([] for _ in range(rank - len(ranks)))
+        if name == WRITE_IN or name not in ranks[rank - 1]:
+            ranks[rank - 1].append(name)
+    return marks_from(ranks) or (BLANK,)
 
 
 def choice_name(name: str) -> str:

@@ -10,8 +10,9 @@ from audit.contests.marks import ABSENT, OVERVOTE, Marks
 from audit.errors import AuditError
 from audit.readers.records import ess_ballots
 from audit.readers.records.blocks import Block
-from audit.readers.records.drafts import REDACTED, REDACTION, Draft, choice_name
+from audit.readers.records.drafts import REDACTED, REDACTION, Draft, choice_name, ranked_marks
 from audit.readers.records.export import Export
+from audit.readers.records.rank_columns import check_ranks, rank_in
 from audit.readers.records.result import RecordedChoice
 from audit.readers.records.sheets import Heading, Sheet
 
@@ -22,7 +23,6 @@ _NOT_CONTESTS = (
 )
 _NO_HEADING = re.compile(r"(Unnamed: \d+)?")  # A further seat of the contest before.
 _CODED = re.compile(r"(.+?) \(((?:CND)?\d+)\)")
-_RANK = re.compile(r"\b(\d+(st|nd|rd|th)|first|second|third) choice|\b(choice|rank) #?\d", re.I)
 _NOBODY = re.compile(rf"{WRITE_IN}|none of ", re.I)
 _VOTE, _UNDERVOTE = "vote", "undervote"
 # Seats are on the same cards, are overvoted together, and have their votes before their undervotes.
@@ -43,13 +43,20 @@ class EssCsv:
         others = [self._heading.column(name) for name in _NOT_CONTESTS]
         first = max(column for column in others if column is not None) + 1
         drafts: list[Draft] = []
+        ranked: dict[str, Draft] = {}  # Each has a headed column for every rank.
         for column, cell in enumerate(self._heading.cells[first:], first):
-            if not _NO_HEADING.fullmatch(cell):
-                coded = _CODED.fullmatch(cell)
-                name, label = coded.groups() if coded else (cell, f"column {column + 1}")
-                ranked = bool(_RANK.search(name))
-                drafts.append(Draft(name=name, label=label, meaning=_marks, ranked=ranked))
-            if drafts:
+            coded = _CODED.fullmatch(cell)
+            name, label = coded.groups() if coded else (cell, f"column {column + 1}")
+            if found := rank_in(name):
+                name = found[0] or name
+                if found[0] not in ranked:
+                    ranked[found[0]] = Draft(name=name, label=label, meaning=_marks, ranked=True)
+                    drafts.append(ranked[found[0]])
+                ranked[found[0]].ranks.append(found[1])
+                ranked[found[0]].columns.append(column)
+            elif not _NO_HEADING.fullmatch(cell):
+                drafts.append(Draft(name=name, label=label, meaning=_marks, columns=[column]))
+            elif drafts and not drafts[-1].ranked:
                 drafts[-1].columns.append(column)
         return drafts
 
@@ -80,6 +87,9 @@ class EssCsv:
         """The export lists no choices, so they are those that somebody voted for."""
         cells = sorted({cell for said in draft.said for cell in said if _is_vote(cell)})
         draft.choices = [RecordedChoice(_name(cell)) for cell in cells]
+        if draft.ranked:
+            check_ranks(draft, self.name)
+            return
         # A column that is empty throughout comes of a stray comma, and is no seat.
         filled = (sum(map(bool, said)) for said in draft.said)
         draft.votes_allowed = max(filled, default=0) or None
@@ -129,14 +139,30 @@ def _marks(draft: Draft, cells: tuple[str, ...]) -> Marks:
         return (ABSENT,)
     if any(map(REDACTION.fullmatch, filled)):
         return REDACTED
+    if draft.ranked:
+        return _ranking(draft, cells)
     if any(cell.casefold() == OVERVOTE for cell in filled):
         return (OVERVOTE,)
     if len(filled) != draft.votes_allowed:
-        raise AuditError(
-            "the cells of some seats are empty, and others are filled in.",
-            'If an empty cell held the picture of a write-in, write "Write-in" in it.',
-        )
+        raise _partly_empty("seats")
     return draft.marks_for(_name(cell) for cell in filled if _is_vote(cell))
+
+
+def _ranking(draft: Draft, cells: tuple[str, ...]) -> Marks:
+    if not all(cells):
+        raise _partly_empty("ranks")
+    return ranked_marks(
+        (rank, _name(cell) if _is_vote(cell) else OVERVOTE)
+        for rank, cell in zip(draft.ranks, cells, strict=True)
+        if _kind(cell) != _UNDERVOTE
+    )
+
+
+def _partly_empty(what: str) -> AuditError:
+    return AuditError(
+        f"the cells of some {what} are empty, and others are filled in.",
+        'If an empty cell held the picture of a write-in, write "Write-in" in it.',
+    )
 
 
 def _is_vote(cell: str) -> bool:

@@ -89,7 +89,7 @@ class Export:
     def add_block(self, block: Block, found: Places, drafts: Iterable[Draft]) -> None:
         """Add a card for each row of a CSV file."""
         for draft in drafts:
-            if not draft.ranked and not draft.problem:
+            if not draft.problem:
                 said = block.patterns(draft.columns)
                 pairs = zip(said.values, said.first, strict=True)
                 codes = np.array([draft.code(cells, self.cards + row) for cells, row in pairs])

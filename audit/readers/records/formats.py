@@ -15,12 +15,14 @@ from audit.readers.records import (
     ess_ballots,
     hart,
     plain,
+    rank_columns,
 )
 from audit.readers.records.drafts import Draft
 from audit.readers.records.ess import EssCsv
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.nist import NistReport
+from audit.readers.records.published import PublishedRankings, ranking_format
 from audit.readers.records.sheets import Heading, Sheet
 
 # Exports come with pictures of the ballots, signatures and notes, none of which holds records.
@@ -98,6 +100,8 @@ class _Sorter:
             self._readers.append(NistReport(file, is_xml=True))
         elif _NIST_JSON.match(start):
             self._readers.append(NistReport(file, is_xml=False))
+        elif layout := ranking_format(file):
+            self._readers.append(PublishedRankings(file, layout))
         elif name.lower().endswith((".xml", ".json")):
             raise _unknown(file)
         else:
@@ -132,6 +136,8 @@ class _Sorter:
                 ballots_files.append((sheet, heading))
             else:
                 self._readers.append(EssCsv(sheet, heading, ballots_files))
+        elif heading := rank_columns.heading_in(sheet):
+            self._readers.append(rank_columns.RankColumns(sheet, heading))
         elif sheet.heading("Batch Name"):
             raise AuditError(
                 f'{sheet.file.name} has no column "Ballot Number", as records do.',
@@ -152,5 +158,6 @@ def _unknown(file: InputFile) -> AuditError:
     return AuditError(
         f"{file.name} is not an export of cast vote records that can be recognised.",
         "Give an export from Dominion, ES&S, Hart or Clear Ballot, one in NIST's format, or a CSV "
-        "with the columns Batch Name and Ballot Number. If it is something else, leave it out.",
+        "with the columns Batch Name and Ballot Number. Rankings may also be in a PrefLib, BLT, "
+        "RAIRE or RCTab file. If it is something else, leave it out.",
     )

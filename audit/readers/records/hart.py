@@ -10,7 +10,7 @@ from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.records.cards import RecordedCard, add_cards
 from audit.readers.records.documents import Element, small_xml, tag
-from audit.readers.records.drafts import Draft, choice_name
+from audit.readers.records.drafts import Draft, choice_name, ranked_marks
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.places import card_number
@@ -123,13 +123,23 @@ def _outcome(contest: Mapping[str, Element]) -> str:
 
 
 def _marks(draft: Draft, said: _Options) -> Marks:
+    spellings = {fold(choice.name): choice.name for choice in draft.choices}
+    if draft.ranked and said.marked and said.outcome != BLANK:
+        return ranked_marks(
+            (rank, spellings[fold(name)]) for name, value in said.marked for rank in _ranks(value)
+        )
     if said.outcome:
         return (said.outcome,)
     for name, value in said.marked:
         if value not in ("0", "1"):
             raise AuditError(f'the mark for "{name}" has the value "{value}", not 1.')
-    spellings = {fold(choice.name): choice.name for choice in draft.choices}
     return draft.marks_for(spellings[fold(name)] for name, value in said.marked if value == "1")
+
+
+def _ranks(value: str) -> list[int]:
+    if not value or value.strip("01"):
+        raise AuditError(f'a mark has the value "{value}", not one such as 010.')
+    return [rank for rank, digit in enumerate(value, 1) if digit == "1"]
 
 
 def _children(element: Element) -> dict[str, Element]:

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from audit import limits
-from audit.contests.marks import ABSENT, Marks
+from audit.contests.marks import ABSENT, Marks, marks_from, ranks_in
 from audit.names import fold
 from audit.readers.records.result import RecordedChoice, RecordedContest, Records, distinct_marks
 
@@ -46,12 +46,9 @@ def _contest(shares: Sequence[Share], cards: int) -> RecordedContest:
     choices, spellings = _choices(parts)
     allowed = {part.votes_allowed for part in parts} - {None}
     summed: Counter[str] = Counter()
-    by_rank: dict[int, Counter[str]] = defaultdict(Counter)
     for part in parts:
         for name, votes in part.summed.items():
             summed[spellings.get(name, name)] += votes
-        for rank, marked in part.marks_by_rank.items():
-            by_rank[rank].update(marked)
     whole = RecordedContest(
         name=parts[0].name,
         choices=choices,
@@ -61,7 +58,7 @@ def _contest(shares: Sequence[Share], cards: int) -> RecordedContest:
         summed=dict(summed),
         problem=_problem(parts),
         ranked=any(part.ranked for part in parts),
-        marks_by_rank=dict(by_rank),
+        seats=max(part.seats or 0 for part in parts) or None,
     )
     return whole if whole.problem else _with_cards(whole, shares, spellings)
 
@@ -82,6 +79,8 @@ def _problem(parts: Sequence[RecordedContest]) -> str:
     name = parts[0].name
     if problem := next((part.problem for part in parts if part.problem), ""):
         return problem
+    if len({part.ranked for part in parts if not part.typed}) > 1:
+        return f"{name} is ranked in some exports, and not in others. Set them up one at a time."
     if len({part.votes_allowed for part in parts} - {None}) > 1:
         return (
             f"The exports disagree on how many votes a ballot may carry in {name}. "
@@ -98,7 +97,9 @@ def _with_cards(
     for _, part in shares:
         typed_at = {**part.typed_at, **typed_at}
         meanings += [
-            each if each in part.typed_at else tuple(sorted(spellings.get(m, m) for m in each))
+            each
+            if each in part.typed_at
+            else marks_from(ranks_in(spellings.get(m, m) for m in each))
             for each in part.marks
         ]
     marks, recode = distinct_marks(meanings)

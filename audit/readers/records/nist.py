@@ -9,14 +9,14 @@ from audit.errors import AuditError
 from audit.readers.records import nist_model as model
 from audit.readers.records.cards import RecordedCard, add_cards
 from audit.readers.records.documents import checked
-from audit.readers.records.drafts import Draft, choice_name
+from audit.readers.records.drafts import Draft, choice_name, ranked_marks
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.places import card_number
 from audit.readers.records.result import RecordedChoice
 from audit.readers.records.sheets import tidy
 
-_RANKED = {"rcv", "borda"}
+_RANKED = "rcv"
 _ONE_MARK_EACH = {"plurality", "n-of-m", "majority", "super-majority", "approval"}
 _QUESTIONS = ("BallotMeasureContest", "RetentionContest")
 _AGAIN = "Export the records again."
@@ -25,6 +25,11 @@ _AGAIN = "Export the records again."
 class _Vote(NamedTuple):
     name: str
     rank: int
+
+
+class _Voted(NamedTuple):
+    votes: tuple[_Vote, ...]
+    overvoted: bool
 
 
 class NistReport:
@@ -63,9 +68,9 @@ class NistReport:
             label=contest.id,
             meaning=_marks,
             votes_allowed=1 if contest.type.endswith(_QUESTIONS) else contest.votes_allowed,
-            ranked=contest.vote_variation in _RANKED,
+            ranked=contest.vote_variation == _RANKED,
         )
-        if contest.vote_variation not in _ONE_MARK_EACH:
+        if contest.vote_variation not in {_RANKED, *_ONE_MARK_EACH}:
             draft.spoil(
                 f'{draft.name} is counted by the rule "{contest.vote_variation}", '
                 "which cannot be audited."
@@ -102,9 +107,8 @@ class NistReport:
 
     def _says(
         self, snapshot: model.NistSnapshot, wanted: set[Draft], where: str
-    ) -> Mapping[Draft, Marks | None]:
-        """Return the names voted for in each contest, or None for an overvote."""
-        says: dict[Draft, Marks | None] = {}
+    ) -> Mapping[Draft, _Voted]:
+        says: dict[Draft, _Voted] = {}
         for contest in snapshot.contests:
             draft = self._drafts.get(contest.contest_id)
             if draft is None:
@@ -117,20 +121,18 @@ class NistReport:
             if draft in says:
                 draft.spoil(f"{where} has {draft.name} twice. {_AGAIN}")
             try:
-                votes = list(self._votes(contest))
+                votes = tuple(self._votes(contest, ranked=draft.ranked))
             except AuditError as error:
                 draft.spoil(str(error.at(f"{where}, {draft.name}")))
                 continue
-            for vote in votes:
-                draft.marks_by_rank[vote.rank][vote.name] += 1
-                draft.ranked |= vote.rank > 1
+            draft.ranked |= any(vote.rank > 1 for vote in votes)
             is_overvote = contest.overvotes > 0 or "overvoted" in contest.status
-            says[draft] = None if is_overvote else tuple(vote.name for vote in votes)
+            says[draft] = _Voted(votes, is_overvote)
         return says
 
-    def _votes(self, contest: model.NistMarkedContest) -> Iterator[_Vote]:
+    def _votes(self, contest: model.NistMarkedContest, *, ranked: bool) -> Iterator[_Vote]:
         for selection in contest.selections:
-            for position in filter(_counts, selection.selection_position):
+            for position in filter(_is_marked if ranked else _counts, selection.selection_position):
                 name = self._selections.get((contest.contest_id, selection.contest_selection_id))
                 # A write-in is a listed candidate's only once it has been judged so.
                 if position.write_in is not None and not (name and position.is_allocable == "yes"):
@@ -138,7 +140,7 @@ class NistReport:
                 if name is None:
                     unknown = selection.contest_selection_id
                     raise AuditError(f'the file defines no choice "{unknown}".', _AGAIN)
-                if position.number_votes != 1:
+                if position.number_votes not in (0, 1):
                     raise AuditError(
                         f"one mark carries {position.number_votes} votes, which cannot be audited."
                     )
@@ -152,5 +154,12 @@ def _counts(position: model.NistPosition) -> bool:
     return position.is_allocable == "yes" and position.number_votes != 0
 
 
-def _marks(draft: Draft, names: Marks | None) -> Marks:
-    return (OVERVOTE,) if names is None else draft.marks_for(names)
+def _is_marked(position: model.NistPosition) -> bool:
+    """Whether a ranking counts is for the place's rules to say, and not for the scanner."""
+    return position.has_indication == "yes" or _counts(position)
+
+
+def _marks(draft: Draft, voted: _Voted) -> Marks:
+    if draft.ranked and voted.votes:
+        return ranked_marks((vote.rank, vote.name) for vote in voted.votes)
+    return (OVERVOTE,) if voted.overvoted else draft.marks_for(vote.name for vote in voted.votes)

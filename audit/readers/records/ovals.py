@@ -1,13 +1,13 @@
 """Contests with a column for each choice: 1 for a mark, 0 for none, empty if not on the card."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from audit.contests.contest import WRITE_IN
 from audit.contests.marks import ABSENT, Marks
 from audit.errors import AuditError
-from audit.readers.records.blocks import Block, Cells
-from audit.readers.records.drafts import REDACTED, REDACTION, Draft
+from audit.readers.records.blocks import Block
+from audit.readers.records.drafts import REDACTED, REDACTION, Draft, ranked_marks
 
 # Dominion can add how much of the oval was filled, as in "1 (97%)". Spreadsheets add decimals.
 _VOTES = re.compile(r"(\d\d?)(?:[.,]0+| ?\(\d+ ?%\))?")
@@ -27,6 +27,9 @@ def oval_marks(draft: Draft, cells: tuple[str, ...]) -> Marks:
         if not _VOTES.fullmatch(cell) or int(cell) > most:
             raise AuditError(f'the cell for "{choice.name}" holds "{cell}", not 0 or 1.')
         names += [choice.name] * int(cell)
+    if draft.ranked:
+        ovals = zip(draft.ranks, draft.choices, map(int, cells), strict=True)
+        return ranked_marks((rank, choice.name) for rank, choice, filled in ovals if filled)
     return draft.marks_for(names)
 
 
@@ -38,18 +41,6 @@ def with_plain_votes(block: Block, drafts: Sequence[Draft]) -> Block:
         if not {"", "0", "1"}.issuperset(cells.values):
             columns[column] = cells.respelled(_plain)
     return Block(block.file, block.rows, columns)
-
-
-def count_ranks(block: Block, drafts: Sequence[Draft], ranks: Mapping[int, int]) -> None:
-    """Count the marks of ranked contests, given the rank that each column stands for."""
-    for draft in drafts:
-        if draft.ranked:
-            for column, choice in zip(draft.columns, draft.choices, strict=True):
-                draft.marks_by_rank[ranks[column]][choice.name] += _marked(block[column])
-
-
-def _marked(cells: Cells) -> int:
-    return int(cells.passing(lambda cell: cell == "1").sum())
 
 
 def _plain(cell: str) -> str:

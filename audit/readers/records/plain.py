@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from audit.contests.marks import ABSENT, Marks
+from audit.contests.marks import ABSENT, NEXT, Marks
 from audit.errors import AuditError
 from audit.readers.records.drafts import Draft
 from audit.readers.records.export import Export
@@ -48,6 +48,8 @@ class PlainCsv:
                     "Give every row a Batch Name, and a Ballot Number from 1 up.",
                 )
             export.add_block(block, found, drafts)
+        for draft in drafts:
+            draft.ranked = any(NEXT in cell for (cell,) in draft.said)
 
 
 def _as_typed(draft: Draft, cells: Marks) -> Marks:

@@ -52,7 +52,8 @@ class RecordedContest:
     summed: Mapping[str, int] = field(default_factory=dict)  # Votes in rows that are no cards.
     problem: str = ""  # Why the contest cannot be audited. Its codes then say nothing.
     ranked: bool = False
-    marks_by_rank: Mapping[int, Counter[str]] = field(default_factory=dict)
+    seats: int | None = None  # Of a ranked contest, where the file says.
+    winner: str = ""  # Where a file of rankings declares one.
     typed_at: Mapping[Marks, str] = field(default_factory=dict)  # Each typed cell's first row.
 
     @property
@@ -74,6 +75,11 @@ class RecordedContest:
 
     def totals(self) -> Counter[str]:
         """Return the votes on the cards, without those in summed rows."""
+        if self.ranked:
+            raise AuditError(
+                f"{self.name} is a ranked contest, so its marks cannot be added up as votes.",
+                "Set it up as ranked, and say whose rules clean the rankings.",
+            )
         totals: Counter[str] = Counter()
         for marks, cards in self.counts().items():
             for mark in marks:

@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from audit.contests.marks import show_marks
 from audit.errors import AuditError
 from audit.readers.records import read_records
 
@@ -69,7 +70,7 @@ def as_bytes(content):
 
 
 def by_card(contest):
-    return ["+".join(contest.marks[code]) for code in contest.codes]
+    return [show_marks(contest.marks[code]).replace(" + ", "+") for code in contest.codes]
 
 
 def places(records):

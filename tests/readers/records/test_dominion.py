@@ -121,8 +121,9 @@ def test_a_ranked_contest_is_never_read_as_most_votes(exports):
         "Council (Vote For=2)", '"Council (Number of positions=1, Number of ranks=2)"'
     ).replace("Cedar,Elm,Fir", "Cedar(1),Elm(1),Cedar(2)")
     mayor, council = exports.read(ranked).contests.values()
-    assert council.ranked and "ranked" in council.problem and not council.codes.any()
-    assert council.marks_by_rank == {1: {"Cedar": 2, "Elm": 2}, 2: {"Cedar": 2}}
+    assert by_card(council) == ["Cedar+Elm", "absent", ">Cedar", "Cedar+Elm>Cedar", "blank"]
+    with pytest.raises(AuditError, match="is a ranked contest"):
+        council.totals()
     assert by_card(mayor) == MAYOR
 
 

@@ -60,7 +60,9 @@ def test_ess_refusals(exports, files, words):
     [
         ("Board 1,Board 2", ["Ash,Birch", "Birch,Cedar"], "like the seats"),
         ("Board 1,Board 2", ["Ash,Birch", "undervote,undervote"], "like the seats"),
-        ("Mayor 1st Choice,Mayor 2nd Choice", ["Ash,Birch"], "ranked"),
+        ("Mayor 1st Choice,Mayor 2nd Choice", ["Ash,Birch"], ""),
+        ("Mayor 1st Choice,Mayor 3rd Choice", ["Ash,Birch"], "one column for each rank"),
+        ("Mayor 1st Choice,Mayor 2nd Choice", [",Birch"], "some ranks are empty"),
         ("Board,", ["Ash,Birch", "Ash,"], "some seats are empty"),
         ("Board,", ["Ash,Ash"], "more than one vote"),
         ("Measure 1,Measure 2", ["Yes,No", "No,Yes", "undervote,No"], ""),
@@ -120,7 +122,8 @@ def test_harts_tabulators_are_the_names_of_its_zips(exports):
 
 
 def test_hart_rankings_and_repeats(exports):
-    assert exports.read({"a.xml": hart(1, option("Ash", "010"))}).contests["City Mayor"].ranked
+    mayor = exports.read({"a.xml": hart(1, option("Ash", "010"))}).contests["City Mayor"]
+    assert mayor.ranked and by_card(mayor) == [">Ash"]
     assert "a.xml, and cvr.zip/b.xml" in exports.refusal({"a.xml": hart(1), "b.xml": hart(1)})
 
 
@@ -141,7 +144,7 @@ OLDER_CLEAR_BALLOT = {
 def test_clear_ballot(exports):
     records = exports.read(CLEAR_BALLOT)
     assert by_card(records.contests["Measure A: Parks"]) == ["Yes", "overvote"]
-    assert records.contests["Mayor"].ranked
+    assert by_card(records.contests["Mayor"]) == ["Ash", "absent"]
     assert places(records)[0] == ("Scan1", "ED-1", 2, "ED-1+10005")
 
 
@@ -219,7 +222,7 @@ def test_nist(read_nist):
 @pytest.mark.parametrize(
     ("record", "words"),
     [
-        (nist_record(1, "s1", Rank=2), "ranked"),
+        (nist_record(1, "s1", Rank=10**9), "which no ballot has"),
         (nist_record(1, "s1", NumberVotes=3), "carries 3 votes"),
         (nist_record(1, "s9"), 'no choice "s9"'),
     ],

@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from audit.contests.marks import ranks_in
 from audit.readers.batch_totals import read_batch_totals
 from audit.readers.records import list_contests, read_records
 from audit.readers.sources import load_sources
@@ -49,7 +50,7 @@ def test_cards_batches_and_contests(export, file, cards, batches, contests, unti
     records = export(file)
     assert (len(records), len(records.batches), len(records.contests)) == (cards, batches, contests)
     assert sum(bool(batch.untied) for batch in records.batches) == untied
-    spoiled = [each for each in records.contests.values() if each.problem and not each.ranked]
+    spoiled = [each for each in records.contests.values() if each.problem]
     assert file == "jefferson*" or [each.problem for each in spoiled] == []
 
 
@@ -118,22 +119,20 @@ def test_numbered_columns_of_one_contest_are_not_taken_for_several(export):
     }
 
 
-def test_ranked_contests_are_flagged(export):
+def test_ranked_contests(export):
     (kansas,) = export("kansas*").contests.values()
-    first = [votes_for(kansas.marks_by_rank[1], name) for name in ("Klobuchar", "Bennet", "Biden")]
-    assert kansas.ranked and first == [20, 5, 3]
+    first = Counter(name for marks in kansas.counts().elements() for name in ranks_in(marks)[0])
+    assert [votes_for(first, name) for name in ("Klobuchar", "Bennet", "Biden")] == [20, 5, 3]
     (invented,) = export("prototype*").contests.values()
-    assert invented.ranked
-    assert sum(invented.marks_by_rank.values(), Counter()) == {"_C1CS1": 4, "_C1CS2": 2}
-    contests = export("san-francisco*").contests.values()
-    assert sum(bool(each.cards or each.marks_by_rank) for each in contests) == 47
+    assert kansas.ranked and invented.ranked
+    assert sum(bool(each.cards) for each in export("san-francisco*").contests.values()) == 47
 
 
-def test_a_ranked_contest_spoils_no_other(data):
+def test_a_ranked_contest_beside_others(data):
     path = data / "ranked/format_samples/boulder_2023_sample.dominion.csv"
     records = read_records([path])
-    spoiled = [name for name, each in records.contests.items() if each.problem]
-    assert spoiled == ["City of Boulder Mayoral Candidates"]
+    ranked = [name for name, each in records.contests.items() if each.ranked or each.problem]
+    assert ranked == ["City of Boulder Mayoral Candidates"] and records.contests[ranked[0]].counts()
     assert list_contests([path]) == list(records.contests)
 
 
