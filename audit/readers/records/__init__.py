@@ -37,7 +37,9 @@ def read_records(
             limits.CARDS.check(cards, reader.name)
             exports.append(export.finish(reader.format_name))
         inputs.finish()
-    return replace(joined(exports), files=files)
+    records = joined(exports)
+    contests = {name: contest.guarded() for name, contest in records.contests.items()}
+    return replace(records, contests=contests, files=files)
 
 
 def list_contests(paths: Sequence[Path]) -> list[str]:

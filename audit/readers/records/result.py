@@ -50,7 +50,7 @@ class RecordedContest:
     marks: tuple[Marks, ...]  # Each once. The first is always `absent`.
     codes: Codes  # For each card, an index into `marks`.
     summed: Mapping[str, int] = field(default_factory=dict)  # Votes in rows that are no cards.
-    problem: str = ""  # Why the contest cannot be audited. Its codes then say nothing.
+    problem: str = ""  # Why the contest cannot be audited as it stands.
     ranked: bool = False
     seats: int | None = None  # Of a ranked contest, where the file says.
     winner: str = ""  # Where a file of rankings declares one.
@@ -65,6 +65,21 @@ class RecordedContest:
         """The number of cards that carry the contest."""
         return int(np.count_nonzero(self.codes))
 
+    @property
+    def _is_ranked(self) -> str:
+        return (
+            f"{self.name} is a ranked contest, so its marks cannot be added up as votes. "
+            "Set it up as ranked, and say whose rules clean the rankings."
+        )
+
+    def guarded(self) -> "RecordedContest":
+        """Give a ranked contest a problem, so that nothing takes its rankings for votes."""
+        return replace(self, problem=self._is_ranked) if self.ranked and not self.problem else self
+
+    def as_ranked(self) -> "RecordedContest":
+        """Return the contest to a caller that counts rankings. Any other problem stays."""
+        return replace(self, problem="") if self.problem == self._is_ranked else self
+
     def counts(self) -> Counter[Marks]:
         if self.problem:
             raise AuditError(self.problem)
@@ -76,10 +91,7 @@ class RecordedContest:
     def totals(self) -> Counter[str]:
         """Return the votes on the cards, without those in summed rows."""
         if self.ranked:
-            raise AuditError(
-                f"{self.name} is a ranked contest, so its marks cannot be added up as votes.",
-                "Set it up as ranked, and say whose rules clean the rankings.",
-            )
+            raise AuditError(self._is_ranked)
         totals: Counter[str] = Counter()
         for marks, cards in self.counts().items():
             for mark in marks:

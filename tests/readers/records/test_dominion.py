@@ -123,7 +123,8 @@ def test_a_ranked_contest_is_never_read_as_most_votes(exports):
     mayor, council = exports.read(ranked).contests.values()
     assert by_card(council) == ["Cedar+Elm", "absent", ">Cedar", "Cedar+Elm>Cedar", "blank"]
     with pytest.raises(AuditError, match="is a ranked contest"):
-        council.totals()
+        council.counts()
+    assert council.as_ranked().counts().total() == 5
     assert by_card(mayor) == MAYOR
 
 

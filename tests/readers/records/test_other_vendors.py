@@ -70,9 +70,10 @@ def test_ess_refusals(exports, files, words):
 )
 def test_ess_columns_that_may_not_be_contests(exports, headings, rows, problem):
     text = f"Cast Vote Record,{headings}\n" + "".join(f"{n},{r}\n" for n, r in enumerate(rows, 1))
-    first = headings.split(",")[0]
+    first = headings.split(",")[0].removesuffix(" 1st Choice")
     (contest,) = exports.read(text, keep={first: first}.get).contests.values()
-    assert problem in contest.problem and bool(problem) == bool(contest.problem)
+    found = contest.as_ranked().problem
+    assert problem in found and bool(problem) == bool(found)
 
 
 def hart(sequence, *options, more=""):

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from audit.contests.marks import show_marks
+from audit.contests.marks import marks_from, ranks_in
 from audit.contests.rankings import CLEANING
 from audit.errors import AuditError
 from audit.readers.records import list_contests, read_records
@@ -120,7 +120,7 @@ def test_a_plain_csv_with_rankings_says_so(exports):
 def test_a_damaged_file_is_refused(exports, name, old, new, words):
     with pytest.raises(AuditError) as refused:
         for contest in exports.read(FILES[name].replace(old, new), name).contests.values():
-            contest.counts()
+            contest.as_ranked().counts()
     assert words in str(refused.value)
 
 
@@ -132,7 +132,9 @@ def test_dominions_json_reads_as_rctab_reads_it(data, tmp_path):
     (ours,) = (each for each in contests if "U.S. Representative" in each.name)
 
     def cleaned(contest):
-        rankings = map(CLEANING["maine"].clean, contest.counts().elements())
-        return Counter(map(show_marks, filter(None, rankings)))
+        """RCTab kept four of the five ranks, and gives the write-in line by its id."""
+        cards = (ranks_in(marks)[:4] for marks in contest.as_ranked().counts().elements())
+        rankings = (CLEANING["maine"].clean(marks_from(ranks)) for ranks in cards)
+        return Counter(">".join(each).replace("476", "write-in") for each in rankings if each)
 
-    assert cleaned(ours) == cleaned(theirs) and ours.cards == theirs.cards == 124
+    assert cleaned(ours) == cleaned(theirs) and cleaned(ours).total() == 116

@@ -50,7 +50,7 @@ def test_cards_batches_and_contests(export, file, cards, batches, contests, unti
     records = export(file)
     assert (len(records), len(records.batches), len(records.contests)) == (cards, batches, contests)
     assert sum(bool(batch.untied) for batch in records.batches) == untied
-    spoiled = [each for each in records.contests.values() if each.problem]
+    spoiled = [each for each in records.contests.values() if each.as_ranked().problem]
     assert file == "jefferson*" or [each.problem for each in spoiled] == []
 
 
@@ -121,7 +121,9 @@ def test_numbered_columns_of_one_contest_are_not_taken_for_several(export):
 
 def test_ranked_contests(export):
     (kansas,) = export("kansas*").contests.values()
-    first = Counter(name for marks in kansas.counts().elements() for name in ranks_in(marks)[0])
+    first = Counter(
+        name for marks in kansas.as_ranked().counts().elements() for name in ranks_in(marks)[0]
+    )
     assert [votes_for(first, name) for name in ("Klobuchar", "Bennet", "Biden")] == [20, 5, 3]
     (invented,) = export("prototype*").contests.values()
     assert kansas.ranked and invented.ranked
@@ -132,7 +134,8 @@ def test_a_ranked_contest_beside_others(data):
     path = data / "ranked/format_samples/boulder_2023_sample.dominion.csv"
     records = read_records([path])
     ranked = [name for name, each in records.contests.items() if each.ranked or each.problem]
-    assert ranked == ["City of Boulder Mayoral Candidates"] and records.contests[ranked[0]].counts()
+    assert ranked == ["City of Boulder Mayoral Candidates"]
+    assert records.contests[ranked[0]].as_ranked().counts()
     assert list_contests([path]) == list(records.contests)
 
 

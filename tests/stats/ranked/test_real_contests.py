@@ -28,7 +28,7 @@ FILES = [
 def real_contest(data, file):
     (recorded,) = read_records([data / "ranked/irv" / file]).contests.values()
     rules = "minneapolis" if file.startswith("minneapolis") else "san-francisco"
-    names, counts = [choice.name for choice in recorded.choices], recorded.counts()
+    names, counts = [choice.name for choice in recorded.choices], recorded.as_ranked().counts()
     contest, note = searched(names, counts, rules)
     assert not note
     return contest, counts
