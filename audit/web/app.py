@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from audit import limits
 from audit.contests.marks import show_counts, show_marks
 from audit.errors import AuditError
+from audit.evidence.secrecy import has_secret_records
 from audit.ledger.pulling import place_of
 from audit.reports.pages import FILTERS, environment
 from audit.web import access, assets
@@ -101,6 +102,7 @@ def _use_templates(app: Flask) -> None:
         record=show_record,
         effect=effect_of,
     )
+    app.jinja_env.tests["secret_records"] = has_secret_records
     app.jinja_env.globals.update(
         asset_url=assets.asset_url,
         describe=describe,

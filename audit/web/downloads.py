@@ -7,8 +7,9 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import Blueprint, Response, g, render_template, send_file
+from flask import Blueprint, Response, g, render_template, request, send_file
 
+from audit.web.pages import BOTH, page, posted, refusing
 from audit.web.site import site
 from audit.workflow.audit_file import back_up
 from audit.workflow.publishing import report_of, zipped_evidence
@@ -48,6 +49,17 @@ def report_file() -> Response:
 def evidence() -> Response:
     with site().file.snapshot() as view:
         return attachment(zipped_evidence(view), "evidence.zip")
+
+
+@pages.route("/evidence-with-records", methods=BOTH)
+def evidence_with_records() -> Response:
+    with site().file.snapshot() as view:
+        if posted():
+            with refusing():
+                stated = "already-public" in request.form
+                packed = zipped_evidence(view, records=True, already_public=stated)
+                return attachment(packed, "evidence-with-records.zip")
+        return page("evidence_with_records.html", audit=view.audit)
 
 
 @pages.get("/backup.db")

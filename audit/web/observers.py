@@ -10,7 +10,6 @@ from audit.findings.figures import all_figures
 from audit.ledger import events
 from audit.ledger.state import Audit
 from audit.reports.contest_view import ContestView
-from audit.web.differences import placed_differences
 from audit.web.downloads import attachment
 from audit.web.pages import page
 from audit.web.site import site
@@ -51,7 +50,6 @@ def _findings(public: View) -> bytes:
         "web/watch_findings.html",
         audit=public.audit,
         views=[ContestView(each, len(figures) <= _MOST_CHARTED) for each in figures],
-        differences={each: placed_differences(public, [each]) for each in figures},
         steps=public_steps(public.audit),
     ).encode()
 

@@ -81,7 +81,7 @@ def _choice(targets: Sequence[Figures], own: int | None) -> dict[str, object]:
             # The form itself asks for a first size.
             replace(prospect, plan=plan, notes=[n for n in prospect.notes if n != NO_BASIS])
             for each, plan in plans.items()
-            if not each.ballot_set.compares and (prospect := prospect_of(each))
+            if (prospect := prospect_of(each))
         ],
     }
 

@@ -52,6 +52,7 @@ RULES = {
     "/report": (ADMIN,),
     "/report.html": (ADMIN,),
     "/evidence.zip": (ADMIN,),
+    "/evidence-with-records": (ADMIN,),
     "/backup.db": (ADMIN,),
     "/settings": (ADMIN,),
     "/settings/observers": (ADMIN,),

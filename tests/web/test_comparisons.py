@@ -8,7 +8,7 @@ from audit.contests.marks import BatchCount
 from audit.findings.plans import plan_for
 from audit.workflow.verifying import verify_files
 from tests.comparing import elections
-from tests.web.room import Person, compared
+from tests.web.room import Person, compared, unzipped
 
 NEW_READERS = {"name_1": "Elm", "name_2": "Fir"}
 
@@ -72,6 +72,22 @@ def test_a_ballots_form_is_the_same_whatever_its_record_says(tmp_path):
     forms = {re.search("<fieldset.*</fieldset>", member.ballot(d).html, re.S)[0] for d in pulls}
     assert len(forms) == 1
     assert " checked" not in forms.pop()
+
+
+def test_the_boards_papers_give_no_total_and_list_the_stacks_as_the_screen_does(batches):
+    papers = batches.admin.open("/sets/1/rounds/1/papers")
+    assert not re.search(r"\b(600|400|50|35|25|15)\b", papers.text.partition("This round has")[2])
+    on_screen = list(batches.member(1, 1).ballot(1).count_boxes)
+    printed = dict.fromkeys(re.findall("<tr><td>([^<]*?) ?<", papers.html))
+    assert [line for line in printed if line in on_screen] == on_screen
+
+
+def test_the_records_of_an_open_round_are_published_only_on_the_officials_statement(cards):
+    page = cards.home().follow("Evidence with the records").press("Download it")
+    assert "must not be able to look up the records" in page.text
+    url, fields = page.fill("Download it", "already public")
+    assert verify_files(unzipped(cards.admin.client.post(url, data=fields).data)).complete
+    assert not verify_files(cards.admin.evidence()).complete
 
 
 def test_the_imprinted_id_is_checked_unless_the_ballot_is_not_found(cards):

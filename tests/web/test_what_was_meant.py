@@ -15,8 +15,8 @@ def test_the_tally_screen_lists_what_the_sheet_does_in_its_order(empty):
     sheet = empty.admin.open("/sets/1/rounds/1/papers").html.partition("Strokes")[2]
     printed = re.findall("<tr><td>([^<]*?) ?<", sheet)
     on_screen = list(empty.home().follow("Enter a tally").count_boxes)
-    assert on_screen[:2] == printed[:2] == ["No", "Yes"]
-    assert sorted(on_screen) == sorted(printed)
+    assert on_screen == printed
+    assert printed[:2] == ["No", "Yes"]
 
 
 def test_a_typed_size_is_the_one_that_is_fixed(empty):
