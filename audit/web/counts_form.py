@@ -6,10 +6,7 @@ from typing import NamedTuple
 from audit.contests.contest import WRITE_IN, Contest
 from audit.contests.counts import Count
 from audit.contests.marks import (
-    ABSENT,
     BLANK,
-    INVALID_WRITE_IN,
-    MISSING,
     OUTCOMES,
     OVERVOTE,
     UNDECIDED,
@@ -45,17 +42,18 @@ def tally_boxes(contest: Contest) -> list[CountBox]:
     return _boxes(contest, OUTCOMES)
 
 
-def stack_boxes(contest: Contest, *further: str) -> list[CountBox]:
-    """Return the boxes for papers that are sorted into stacks and counted."""
-    outcomes = [BLANK, OVERVOTE, INVALID_WRITE_IN, ABSENT, UNDECIDED, *further]
-    if WRITE_IN in contest.choices:
-        outcomes.append(WRITE_IN)
-    boxes = _boxes(contest, outcomes)
+def _with_unused(contest: Contest, boxes: list[CountBox]) -> list[CountBox]:
     return [*boxes, _UNUSED_BOX] if contest.votes_allowed > 1 else boxes
 
 
+def stack_boxes(contest: Contest) -> list[CountBox]:
+    """Return a box for each stack that a batch is sorted into."""
+    return _with_unused(contest, _boxes(contest, (BLANK, OVERVOTE, WRITE_IN, UNDECIDED)))
+
+
 def hand_count_boxes(contest: Contest) -> list[CountBox]:
-    return stack_boxes(contest, MISSING)
+    outcomes = [each for each in OUTCOMES if each != WRITE_IN or WRITE_IN in contest.choices]
+    return _with_unused(contest, _boxes(contest, outcomes))
 
 
 def counts_sent(boxes: Sequence[CountBox], prefix: str = "count") -> Given:

@@ -157,6 +157,7 @@ class Room:
     def restart(self):
         """Keep nothing but the file and the browsers' cookies."""
         self.site = Site(self.path)
+        self.site.new_link_key()
         self.app.wsgi_app = create_app(self.site, hosts=["localhost"], port=80).wsgi_app
 
     @property
