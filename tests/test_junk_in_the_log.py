@@ -8,8 +8,10 @@ import pytest
 
 from audit.errors import Mismatch
 from audit.reports import contest_view
+from audit.workflow.publishing import export
 from audit.workflow.verifying import verify_files
-from tests.forgeries import events_in, made_to_fit, read_zip, rechained, replayed
+from tests.comparing.test_evidence import AUDITS
+from tests.forgeries import events_in, made_to_fit, read_folder, read_zip, rechained, replayed
 from tests.formats.test_formats import HERE
 
 WRONG_TYPES = [None, True, -1, "", [], {}, [[]], {"": None}]
@@ -19,7 +21,7 @@ OF_ITS_TYPE = {
     str: ["", " ", "x", "0", "0/1", "1/1", "3/2", "1e+999", "Mayor", "Ash", "blank", "\0"],
     type(None): [0, 1, 10**400, "", "Ash", "1/2", "0/1", "1/1"],
 }
-FOLLOWED_THROUGH = 60  # Of the changed logs that replay, these get their evidence made too.
+FOLLOWED_THROUGH = 30  # Of the changed logs that replay, these get their evidence made too.
 
 
 def with_junk(value):
@@ -38,23 +40,33 @@ def with_junk(value):
                 yield whole
 
 
-def forged_logs(files, every=False):
-    """Yield logs that end in a spoilt event: one of each kind and shape, or with `every` all."""
+def forged_logs(files):
+    """Yield logs in which one event of each kind and shape is spoilt: cut off there, and whole."""
     events, shapes = events_in(files), set()
     for place, event in enumerate(events):
         shape = event["kind"], *event["data"]
-        if every or shape not in shapes:
-            shapes.add(shape)
-            for junk in with_junk({key: event[key] for key in ("at", "by", "kind", "data")}):
-                yield rechained(files, lambda _, log=(*events[:place], junk): log)
+        if shape in shapes:
+            continue
+        shapes.add(shape)
+        for junk in with_junk({key: event[key] for key in ("at", "by", "kind", "data")}):
+            for rest in ([], events[place + 1 :]):
+                yield rechained(files, lambda _, log=(*events[:place], junk, *rest): log)
 
 
-@pytest.fixture(scope="module")
-def files():
-    return read_zip(max(HERE.glob("[0-9]*/everything")) / "evidence.zip")
+def of_polling(_):
+    return read_zip(HERE / "0002/everything/evidence.zip")
 
 
-def test_junk_in_any_field_of_any_event_is_a_mismatch_or_verifies(files, monkeypatch):
+def of_a_comparison(folder):
+    export(AUDITS["records"](folder / "audit.db"), folder / "evidence")
+    files = read_folder(folder / "evidence")
+    first_round = [event["kind"] for event in events_in(files)].index("second-reading") + 1
+    return rechained(files, lambda events: events[:first_round])
+
+
+@pytest.mark.parametrize("evidence", [of_polling, of_a_comparison])
+def test_junk_in_any_field_of_any_event_is_a_mismatch_or_verifies(evidence, tmp_path, monkeypatch):
+    files = evidence(tmp_path)
     monkeypatch.setattr(contest_view, "prospect_of", lambda _: None)  # It takes most of the time.
     survivors = []
     for forged in forged_logs(files):

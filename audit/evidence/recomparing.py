@@ -1,5 +1,6 @@
 """Holding a comparison's log to its manifest and, where they are at hand, to all its records."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -7,7 +8,7 @@ from audit.designs.leads import contest_basis
 from audit.errors import Mismatch
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
-from audit.stats.comparison.kinds import UnitKind, Unrecorded, WholeBatch
+from audit.stats.comparison.kinds import Card, UnitKind, Unrecorded, WholeBatch
 from audit.stats.comparison.lottery import Lottery
 from audit.stats.comparison.sampler import draw_units, unread_tickets
 from audit.stats.comparison.units import Units
@@ -17,6 +18,17 @@ _MOST_TICKETS = 2**63 - 1  # The sampler counts them in 64 bits.
 
 def _is_size(kind: UnitKind, ballots: int) -> bool:
     return not isinstance(kind, WholeBatch | Unrecorded) or kind.ballots == ballots
+
+
+def _check_totals(ballot_set: BallotSet) -> None:
+    if ballot_set.set_up.format == 1:
+        raise Mismatch(f"{ballot_set.name} is a comparison, for which format 1 had no room.")
+    for place, logged in enumerate(ballot_set.basis.contests):
+        drawn = (kinds[place] for kinds in ballot_set.records.values())
+        seen = Counter(name for kind in drawn if isinstance(kind, Card) for name in kind.votes)
+        for name, cards in logged.recorded.items():
+            if cards > ballot_set.units or 0 < cards < seen[name]:
+                raise Mismatch(f"{cards:,} cards cannot have been recorded for {name}.")
 
 
 def _check_manifest(ballot_set: BallotSet, sizes: Sequence[int]) -> None:
@@ -89,6 +101,7 @@ def _redrawn(
 
 def check_comparison(ballot_set: BallotSet, sizes: Sequence[int], units: Units | None) -> None:
     """Check all that can be checked. `sizes` are those of the batches, where they are the units."""
+    _check_totals(ballot_set)
     _check_manifest(ballot_set, sizes)
     if units is not None:
         _check_records(ballot_set, units)

@@ -11,6 +11,7 @@ from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.publishing import report_of
 from audit.workflow.simulating import compare_methods, scenario_of
 from tests.browser import PHONE, chromium, overflows, page, violations  # noqa: F401
+from tests.comparing.test_evidence import AUDITS
 from tests.pages import audits
 from tests.pages.test_papers import papers_of, plans_of
 
@@ -40,6 +41,8 @@ PAGES = {
         )
     },
     "papers": lambda made, _: papers_of(made(audits.open_round)[0])[0],
+    "comparison": lambda made, _: made(AUDITS["records"])[1],
+    "batch papers": lambda made, _: papers_of(made(AUDITS["batches"])[0])[0],
     "observers": lambda made, _: render_guide(made(audits.seats)[0].current()),
     "plan": lambda *_: render_plans(plans_of(1), StoppingRule()),
     "election plan": lambda *_: render_plans(plans_of(20), StoppingRule()),
