@@ -4,10 +4,13 @@ import io
 import json
 import zipfile
 from contextlib import nullcontext
+from functools import partial
 from hashlib import sha256
 
 from audit.evidence import format_2
 from audit.evidence.encoding import checksums_content, csv_rows
+from audit.evidence.exported import Exported
+from audit.evidence.published_records import published_records
 from audit.evidence.writing import Holdings, write_evidence
 from audit.ledger.chain import canonical, from_lines
 from audit.ledger.replay import replay
@@ -59,12 +62,12 @@ def made_to_fit(audit, files):
     """Return the evidence that a forger would make from a changed log."""
     rows = list(csv_rows("batches.csv", io.BytesIO(files["batches.csv"])))
     inputs = {digest: files.get(name, b"") for name, digest in format_2.input_names(audit).items()}
-    made = {}
+    exported, made = Exported({n: partial(io.BytesIO, each) for n, each in files.items()}), {}
     held = Holdings(
         batches_of=lambda each: [format_2.batch_in(r) for r in rows if r[0] == str(each.number)],
         input_with=inputs.get,
-        blob_with=None,
-        records_of=lambda _: None,
+        blob_with=lambda _: files["records-1.json"],
+        records_of=lambda each: published_records(exported, each),
     )
     write_evidence(audit, held, lambda name: nullcontext(made.setdefault(name, io.BytesIO())))
     return {name: content.getvalue() for name, content in made.items()}

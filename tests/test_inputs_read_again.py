@@ -56,3 +56,17 @@ def test_what_an_earlier_release_read_differently_is_told_and_is_no_failure(offi
     assert verify_files(files).notes == []
     (note,) = verify_files(with_input(files, RESULTS, b"Ash,700", b"Ash,200")).notes
     assert "reads its input files differently" in note and "Birch wins" in note
+
+
+def test_a_manifest_that_gives_a_bundle_to_another_candidate_is_caught(office):
+    owners = ["Ash"] * 12 + ["Birch"] * 8
+    lines = (f"Box {i},50,{name}\n" for i, name in enumerate(owners, 1))
+    office.write("manifest.csv", "Batch Name,Number of Ballots,Candidate\n" + "".join(lines))
+    totals = "--reported Ash=600 --reported Birch=400 --ballots 1000"
+    office(f"init {totals} --sorted --manifest manifest.csv")
+    office("export evidence")
+    assert office.json("verify evidence")["complete"]
+    files, name = read_folder(Path("evidence")), "inputs/1-1-manifest.csv"
+    swap = b"12,50,Ash\nBox 13,50,Birch", b"12,50,Birch\nBox 13,50,Ash"
+    with pytest.raises(Mismatch, match="bundles to other candidates"):
+        verify_files(with_input(files, name, *swap))

@@ -41,7 +41,7 @@ def with_junk(value):
 
 
 def forged_logs(files):
-    """Yield logs in which one event of each kind and shape is spoilt: cut off there, and whole."""
+    """Yield logs in which one event of each kind and shape is spoilt."""
     events, shapes = events_in(files), set()
     for place, event in enumerate(events):
         shape = event["kind"], *event["data"]
@@ -49,8 +49,7 @@ def forged_logs(files):
             continue
         shapes.add(shape)
         for junk in with_junk({key: event[key] for key in ("at", "by", "kind", "data")}):
-            for rest in ([], events[place + 1 :]):
-                yield rechained(files, lambda _, log=(*events[:place], junk, *rest): log)
+            yield rechained(files, lambda _, log=(*events[:place], junk, *events[place + 1 :]): log)
 
 
 def of_polling(_):

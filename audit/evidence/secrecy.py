@@ -88,6 +88,9 @@ def _in_cards(ballot_set: BallotSet, units: Units, batches: Iterable[Batch]) -> 
 
 
 def _dangers(ballot_set: BallotSet, units: Units, batches: Iterable[Batch]) -> Iterator[str]:
+    for contest in ballot_set.compared:
+        if contest.rule.ranked:
+            yield f"{contest.name} is ranked, and an unusual ranking can identify a ballot."
     yield from _in_groups(ballot_set, units)
     if not ballot_set.whole_batches:
         yield from _in_cards(ballot_set, units, batches)

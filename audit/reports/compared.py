@@ -13,7 +13,7 @@ from audit.findings.figures import Figures
 from audit.names import listed
 from audit.reports.charts import Curve, DensityRow, Pointer, density_chart
 from audit.reports.svg import Scale
-from audit.reports.totals import density, shown_name
+from audit.reports.totals import density
 from audit.stats.comparison.scores import side_score
 from audit.wording.records import effect_of, show_record
 
@@ -55,8 +55,9 @@ def narrowest_lead(figures: Figures) -> LeadRow:
     for claim, start, left in zip(contest.claims, found.leads, found.remaining_leads, strict=True):
         # A vote for the winning side scores q − p, and the rule says how officials quote a lead.
         votes = contest.rule.lead(claim, 1, 0) / side_score(claim, Side.WINNER)
-        sides = (listed(map(shown_name, sorted(side))) for side in (claim.winner, claim.loser))
-        rows.append(LeadRow(start.lead * votes, left * votes, " against ".join(sides)))
+        rows.append(
+            LeadRow(start.lead * votes, left * votes, contest.rule.sentence(contest, claim))
+        )
     return min(rows)
 
 

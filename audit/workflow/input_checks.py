@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from audit.errors import AuditError, Mismatch
+from audit.evidence.secrecy import has_secret_records
 from audit.ledger.contests import contest_from
 from audit.ledger.events import LoggedContest, SetUp
 from audit.ledger.state import Audit, BallotSet
@@ -69,6 +70,9 @@ def _differences(ballot_set: BallotSet, content_of: Callable[[str], bytes]) -> l
         return [f"The files are refused: {refusal.cause}"]
     contests = set_up.contests if read.contests is None else read.contests
     found = [*_in_contests(contests, ballot_set), *_in_ballots(read, set_up)]
+    is_sorted = ballot_set.compares and not has_secret_records(ballot_set)
+    if (is_sorted or read.basis) and read.basis != set_up.comparison:
+        found.append("The files give the bundles to other candidates than the log.")
     if not found and read.exact and contests != set_up.contests:
         found.append("The files give other contests, rules or names than the log.")
     return found[:_MOST_TOLD]

@@ -28,7 +28,9 @@ def test_the_report_says_what_was_compared_and_what_differed(made):
     assert found["Birch"][1] == "Ash"
     assert "overstated a lead by 2 votes. Cause noted: A fold ran" in found["Birch"][3]
     assert "first read as blank. Elm and Fir read it again, as Ash" in found["Ash"][3]
-    assert ["Mayor", "Ash against Birch", "200", "198"] in rows(page, "Leads by the count")
+    assert ["Mayor", "Ash has more votes than Birch.", "200", "198"] in rows(
+        page, "Leads by the count"
+    )
     assert len(rows(page, "Corrections")) == 1
     assert "Chance of winning" not in page
 
