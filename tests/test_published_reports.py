@@ -16,8 +16,11 @@ from audit.ledger.events import FORMAT
 from audit.version import VERSION
 from audit.workflow.publishing import export
 from audit.workflow.verifying import verify_files
+from tests.contests.build import start
+from tests.contests.test_audits import KINDS, marked, read_a_round
 from tests.forgeries import read_folder, read_zip, resummed
 from tests.formats.test_formats import CHANGED, HERE
+from tests.office import SEED
 from tests.pages import audits
 
 
@@ -117,3 +120,16 @@ def test_an_earlier_releases_audit_exported_today_has_its_report_checked(office)
     summary = json.loads(files["summary.json"]) | {"version": "0.1.0", "format": 1}
     with pytest.raises(Mismatch):
         verify_files(resummed(files | {"summary.json": json_content(summary)}))
+
+
+@pytest.mark.parametrize("compared", [False, True])
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_contest_has_evidence_that_verifies(office, kind, compared):
+    contest, ballots = KINDS[kind]
+    file = start(Path("audit.db"), contest, marked(ballots) if compared else None)
+    read_a_round(file, list(marked(ballots).elements()), SEED, size=20)
+    if compared and kind == "ranked":
+        office.refused("export evidence --records", saying="is ranked")
+    office("export evidence --records --already-public")
+    said = office.json("verify evidence")
+    assert (said["complete"], said["report"]) == (True, "same")

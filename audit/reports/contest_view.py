@@ -71,7 +71,9 @@ class ContestView:
         if figures.full_count or figures.ballot_set.compares:
             return False
         informed = bool(figures.rounds) or totals.has_prior(figures)
-        return self.charted and informed and not figures.contest.uncontested
+        if not (self.charted and informed) or figures.contest.uncontested:
+            return False
+        return figures.beliefs.upset_probability is not None  # Some kinds of contest have none.
 
     @cached_property
     def candidates(self) -> list[CandidateRow]:
@@ -97,7 +99,7 @@ class ContestView:
                 counted.get(name),
                 name in elected,
                 total := estimates.get(name),
-                show_chance(total.win_probability) if total else "",
+                _chance_of_winning(total),
             )
             for name in sorted(names, key=lambda n: (-reported.get(n, 0), order.get(n, len(order))))
         ]
@@ -191,6 +193,11 @@ class ContestView:
     @cached_property
     def prospect(self) -> Prospect | None:
         return prospect_of(self.figures)
+
+
+def _chance_of_winning(total: Total | None) -> str:
+    chance = total.win_probability if total else None
+    return "" if chance is None else show_chance(chance)
 
 
 def _any(name: str, *counts: Mapping[str, int]) -> bool:

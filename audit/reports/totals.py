@@ -154,6 +154,7 @@ def chart_meaning(figures: Figures) -> str:
 
 
 def upset_meaning(figures: Figures) -> str:
+    assert figures.beliefs.upset_probability is not None
     upset = show_chance(figures.beliefs.upset_probability)
     basis = ["the sample"] if figures.rounds else []
     if has_prior(figures):
