@@ -12,9 +12,12 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("AUDIT_TEST_DATA", ROOT.parent / "shared" / "data"))
 ON_BOTH_STORES = (
+    "areas/test_rounds.py",
+    "comparing/test_rounds.py",
     "test_correcting.py",
     "test_drawing.py",
     "test_recording.py",
+    "test_session.py",
     "test_whole_audits.py",
     "test_wrong_verdicts.py",
 )

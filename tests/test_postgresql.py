@@ -160,6 +160,7 @@ def test_the_record_cannot_be_changed(official, cluster):
         ("ALTER TABLE blobs DISABLE TRIGGER blobs_no_truncate", "blobs_no_truncate"),
         ("DROP TRIGGER events_no_delete ON events; DELETE FROM events WHERE number = 2", "its end"),
         ("DROP TRIGGER events_no_update ON events; UPDATE events SET by = 'x'", "fingerprint"),
+        ("DROP TABLE inputs", "damaged"),
         ("UPDATE alembic_version SET version_num = '9999'", "newer release"),
     ],
 )

@@ -1,5 +1,6 @@
 """PostgreSQL's failures in plain words. None says that nothing was saved unless that is sure."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -60,12 +61,12 @@ def _refusal(error: BaseException, name: str, *, write: bool) -> AuditError:
     # A read may follow a write that was saved, so its failure says nothing about that.
     outcome = " Nothing was changed." if write else ""
     match error:
-        case errors.UndefinedTable():
+        case errors.UndefinedTable() if re.search("alembic_version|log_end", _words(error)):
             return AuditError(
-                f"There is no audit in {name} ({_words(error)}).",
+                f"There is no audit in {name}.",
                 *("Start one with ", Action.SET_UP, ", or name yours with ", Field.DB, "."),
             )
-        case errors.DataCorrupted() | errors.IndexCorrupted():
+        case errors.UndefinedTable() | errors.DataCorrupted() | errors.IndexCorrupted():
             return damaged(name, _words(error))
         case errors.LockNotAvailable():
             return Unavailable(

@@ -6,7 +6,7 @@ from audit.ledger import events
 from audit.ledger.contests import logged_contest
 from audit.ledger.manifest import Batch, digest_of
 from audit.ledger.state import Audit
-from audit.storage.sqlite import SqliteStore
+from audit.storage.locations import store_at
 from audit.workflow.audit_file import AuditFile, Writer
 
 COUNTIES = {"North": 100, "South": 200, "Isle": 10}
@@ -43,7 +43,7 @@ def _log_set(writer, name, areas, **votes):
 
 def state(path):
     """Governor is in all three counties, and Sheriff in North alone."""
-    with SqliteStore(path).creating() as stored:
+    with store_at(path).creating() as stored:
         writer = Writer(Audit(), stored, "Clerk", {})
         _log_set(writer, "Governor", list(COUNTIES), Ash=248, Birch=62)
         _log_set(writer, "Sheriff", ["North"], Elm=80, Fir=20)

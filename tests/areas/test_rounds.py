@@ -19,7 +19,7 @@ from tests.office import SEEDS, read_csv, write_csv
 
 @pytest.fixture
 def file(office):
-    return state(office.folder / "audit.db")
+    return state(office.location)
 
 
 def rolled(file, size=40, **how):

@@ -12,7 +12,7 @@ from audit.ledger.manifest import Batch, digest_of
 from audit.ledger.state import Audit
 from audit.stats.comparison.kinds import Card, Pool, WholeBatch, frozen_totals
 from audit.stats.comparison.units import ContestUnits, Units
-from audit.storage.sqlite import SqliteStore
+from audit.storage.locations import store_at
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.units import keep_units
 
@@ -52,7 +52,7 @@ def _start(path, contests, units, sources, imprinted=()):
         credit="",
         comparison=kept.basis,
     )
-    with SqliteStore(path).creating() as stored:
+    with store_at(path).creating() as stored:
         writer = Writer(Audit(), stored, "Clerk", {})
         writer.log(data)
         stored.add_batches(1, batches, data.batches_sha256)

@@ -20,7 +20,7 @@ from tests.office import SEEDS, read_csv, write_csv
 
 @pytest.fixture
 def path(office):
-    return office.folder / "audit.db"
+    return office.location
 
 
 def drawn(file, **how):
