@@ -125,12 +125,13 @@ def _whose(areas: Areas, own: set[str], others: set[str]) -> Whose:
 
 def _with_file_names(listing: Listing, known: set[str]) -> list[Areas]:
     """Return each batch's areas. If none is known, its file or folder may be named for one."""
-    areas = list(listing.areas)
+    areas = listing.areas
     for name, indexes in files_of(listing):
         path = PurePosixPath(name)
         named = [part for part in (path.stem, path.parent.name) if area_key(part) in known]
-        stated = set(areas[indexes.start : indexes.stop])
+        stated = {areas[index] for index in indexes} if named else ()
         if named and not any(area_key(each) in known for cells in stated for each in cells):
             # A file named for a constituency is all that constituency's, whatever its wards.
+            areas = list(areas) if areas is listing.areas else areas
             areas[indexes.start : indexes.stop] = [(named[0],)] * len(indexes)
     return areas

@@ -16,12 +16,12 @@ class Manifest(Sequence[Batch]):
 
     def __init__(self, listing: Listing, kept: NDArray[np.bool_]) -> None:
         self.listing, self.kept = listing, kept
-        self.indexes = np.flatnonzero(kept)  # In the listing.
-        self.ballots = np.asarray(listing.batches.ballots)[kept].astype(np.int64)
+        self.indexes = np.arange(len(kept), dtype=np.int32)[kept]  # In the listing.
+        self.ballots = np.asarray(listing.batches.ballots)[kept].astype(np.int32)
 
     @property
     def total(self) -> int:
-        return int(self.ballots.sum())
+        return int(self.ballots.sum(dtype=np.int64))
 
     def __len__(self) -> int:
         return len(self.indexes)
