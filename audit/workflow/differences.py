@@ -9,10 +9,10 @@ from audit.errors import AuditError
 from audit.findings.conflicts import contests_in_conflict
 from audit.ledger import events
 from audit.ledger.chain import Event
-from audit.ledger.entries import BallotEntry
 from audit.ledger.pulling import Pull
 from audit.ledger.room import Paper
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.correcting import check_changes
 from audit.workflow.piles import Pile
 from audit.workflow.recording import across_contests, log_ballot
 
@@ -39,15 +39,6 @@ def disagreements_in(pile: Pile) -> Iterator[Disagreement]:
             yield Disagreement("returned", pull, paper)
 
 
-def _check_changed(entry: BallotEntry, marks: Mapping[str, Read]) -> None:
-    """The same marks again are worth logging only to uphold them against a board's reading."""
-    current, ballot_set = entry.round, entry.ballot_set
-    desk = ballot_set.room.desk(ballot_set.number, current.number, entry.board)
-    disputed = contests_in_conflict(current, entry.draw, desk.papers.get(entry.draw, Paper()))
-    if marks == current.marks_on(entry.draw) and not disputed:
-        raise AuditError("These are the marks that stand, so there is nothing to correct.")
-
-
 def rule_on_ballot(
     file: AuditFile,
     set_name: str,
@@ -64,14 +55,10 @@ def rule_on_ballot(
         current = ballot_set.round_of(draw)
         if current and (entries := current.ballots.get(draw)):
             entry = min(entries.values(), key=lambda entry: entry.number)
-            _check_changed(entry, marks)
-            return writer.log(
-                events.Correction(
-                    entry=entry.number,
-                    reason=reason,
-                    marks=across_contests(current, marks, entry.board),
-                )
-            )
+            marks = across_contests(current, marks, entry.board)
+            data = events.Correction(entry=entry.number, reason=reason, marks=marks)
+            check_changes(entry, data)
+            return writer.log(data)
         if not reason:
             raise AuditError(
                 "No reason is given.", "Say why, with ", Field.REASON, ": observers will read it."

@@ -1,5 +1,7 @@
 """Boards: double entry, signing off, and forms that come twice or late."""
 
+import re
+
 import pytest
 
 from audit.readers.amounts import parse_counts
@@ -270,6 +272,8 @@ def test_a_tally_by_command_takes_the_boards_place_and_a_misfit_is_shown(room):
     room.finish(2, "Birch")
     assert room.figures[0].sampled == 12
     assert "read something else" in flags_of(room.figures[0])[0]
+    page = room.home().follow("its tally").press("Save the correction", reason="The tally is right")
+    assert not re.search("read something else|on screen", page.text)
 
 
 def test_not_found_beside_a_contest_entered_by_command_counts_as_undecided(empty):
