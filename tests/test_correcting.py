@@ -177,7 +177,9 @@ def test_an_open_round_goes_on_without_the_contest_being_counted(shared_sample):
 
 
 def test_a_surplus_that_decides_a_hand_count_must_be_stated(unseeded):
-    unseeded.refused("hand-count Ash=4800 Birch=490 blank=30", saying="--ballots")
+    unseeded.refused("hand-count Ash=540 Birch=490 blank=30", saying="--ballots")
+    (contest,) = unseeded.json("hand-count Ash=540 Birch=490 blank=30 --ballots 1060")["contests"]
+    assert "60 more ballots than were expected" in contest["statement"]
 
 
 def test_a_corrected_hand_count_keeps_the_ballots_that_were_stated(unseeded):

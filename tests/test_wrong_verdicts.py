@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import audit
 from audit import open_audit
 from audit.contests.contest import Candidate, Contest
 from audit.contests.marks import OUTCOMES
@@ -102,10 +103,10 @@ def test_one_digit_dropped_or_doubled_in_a_hand_count_never_gives_a_wrong_winner
     totals = votes | {"blank": 300}
     totals["unused" if seats > 1 else "overvote"] = 9700 * seats - sum(votes.values())
     assert winners_by(file, totals, 10_000) == right
-    for ballots in (10_000, None):
-        for name, count in totals.items():
+    for counted, ballots in ((totals, 10_000), (totals, None), (votes, 10_000), (votes, None)):
+        for name, count in counted.items():
             for typed in slips(count):
-                assert winners_by(file, totals | {name: typed}, ballots) in (None, right)
+                assert winners_by(file, counted | {name: typed}, ballots) in (None, right)
     for typed in slips(10_000):
         assert winners_by(file, totals, typed) in (None, right)
 
@@ -117,6 +118,43 @@ def test_one_digit_dropped_or_doubled_in_a_hand_count_never_gives_a_wrong_winner
 def test_a_hand_count_must_account_for_its_ballots(office, totals):
     office("init --reported Ash=5100 --reported Birch=4900 --ballots 10000")
     office.refused(f"hand-count {totals}", saying="unexplained")
+
+
+@pytest.mark.parametrize(
+    ("set_up", "totals"),
+    [
+        ("--reported Ash=480 --reported Birch=470", "Ash=4700 Birch=480"),
+        ("--reported Ash=480 --reported Birch=470", "Ash=4700 Birch=480 --ballots 5180"),
+        ("--reported Ash=480 --reported Birch=470", "Ash=600 Birch=480"),
+        ("--reported Yes=700 --reported No=300 --threshold 2/3", "Yes=700 No=3000"),
+        ("--winner Labour", "Labour=560 Other=4400"),
+    ],
+)
+def test_a_digit_too_many_is_refused_though_it_swells_the_lead(office, set_up, totals):
+    office(f"init {set_up} --ballots 1000")
+    office.refused(f"hand-count {totals}", saying="that there are")
+
+
+def test_a_two_way_count_that_overturns_says_so(office):
+    office("init --winner Labour --ballots 1000")
+    (contest,) = office.json("hand-count Labour=400 Other=600")["contests"]
+    assert contest["statement"].endswith(
+        "By the count, Labour has less than half of all the ballots."
+    )
+
+
+def test_python_confirms_on_no_part_of_a_tally():
+    one = audit.contest({"Ash": 4500, "Birch": 1100, "write-in": 4400}, 10_000)
+    two = audit.contest({"Ash": 600, "Birch": 550, "Cedar": 500}, 1000, seats=2)
+    for sample, counts, size in (
+        (one, {"Ash": 450, "Birch": 110}, None),
+        (one, {"Ash": 450, "Birch": 110}, 1000),
+        (two, {"Ash": 300, "Birch": 300, "Cedar": 230}, None),
+    ):
+        with pytest.raises(AuditError):
+            sample.with_round(counts, committed=True, size=size)
+    with pytest.raises(AuditError, match="exactly"):
+        audit.contest({"Yes": 2100, "No": 900}, 3000, threshold=2 / 3)
 
 
 def test_write_ins_that_were_reported_cannot_be_left_out(office):

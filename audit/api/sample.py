@@ -20,6 +20,7 @@ from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.counts import counts_given, whole_number
+from audit.workflow.recording import check_stands_alone
 from audit.workflow.setting_up import Request, answered
 from audit.workflow.setting_up.building import with_prior
 from audit.workflow.setting_up.methods import method_of
@@ -36,14 +37,22 @@ class Sample:
     missing: int = 0  # Unread ballots that the manifest lacks.
     recorded: Grounds | None = None  # From an audit file: its hand count, and the like.
 
-    def with_round(self, counts: Mapping[str, int], *, committed: bool) -> "Sample":
+    def with_round(
+        self, counts: Mapping[str, int], *, committed: bool, size: int | None = None
+    ) -> "Sample":
         """Return the sample after one more whole round.
 
-        It is `committed` only if its size was fixed before any of its ballots was chosen.
+        It is `committed` only if its size was fixed before any of its ballots was chosen. Half a
+        tally could confirm a wrong result, so give every candidate a count, or else the `size`.
         """
-        tally = RoundTally(
-            by_votes(self.contest, counts_given(self.contest, list(counts.items()))), committed
-        )
+        given = counts_given(self.contest, list(counts.items()))
+        if size is None and all(len(marks) == 1 for marks in given):
+            check_stands_alone(self.contest, given)
+        elif size not in (None, given.total()):
+            raise AuditError(
+                f"The counts add up to {given.total():,} ballots, not {size:,}.", "Check them."
+            )
+        tally = RoundTally(by_votes(self.contest, given), committed)
         check_room(tally.size, unread_ballots(self.contest, self.rounds))
         return replace(self, rounds=(*self.rounds, tally))
 
@@ -109,6 +118,10 @@ def contest(
     """
     if not reported:
         raise AuditError("Give the reported votes by name, or the winner's name.")
+    if isinstance(threshold, float):
+        raise AuditError(
+            "A float cannot hold a share exactly.", 'Give the threshold as text, such as "2/3".'
+        )
     if isinstance(reported, str):
         options = [Field.WINNER(reported)]
     else:

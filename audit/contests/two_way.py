@@ -52,6 +52,10 @@ class TwoWay(CountingRule):
         named, other = contest.names
         return [pair({named}, {other}, contest.reported, self.share)]
 
+    def stands(self, contest: Contest, totals: Totals, unknown: int) -> bool:
+        named, ballots = totals[contest.names[0]], sum(totals.values()) + unknown
+        return named > self.share * ballots or named + unknown < self.share * ballots
+
     def lead(self, claim: Claim, w: int, l: int) -> Fraction:
         return Fraction(w - l) if self.threshold is None else w - claim.share * (w + l)
 

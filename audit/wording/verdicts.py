@@ -141,6 +141,8 @@ def _shown(count: CountOutcome) -> list[str]:
         sentences.append("Some votes are lumped together: only totals by person can say who won.")
     elif count.not_found:
         sentences.append("The ballots not found could change the result, so it names no winner.")
-    else:
+    elif count.tied or not count.overturned:
         sentences.append("That is a tie, exactly on the line. The law settles it.")
+    else:
+        sentences.append("Those who now lead are tied. The law settles it.")
     return sentences

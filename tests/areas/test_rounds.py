@@ -164,7 +164,7 @@ def test_a_hand_count_is_the_sum_of_its_areas_and_names_those_missing(file, offi
         (lambda: count("North", 90, 10), "is in entry"),
         (lambda: count(None, 200, 110), "is in entry"),
         (lambda: count("South", 150, 5, ballots=200), "do not add up"),
-        (lambda: count("South", 1500, 50), "South has 200"),
+        (lambda: count("South", 1500, 50), "the 200 that"),
     ):
         with pytest.raises(AuditError, match=saying):
             refused()

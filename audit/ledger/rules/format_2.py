@@ -5,6 +5,7 @@ apart because a log that began in format 1 may break them, and must still open.
 """
 
 from dataclasses import replace
+from fractions import Fraction
 
 from audit.advice import Action, Field
 from audit.contests.contest import Contest
@@ -21,6 +22,8 @@ from audit.ledger.state import Audit, BallotSet
 from audit.numerals import plural
 
 _DIFFERENT_DIGITS = 5  # Twenty rolls give fewer about twice in a million times.
+_FEW_BALLOTS = 10
+_LARGE_SURPLUS, _IMPOSSIBLE_SURPLUS = Fraction(1, 100), Fraction(1, 2)  # Of the ballots expected.
 
 
 def check_format_2(audit: Audit, data: events.Data) -> None:
@@ -107,13 +110,7 @@ def _check_exact(contest: Contest, count: Count, area: str) -> None:
             Field.BALLOTS,
             ". Give any write-ins, blanks and unused votes too.",
         )
-    if outcome.surplus and not count.stated:
-        raise AuditError(
-            f"The totals add up to {counted:,} ballots, but {area} has {contest.ballots:,}.",
-            "Check them. If they are right, state the number counted with ",
-            Field.BALLOTS("N"),
-            ".",
-        )
+    _check_surplus(outcome, could_decide=True)
 
 
 def _check_accounted_for(contest: Contest, count: Count) -> None:
@@ -144,11 +141,29 @@ def _check_accounted_for(contest: Contest, count: Count) -> None:
             unused if contest.votes_allowed > 1 else "",
             ".",
         )
-    if outcome.surplus >= lead and outcome.result and not count.stated:
+    # A digit too many swells the lead as much as the surplus, so a large surplus is asked about
+    # whatever the lead. Past a threshold, a vote for one side weighs more than one for the other.
+    large = outcome.surplus > max(_FEW_BALLOTS, _LARGE_SURPLUS * contest.ballots)
+    weight = max(max(c.share / (1 - c.share), (1 - c.share) / c.share) for c in contest.claims)
+    decides = outcome.surplus * weight >= lead and outcome.result is not None
+    _check_surplus(outcome, could_decide=large or decides)
+
+
+def _check_surplus(outcome: CountOutcome, *, could_decide: bool) -> None:
+    """No refusal here gives the totals' sum, which a hurried official would simply type back."""
+    expected = outcome.contest.ballots
+    if outcome.surplus > max(_FEW_BALLOTS, _IMPOSSIBLE_SURPLUS * expected):
         raise AuditError(
-            f"The totals add up to {counted:,} ballots, but there are {contest.ballots:,}, and the "
-            "difference decides the result.",
-            "Check them. If they are right, state the number counted with ",
+            f"The count has far more ballots than the {expected:,} that there are.",
+            "Check each total for a digit too many. If there really are so many, the audit was set "
+            "up on the wrong ballots: start a new one.",
+        )
+    if outcome.surplus and could_decide and not outcome.count.stated:
+        raise AuditError(
+            f"The totals add up to more than the {expected:,} ballots that there are, and the "
+            "difference could decide the result.",
+            "Check each total. If they are right, count the papers themselves, and state their "
+            "number with ",
             Field.BALLOTS("N"),
             ".",
         )
