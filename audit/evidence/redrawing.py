@@ -49,9 +49,9 @@ class _Walk:
                     self._ahead.pop()
             yield batch
 
-    def locate(self, numbers: Sequence[int]) -> list[tuple[Batch, int]]:
+    def locate(self, numbers: Sequence[int]) -> Iterator[tuple[Batch, int]]:
         places = ((bisect_left(self._before, number) - 1, number) for number in numbers)
-        return [(self._drawn_from[i], number - self._before[i]) for i, number in places]
+        return ((self._drawn_from[i], number - self._before[i]) for i, number in places)
 
 
 def _check_boards(read: Round, pulls: Iterable[Pull]) -> None:

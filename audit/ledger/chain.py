@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from hashlib import sha256
 from sys import intern
 from typing import NamedTuple
 
 import msgspec
 
+from audit.contests.marks import Read
 from audit.errors import AuditError, Mismatch
-from audit.ledger.events import KINDS, Data
+from audit.ledger.events import KINDS, Ballot, Data, MemberReading
 
 START = "0" * 64  # What the first event is chained to.
 # 128 bits: with 64, a cheat could prepare two logs that share a fingerprint on a laptop.
@@ -87,13 +89,22 @@ def link_of(event: Event) -> Link:
     return event.number, event.at, event.by, event.kind, event.text, event.hash
 
 
+@lru_cache(maxsize=4096)
+def _shared(*marks: tuple[str, Read]) -> dict[str, Read]:
+    """Most ballots of a long log are marked alike, and one copy of their marks serves them all."""
+    return dict(marks)
+
+
 def _event(number: int, at: str, by: str, kind: str, text: str, digest: str) -> Event:
     if kind not in _DECODERS:
         raise Mismatch(f"Entry {number} of the log is of no known kind.")
     try:
-        return Event(number, intern(at), intern(by), _DECODERS[kind].decode(text), text, digest)
+        data = _DECODERS[kind].decode(text)
     except _UNREADABLE as error:
         raise Mismatch(f"Entry {number} of the log is malformed: {error}.") from error
+    if isinstance(data, Ballot | MemberReading):
+        data.marks = _shared(*data.marks.items())
+    return Event(number, intern(at), intern(by), data, text, digest)
 
 
 def from_links(links: Iterable[Link], previous: str) -> Iterator[Event]:

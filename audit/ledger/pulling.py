@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise, repeat
 from operator import itemgetter
@@ -14,7 +14,7 @@ from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
 
 # Gives each ballot number its batch, and its position there from 1.
-Locate = Callable[[Sequence[int]], list[tuple[Batch, int]]]
+Locate = Callable[[Sequence[int]], Iterable[tuple[Batch, int]]]
 NO_BATCH = Batch("", "", "", "", "(not in the manifest)", 0)
 NO_BOARD = 0
 _DIGITS = re.compile("([0-9]+)")
