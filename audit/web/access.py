@@ -29,9 +29,11 @@ _HOMES = {
     SECOND_READERS: "second_readers.waiting",
     OBSERVER: "observers.watch",
 }
-_UPLOADS = ("setting_up.upload", "counts.pull_list")
+_UPLOADS = ("counts.pull_list",)
+_RECORD_UPLOADS = ("setting_up.upload", "setting_up.check")
 LARGEST_FORM = 500_000
 LARGEST_UPLOAD = limits.INPUT_BYTES.most + LARGEST_FORM
+LARGEST_WITH_RECORDS = limits.RECORD_BYTES.most + LARGEST_UPLOAD  # They go straight to disk.
 
 pages = Blueprint("access", __name__)
 
@@ -49,6 +51,8 @@ def guard() -> ResponseReturnValue | None:
         return page("sign_in.html", lost=request.method == "POST"), 403
     if request.endpoint in _UPLOADS:
         request.max_content_length = LARGEST_UPLOAD
+    elif request.endpoint in _RECORD_UPLOADS:
+        request.max_content_length = LARGEST_WITH_RECORDS
     needs_file = request.blueprint not in ("assets", "access", "setting_up")
     if needs_file and not site().opened:
         return go_to("setting_up.upload")

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from cheroot import wsgi
-from cheroot.server import HTTPConnection
+from cheroot.server import HTTPConnection, HTTPRequest
 from cheroot.ssl.builtin import BuiltinSSLAdapter
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from audit.errors import AuditError
-from audit.web.access import LARGEST_UPLOAD
+from audit.web.access import LARGEST_UPLOAD, LARGEST_WITH_RECORDS
 from audit.web.addresses import own_addresses, public_address, reach_of
 from audit.web.app import create_app
 from audit.web.site import Site
@@ -35,7 +35,19 @@ class _Tls(BuiltinSSLAdapter):
         return wrapped, {"wsgi.url_scheme": "https", "HTTPS": "on"}
 
 
-class _TlsConnection(HTTPConnection):
+class _Exchange(HTTPRequest):
+    def send_headers(self) -> None:
+        """To keep a connection, Cheroot reads into memory whatever was sent and not wanted."""
+        if getattr(self.rfile, "remaining", 0) > LARGEST_UPLOAD:
+            self.close_connection = True
+        super().send_headers()
+
+
+class _Connection(HTTPConnection):
+    RequestHandlerClass = _Exchange
+
+
+class _TlsConnection(_Connection):
     def communicate(self) -> Any:
         """Return whether to keep the connection, which then waits without a thread."""
         if self.socket.version() is not None:
@@ -51,6 +63,8 @@ class _TlsConnection(HTTPConnection):
 
 
 class _Server(wsgi.Server):
+    ConnectionClass = _Connection
+
     def process_conn(self, conn: HTTPConnection) -> None:
         """Browsers open spare connections and say nothing. One gets a thread only once it talks."""
         if conn.last_used is None and self.can_add_keepalive_connection:
@@ -120,7 +134,8 @@ def serving(
     )
     server.keep_alive_conn_limit = _CONNECTIONS
     server.max_request_header_size = 64_000
-    server.max_request_body_size = 2 * LARGEST_UPLOAD  # Below this, the refusal is a proper page.
+    # Below this, the refusal is a proper page.
+    server.max_request_body_size = 2 * LARGEST_WITH_RECORDS
     if certificate:
         server.ssl_adapter, server.ConnectionClass = _adapter(certificate, key), _TlsConnection
     try:

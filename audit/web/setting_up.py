@@ -1,37 +1,32 @@
-"""Uploading results and manifests, settling their columns, and checking what was understood."""
+"""Setting up: taking the files, asking what is in doubt, and showing what was understood."""
 
 import secrets
 import threading
-from dataclasses import replace
 
 from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
-from audit.advice import Field
 from audit.errors import AuditError
 from audit.ledger.state import Audit
-from audit.readers.sources import Source, unpack
-from audit.readers.tables.columns import MANIFEST_ROLES, RESULT_ROLES
-from audit.stats.stopping_rule import METHOD_NAMES
-from audit.web.pages import (
-    BOTH,
-    Stale,
-    go_to,
-    hidden_number,
-    official,
-    page,
-    posted,
-    refusing,
-    typed,
-    typed_lines,
-)
+from audit.numerals import show_limit
+from audit.stats.comparison.risk import ACCOUNTS
+from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
+from audit.web import set_up_changes as changes
+from audit.web.pages import BOTH, Stale, go_to, hidden_number, official, page, posted, refusing
+from audit.web.set_up_form import BOXES, FILES, SetUpForm
+from audit.web.set_up_reading import HeldSetUp
 from audit.web.site import site
-from audit.web.uploads import Rules, SetUpForm, Upload
 from audit.wording import outcomes
-from audit.workflow.setting_up import add_ballots, start_audit
+from audit.workflow.setting_up import Draft, add_ballots, start_audit
 
-_MOST_UPLOADS = 4  # Each is held in memory.
-_ONE_AT_A_TIME = threading.Lock()
+_MOST_HELD = 4  # Each takes memory, and room on the disk.
+_HOLDING = threading.Lock()
+_CHANGED = "Something was changed, so nothing is saved yet. Check it once more."
+_OLD_PAGE = "That page was out of date, so nothing is saved yet. Check this one."
+_LOST = (
+    "This server does not hold the files of that set-up, and nothing was saved. It may have been "
+    "started again, or you may have reached another server. Choose the files again."
+)
 
 pages = Blueprint("setting_up", __name__, url_prefix="/set-up")
 
@@ -40,119 +35,100 @@ def _audit() -> Audit | None:
     return site().file.current() if site().opened else None
 
 
-def _files(field: str) -> list[Source]:
-    sent = [Source(f.filename, f.read()) for f in request.files.getlist(field) if f.filename]
-    # A browser sends files in no set order, and the order numbers the ballots.
-    return unpack(sorted(sent, key=lambda source: source.name))
+def _with_boxes(form: SetUpForm) -> SetUpForm:
+    audit = _audit()
+    rule = audit.sets[0].rule if audit and audit.sets else StoppingRule()
+    return changes.with_boxes(form, show_limit(rule.limit))
 
 
-def _with_fields(given: SetUpForm) -> SetUpForm:
-    return replace(
-        given,
-        reported=typed_lines("reported"),
-        winners=typed_lines("winner"),
-        polls=typed_lines("polls"),
-        **{
-            field: typed(field) or None  # type: ignore[arg-type]
-            for field in (
-                "ballots",
-                "risk_limit",
-                "method",
-                "prior",
-                "forecast",
-                "name",
-                "set_name",
-            )
-        },
-    )
+def _page(template: str, given: SetUpForm, **context: object) -> ResponseReturnValue:
+    methods = [(name, name) for name in (*METHOD_NAMES, *ACCOUNTS)]
+    return page(template, audit=_audit(), given=given, methods=methods, kinds=FILES, **context)
+
+
+def _hold(held: HeldSetUp) -> str:
+    uploads, key = site().uploads, secrets.token_hex(8)
+    with _HOLDING:
+        for old in list(uploads)[: 1 - _MOST_HELD]:
+            del uploads[old]  # Its folder goes once nothing is reading it.
+        uploads[key] = held
+    return key
 
 
 @pages.route("", methods=BOTH)
 def upload() -> ResponseReturnValue:
-    if posted():
-        with refusing(), _ONE_AT_A_TIME:
-            given = _with_fields(
-                SetUpForm(results=_files("results"), manifests=_files("manifests"))
-            )
-            if not (given.results or given.reported or given.winners):
-                raise AuditError("Choose a results file, or type the reported totals.")
-            uploads, key = site().uploads, secrets.token_hex(8)
-            for old in list(uploads)[: 1 - _MOST_UPLOADS]:
-                del uploads[old]
-            uploads[key] = Upload(given)
-            uploads[key].read(_audit())
-            return go_to("setting_up.check", key=key)
-    return page(
-        "set_up.html", audit=_audit(), given=_with_fields(SetUpForm()), methods=METHOD_NAMES
-    )
-
-
-def _as_sent(held: Upload) -> tuple[SetUpForm, dict[str, Rules]]:
-    """Return the set-up with the form's changes. The form names most things by their number."""
-    form, given = request.form, _with_fields(held.request)
-    kept = form.getlist("keep-answer", type=int)
-    answers = [use for i, use in enumerate(given.answers) if i in kept]
-    if held.doubt:
-        picked = form.getlist("doubt", type=int)
-        answers += [each.given for i, each in enumerate(held.doubt.answers) if i in picked]
-    if typed("header"):
-        answers.append(Field.COLUMN(f"{typed('role')}={typed('header')}"))
-    given = replace(given, answers=tuple(answers))
-    if len(held.reported) > 1:
-        targets, observed = (set(form.getlist(f, type=int)) for f in ("target", "observed"))
-        given = replace(
-            given,
-            contests=[c.name for i, c in enumerate(held.reported) if i in targets],
-            observed=[c.name for i, c in enumerate(held.reported) if i in observed - targets],
-        )
-    rules = {
-        name: Rules(typed(f"seats-{i}"), typed(f"votes-{i}"), typed(f"threshold-{i}"))
-        for i, name in enumerate(held.chosen)
-    }
-    return given, {name: rule for name, rule in rules.items() if rule != Rules()}
-
-
-def _save(held: Upload) -> ResponseReturnValue:
-    assert held.draft
-    if not site().opened:
-        start_audit(site().path, held.draft, official())
-    elif held.draft.data.set == 1:
-        raise AuditError("An audit was set up meanwhile. Check again, to add these ballots to it.")
-    else:
-        add_ballots(site().file, held.draft, official())
-    held.saved, held.request, held.draft = True, SetUpForm(), None
-    audit = site().file.current()
-    return go_to("overview.ballots", number=len(audit.sets), saved=len(audit.events))
+    form = _with_boxes(SetUpForm())
+    if not posted():
+        return _page("set_up.html", form, notice="")
+    held = HeldSetUp(form)
+    _take_files(held)
+    held.changed(_audit())
+    return go_to("setting_up.check", key=_hold(held))
 
 
 @pages.route("/<key>", methods=BOTH)
 def check(key: str) -> ResponseReturnValue:
-    with _ONE_AT_A_TIME:
-        held = site().uploads.get(key)
-        if held is None:
-            return go_to("setting_up.upload", lost=1)
+    held = site().uploads.get(key)
+    if held is None:
+        return _page("set_up.html", _with_boxes(SetUpForm()), notice=_LOST)
+    with held.lock:
         if held.saved:
             raise Stale("These ballots are set up.")
-        if posted() and hidden_number("version") == held.version:
-            sent = _as_sent(held)
-            if "start" in request.form and held.draft and sent == (held.request, held.rules):
-                with refusing():
-                    return _save(held)
-            else:
-                held.request, held.rules = sent
-                held.read(_audit())
-        if posted() and not g.refusal:
-            return go_to(
-                "setting_up.check", key=key, changed=1 if "start" in request.form else None
-            )
-        g.refusal = g.refusal or (None if held.doubt else held.refusal)
-        return page(
-            "set_up_check.html",
-            audit=_audit(),
-            held=held,
-            given=held.request,
-            methods=METHOD_NAMES,
-            roles={**MANIFEST_ROLES, **RESULT_ROLES},
-            outcomes=outcomes,
-            no_rules=Rules(),
-        )
+        if held.is_reading:
+            if posted():
+                held.notices.append("The files were still being read, so that form was not taken.")
+            return page("set_up_progress.html", audit=_audit(), held=held)
+        if posted():
+            draft = _take_changes(held)
+            if draft is None:
+                return go_to("setting_up.check", key=key)
+            with refusing():
+                return _save(held, draft)
+        found = held.understood or held.read(_audit())
+        g.refusal = g.refusal or (None if found.question else found.refusal)
+        shown = {"held": held, "found": found, "places": (*FILES, *BOXES), "outcomes": outcomes}
+        return _page("set_up_check.html", held.form, **shown)
+
+
+def _take_files(held: HeldSetUp) -> bool:
+    try:
+        return changes.take_files(held)
+    except AuditError as error:  # The files before this one are kept, and so is the form.
+        held.notices.append(str(error))
+        return True
+
+
+def _take_changes(held: HeldSetUp) -> Draft | None:
+    """Apply the form. Return the draft only if it is to be saved, just as it was shown."""
+    before = held.form
+    shown = held.understood if hidden_number("version") == held.version else None
+    held.notices = []
+    held.form = _with_boxes(changes.with_choices(held, shown) if shown else before)
+    if shown:
+        held.form = changes.with_design(held.form, shown)
+    new_files = _take_files(held)
+    if not shown:
+        held.notices.append(_OLD_PAGE)
+    elif "start" in request.form:
+        if shown.draft and held.form == before and not new_files:
+            return shown.draft
+        held.notices.append(_CHANGED)
+    elif shown.question and held.form == before and not new_files:
+        held.notices.append("Choose an answer.")
+    elif len(shown.offered) > 1 and not held.form.targets and not new_files:
+        held.notices.append("Tick at least one target.")
+    held.changed(_audit())
+    return None
+
+
+def _save(held: HeldSetUp, draft: Draft) -> ResponseReturnValue:
+    if not site().opened:
+        start_audit(site().path, draft, official())
+    elif draft.data.set == 1:
+        raise AuditError("An audit was set up meanwhile. Check again, to add these ballots to it.")
+    else:
+        add_ballots(site().file, draft, official())
+    held.saved, held.understood = True, None
+    held.files.discard()
+    audit = site().file.current()
+    return go_to("overview.ballots", number=len(audit.sets), saved=len(audit.events))

@@ -13,7 +13,7 @@ from audit.workflow.locations import Location
 from audit.workflow.sign_ins import ADMINISTRATOR, Grant, digest_of
 
 if TYPE_CHECKING:
-    from audit.web.uploads import Upload
+    from audit.web.set_up_reading import HeldSetUp
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Site:
     by: str | None = None  # The administrator, until a browser gives another name.
     shared_url: str | None = None  # Where other devices reach it. None on loopback.
     certificate: str = ""  # The fingerprint of one that this program made.
-    uploads: dict[str, "Upload"] = field(default_factory=dict)
+    uploads: dict[str, "HeldSetUp"] = field(default_factory=dict)
     # What was last made for the observers, by name, with the hash of its last entry.
     published: dict[str, tuple[str, bytes]] = field(default_factory=dict)
     _link: str = ""  # The hash of the administrator's key, until there is a file.

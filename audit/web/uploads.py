@@ -1,112 +1,96 @@
-"""A set-up between its upload and its saving, while the official settles and checks it."""
+"""Files from a form, kept in a private folder until they are saved or given up."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+import re
+import secrets
+import shutil
+import weakref
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import NamedTuple
 
-from audit.advice import Field, Use
-from audit.errors import AuditError, Question
-from audit.ledger.state import Audit
-from audit.readers.results import ReportedContest
-from audit.readers.sources import Source
-from audit.workflow.setting_up import Draft, InputFiles, Request, answered, contests_in, prepare
-from audit.workflow.setting_up.request import Titles
+from werkzeug.datastructures import FileStorage
 
+from audit import limits
+from audit.advice import Field
+from audit.errors import AuditError
+from audit.readers.sources import Source, unpack
+from audit.workflow.setting_up import InputFiles
 
-@dataclass(frozen=True)
-class Rules:
-    """One contest's rule, as typed. What is empty is taken from the results."""
-
-    seats: str = ""
-    votes_allowed: str = ""
-    threshold: str = ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class SetUpForm:
-    """The set-up as it was typed, so that the form can show it again."""
-
-    results: Sequence[Source] = ()
-    manifests: Sequence[Source] = ()
-    winners: Sequence[str] = ()
-    reported: Sequence[str] = ()
-    contests: Sequence[str] = ()
-    observed: Sequence[str] = ()
-    polls: Sequence[str] = ()
-    answers: tuple[Use, ...] = ()  # To questions.
-    ballots: str | None = None
-    risk_limit: str | None = None
-    method: str | None = None
-    prior: str | None = None
-    forecast: str | None = None
-    name: str | None = None
-    set_name: str | None = None
-
-    def as_request(self, *rules: Use) -> Request:
-        typed = {
-            Field.WINNER: self.winners,
-            Field.REPORTED: self.reported,
-            Field.CONTEST: self.contests,
-            Field.OBSERVE: self.observed,
-            Field.POLL: self.polls,
-            Field.BALLOTS: [self.ballots],
-            Field.RISK_LIMIT: [self.risk_limit],
-            Field.METHOD: [self.method],
-            Field.PRIOR: [self.prior],
-            Field.FORECAST: [self.forecast],
-            Field.SET: [self.set_name],
-        }
-        uses = [what(text) for what, texts in typed.items() for text in texts if text]
-        files = InputFiles(results=self.results, manifests=self.manifests)
-        request = Request(files=files, titles=Titles(audit=self.name or ""))
-        return answered(request, *uses, *rules, *self.answers)
+_LONGEST_NAME = 60  # Letters of up to four bytes, where a file system allows 255.
 
 
-@dataclass
-class Upload:
-    request: SetUpForm  # Without the rules.
-    rules: dict[str, Rules] = field(default_factory=dict)  # By contest; "" for typed totals.
-    version: int = 0  # A form quotes it, so that what is saved is what was shown.
-    saved: bool = False
-    # What reading the request gave:
-    reported: Sequence[ReportedContest] = ()
-    draft: Draft | None = None
-    refusal: AuditError | None = None
+class HeldFile(NamedTuple):
+    key: str  # For a form to name it by.
+    kind: Field
+    name: str
+    path: Path
+    size: int
 
-    @property
-    def doubt(self) -> Question | None:
-        return self.refusal if isinstance(self.refusal, Question) else None
 
-    @property
-    def chosen(self) -> list[str]:
-        """The contests whose rules can be given."""
-        if not self.request.results:
-            return [""]
-        named = [*self.request.contests, *self.request.observed]
-        return named if len(self.reported) > 1 else [each.name for each in self.reported]
+class HeldFiles:
+    def __init__(self) -> None:
+        self._folder = Path(mkdtemp(prefix="audit-upload-"))
+        # It also goes when nothing refers to these files, and when the server stops.
+        self._delete = weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        self._files: dict[str, HeldFile] = {}
 
-    def _typed(self, rule: str, what: Field) -> list[Use]:
-        values = ((name, getattr(self.rules.get(name, Rules()), rule)) for name in self.chosen)
-        return [what(f"{name}={value}" if name else value) for name, value in values if value]
+    def of(self, *kinds: Field) -> list[HeldFile]:
+        # A browser sends files in no set order, and the order numbers the ballots.
+        held = (each for each in self._files.values() if each.kind in kinds)
+        return sorted(held, key=lambda each: each.name)
 
-    def read(self, audit: Audit | None) -> None:
-        self.version += 1
-        self.reported, self.draft, self.refusal = (), None, None
+    def take(self, kind: Field, sent: Iterable[FileStorage]) -> list[str]:
+        """Keep these files. Return the names of those that replaced one of the same name."""
+        earlier, replaced = self.of(kind), []
+        for file in sent:
+            if file.filename:
+                self._keep(kind, file.filename, file)
+                for old in earlier:
+                    if old.name == file.filename:
+                        self.remove(old.key)
+                        replaced.append(old.name)
+        return replaced
+
+    def _keep(self, kind: Field, name: str, file: FileStorage) -> None:
+        key = secrets.token_hex(8)
+        # Records are known by the name of their file, so it keeps all that is safe of it.
+        safe = re.sub(r"[^\w .()-]", "_", name[-_LONGEST_NAME:]).strip(". ") or "file"
+        path = self._folder / key / safe
         try:
-            if self.request.results:
-                self.reported = contests_in(self.request.as_request())
-                known = {each.name for each in self.reported}  # Another column renames them.
-                self.request = replace(
-                    self.request,
-                    contests=[name for name in self.request.contests if name in known],
-                    observed=[name for name in self.request.observed if name in known],
-                )
-            if len(self.reported) > 1 and not self.request.contests:
-                return
-            whole = self.request.as_request(
-                *self._typed("seats", Field.SEATS),
-                *self._typed("votes_allowed", Field.VOTES_ALLOWED),
-                *self._typed("threshold", Field.THRESHOLD),
+            path.parent.mkdir(mode=0o700, parents=True)
+            file.save(path)
+        except OSError as error:
+            path.unlink(missing_ok=True)
+            raise AuditError(
+                f"{name} could not be kept: {error.strerror}.",
+                "Make room in the server's temporary folder, and choose the file again.",
+            ) from error
+        self._files[key] = HeldFile(key, kind, name, path, path.stat().st_size)
+
+    def remove(self, key: str) -> None:
+        if held := self._files.pop(key, None):
+            held.path.unlink(missing_ok=True)
+
+    def sources(self, kind: Field) -> list[Source]:
+        held = self.of(kind)
+        limits.INPUT_BYTES.check(sum(each.size for each in held), "The files")
+        return unpack(Source(each.name, each.path.read_bytes()) for each in held)
+
+    def inputs(self, kinds: Collection[Field]) -> InputFiles:
+        """Return the files of these kinds. Records stay on disk, to be streamed."""
+        if not all(each.path.exists() for each in self.of(*kinds)):
+            raise AuditError(
+                "The server's temporary folder was emptied.", "Choose the files again."
             )
-            self.draft = prepare(whole, audit)
-        except AuditError as error:
-            self.refusal = error
+        read = {kind: self.sources(kind) for kind in kinds if kind is not Field.RECORDS}
+        return InputFiles(
+            results=read.get(Field.RESULTS, ()),
+            manifests=read.get(Field.MANIFEST, ()),
+            batch_totals=read.get(Field.BATCH_TOTALS, ()),
+            records=[each.path for each in self.of(Field.RECORDS) if Field.RECORDS in kinds],
+        )
+
+    def discard(self) -> None:
+        self._files.clear()
+        self._delete()

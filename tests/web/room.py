@@ -172,7 +172,7 @@ class Room:
         return [event for event in self.audit.events if event.kind == kind]
 
     def upload(self, results=RESULTS, manifest=MANIFEST, **typed):
-        files = {"results": results, "manifests": manifest}
+        files = {"results": results, "manifest": manifest}
         files = {field: upload(each, f"{field}.csv") for field, each in files.items() if each}
         return self.admin.open("/set-up").press("Read the files", **files, **typed)
 

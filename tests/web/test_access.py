@@ -217,7 +217,7 @@ def test_uploads_are_capped_and_only_the_administrator_may_send_large_ones(room,
     def send(person, url, size):
         return person.send(url, {"csrf_token": token(person), "results": upload(b"x" * size)})
 
-    monkeypatch.setattr(access, "LARGEST_UPLOAD", 2_000_000)
+    monkeypatch.setattr(access, "LARGEST_WITH_RECORDS", 2_000_000)
     assert send(room.admin, "/set-up", 2_000_001).status == 413
     assert send(room.admin, "/set-up", 600_000).status != 413
     assert send(room.member(1, 1), "/board", 600_000).status == 413

@@ -7,86 +7,13 @@ import zipfile
 
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.setting_up import prepare, start_audit
 from audit.workflow.verifying import verify_file, verify_files
 from tests import stranger
-from tests.requests import request_of
 from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, Person, upload
 
 
 def tally(room, board, **counts):
     return room.home().follow("Enter a tally").fill("Save", f"Board {board}", counts=counts)
-
-
-def test_with_no_file_it_starts_at_set_up_and_saves_nothing_until_checked(empty):
-    assert empty.admin.open("/").url == "/set-up"
-    page = empty.upload(risk_limit="9%")
-    assert "1,000 ballots in 3 batches. The risk limit is 9%" in page.text
-    assert "Birch wins" in page.text
-    assert not empty.path.exists()
-    form = page.fill("Start the audit")
-    assert "Plan round 1" in empty.admin.send(*form).text
-    assert empty.admin.send(*form).status == 409
-    assert [(e.kind, e.by) for e in empty.audit.events] == [("set-up", "Clerk")]
-
-
-def test_a_field_changed_after_checking_is_shown_again_before_it_is_saved(empty):
-    page = empty.upload().press("Start the audit", risk_limit="1%")
-    assert "The risk limit is 1%" in page.text
-    assert not empty.path.exists()
-    page.press("Start the audit")
-    assert empty.audit.sets[0].rule.limit == 0.01
-
-
-def test_a_doubtful_column_is_settled_from_a_menu(empty):
-    page = empty.upload(manifest=b"Batch,Alpha,Beta\nA,600,3\nB,500,4\n")
-    assert "Which is it?" in page.text
-    assert "--column" not in page.text
-    page.press("Go on", "Alpha").press("Start the audit")
-    assert empty.audit.sets[0].ballots == 1100
-
-
-def test_a_bad_file_is_refused_with_its_row(empty):
-    page = empty.upload(manifest=b"Batch,Ballots\nA,1000\nB,2000\nTotal,3000\n")
-    assert "row 4" in page.text
-    assert "Start the audit" not in page.text
-
-
-def test_typed_totals_and_a_threshold(empty):
-    page = empty.upload(None, None, reported="Yes = 700\r\nNo = 200", name="Levy")
-    assert "the number cast with “Ballots”" in page.text
-    page = page.press("Check again", ballots="1,000", threshold_0="2/3")
-    page.press("Start the audit")
-    assert str(empty.audit.sets[0].contests["Levy"].rule.share) == "2/3"
-
-
-def test_a_real_ward_is_chosen_from_two_files_and_another_is_added(empty, data):
-    def choose(ward):
-        files = [upload(path.read_bytes(), path.name) for path in data.glob("results/uk/medway*")]
-        page = empty.admin.open("/set-up").press("Read the files", results=files)
-        return page.press("Go on", f"Target: {ward}")
-
-    choose("Rainham North").press("Start the audit")
-    choose("All Saints").press("Add these ballots")
-    first, second = empty.audit.sets
-    assert (first.ballots, first.contests["Rainham North"].seats, second.ballots) == (2971, 3, 965)
-    assert "Plan round 1" in empty.admin.open("/").follow("All Saints").text
-
-
-def test_a_zip_of_manifests_is_opened(empty):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("north.csv", MANIFEST)
-        archive.writestr("south.csv", MANIFEST.replace(b"400", b"500"))
-    assert "2,100 ballots in 6 batches" in empty.upload(manifest=packed.getvalue()).text
-
-
-def test_an_audit_set_up_by_command_meanwhile_is_taken_up_and_never_overwritten(empty):
-    page = empty.upload()
-    start_audit(empty.path, prepare(request_of(winners=["Cedar"], ballots="500")))
-    assert "set up meanwhile" in page.press("Start the audit").text
-    assert len(empty.audit.events) == 1
-    assert "Plan round 1" in empty.admin.open("/").text
 
 
 def test_the_plan_offers_the_command_lines_size_and_shows_any_other(empty, tmp_path):

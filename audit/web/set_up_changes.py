@@ -1,0 +1,109 @@
+"""What a set-up's form sent: files, boxes, answers and the contests that were ticked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from flask import request
+
+from audit.advice import Field
+from audit.errors import Question
+from audit.names import fold
+from audit.web.pages import typed, typed_lines
+from audit.web.previews import Preview
+from audit.web.set_up_form import BOXES, FILES, LEFT, RULES, Said, SetUpForm
+from audit.web.set_up_reading import HeldSetUp, Offered, Understood
+from audit.workflow.setting_up.options import FLAGS
+
+
+def take_files(held: HeldSetUp) -> bool:
+    """Add, replace and remove files, and return whether any was."""
+    before = held.files.of(*FILES)
+    for old in before:
+        sent = request.files.get(f"replace-{old.key}")
+        if sent or old.key in request.form.getlist("remove"):
+            held.files.take(old.kind, [sent] if sent else [])
+            held.files.remove(old.key)
+    for kind in FILES:
+        for name in held.files.take(kind, request.files.getlist(kind.value)):
+            held.notices.append(f"{name} has replaced the earlier file of that name.")
+    return held.files.of(*FILES) != before
+
+
+def with_boxes(form: SetUpForm, usual_limit: str) -> SetUpForm:
+    boxes = dict(form.boxes)
+    for what in BOXES:
+        if what in FLAGS or what.value in request.form:  # A box that is not ticked is not sent.
+            boxes[what] = "\n".join(typed_lines(what.value))
+    boxes[Field.RISK_LIMIT] = boxes.get(Field.RISK_LIMIT) or usual_limit
+    # What is typed in a box takes the place of an earlier answer of that kind.
+    retyped = [what for what, text in boxes.items() if text != form.boxes.get(what, "")]
+    return replace(
+        form,
+        boxes={what: text for what, text in boxes.items() if text},
+        left=typed("left") if typed("left") in LEFT else form.left,
+        name=typed("name"),
+        contest_name=typed("contest-name"),
+        said=tuple(each for each in form.said if each.given.what not in retyped),
+    )
+
+
+def with_choices(held: HeldSetUp, shown: Understood) -> SetUpForm:
+    """Apply the controls that name things by their number on the page."""
+    taken_back = request.form.getlist("take-back", type=int)
+    said = tuple(each for i, each in enumerate(held.form.said) if i not in taken_back)
+    form = _with_rules(replace(held.form, said=said), held.ruled(shown.offered))
+    form = _with_columns(form, shown.previews)
+    if shown.question and not taken_back:
+        form = replace(form, said=(*form.said, *_answers(shown.question)))
+    return _with_contests(form, shown.offered) if len(shown.offered) > 1 else form
+
+
+def with_design(form: SetUpForm, shown: Understood) -> SetUpForm:
+    for i, work in enumerate(shown.designs):
+        if typed("design") == str(i):
+            return form.with_design(work.how)
+    return form
+
+
+def _answers(question: Question) -> Iterator[Said]:
+    picked = request.form.getlist("doubt", type=int)
+    for i, answer in enumerate(question.answers):
+        if i in picked:
+            yield Said(question.cause, answer.label, answer.given)
+
+
+def _with_contests(form: SetUpForm, offered: Sequence[Offered]) -> SetUpForm:
+    targets = set(request.form.getlist("target", type=int))
+    observed = set(request.form.getlist("observed", type=int)) - targets
+    return replace(
+        form,
+        targets=tuple(each.name for i, each in enumerate(offered) if i in targets),
+        observed=tuple(each.name for i, each in enumerate(offered) if i in observed),
+    )
+
+
+def _with_rules(form: SetUpForm, ruled: Sequence[str]) -> SetUpForm:
+    rules, said = dict(form.rules), form.said
+    for i, contest in enumerate(ruled):
+        for what in RULES:
+            text = typed(f"{what.value}-{i}")
+            if text != rules.get((contest, what), ""):
+                rules[contest, what] = text
+                said = tuple(each for each in said if not each.is_about(what, contest))
+    return replace(form, rules={key: text for key, text in rules.items() if text}, said=said)
+
+
+def _with_columns(form: SetUpForm, previews: Sequence[Preview]) -> SetUpForm:
+    said = form.said
+    for i, preview in enumerate(previews):
+        for j, column in enumerate(preview.columns):
+            role = request.form.get(f"column-{i}-{j}", column.role)
+            if role == column.role:
+                continue
+            earlier = {fold(f"{each}={column.heading}") for each in preview.roles}
+            said = tuple(each for each in said if fold(each.given.value) not in earlier)
+            if role in preview.roles:
+                question = f'What does the column "{column.heading}" hold?'
+                answer = f"It holds {preview.roles[role]}"
+                said += (Said(question, answer, Field.COLUMN(f"{role}={column.heading}")),)
+    return replace(form, said=said)

@@ -1,0 +1,170 @@
+"""A set-up between its upload and its saving, and what reading it gave."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from audit.advice import Field
+from audit.errors import AuditError, Question
+from audit.ledger.state import Audit
+from audit.readers.results.answers import EVERY_CONTEST
+from audit.readers.tables.columns import Columns
+from audit.web.previews import Preview, previews
+from audit.web.set_up_form import FILES, SetUpForm
+from audit.web.uploads import HeldFile, HeldFiles
+from audit.wording.outcomes import margin_of
+from audit.workflow.setting_up import Draft, InputFiles, Request, contests_in, prepare
+from audit.workflow.setting_up.comparing import basis
+from audit.workflow.setting_up.comparing.designs import DesignWork
+
+_MOST_RULED = 30  # Contests that are each given boxes for their rule.
+_SLOW_BYTES = 20_000_000  # Files this large are read while a page shows the progress.
+
+
+class Offered(NamedTuple):
+    """A contest to choose."""
+
+    name: str
+    votes: int | None = None
+    problem: str = ""
+
+
+@dataclass
+class Understood:
+    offered: Sequence[Offered] = ()
+    previews: Sequence[Preview] = ()
+    is_typed: bool = False
+    draft: Draft | None = None
+    designs: Sequence[DesignWork] = ()
+    refusal: AuditError | None = None
+
+    @property
+    def question(self) -> Question | None:
+        return self.refusal if isinstance(self.refusal, Question) else None
+
+    def is_chosen(self, work: DesignWork) -> bool:
+        assert self.draft
+        ballot_set, polls = self.draft.ballot_set, work is self.designs[0]
+        if polls or not ballot_set.compares:
+            return polls and not ballot_set.compares
+        return ballot_set.whole_batches == (work.batches is not None)
+
+
+@dataclass
+class HeldSetUp:
+    form: SetUpForm
+    files: HeldFiles = field(default_factory=HeldFiles)
+    version: int = 0  # A form quotes it, so that what is saved is what was shown.
+    notices: list[str] = field(default_factory=list)  # What the last change did.
+    understood: Understood | None = None  # None until it is read.
+    progress: tuple[int, int] = (0, 1)
+    saved: bool = False
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    _reader: threading.Thread | None = None
+
+    @property
+    def kinds(self) -> list[Field]:
+        return [kind for kind in FILES if self.form.uses(kind)]
+
+    @property
+    def is_reading(self) -> bool:
+        return bool(self._reader and self._reader.is_alive())
+
+    @property
+    def at_fault(self) -> list[HeldFile]:
+        """The files that the refusal names."""
+        found = self.understood
+        cause = found.refusal.cause if found and found.refusal and not found.question else ""
+        return [each for each in self.files.of(*self.kinds) if each.name in cause]
+
+    def ruled(self, offered: Sequence[Offered]) -> list[str]:
+        """Return the contests that have boxes for their rule."""
+        if len(offered) <= 1:
+            return [EVERY_CONTEST]
+        chosen = [*self.form.targets, *self.form.observed]
+        given = {contest for contest, _ in self.form.rules}
+        own = [name for name in chosen if name in given or len(chosen) <= _MOST_RULED]
+        return [EVERY_CONTEST, *own] if len(chosen) > 1 or EVERY_CONTEST in given else own
+
+    def changed(self, audit: Audit | None) -> None:
+        self.version += 1
+        self.understood, self.progress = None, (0, 1)
+        if sum(each.size for each in self.files.of(*self.kinds)) >= _SLOW_BYTES:
+            self._reader = threading.Thread(target=self.read, args=[audit], daemon=True)
+            self._reader.start()
+
+    def read(self, audit: Audit | None) -> Understood:
+        found, files = Understood(), InputFiles()
+        try:
+            files = self.files.inputs(self.kinds)
+            self._read(found, files, audit)
+        except AuditError as error:
+            found.refusal = error
+        found.previews = previews(files, Columns(self.form.columns), found.refusal)
+        self.understood = found
+        return found
+
+    def _read(self, found: Understood, files: InputFiles, audit: Audit | None) -> None:
+        self._check_count_files()
+        request = self.form.for_listing(files)
+        found.is_typed = request.is_typed
+        found.offered = _offered(request)
+        self._keep_chosen(found.offered)
+        if len(found.offered) > 1 and not self.form.targets:
+            return
+        request = self.form.as_request(files, self.ruled(found.offered))
+        draft = prepare(request, audit, self._advance)
+        found.draft, found.designs = draft, _designs(draft)
+
+    def _advance(self, done: int, of: int) -> None:
+        self.progress = done, of
+
+    def _check_count_files(self) -> None:
+        needed = {"records": Field.RECORDS, "batches": Field.BATCH_TOTALS}.get(self.form.left)
+        if needed and not self.files.of(needed):
+            raise AuditError(
+                "The files that the count left have not been chosen.",
+                "Choose them under ",
+                needed,
+                ", or say that the count left only its totals.",
+            )
+
+    def _keep_chosen(self, offered: Sequence[Offered]) -> None:
+        """Another file, or another column, may give other contests."""
+        names, form = {each.name for each in offered}, self.form
+        for name in (*form.targets, *form.observed):
+            if name not in names:
+                self.notices.append(f"{name} is not in the results now, so it is not chosen.")
+        self.form = replace(
+            form,
+            targets=tuple(name for name in form.targets if name in names and len(names) > 1),
+            observed=tuple(name for name in form.observed if name in names and len(names) > 1),
+        )
+
+
+def _offered(request: Request) -> list[Offered]:
+    if request.is_typed:
+        return []
+    if request.results_are_own and not request.files.batch_totals:
+        from audit.readers.records import list_contests  # It needs Arrow, which is slow to import.
+
+        return [Offered(name) for name in list_contests(request.files.records)]
+    offered = []
+    for each in contests_in(request):
+        # A question is asked once its contest is chosen.
+        problem = each.refusal and not isinstance(each.refusal, Question) and each.refusal.cause
+        offered.append(Offered(each.name, each.votes_total, problem or ""))
+    return offered
+
+
+def _designs(draft: Draft) -> list[DesignWork]:
+    """Return the work of each design for the narrowest target, with polling's first."""
+    if not draft.method.compares:
+        return draft.designs()
+    leads = {each: lead for each in draft.read.targets if (lead := margin_of(each))}
+    if not leads:
+        return []
+    allowed = basis.comparisons_allowed(draft.request, draft.read)
+    narrowest = min(leads, key=leads.__getitem__)
+    return basis.designs_allowed(draft.read, allowed, narrowest, draft.method)

@@ -1,0 +1,99 @@
+"""Setting up a comparison in the browser, without JavaScript."""
+
+import threading
+
+import pytest
+
+from audit.advice import Field
+from audit.web import access, set_up_reading
+from tests.web.room import upload
+
+RESULTS = b"Contest,Candidate,Votes\nMayor,Ash,600\nMayor,Birch,400\n"
+BOXES = b"Batch,Ballots\n" + b"".join(b"Box %d,50\n" % box for box in range(1, 21))
+TOTALS = b"Batch Name,Ash,Birch\n" + b"".join(b"Box %d,30,20\n" % box for box in range(1, 21))
+
+
+def records(boxes=20):
+    rows = [
+        f"Box {box},{position},{'Ash' if position <= 30 else 'Birch'},Yes\n"
+        for box in range(1, boxes + 1)
+        for position in range(1, 51)
+    ]
+    return f"Batch Name,Ballot Number,Mayor,Levy\n{''.join(rows)}".encode()
+
+
+def send(room, left, results=RESULTS, manifest=BOXES, **typed):
+    files = {"results": results, "manifest": manifest}
+    files = {kind: upload(each, f"{kind}.csv") for kind, each in files.items() if each}
+    return room.admin.open("/set-up").press("Read the files", left=left, **files, **typed)
+
+
+def test_polling_says_what_sorted_bundles_would_save_and_they_can_be_chosen(empty):
+    page = send(empty, "totals", manifest=None, ballots="1000")
+    assert "By sorted bundles, if the count left them The least work" in page.text
+    page = page.press("Choose sorted bundles")
+    assert page.status == 422
+    page.press("Check again", bundles="100").press("Start the audit")
+    assert (empty.audit.sets[0].compares, empty.audit.sets[0].batches) == (True, 10)
+
+
+def test_records_are_reconciled_with_the_cost_of_each_difference(empty):
+    page = send(empty, "records", None, records=upload(records(19), "cvr.csv"))
+    page = page.press("Go on", "Target: Mayor")
+    assert "accounts for 950 of the manifest’s 1,000" in page.text
+    assert "a lead of 190, and the audit starts from a lead of 140" in page.text
+    assert "Ash 570 570 none" in page.text
+    assert "50 ballots with no usable record, counted against the winner 50 0 50" in page.text
+    page = page.press("Check again", records=upload(records(), "cvr.csv"))
+    assert "agree in every batch" in page.text
+    assert not empty.path.exists()
+
+
+def test_records_stay_on_disk_only_until_the_set_up_is_saved(empty, monkeypatch):
+    monkeypatch.setattr(access, "LARGEST_UPLOAD", 1000)
+    page = send(empty, "records", None, records=upload(records(), "../my export.csv"))
+    (held,) = empty.site.uploads.values()
+    (file,) = held.files.of(Field.RECORDS)
+    assert file.path.read_bytes() == records()
+    page.press("Go on", "Target: Mayor").press("Start the audit")
+    assert list(empty.audit.sets[0].contests) == ["Mayor"]
+    assert not file.path.parent.parent.exists()
+
+
+@pytest.mark.parametrize(
+    ("way", "compares", "whole_batches"),
+    [("polling", False, False), ("single ballots", True, False), (None, True, True)],
+)
+def test_batch_totals_allow_three_ways(empty, way, compares, whole_batches):
+    page = send(empty, "batches", batch_totals=upload(TOTALS))
+    if way:
+        page = page.press(f"Choose {way}")
+    assert page.text.count("Chosen") == 1
+    assert f"Choose {way or 'counting whole'}" not in page.html
+    page.press("Start the audit")
+    ballot_set = empty.audit.sets[0]
+    assert (ballot_set.compares, ballot_set.whole_batches) == (compares, whole_batches)
+
+
+def test_the_files_must_be_those_that_the_count_is_said_to_have_left(empty):
+    assert "under “Cast vote records”" in send(empty, "records").text
+    assert "cvr.csv is not used" in send(empty, "totals", records=upload(records(), "cvr.csv")).text
+
+
+def test_large_files_are_read_while_a_page_shows_the_progress(empty, monkeypatch):
+    prepare, halfway, go_on = set_up_reading.prepare, threading.Event(), threading.Event()
+
+    def slowly(request, audit, progress):
+        progress(1, 2)
+        halfway.set()
+        go_on.wait()
+        return prepare(request, audit, progress)
+
+    monkeypatch.setattr(set_up_reading, "_SLOW_BYTES", 1000)
+    monkeypatch.setattr(set_up_reading, "prepare", slowly)
+    url = send(empty, "records", records=upload(records())).url
+    assert halfway.wait(60)
+    assert "50% is read" in empty.admin.open(url).text
+    go_on.set()
+    next(iter(empty.site.uploads.values()))._reader.join()
+    assert "agree in every batch" in empty.admin.open(url).text
