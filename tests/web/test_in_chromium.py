@@ -132,7 +132,7 @@ def test_every_page_passes_axe_and_fits_a_phone(device, server):
     admin.get_by_label("Observed: Levy").check()
     press(admin, "Go on")
     check(admin, "column")
-    admin.get_by_label("Alpha").check()
+    admin.get_by_role("radio", name="Alpha").check()
     press(admin, "Go on")
     check(admin, "understood")
     press(admin, "Start the audit")

@@ -1,6 +1,9 @@
 """Setting up a comparison in the browser, without JavaScript."""
 
 import threading
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -97,3 +100,9 @@ def test_large_files_are_read_while_a_page_shows_the_progress(empty, monkeypatch
     go_on.set()
     next(iter(empty.site.uploads.values()))._reader.join()
     assert "agree in every batch" in empty.admin.open(url).text
+
+
+def test_a_large_upload_from_someone_not_signed_in_is_refused_without_being_read(server):
+    with closing(HTTPConnection(urlsplit(server.url).netloc, timeout=10)) as connection:
+        connection.request("POST", "/set-up", headers={"Content-Length": "5000000000"})
+        assert connection.getresponse().status == 403
