@@ -1,10 +1,10 @@
 """Planning a poll of ranked ballots from the log, which holds no rankings.
 
 A plan needs only the side that each ballot takes in each claim. The log gives every claim's two
-totals, and for the closest few it gives how their sides go together.
+totals, and for the closest ones it gives how their sides go together.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -14,7 +14,7 @@ from audit.contests.claims import Claim, Pair, Side, pair
 from audit.contests.contest import NOT_FOUND, Votes
 from audit.contests.instant_runoff import Overlap
 
-_MOST_CLAIMS = 6  # So that the sides say little of any ranking.
+_MOST_CLAIMS = 48
 _FEWEST_BALLOTS = 10  # A rarer combination of sides is left out, so that it shows no one voter.
 _MUCH_EASIER = 6  # A claim that takes this many times fewer ballots has no say in a plan.
 _TURN = (sqrt(5) - 1) / 2  # Multiples of it spread evenly round a circle.
@@ -25,7 +25,11 @@ def overlap_of(claims: Sequence[Claim], ballots: Mapping[Votes, int]) -> Overlap
     hardest = sorted(range(len(claims)), key=ease.__getitem__)[:_MOST_CLAIMS]
     places = tuple(place for place in hardest if ease[place] <= _MUCH_EASIER * ease[hardest[0]])
     counts = _by_sides([claims[place] for place in places], ballots)
-    common = (each for each in counts.items() if each[1] >= _FEWEST_BALLOTS and any(each[0]))
+    del counts[(0,) * len(places)]
+    common = [each for each in counts.most_common() if each[1] >= _FEWEST_BALLOTS]
+    # The claims' totals would give away a few that were left out, so they get company.
+    if common and 0 < counts.total() - sum(count for _, count in common) < _FEWEST_BALLOTS:
+        common.pop()
     return Overlap(places, tuple(sorted(common)))
 
 
@@ -64,12 +68,12 @@ def unread_sides(
     # Ballots that were not found took their share of every side with them.
     holding = max(unread + seen.get(NOT_FOUND, 0), left.total(), 1)
     stretches: list[tuple[int, int, str]] = []
+    laid: Counter[str] = Counter()
     known = 0
     for sides, count in left.items():
-        stretches += [
-            (known, known + count, _label(place, side))
-            for place, side in zip(overlap.claims, sides, strict=True)
-        ]
+        labels = [_label(*each) for each in zip(overlap.claims, sides, strict=True)]
+        stretches += [(known, known + count, label) for label in labels]
+        laid.update(dict.fromkeys(labels, count))
         known += count
     for place, claim in enumerate(claims):
         start = known if place in overlap.claims else 0
@@ -79,14 +83,22 @@ def unread_sides(
         sides_of = zip((Side.LOSER, Side.WINNER), (claim.reported or (0, 0))[::-1], strict=True)
         for (side, reported), taken in zip(sides_of, claim.sides(read)[::-1], strict=True):
             label = _label(place, side.value)
-            laid = sum(end - first for first, end, name in stretches if name == label)
-            count = min(max(reported - taken - laid, 0), free)
+            count = min(max(reported - taken - laid[label], 0), free)
             stretches.append((start + at, start + min(at + count, room), label))
             stretches.append((start, start + max(at + count - room, 0), label))
             at, free = (at + count) % max(room, 1), free - count
-    edges = sorted({0, holding, *(edge for first, end, _ in stretches for edge in (first, end))})
+    return _cut_up(stretches, holding, found)
+
+
+def _cut_up(stretches: Sequence[tuple[int, int, str]], length: int, found: int) -> dict[Votes, int]:
+    """Return the ballots of a row, by the stretches that cover each, scaled to `found` in all."""
+    changes: defaultdict[int, set[str]] = defaultdict(set)
+    for first, end, label in stretches:
+        changes[first] ^= {label}
+        changes[end] ^= {label}
     ballots: Counter[Votes] = Counter()
-    for low, high in pairwise(edges):
-        labels = frozenset(label for first, end, label in stretches if first <= low < end)
-        ballots[labels] += high * found // holding - low * found // holding
+    labels: Votes = frozenset()
+    for low, high in pairwise(sorted({0, length, *changes})):
+        labels ^= changes[low]
+        ballots[labels] += high * found // length - low * found // length
     return dict(+ballots)

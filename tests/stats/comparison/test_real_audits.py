@@ -7,8 +7,13 @@ from collections import defaultdict
 
 import pytest
 
+from audit.contests.most_votes import MostVotes
+from audit.contests.runoff import Runoff
+from audit.stats.comparison.choice import choose_lottery
 from audit.stats.comparison.kinds import WholeBatch, frozen_totals
+from audit.stats.comparison.planning import ComparisonPlanner
 from audit.stats.comparison.risk import KAPLAN_MARKOV
+from audit.stats.comparison.stock import ticket_groups
 from tests.stats.build import contest, name
 from tests.stats.comparison.build import (
     after,
@@ -76,3 +81,28 @@ def test_georgias_governor_primary_of_2026_by_whole_batches(data):
     size = plan.size_for(plan.default_chance)
     assert size <= 19
     assert plan.ballots(size) == pytest.approx(29_241, rel=0.2)
+
+
+def test_georgias_senate_runoff_and_governor_together(data):
+    manifest = dict(rows_by_batch(data / "manifests/georgia-2026/manifests.zip"))
+    rows = dict(
+        rows_by_batch(data / "comparison/batch-comparison/georgia-2026/candidate_totals.zip")
+    )
+    sizes = [int(manifest[key]["Number of Ballots"].replace(",", "")) for key in rows]
+    races, columns = [], []
+    for office, rule in (("Senate", Runoff()), ("Governor", MostVotes())):
+        votes = [
+            [int(row[header]) for header in sorted(filter(None, row)) if office in header]
+            for row in rows.values()
+        ]
+        races.append(contest(sum(sizes), *map(sum, zip(*votes, strict=True)), rule=rule))
+        totals = (frozen_totals({name(i): n for i, n in enumerate(each)}) for each in votes)
+        columns.append(list(map(WholeBatch, totals, sizes)))
+    assert [races[0].reported[each] for each in races[0].winners] == [369_638, 275_528]
+    units = one_by_one(*columns)
+    comparisons = [begin(race, units, place) for place, race in enumerate(races)]
+    lottery = choose_lottery(units, comparisons, targets=[0, 1])
+    for place, comparison in enumerate(comparisons):
+        groups = ticket_groups(units, races, lottery, place)
+        plan = ComparisonPlanner(comparison, lottery.stakes(place), groups)
+        assert plan.chance(140) >= plan.default_chance
