@@ -26,7 +26,7 @@ def read(file: str, text: str) -> RankedFile:
         key, colon, rest = line.partition(":")
         where = f"{file}, line {number}"
         if line.startswith("#"):
-            headings[key.lstrip("# ").upper()] = rest.strip()
+            headings[" ".join(key.lstrip("#").upper().split())] = rest.strip()
         elif colon:
             lines.append(RankedLine(number, whole(key, where), {0: _ranks(rest, where)}))
         else:
