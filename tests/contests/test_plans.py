@@ -9,11 +9,14 @@ import pytest
 from audit.contests.contest import RoundTally
 from audit.contests.marks import by_votes
 from audit.errors import AuditError
+from audit.stats.comparison.kinds import CardRead
+from audit.stats.comparison.sampler import draw_units
 from audit.stats.polling.assessment import assess
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.ranked.overlap import stand_in, unread_sides
 from audit.stats.stopping_rule import StoppingRule
-from tests.contests.build import marks, party_list, ranked, runoff
+from tests.contests.build import marks, party_list, ranked, runoff, units_of
+from tests.stats.comparison.build import after, first_round, planner
 
 RULE = StoppingRule()
 RANKINGS = {
@@ -44,11 +47,27 @@ def test_a_second_polling_round_stops_as_often_as_planned(kind):
     random, ballots = Random(3), list(ballots_of(contest, counts).elements())
     random.shuffle(ballots)
     first, unread = RoundTally(Counter(ballots[:40]), True), ballots[40:]
-    planner = Planner(contest, [first], RULE)
-    size = planner.size_for(0.7)
+    plan = Planner(contest, [first], RULE)
+    size = plan.size_for(0.7)
     rounds = (RoundTally(Counter(random.sample(unread, size)), True) for _ in range(600))
     stopped = sum(assess(contest, [first, second], RULE).confirmed for second in rounds)
-    assert stopped / 600 == pytest.approx(planner.chance(size), abs=0.05)
+    assert stopped / 600 == pytest.approx(plan.chance(size), abs=0.05)
+
+
+@pytest.mark.parametrize("short", [0, 1])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_comparison_stops_as_often_as_planned(kind, short):
+    contest, counts = KINDS[kind]
+    units = units_of(contest, {marks(text): n for text, n in counts.items()})
+    comparison, lottery = first_round(contest, units)
+    plan = planner(comparison, units, lottery)
+    size = plan.size_for(0.5) - short
+    stopped = 0
+    for seed in range(50):
+        drawn = draw_units(str(seed), units, [contest], lottery, size)
+        cards = [units.kinds_of(number)[0] for number, _ in drawn]
+        stopped += after(comparison, lottery, [(c, CardRead(c.votes)) for c in cards]).confirmed
+    assert stopped / 50 == pytest.approx(plan.chance(size), abs=0.1)
 
 
 def test_the_ballots_that_stand_in_for_rankings_have_every_claims_sides():

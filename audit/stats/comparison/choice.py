@@ -98,23 +98,25 @@ def _open_claims(
     learning = rates.found_any and bool(cards)
     if learning:
         expected = reading_chances(contest, rates, list(cards.values())) * counts[list(cards), None]
+        as_recorded = ballot_scores(contest.claims, list(cards.values()))
+        as_read = ballot_scores(contest.claims, readings(contest))
     claims: _Claims = {}
     for number, (claim, wealth) in enumerate(zip(contest.claims, comparison.wealths, strict=True)):
         if wealth.certain or wealth.lead <= 0:
             continue
         slips = None
         if learning:
-            recorded = ballot_scores([claim], list(cards.values()))
-            overstatements = recorded - ballot_scores([claim], readings(contest)).T
+            overstatements = as_recorded[:, [number]] - as_read[:, number]
             slips = _slips(list(cards), expected, overstatements)
+        alike, places = reported.alike.under(claim)
         claims[place, number] = Growth(
             claim=claim,
             wealth=wealth,
             limit=comparison.limit,
             most_lost=1 if units.whole_batches else _MOST_LOST_TO_A_CARD,
             counts=counts,
-            rooms=np.array([float(room(claim, kind)) for kind in kinds]),
-            spreads=np.array([sqrt(variance(claim, kind)) for kind in kinds]),
+            rooms=np.array([float(room(claim, kind)) for kind in alike])[places],
+            spreads=np.array([sqrt(variance(claim, kind)) for kind in alike])[places],
             slips=slips,
         )
     return claims
@@ -122,15 +124,10 @@ def _open_claims(
 
 def _slips(codes: list[int], expected: Floats, overstatements: Floats) -> Slips:
     """Add up the cards expected to differ, given for each kind and each way of reading it."""
-    cards: dict[tuple[int, float], float] = {}
-    for row, column in zip(*np.nonzero(expected * overstatements), strict=True):
-        way = codes[row], overstatements[row, column]
-        cards[way] = cards.get(way, 0) + expected[row, column]
-    return Slips(
-        kinds=np.array([code for code, _ in cards], dtype=np.int64),
-        cards=np.array(list(cards.values())),
-        overstatements=np.array([overstatement for _, overstatement in cards]),
-    )
+    sizes = np.unique(overstatements)
+    cards = np.array([(expected * (overstatements == size)).sum(axis=1) for size in sizes])
+    by_size, rows = np.nonzero(cards * sizes[:, None])
+    return Slips(np.array(codes)[rows], cards[by_size, rows], sizes[by_size])
 
 
 def _scaled(

@@ -80,8 +80,9 @@ class Growth:
             return min(largest, self.lead / noise) if noise else largest
         stakes = largest * _STAKE_PARTS
         staked = np.outer([account.part for account in self.wealth.accounts], stakes)
-        held = tickets[self.slips.kinds] / staked[..., None]
-        growth = staked * (self.lead + _slips_cost(self.slips, held)) - staked**2 * noise / 2
+        own, slips = _gathered(self.slips, tickets)
+        held = own / staked[..., None]
+        growth = staked * (self.lead + _slips_cost(slips, held)) - staked**2 * noise / 2
         pace = (growth / self._to_gain[:, None]).max(axis=0)
         return float(stakes[pace.argmax()])
 
@@ -94,8 +95,8 @@ class Growth:
         caution, evenness = (each.ravel() for each in np.meshgrid(_CAUTIONS, _EVENNESS))
         top = caution * full_room / self.most_lost
         base, per_room = top * evenness, top * (1 - evenness) / full_room
-        held = base[:, None] + per_room[:, None] * self.rooms[slips.kinds]
-        lead = self.lead + _slips_cost(slips, held)
+        rooms, slips = _gathered(slips, self.rooms)
+        lead = self.lead + _slips_cost(slips, base[:, None] + per_room[:, None] * rooms)
         if lead.max() <= 0:
             # The errors seem to outweigh the lead. Equal tickets show soonest whether they do.
             return Want(base=full_room / self.most_lost / self.lead)
@@ -124,6 +125,16 @@ class Growth:
         """For each account, the logarithm of the growth with which it would confirm the claim."""
         target = -log(self.limit)
         return np.array([max(target - each, _LEAST_TO_GAIN) for each in self.wealth.log_balances])
+
+
+def _gathered(slips: Slips, by_kind: Floats) -> tuple[Floats, Slips]:
+    """Merge the slips of one size whose kinds have the same value, and return those values too."""
+    pairs = np.column_stack([by_kind[slips.kinds], slips.overstatements])
+    _, first, same = np.unique(pairs, axis=0, return_index=True, return_inverse=True)
+    same = same.ravel()
+    cards = np.bincount(same, slips.cards).astype(np.float64)
+    merged = Slips(slips.kinds[first], cards, slips.overstatements[first])
+    return by_kind[merged.kinds], merged
 
 
 def _slips_cost(slips: Slips, held: Floats) -> Floats:

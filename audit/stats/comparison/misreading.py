@@ -11,6 +11,7 @@ from audit.stats.comparison.comparison import Comparison
 from audit.stats.comparison.kinds import BatchRead, Card, CardRead, Pool, WholeBatch
 from audit.stats.comparison.scores import side_score
 from audit.stats.probability.numerics import Floats
+from audit.stats.sides import Kinds
 
 DEFAULT_ERROR_RATE = 0.001  # About what Colorado's audits find.
 
@@ -81,8 +82,11 @@ def reading_chances(contest: Contest, rates: ErrorRates, ballots: Sequence[Votes
 
 def ballot_scores(claims: Sequence[Claim], ballots: Sequence[Votes]) -> Floats:
     """Return each ballot's score, with a column for each claim."""
-    scores = [side_score(claim, claim.side(votes)) for votes in ballots for claim in claims]
-    return np.array(scores, dtype=np.float64).reshape(len(ballots), len(claims))
+    kinds, scores = Kinds(ballots), np.zeros((len(ballots), len(claims)))
+    for column, claim in zip(scores.T, claims, strict=True):
+        ours, theirs = kinds.sides(claim)
+        column[ours], column[theirs] = side_score(claim, Side.WINNER), side_score(claim, Side.LOSER)
+    return scores
 
 
 def _for_a_winner(contest: Contest, votes: Votes) -> bool:

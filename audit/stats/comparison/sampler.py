@@ -16,10 +16,14 @@ _FEWEST_TRIES = 256  # At a time, so that the last few units of a long search co
 
 def tickets_by_kind(units: Units, contests: Sequence[Contest], lottery: Lottery) -> list[Counts]:
     """Return the tickets that each contest alone gives to each of its kinds."""
-    return [
-        np.array([lottery.tickets_in(place, contest, kind) for kind in reported.kinds])
-        for place, (contest, reported) in enumerate(zip(contests, units.contests, strict=True))
-    ]
+    by_contest = []
+    for contest, reported, bets in zip(contests, units.contests, lottery.bets, strict=True):
+        most = np.full(len(reported.kinds), lottery.least)
+        for claim, bet in zip(contest.claims, bets, strict=True):
+            kinds, places = reported.alike.under(claim)
+            most = np.maximum(most, np.array([bet.tickets(claim, kind) for kind in kinds])[places])
+        by_contest.append(most)
+    return by_contest
 
 
 def unread_tickets(

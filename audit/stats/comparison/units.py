@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.contests.claims import Claim
+from audit.stats.comparison.alike import AlikeKinds
 from audit.stats.comparison.kinds import Card, Outside, UnitKind, Unrecorded, WholeBatch
 from audit.stats.comparison.risk import Lead
 from audit.stats.comparison.scores import floor_score, reported_score, room
@@ -25,6 +26,10 @@ class ContestUnits:
     kinds: Sequence[UnitKind]
     codes: Codes  # For each run of units, its kind's place in `kinds`.
     undrawn: int = 0  # Ballots that are reported at the floor and never drawn.
+
+    @cached_property
+    def alike(self) -> AlikeKinds:
+        return AlikeKinds(self.kinds)
 
 
 class Units:
@@ -79,15 +84,15 @@ class Units:
 
     def leads(self, place: int, claims: Sequence[Claim]) -> tuple[Lead, ...]:
         contest = self.contests[place]
-        counted = list(zip(contest.kinds, self.counts(place), strict=True))
-        return tuple(
-            Lead(
-                lead=sum(count * reported_score(claim, kind) for kind, count in counted)
-                + contest.undrawn * floor_score(claim),
-                room=sum(count * room(claim, kind) for kind, count in counted),
-            )
-            for claim in claims
-        )
+        counts, leads = np.array(self.counts(place)), []
+        for claim in claims:
+            kinds, places = contest.alike.under(claim)
+            together = np.bincount(places, counts).astype(np.int64).tolist()
+            counted = list(zip(kinds, together, strict=True))
+            lead = sum(count * reported_score(claim, kind) for kind, count in counted)
+            whole_room = sum(count * room(claim, kind) for kind, count in counted)
+            leads.append(Lead(lead + contest.undrawn * floor_score(claim), whole_room))
+        return tuple(leads)
 
     def recorded_for(self, place: int, name: str) -> int:
         """Return the cards whose own record has a vote for this candidate."""

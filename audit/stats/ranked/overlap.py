@@ -13,6 +13,7 @@ from math import floor, sqrt
 from audit.contests.claims import Claim, Pair, Side, pair
 from audit.contests.contest import NOT_FOUND, Votes
 from audit.contests.instant_runoff import Overlap
+from audit.stats.sides import Kinds
 
 _MOST_CLAIMS = 48
 _FEWEST_BALLOTS = 10  # A rarer combination of sides is left out, so that it shows no one voter.
@@ -41,8 +42,10 @@ def _ease(claim: Claim) -> Fraction:
 
 def _by_sides(claims: Sequence[Claim], ballots: Mapping[Votes, int]) -> Counter[tuple[int, ...]]:
     counts: Counter[tuple[int, ...]] = Counter()
-    for votes, count in ballots.items():
-        counts[tuple(claim.side(votes).value for claim in claims)] += count
+    masks = map(Kinds(ballots).sides, claims)
+    columns = [(ours.astype(int) - theirs).tolist() for ours, theirs in masks]
+    for sides, count in zip(zip(*columns, strict=True), ballots.values(), strict=False):
+        counts[sides] += count
     return counts
 
 

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from audit.contests.contest import NO_VOTE, NOT_FOUND
 from audit.contests.eliminations import sureness
 from audit.contests.ranked_claims import NotNextOut, suffice
 from audit.contests.rankings import as_votes
@@ -14,6 +15,7 @@ from audit.errors import AuditError
 from audit.ledger.contests import contest_from, logged_contest
 from audit.stats.ranked.leads import RankTable
 from audit.stats.ranked.search import ClaimSearch
+from audit.stats.sides import Kinds
 from tests.contests.build import marks, ranked, searched
 
 
@@ -58,6 +60,10 @@ def test_the_claims_suffice_are_all_needed_and_have_the_best_lead(seed):
     claims, (winner,) = contest.claims, contest.winners
     ballots = {as_votes(ranking): n for ranking, n in profile.items()}
     assert [claim.sides(ballots) for claim in claims] == [claim.reported for claim in claims]
+    kinds = [*ballots, NO_VOTE, NOT_FOUND]
+    for claim in claims:
+        ours, theirs = Kinds(kinds).sides(claim)
+        assert (ours.astype(int) - theirs).tolist() == list(map(claim.side, kinds))
     best = min(strongest_against(profile, o) for o in permutations(names) if o[-1] != winner)
     assert min(w - l for w, l in (claim.reported for claim in claims)) == best
     assert contest.reported_tie == (best == 0) != sureness(profile, contest.choices, winner)(0)
