@@ -126,7 +126,7 @@ def test_a_dropped_digit_names_no_winner(path):
     file = start(path, KINDS["ranked"][0])
     with pytest.raises(AuditError, match="342 votes unexplained"):
         hand_count(file, slip, ballots=1100)
-    with pytest.raises(AuditError, match="the difference decides"):
+    with pytest.raises(AuditError, match="a digit too many"):
         hand_count(file, list((RANKINGS | {"Cedar>Ash": 1500}).items()))
     hand_count(file, slip)
     count = figures(file).full_count
