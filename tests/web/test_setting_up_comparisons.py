@@ -102,7 +102,8 @@ def test_large_files_are_read_while_a_page_shows_the_progress(empty, monkeypatch
     assert "agree in every batch" in empty.admin.open(url).text
 
 
-def test_a_large_upload_from_someone_not_signed_in_is_refused_without_being_read(server):
+@pytest.mark.parametrize(("url", "status"), [("/set-up", 413), ("/assets/style.css", 405)])
+def test_a_strangers_large_upload_is_refused_without_being_read(server, url, status):
     with closing(HTTPConnection(urlsplit(server.url).netloc, timeout=10)) as connection:
-        connection.request("POST", "/set-up", headers={"Content-Length": "5000000000"})
-        assert connection.getresponse().status == 403
+        connection.request("POST", url, headers={"Content-Length": "5000000000"})
+        assert connection.getresponse().status == status
