@@ -6,7 +6,20 @@ from os import cpu_count
 
 import click
 
-PARTS = ("ballots", "commands", "growth", "python", "web", "hosting", "peers", "audits")
+PARTS = (
+    "ballots",
+    "commands",
+    "growth",
+    "python",
+    "web",
+    "hosting",
+    "peers",
+    "audits",
+    "comparison",
+    "records",
+    "ranked",
+    "hosting",
+)
 
 
 @click.command(help=__doc__)
