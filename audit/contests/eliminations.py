@@ -8,7 +8,7 @@ from audit.contests.rankings import Ranking
 
 Profile = Mapping[Ranking, int]  # Ballots, by their ranking.
 
-_MOST_SETS = 2_000  # Of candidates left in the count. Past this, a winner is not called sure.
+_MOST_SETS = 500  # Of candidates left in the count. Past this, a winner is not called sure.
 
 
 class CountRound(NamedTuple):
@@ -47,13 +47,19 @@ def sureness(profile: Profile, names: Sequence[str], winner: str) -> Callable[[i
     The same holds with that many ballots taken away. Where it is too hard to tell, it says no.
     """
     votes_in = cache(lambda standing: tally(profile, sorted(standing)))
+    # The most that each rival can have while the winner is in.
+    most = {name: tally(profile, (winner, name))[name] for name in names if name != winner}
+
+    def out_of_reach(standing: frozenset[str], unknown: int) -> bool:
+        votes = votes_in(standing)[winner]
+        return all(most[name] + unknown < votes for name in standing - {winner})
 
     def sure(unknown: int) -> bool:
         waiting = [frozenset(names)]
         seen = set(waiting)
         while waiting:
             standing = waiting.pop()
-            if len(standing) > 1:
+            if not out_of_reach(standing, unknown):
                 left = [standing - out for out in _next_out(votes_in(standing), unknown)]
                 if len(seen) > _MOST_SETS or any(winner not in each for each in left):
                     return False

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from audit.contests.instant_runoff import rounds_of
+from audit.contests.marks import by_votes
 from audit.contests.ranked_claims import suffice
 from audit.readers.records import read_records
 from audit.reports.raire import raire_json
@@ -44,6 +45,12 @@ def test_the_winner_and_the_best_smallest_lead(data, file):
     exported = raire_json(contest)["solution"]["Ok"]
     assert exported["margin"] == right["margin"]
     assert exported["difficulty"] == pytest.approx(right["difficulty"])
+
+
+def test_a_hand_count_of_many_candidates_stands_though_some_ballots_are_lost(data):
+    contest, counts = real_contest(data, "minneapolis_2013_mayor.rctab.csv.zip")
+    totals = contest.rule.totals_from(by_votes(contest, counts))
+    assert contest.rule.stands(contest, totals, 3_000)
 
 
 def test_burlington_takes_at_most_155_ballots(data):
