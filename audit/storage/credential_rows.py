@@ -10,7 +10,7 @@ from audit.storage.rows import StoredRows
 
 
 class Grant(NamedTuple):
-    """What a secret allows. The numbers are 0 for anyone but a board's member."""
+    """What a secret allows. A number that means nothing for its role is 0."""
 
     role: str
     ballot_set: int = 0
@@ -36,6 +36,14 @@ class CredentialRows(StoredRows):
             return []
         rows = self._connection.execute(_GRANTS, {"digest": digest, "kind": kind, "now": now})
         return list(map(Grant._make, rows.all()))
+
+    def grants_in_role(self, kind: str, role: str, now: int) -> list[Grant]:
+        if not self._has(credentials.c.digest):
+            return []
+        query = select(*(credentials.c[field] for field in Grant._fields)).where(
+            credentials.c.kind == kind, credentials.c.role == role, credentials.c.expires > now
+        )
+        return list(map(Grant._make, self._connection.execute(query).all()))
 
     def add_credentials(
         self, kind: str, digest: str, grants: Sequence[Grant], expires: int

@@ -6,12 +6,23 @@ from flask.typing import ResponseReturnValue
 from audit import limits
 from audit.errors import AuditError
 from audit.web.browsers import browser
-from audit.web.pages import go_to, page
+from audit.web.pages import area_in_address, go_to, page
 from audit.web.site import site
-from audit.workflow.sign_ins import ADMINISTRATOR, BOARD, OBSERVER, SECOND_READERS, joined
+from audit.workflow.sign_ins import (
+    ADMINISTRATOR,
+    AREA_ADMINISTRATOR,
+    BOARD,
+    OBSERVER,
+    SECOND_READERS,
+    Grant,
+    area_number,
+    joined,
+)
 
 VISITOR = "visitor"
-_ANYONE = (VISITOR, OBSERVER, BOARD, SECOND_READERS, ADMINISTRATOR)
+_ANYONE = (VISITOR, OBSERVER, BOARD, SECOND_READERS, AREA_ADMINISTRATOR, ADMINISTRATOR)
+# An area's administrator reaches only those of a module's pages whose address names that area.
+_ADMINISTRATORS = (AREA_ADMINISTRATOR, ADMINISTRATOR)
 # By module, each with a blueprint of its name. A page in any other is refused to everyone.
 ALLOWED = {
     "assets": _ANYONE,
@@ -20,8 +31,9 @@ ALLOWED = {
     "members": (BOARD,),
     "second_readers": (SECOND_READERS,),
     "observers": (OBSERVER, ADMINISTRATOR),
-    **dict.fromkeys(("setting_up", "overview", "plans", "rounds", "counts"), (ADMINISTRATOR,)),
-    **dict.fromkeys(("rulings", "differences", "log", "downloads", "settings"), (ADMINISTRATOR,)),
+    **dict.fromkeys(("setting_up", "overview", "plans", "rounds", "all_rounds"), (ADMINISTRATOR,)),
+    **dict.fromkeys(("differences", "downloads", "settings", "invitations"), (ADMINISTRATOR,)),
+    **dict.fromkeys(("areas", "area_papers", "counts", "rulings", "log"), _ADMINISTRATORS),
 }
 _HOMES = {
     ADMINISTRATOR: "overview.audit",
@@ -29,13 +41,29 @@ _HOMES = {
     SECOND_READERS: "second_readers.waiting",
     OBSERVER: "observers.watch",
 }
-_UPLOADS = ("counts.pull_list",)
+_UPLOADS = (
+    "counts.pull_list",
+    "area_papers.filled_list",
+)
 _RECORD_UPLOADS = ("setting_up.upload", "setting_up.check")
 LARGEST_FORM = 500_000
 LARGEST_UPLOAD = limits.INPUT_BYTES.most + LARGEST_FORM
 LARGEST_WITH_RECORDS = limits.RECORD_BYTES.most + LARGEST_UPLOAD  # They go straight to disk.
 
 pages = Blueprint("access", __name__)
+
+
+def _may_open() -> bool:
+    allowed = ALLOWED.get(request.blueprint or "", ())
+    if g.role == AREA_ADMINISTRATOR and allowed == _ADMINISTRATORS:
+        return area_in_address() == area_number(g.grants[0])
+    return g.role in allowed
+
+
+def _go_home(grant: Grant) -> ResponseReturnValue:
+    if grant.role == AREA_ADMINISTRATOR:
+        return go_to("areas.home", area=area_number(grant))
+    return go_to(_HOMES[grant.role])
 
 
 def guard() -> ResponseReturnValue | None:
@@ -45,7 +73,7 @@ def guard() -> ResponseReturnValue | None:
     if request.blueprint != "assets" and not browser().fresh:
         g.grants = site().grants_of_browser(browser().key)
         g.role = g.grants[0].role if g.grants else VISITOR
-    if g.role not in ALLOWED.get(request.blueprint or "", ()):
+    if not _may_open():
         if g.role != VISITOR:
             abort(403)
         return page("sign_in.html", lost=request.method == "POST"), 403
@@ -61,7 +89,7 @@ def guard() -> ResponseReturnValue | None:
 
 @pages.get("/")
 def home() -> ResponseReturnValue:
-    return go_to(_HOMES[g.role]) if g.grants else page("sign_in.html", lost=False)
+    return _go_home(g.grants[0]) if g.grants else page("sign_in.html", lost=False)
 
 
 @pages.route("/sign-in", methods=["GET", "POST"])
@@ -79,13 +107,14 @@ def sign_in() -> ResponseReturnValue:
         return page("sign_in.html", lost=False), 403
     new = found[0]
     held = any(grant._replace(name="") == new for grant in g.grants)
-    if not held and (g.role, new.role) != (ADMINISTRATOR, OBSERVER):
+    covered = g.role == ADMINISTRATOR and new.role in (OBSERVER, AREA_ADMINISTRATOR)
+    if not (held or covered):
         # A new key, so that one planted in this browser beforehand gains nothing.
         if g.grants:
             site().dismiss(browser().key)
         browser().take_key()
         site().admit(browser().key, joined(g.grants, new))
-    return go_to(_HOMES[new.role])
+    return _go_home(new)
 
 
 @pages.post("/sign-out")

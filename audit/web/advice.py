@@ -8,6 +8,7 @@ from markupsafe import Markup
 from audit.advice import Action, Advice, Field, Use
 from audit.errors import AuditError
 from audit.reports.text import text
+from audit.web.pages import area_in_address
 from audit.workflow.sign_ins import ADMINISTRATOR
 
 LABELS = {
@@ -78,7 +79,7 @@ DESTINATIONS = {
     Action.CANCEL: Destination("“Cancel this round”", "rounds.dice", in_set=True),
     Action.CORRECT: Destination("the log", "log.entries"),
     Action.DRAW: Destination("the plan page", "plans.plan", in_set=True),
-    Action.DRAW_ALL: Destination("the list of sets", "overview.audit"),
+    Action.DRAW_ALL: Destination("“Plan the round”", "all_rounds.plan"),
     Action.FIX_SIZE: Destination("“Fix the size”", "plans.plan", in_set=True),
     Action.FREEZE: Destination("the set-up page", "setting_up.upload"),
     Action.HAND_COUNT: Destination("“Hand count”", "overview.ballots", in_set=True),
@@ -103,6 +104,8 @@ def _field(field: Field, value: str) -> Markup:
 def _address(destination: Destination) -> str:
     if not destination.in_set:
         return url_for(destination.endpoint)
+    if area := area_in_address():
+        return url_for("areas.home", area=area)
     if request.path.startswith("/sets/") and request.view_args:
         return url_for(destination.endpoint, number=request.view_args["number"])
     return url_for("overview.audit")
@@ -110,10 +113,12 @@ def _address(destination: Destination) -> str:
 
 def _action(action: Action, value: str) -> Markup:
     if action is Action.CORRECT and value.isdigit():
-        words, address = f"entry {value} in the log", url_for("log.entry", number=int(value))
+        words = f"entry {value} in the log"
+        address = url_for("log.entry", number=int(value), area=area_in_address())
     else:
         words, address = DESTINATIONS[action].words, _address(DESTINATIONS[action])
-    if g.role != ADMINISTRATOR or address == request.path:
+    reachable = g.role == ADMINISTRATOR or address.startswith("/areas/")
+    if not reachable or address == request.path:
         return text(words)
     return Markup('<a href="{}">{}</a>').format(address, words)
 

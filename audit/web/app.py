@@ -21,11 +21,12 @@ from audit.web import access, assets
 from audit.web.advice import LABELS, for_browser, refusal_names
 from audit.web.browsers import Browsers
 from audit.web.guesses import GuessLimit
-from audit.web.pages import Stale, page
+from audit.web.pages import Stale, area_asked, area_in_address, may_show, page
 from audit.web.reading_form import unit_of
 from audit.web.site import Site
 from audit.wording.history import describe
 from audit.wording.records import effect_of, show_record, units_of, what_is_compared
+from audit.workflow.seeding import stays_in_areas
 from audit.workflow.sign_ins import ADMINISTRATOR
 
 _POLICY = {
@@ -102,8 +103,11 @@ def _use_templates(app: Flask) -> None:
         record=show_record,
         effect=effect_of,
     )
-    app.jinja_env.tests["secret_records"] = has_secret_records
+    app.jinja_env.tests.update(secret_records=has_secret_records, by_area=stays_in_areas)
     app.jinja_env.globals.update(
+        area_asked=area_asked,
+        area_in_address=area_in_address,
+        may_show=may_show,
         asset_url=assets.asset_url,
         describe=describe,
         unit_of=unit_of,

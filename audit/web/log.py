@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from flask import Blueprint, abort, request
@@ -21,6 +22,8 @@ from audit.web.counts_form import (
 )
 from audit.web.pages import (
     BOTH,
+    area_in_address,
+    may_show,
     numbered,
     official,
     page,
@@ -40,7 +43,7 @@ from audit.workflow.audit_file import View
 _PAGE = 200  # Entries of the log.
 _ROUTINE = (events.MemberReading, events.Ballot, events.Member, events.Signature)
 
-pages = Blueprint("log", __name__, url_prefix="/log")
+pages = Blueprint("log", __name__)
 
 
 class CorrectionForm(NamedTuple):
@@ -61,7 +64,7 @@ def _form_for(found: Entry | None) -> CorrectionForm | None:
         contest = found.ballot_set.contests[found.contest]
         values = hand_count_fields(contest, found.count)
         return CorrectionForm("hand-count", hand_count_boxes(contest), values)
-    if isinstance(found, RoundEntry) and seed_may_change(found.round):
+    if isinstance(found, RoundEntry) and seed_may_change(found.round) and not area_in_address():
         return CorrectionForm("seed", [], {})
     return None
 
@@ -94,18 +97,26 @@ def _correct(found: Entry, number: int) -> Event:
     )
 
 
-@pages.route("/<int:number>", methods=BOTH)
-def entry(number: int) -> ResponseReturnValue:
+def _event_at(audit: Audit, number: int) -> Event:
+    event = numbered(audit.events, number)
+    return event if may_show(audit, event) else abort(404)
+
+
+@pages.route("/log/<int:number>", methods=BOTH)
+@pages.route("/areas/<int:area>/log/<int:number>", methods=BOTH)
+def entry(number: int, area: int | None = None) -> ResponseReturnValue:
     def same_entry(audit: Audit, event: Event) -> bool:
         return _changes(audit.entries.get(number), audit, event)
 
     if posted():
         with refusing(), unless_since(same_entry) as audit:
-            changed = audit.entries.get(number) or abort(404)
+            changed = audit.entries.get(_event_at(audit, number).number) or abort(404)
+            if area and not isinstance(changed, TallyEntry | BallotEntry | HandCount):
+                abort(403)  # A round's size and seed are the state's.
             return saved(changed.ballot_set.number, _correct(changed, number))
     with site().file.snapshot() as view:
         audit = view.audit
-        event, found = numbered(audit.events, number), audit.entries.get(number)
+        event, found = _event_at(audit, number), audit.entries.get(number)
         form = _form_for(found)
         if form and posted() and "void" not in request.form:
             form = form._replace(values=request.form.to_dict())
@@ -130,8 +141,9 @@ def _tallies_with(view: View, draw: int) -> Iterator[Event]:
                     yield view.audit.events[tally.number - 1]
 
 
-@pages.get("")
-def entries() -> ResponseReturnValue:
+@pages.get("/log")
+@pages.get("/areas/<int:area>/log")
+def entries(area: int | None = None) -> ResponseReturnValue:
     draw, before = (request.args.get(field, type=int) for field in ("draw", "before"))
     with site().file.snapshot() as view:
         audit = view.audit
@@ -142,5 +154,6 @@ def entries() -> ResponseReturnValue:
             found = audit.events
         else:
             found = [event for event in audit.events if not isinstance(event.data, _ROUTINE)]
-        found = [event for event in found if before is None or event.number < before]
-        return page("log.html", audit=audit, events=found[-_PAGE:][::-1], more=len(found) > _PAGE)
+        earlier = (event for event in reversed(found) if before is None or event.number < before)
+        shown = list(islice(filter(partial(may_show, audit), earlier), _PAGE + 1))
+        return page("log.html", audit=audit, events=shown[:_PAGE], more=len(shown) > _PAGE)

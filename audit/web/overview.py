@@ -6,30 +6,22 @@ from typing import NamedTuple
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
-from audit.findings.conflicts import tallies_in_doubt
+from audit.findings.areas import area_progress
 from audit.findings.figures import Figures, figures_of
-from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
 from audit.reports.contest_view import ContestView
 from audit.web.differences import placed_differences
 from audit.web.pages import contest_at, go_to, numbered, page, places_of
+from audit.web.progress import disputes_in, piles_of, progress_of
 from audit.web.site import site
 from audit.wording.flags import flags_of
 from audit.wording.outcomes import ballots_of
 from audit.wording.verdicts import label_of
+from audit.workflow import sign_ins
 from audit.workflow.audit_file import View
-from audit.workflow.differences import disagreements_in
 from audit.workflow.next_steps import next_step
-from audit.workflow.piles import BoardInRound, Pile, pile_of
 
 pages = Blueprint("overview", __name__)
-
-
-class BoardProgress(NamedTuple):
-    pile: Pile
-    size: int
-    done: int
-    state: str
 
 
 class SetSummary(NamedTuple):
@@ -37,24 +29,6 @@ class SetSummary(NamedTuple):
     verdicts: Counter[str]  # Of its targets.
     flags: list[tuple[str, str]]  # Each with its contest.
     step: str
-
-
-def _progress(pile: Pile) -> BoardProgress:
-    current, size = pile.round, pile.round.pile(pile.board)
-    by_contest = [current.entered_by(name, pile.board) for name in current.awaited]
-    entered = min(by_contest, default=size)
-    if entered == size:
-        return BoardProgress(pile, size, size, "Signed off" if pile.sign_off else "Entered")
-    if pile.desk.papers and not pile.finished:
-        left = pile.unsettled
-        return BoardProgress(pile, size, size - left, "Reading" if left else "To sign off")
-    return BoardProgress(pile, size, entered, "Being entered" if any(by_contest) else "Not started")
-
-
-def _piles(view: View, ballot_set: BallotSet, read: Round) -> list[Pile]:
-    return [
-        pile_of(view, BoardInRound(ballot_set.number, read.number, board)) for board in read.boards
-    ]
 
 
 def _summary(ballot_set: BallotSet) -> SetSummary:
@@ -68,9 +42,29 @@ def _summary(ballot_set: BallotSet) -> SetSummary:
     )
 
 
+def _by_area(view: View) -> ResponseReturnValue:
+    """One table of contests and one of areas."""
+    audit = view.audit
+    figures = {each: figures_of(each) for each in audit.sets}
+    steps = {each: next_step(each, figures[each]).name for each in audit.sets}
+    return page(
+        "state.html",
+        audit=audit,
+        steps=steps,
+        views=[ContestView(each) for own in figures.values() for each in own],
+        places={each: places_of(each) for each in audit.sets},
+        areas=area_progress(audit, view.all_pulls()),
+        invitations=sign_ins.invitations(site().file),
+    )
+
+
 @pages.get("/audit")
 def audit() -> ResponseReturnValue:
     with site().file.snapshot() as view:
+        if not view.audit.sets:
+            return go_to("invitations.invitations")
+        if len(view.audit.areas) > 1:
+            return _by_area(view)
         if len(view.audit.sets) == 1:
             return go_to("overview.ballots", number=1)
         return page("sets.html", audit=view.audit, rows=list(map(_summary, view.audit.sets)))
@@ -81,8 +75,11 @@ def ballots(number: int) -> ResponseReturnValue:
     with site().file.snapshot() as view:
         ballot_set = numbered(view.audit.sets, number)
         current = ballot_set.open_round
-        piles = [pile for read in ballot_set.rounds for pile in _piles(view, ballot_set, read)]
-        disagreements = [(pile, found) for pile in piles for found in disagreements_in(pile)]
+        piles = [
+            pile
+            for read in ballot_set.rounds
+            for pile in piles_of(view, ballot_set, read, read.boards)
+        ]
         figures = figures_of(ballot_set)
         return page(
             "ballots.html",
@@ -92,13 +89,8 @@ def ballots(number: int) -> ResponseReturnValue:
             step=next_step(ballot_set, figures).name,
             views=[ContestView(each) for each in figures],
             places=places_of(ballot_set),
-            progress=[_progress(pile) for pile in piles if pile.round is current],
-            disagreements=sorted(disagreements, key=lambda pair: pair[1].kind),
-            doubts=[
-                doubt
-                for pile in piles
-                for doubt in tallies_in_doubt(ballot_set, pile.round, pile.board)
-            ],
+            progress=[progress_of(pile) for pile in piles if pile.round is current],
+            disputes=disputes_in(piles),
             differences=placed_differences(view, figures),
             loopback=site().shared_url is None,
         )

@@ -10,11 +10,13 @@ from werkzeug import Response as Redirect
 from audit.contests.contest import Contest
 from audit.errors import AuditError, Unavailable
 from audit.ledger import events
+from audit.ledger.areas import Area
 from audit.ledger.chain import Event
 from audit.ledger.state import Audit, BallotSet
 from audit.readers.amounts import parse_whole
 from audit.web.site import site
 from audit.wording.history import describe
+from audit.workflow.area_history import bears_on_area
 
 T = TypeVar("T")
 BOTH = ["GET", "POST"]
@@ -37,7 +39,9 @@ def go_to(endpoint: str, **values: Any) -> Redirect:
 
 
 def saved(number: int, event: Event) -> Redirect:
-    """Go to a set's page, which says what was saved."""
+    """Go to a set's page, or the area's, which says what was saved."""
+    if area := area_in_address():
+        return go_to("areas.home", area=area, saved=event.number)
     return go_to("overview.ballots", number=number, saved=event.number)
 
 
@@ -70,6 +74,10 @@ def typed_count(field: str, label: str) -> int:
     raise AuditError(f"{label}: give a number of at least 1.")
 
 
+def typed_count_if_any(field: str, label: str) -> int | None:
+    return typed_count(field, label) if typed(field) else None
+
+
 def hidden_number(field: str) -> int:
     number = request.form.get(field, type=int)
     if number is None or number < 0:
@@ -81,6 +89,27 @@ def numbered(things: Sequence[T], number: int) -> T:
     if not 1 <= number <= len(things):
         abort(404)
     return things[number - 1]
+
+
+def area_in_address() -> int | None:
+    """Return the number of the area to which this page keeps, if it keeps to one."""
+    number: int | None = (request.view_args or {}).get("area")
+    return number
+
+
+def area_asked(audit: Audit) -> Area | None:
+    number = area_in_address()
+    return None if number is None else numbered(list(audit.areas.values()), number)
+
+
+def own_area(audit: Audit) -> Area:
+    return area_asked(audit) or abort(404)
+
+
+def may_show(audit: Audit, event: Event) -> bool:
+    """A page that keeps to one area shows no entry of another."""
+    area = area_asked(audit)
+    return area is None or bears_on_area(site().file.view_of(audit), area, event)
 
 
 def contest_at(audit: Audit, number: int, place: int) -> tuple[BallotSet, Contest]:
@@ -106,7 +135,8 @@ def unless_since(bears_on: Callable[[Audit, Event], bool]) -> Iterator[Audit]:
     def check(audit: Audit) -> None:
         for event in audit.events[hidden_number("as_of") :]:
             if bears_on(audit, event):
-                raise Stale(f"Entry {event.number}: {describe(event)}.")
+                what = f": {describe(event)}" if may_show(audit, event) else ""
+                raise Stale(f"Entry {event.number}{what}.")
 
     with site().file.provided(check) as view:
         yield view.audit

@@ -31,6 +31,7 @@ from audit.web.pages import (
     saved,
     typed,
     typed_count,
+    typed_count_if_any,
     unless_since,
 )
 from audit.web.site import site
@@ -120,14 +121,15 @@ def _fix(number: int) -> ResponseReturnValue:
         return go_to("plans.plan", number=number, size=size, also=also)
     with site().file.snapshot() as view:
         repeat = _repeat(numbered(view.audit.sets, number))
-    if repeat and "boards" not in request.form:
+    if repeat and "repeat" not in request.form:
         return go_to("plans.plan", number=number, also=also)
     with unless_since(in_set(number, "round")) as audit:
         ballot_set = numbered(audit.sets, number)
         drawn = draw(
             site().file,
             size=_size_sent(),
-            boards=typed_count("boards", "Boards") if repeat else None,
+            boards=typed_count_if_any("boards", "Boards") if repeat else None,
+            every_area="every-area" in request.form,
             contests=_asked(ballot_set),
             set_name=ballot_set.name,
             by=official(),

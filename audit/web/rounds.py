@@ -25,13 +25,16 @@ from audit.web.pages import (
     refusing,
     typed,
     typed_count,
+    typed_count_if_any,
     unless_since,
 )
+from audit.web.progress import piles_of
 from audit.web.site import site
 from audit.web.slips import board_slips
 from audit.workflow import sign_ins
 from audit.workflow.drawing import advice_on, cancel_round, draw
 from audit.workflow.papers import paper_for
+from audit.workflow.seeding import stays_in_areas
 
 pages = Blueprint("rounds", __name__, url_prefix="/sets/<int:number>")
 
@@ -52,8 +55,15 @@ def dice(number: int) -> ResponseReturnValue:
                 stated = "none-pulled" in request.form
                 cancel_round(site().file, none_pulled=stated, set_name=name, by=official())
                 return go_to("overview.ballots", number=number, saved=len(audit.events))
-            boards = typed_count("boards", "Boards")
-            draw(site().file, seed=typed("seed"), boards=boards, set_name=name, by=official())
+            by_area = stays_in_areas(numbered(audit.sets, number))
+            draw(
+                site().file,
+                seed=typed("seed"),
+                boards=None if by_area else typed_count("boards", "Boards"),
+                boards_per_area=typed_count_if_any("boards-per-area", "Boards in each area"),
+                set_name=name,
+                by=official(),
+            )
             return go_to("rounds.dice", number=number)
     with site().file.snapshot() as view:
         ballot_set = numbered(view.audit.sets, number)
@@ -82,10 +92,11 @@ def boards(number: int) -> ResponseReturnValue:
             if (current := ballot_set.open_round) is None:
                 raise AuditError("The round has closed.")
             if "revoke" in request.form:
-                board = numbered(current.boards, hidden_number("revoke"))
+                if (board := hidden_number("revoke")) not in current.boards:
+                    abort(404)
                 if "sure" not in request.form:
                     raise AuditError(f"Tick the box, to show that board {board} must sign out.")
-                sign_ins.revoke(site().file, ballot_set=number, round=current.number, board=board)
+                sign_ins.revoke_board(site().file, number, current, board)
                 return go_to("rounds.boards", number=number, revoked=board)
             wanted = typed_count("boards", "Boards")
             draw(site().file, boards=wanted, set_name=ballot_set.name, by=official())
@@ -94,7 +105,12 @@ def boards(number: int) -> ResponseReturnValue:
         ballot_set = numbered(view.audit.sets, number)
         if (current := ballot_set.open_round) is None:
             return go_to("overview.ballots", number=number)
-        return page("boards.html", audit=view.audit, ballot_set=ballot_set, round=current)
+        if current.area_boards:  # Each area runs its own.
+            return go_to("overview.audit")
+        piles = piles_of(view, ballot_set, current, current.boards)
+        return page(
+            "boards.html", audit=view.audit, ballot_set=ballot_set, round=current, piles=piles
+        )
 
 
 def _new_slips(ballot_set: BallotSet, current: Round, only: int | None) -> Mapping[int, Markup]:

@@ -17,15 +17,20 @@ def waiting_for_dice(audit: Audit) -> list[BallotSet]:
     ]
 
 
+def needs_round(ballot_set: BallotSet) -> bool:
+    from audit.findings.figures import figures_of  # Giving a seed does without NumPy.
+
+    if ballot_set.open_round:
+        return False
+    return any(each.target and each.verdict == "continue" for each in figures_of(ballot_set))
+
+
 def _fix_all(
     writer: Writer, size: int | None, chance: float | None, every_area: bool
 ) -> list[BallotSet]:
-    from audit.findings.figures import figures_of  # Giving a seed does without NumPy.
-
     fixed = []
     for ballot_set in writer.audit.sets:
-        going_on = any(f.target and f.verdict == "continue" for f in figures_of(ballot_set))
-        if going_on and ballot_set.open_round is None:
+        if needs_round(ballot_set):
             try:
                 fix_round(writer, ballot_set, (), size, chance, every_area=every_area)
             except AuditError as error:

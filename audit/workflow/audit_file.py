@@ -194,11 +194,15 @@ class AuditFile:
             self._catch_up(self.store.reading)
             return self._audit
 
+    def view_of(self, audit: Audit) -> View:
+        """Return a view of this audit, as the caller already holds it."""
+        return View(audit, self.store.reading, self._pulls)
+
     @contextmanager
     def reading(self) -> Iterator[View]:
         """Yield the audit, and keep other threads from changing it meanwhile. Be quick."""
         with self._lock:
-            yield View(self.current(), self.store.reading, self._pulls)
+            yield self.view_of(self.current())
 
     @contextmanager
     def provided(self, condition: Callable[[Audit], None]) -> Iterator[View]:
@@ -227,7 +231,7 @@ class AuditFile:
             self._copies = [each for each in self._copies if each is not copy]
         replay(copy, events[len(copy.events) :])
         try:
-            yield View(copy, self.store.reading, self._pulls)
+            yield self.view_of(copy)
         finally:
             with self._lock:
                 self._copies = [copy, *self._copies][:_SPARE_COPIES]

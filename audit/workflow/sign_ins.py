@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
+from audit.ledger.areas import BOARDS_TO_AN_AREA, Area
 from audit.ledger.room import MEMBERS
+from audit.ledger.rounds import Round
 from audit.storage.files import staged
 from audit.storage.store import Grant, Transaction
 from audit.workflow.audit_file import AuditFile
@@ -16,7 +18,7 @@ from audit.workflow.audit_file import AuditFile
 __all__ = ["Grant"]
 
 ADMINISTRATOR, BOARD, OBSERVER = "administrator", "board", "observer"
-SECOND_READERS = "second-readers"
+SECOND_READERS, AREA_ADMINISTRATOR = "second-readers", "area-administrator"
 _PASSPHRASE, _BROWSER, _LINK = "passphrase", "browser", "link"
 _DAY = 24 * 60 * 60
 BROWSER_SECONDS = 7 * _DAY
@@ -86,6 +88,49 @@ def issue_to_second_readers(file: AuditFile, ballot_set: int, round_number: int)
 def issue_to_observers(file: AuditFile) -> str:
     with _changing(file) as stored:
         return _issue(stored, Grant(OBSERVER))
+
+
+def _place_in(area: Area) -> int:
+    """An area's boards are numbered from 1, which leaves place 0 to name its administrator."""
+    return area.board(0)
+
+
+def area_number(grant: Grant) -> int:
+    """Return the number of the area whose administrator holds this grant."""
+    return grant.board // BOARDS_TO_AN_AREA
+
+
+def invite(file: AuditFile, areas: Sequence[Area]) -> dict[Area, str]:
+    """Return a new key for each area's administrator. It takes the place of any earlier one."""
+    keys = {}
+    with _changing(file) as stored:
+        for area in areas:
+            place, name = _place_in(area), f"Administrator of {area.name}"
+            stored.remove_credentials(role=AREA_ADMINISTRATOR, board=place)
+            keys[area] = _issue(stored, Grant(AREA_ADMINISTRATOR, board=place, name=name))
+    return keys
+
+
+def withdraw_invitation(file: AuditFile, area: Area) -> None:
+    revoke(file, role=AREA_ADMINISTRATOR, board=_place_in(area))
+
+
+def invitations(file: AuditFile) -> dict[int, bool]:
+    """Return the numbers of the areas that have a link, and whether anyone is signed in by it."""
+    with file.store.reading() as stored:
+        return {
+            area_number(grant): kind == _BROWSER
+            for kind in (_PASSPHRASE, _BROWSER)
+            for grant in stored.grants_in_role(kind, AREA_ADMINISTRATOR, _now())
+        }
+
+
+def revoke_board(file: AuditFile, ballot_set: int, current: Round, board: int) -> None:
+    """A board that stays in its area has the same number in every set and round."""
+    if current.area_boards:
+        revoke(file, role=BOARD, board=board)
+    else:
+        revoke(file, role=BOARD, ballot_set=ballot_set, round=current.number, board=board)
 
 
 def revoke(file: AuditFile, **matching: str | int) -> None:

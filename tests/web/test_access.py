@@ -17,14 +17,14 @@ from tests.comparing import elections
 from tests.web.room import Person, Room, compared, upload
 
 VISITOR, OBSERVER, BOARD, ADMIN = "visitor", "observer", "board", "administrator"
-AGAIN = "second-readers"
+AGAIN, AREA = "second-readers", "area-administrator"
 ROLES = VISITOR, OBSERVER, BOARD, AGAIN, ADMIN
 # A route that is missing here fails the test below.
 RULES = {
-    "/": ROLES,
-    "/assets/<name>": ROLES,
-    "/sign-in": ROLES,
-    "/sign-out": ROLES,
+    "/": (AREA, *ROLES),
+    "/assets/<name>": (AREA, *ROLES),
+    "/sign-in": (AREA, *ROLES),
+    "/sign-out": (AREA, *ROLES),
     "/board": (BOARD,),
     "/board/members": (BOARD,),
     "/board/ballots/<int:draw>": (BOARD,),
@@ -47,6 +47,17 @@ RULES = {
     "/sets/<int:number>/contests/<int:place>": (ADMIN,),
     "/sets/<int:number>/contests/<int:place>/tally": (ADMIN,),
     "/sets/<int:number>/contests/<int:place>/hand-count": (ADMIN,),
+    "/plan": (ADMIN,),
+    "/dice": (ADMIN,),
+    "/invitations": (ADMIN,),
+    "/areas/<int:area>": (AREA, ADMIN),
+    "/areas/<int:area>/boards": (AREA, ADMIN),
+    "/areas/<int:area>/name": (AREA, ADMIN),
+    "/areas/<int:area>/papers": (AREA, ADMIN),
+    "/areas/<int:area>/pull-list": (AREA, ADMIN),
+    "/areas/<int:area>/pull-list.<any(csv, xlsx):suffix>": (AREA, ADMIN),
+    "/areas/<int:area>/log": (AREA, ADMIN),
+    "/areas/<int:area>/log/<int:number>": (AREA, ADMIN),
     "/log": (ADMIN,),
     "/log/<int:number>": (ADMIN,),
     "/report": (ADMIN,),

@@ -1,0 +1,132 @@
+"""One area's own page, for its administrator and the state's. It shows nothing of another area."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from flask import Blueprint, g, request
+from flask.typing import ResponseReturnValue
+
+from audit.errors import AuditError
+from audit.ledger.areas import Area
+from audit.ledger.entries import HandCount
+from audit.ledger.rules.room import LONGEST_NAME
+from audit.ledger.state import Audit, BallotSet
+from audit.web.browsers import browser
+from audit.web.pages import (
+    BOTH,
+    go_to,
+    hidden_number,
+    official,
+    own_area,
+    page,
+    places_of,
+    posted,
+    refusing,
+    typed,
+    typed_count,
+)
+from audit.web.progress import disputes_in, piles_of, progress_of
+from audit.web.site import site
+from audit.workflow import sign_ins
+from audit.workflow.area_history import own_boards
+from audit.workflow.areas import area_list, choose_boards, open_rounds
+from audit.workflow.audit_file import View
+from audit.workflow.piles import Pile
+
+pages = Blueprint("areas", __name__, url_prefix="/areas/<int:area>")
+
+
+class AreaHandCount(NamedTuple):
+    ballot_set: BallotSet
+    contest: str
+    entry: HandCount | None  # None while the area's totals are awaited.
+
+
+def open_piles(view: View, area: Area) -> list[Pile]:
+    """Return the work of the area's boards: a pile for each board and set, board by board."""
+    piles = (
+        pile
+        for ballot_set, current in open_rounds(view.audit, area)
+        for pile in piles_of(view, ballot_set, current, own_boards(area, ballot_set, current))
+    )
+    return sorted(piles, key=lambda pile: pile.board)
+
+
+def _every_pile(view: View, area: Area) -> list[Pile]:
+    return [
+        pile
+        for ballot_set in view.audit.sets_in(area)
+        for read in ballot_set.rounds
+        for pile in piles_of(view, ballot_set, read, own_boards(area, ballot_set, read))
+    ]
+
+
+def _hand_counts(audit: Audit, area: Area) -> Iterator[AreaHandCount]:
+    for ballot_set in audit.sets_in(area):
+        for contest, whole in ballot_set.hand_counts.items():
+            own = ballot_set.area_counts.get(contest, {}).get(area.name)
+            if len(ballot_set.areas) == 1:
+                own = own or whole
+            if own or not whole:
+                yield AreaHandCount(ballot_set, contest, own)
+
+
+@pages.get("")
+def home(area: int) -> ResponseReturnValue:
+    with site().file.snapshot() as view:
+        audit, own = view.audit, own_area(view.audit)
+        if not audit.sets:
+            return page("area_waiting.html", audit=audit, area=own)
+        rounds = open_rounds(audit, own)
+        return page(
+            "area.html",
+            audit=audit,
+            area=own,
+            sets=audit.sets_in(own),
+            rounds=rounds,
+            to_read=len(area_list(view, own)),
+            progress=[progress_of(pile) for pile in open_piles(view, own)],
+            disputes=disputes_in(_every_pile(view, own)),
+            hand_counts=list(_hand_counts(audit, own)),
+            places_of=places_of,
+            loopback=site().shared_url is None,
+        )
+
+
+def _withdraw_slips(view: View, area: Area, board: int) -> None:
+    piles = [pile for pile in open_piles(view, area) if pile.board == board]
+    if not piles:
+        raise AuditError(f"Board {board} has no ballots to read in {area.name}.")
+    if "sure" not in request.form:
+        raise AuditError(f"Tick the box, to show that board {board} must sign out.")
+    sign_ins.revoke_board(site().file, piles[0].ballot_set.number, piles[0].round, board)
+
+
+@pages.route("/boards", methods=BOTH)
+def boards(area: int) -> ResponseReturnValue:
+    """Choosing how many boards there are, and withdrawing a board's passphrases."""
+    if posted():
+        with refusing(), site().file.reading() as view:
+            own = own_area(view.audit)
+            if "revoke" in request.form:
+                _withdraw_slips(view, own, hidden_number("revoke"))
+                return go_to("areas.boards", area=area, revoked=hidden_number("revoke"))
+            choose_boards(site().file, own.name, typed_count("boards", "Boards"), by=official())
+            return go_to("areas.home", area=area, shared="")
+    with site().file.snapshot() as view:
+        own = own_area(view.audit)
+        if not (piles := open_piles(view, own)):
+            return go_to("areas.home", area=area)
+        begun = any(p.desk.papers or p.board in p.round.touched_boards for p in piles)
+        return page("area_boards.html", audit=view.audit, area=own, piles=piles, begun=begun)
+
+
+@pages.post("/name")
+def name(area: int) -> ResponseReturnValue:
+    """The area follows the name in the log, so that nobody passes for the state's administrator."""
+    with site().file.reading() as view:
+        own = own_area(view.audit)
+    given = " ".join(typed("name").split())[:LONGEST_NAME]
+    if given and g.role == sign_ins.AREA_ADMINISTRATOR:
+        site().admit(browser().key, [g.grants[0]._replace(name=f"{given} ({own.name})")])
+    return go_to("areas.home", area=area)

@@ -1,0 +1,122 @@
+"""A state's audit, with an administrator in each county."""
+
+import re
+
+import pytest
+
+from audit.ledger.chain import fingerprint
+from audit.workflow.hand_counts import hand_count
+from tests.web.counties import counties
+from tests.web.room import SEED, Person
+
+
+@pytest.fixture
+def state(tmp_path):
+    return counties(tmp_path)
+
+
+@pytest.fixture
+def drawn(state):
+    state.draw_all("Every area", boards_per_area=2)
+    return state
+
+
+def test_one_roll_fills_every_set_and_the_state_sees_who_is_late(state):
+    north, south = state.invite("North"), state.invite("South")
+    assert "nothing to read at present" in north.open("/").text
+    dice = state.draw_all("Every area")
+    assert {each.open_round.seed for each in state.audit.sets} == {SEED}
+    assert fingerprint(state.audit.sets[-1].open_round.opening.hash) in dice.text
+    assert "Waiting for North, South and Isle" in state.admin.open("/audit").text
+
+    assert "Entered" in state.send_list(north, "North").text
+    state.send_list(south, "South")
+    assert "Your part of this round is entered" in south.open("/").text
+    assert re.search("Waiting for Isle .* Isle 10 .* Not invited", state.admin.open("/audit").text)
+
+    state.send_list(state.admin, "Isle")
+    assert all(each.rounds[0].closed for each in state.audit.sets)
+    assert "Waiting for" not in state.admin.open("/audit").text
+    assert {event.by for event in state.kinds("ballot")} == {
+        *("Administrator of North", "Administrator of South", "Clerk")
+    }
+
+
+def test_a_seed_never_reaches_a_round_that_was_fixed_after_its_page(state):
+    state.admin.open("/sets/2/plan").press("Fix the size")
+    form = state.admin.open("/dice").fill("Draw the", seed=SEED)
+    state.admin.open("/plan").press("Fix the sizes")
+    assert state.admin.send(*form).status == 409
+    assert not state.kinds("seed")
+
+
+def test_one_set_can_be_drawn_by_itself_with_boards_that_stay_in_their_areas(state):
+    dice = state.admin.open("/sets/1/plan").press("Fix the size", "Every area")
+    page = dice.press("Draw the", seed=SEED, boards_per_area=2).follow("Go on")
+    assert {101, 102, 201, 202, 301} <= set(state.audit.sets[0].open_round.boards)
+    assert page.follow("South").url == "/areas/2"
+
+
+def test_an_area_chooses_its_own_boards_and_withdraws_only_their_slips(drawn):
+    north, south = drawn.invite("North"), drawn.invite("South")
+    before = [each.pull for each in drawn.errands("South")]
+    north.open("/").follow("Boards and slips").press("Share out", boards=3)
+    assert {each.pull.board for each in drawn.errands("North")} == {101, 102, 103}
+    assert [each.pull for each in drawn.errands("South")] == before
+
+    slips = [each.open("/").press("Print the boards").passphrases for each in (north, south)]
+    assert list(map(len, slips)) == [6, 4]
+    url, fields = north.open("/areas/1/boards").fill("Withdraw board 101", "Sign board 101 out")
+    assert north.send(url, fields | {"revoke": 201}).status == 422
+    north.send(url, fields)
+    signing_in = (slips[0][0], slips[0][2], slips[1][0])
+    assert [Person(drawn).sign_in(each).status for each in signing_in] == [403, 200, 200]
+
+
+def test_a_link_can_be_withdrawn_or_replaced(state):
+    north, south = state.invite("North"), state.invite("South")
+    state.admin.open("/invitations").press("Withdraw: North")
+    assert [north.open(url).status for url in ("/areas/1", north.link)] == [403, 403]
+    assert south.open("/areas/2").status == 200
+    links = state.admin.open("/invitations").press("have no link").text
+    assert ("North" in links, "South" in links, "Isle" in links) == (True, False, True)
+    assert state.invite("South").open("/areas/2").status == 200
+    assert [south.open(url).status for url in ("/areas/2", south.link)] == [403, 403]
+
+
+def test_the_states_administrator_stays_signed_in_after_trying_a_link(state):
+    assert state.admin.open(state.invite("South").link).url == "/areas/2"
+    assert state.admin.open("/log").status == 200
+
+
+def test_an_area_cannot_enter_see_or_change_anothers_ballots(drawn):
+    north, south = drawn.invite("North"), drawn.invite("South")
+    south.open("/").press("Save the name", name="Cedar")
+    theirs = drawn.filled_list(south, "South")
+    assert drawn.send_list(north, "North", theirs).status == 422
+    drawn.send_list(south, "South")
+    entry, seed = drawn.kinds("ballot")[0], drawn.kinds("seed")[0]
+    assert entry.by == "Cedar (South)"
+
+    for url in ("/areas/1/log?all", f"/areas/1/log?draw={entry.data.draw}"):
+        assert "Cedar" not in north.open(url).text
+        assert "Cedar" in south.open(url.replace("/1/", "/2/")).text
+    assert "Saved as" not in north.open(f"/areas/1?saved={entry.number}").text
+    url, fields = south.open(f"/areas/2/log/{entry.number}").fill("Void", void_reason="A slip")
+    token = north.open("/sign-in").fill("Sign in")[1]["csrf_token"]
+    forged = fields | {"csrf_token": token}
+    assert north.send(f"/areas/1/log/{entry.number}", forged).status == 404
+    assert north.send(f"/areas/1/log/{seed.number}", forged).status == 403
+    assert not drawn.kinds("void")
+    assert "Saved as entry" in south.send(url, fields).text
+
+
+def test_a_hand_count_names_the_areas_that_it_waits_for(state):
+    south = state.invite("South")
+    hand_count(state.site.file, contest="Governor")
+    totals = [("Ash", 80), ("Birch", 20)]
+    hand_count(state.site.file, totals, ballots=100, contest="Governor", area="North")
+    assert "Waiting for South and Isle" in state.admin.open("/audit").text
+    assert "Count every ballot by hand for Governor" in south.open("/").text
+    assert "Given in entry" in state.admin.open("/areas/1").text
+    assert "in North" not in south.open("/areas/2/log").text
