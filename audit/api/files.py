@@ -10,8 +10,9 @@ from audit.errors import AuditError
 from audit.findings.figures import Figures, select
 from audit.findings.plans import CHANCES
 from audit.ledger.chain import fingerprint
-from audit.reports.draws import draw_summary
-from audit.reports.summary import event_summary, plans_summary, status_summary
+from audit.reports.draws import draw_summary, list_summary, rounds_summary
+from audit.reports.raire import raire_json
+from audit.reports.summary import areas_summary, event_summary, plans_summary, status_summary
 from audit.workflow import (
     correcting,
     drawing,
@@ -22,13 +23,23 @@ from audit.workflow import (
     second_readings,
     verifying,
 )
+from audit.workflow.all_sets import draw_all
+from audit.workflow.area_lists import hand_to_area
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import record_batch
 from audit.workflow.counts import Given
 from audit.workflow.difference_list import list_differences
 from audit.workflow.locations import location_of
+from audit.workflow.progress import progress_of
 from audit.workflow.pull_lists import record_file
 from audit.workflow.readings import readings_given, second_reading_given
+from audit.workflow.shared_ballots import (
+    draw_in_set,
+    entry_for,
+    errand_meant,
+    record_on_list,
+    same_ballot,
+)
 
 T = TypeVar("T")
 Place = str | PathLike[str]
@@ -48,18 +59,26 @@ def _given(counts: Counts | str) -> Given:
 class OpenAudit:
     """An audit file. Each method obeys the same rules as the command of that name."""
 
-    def __init__(self, path: Place, by: str | None = None, set_name: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Place,
+        by: str | None = None,
+        set_name: str | None = None,
+        area: str | None = None,
+    ) -> None:
         self._file, self._by, self._set = AuditFile(location_of(path)), by, set_name
-        self._file.current()
+        audit = self._file.current()
+        self._area = None if area is None else audit.find_area(area).name
 
     def status(self) -> dict[str, Any]:
         """Return what `audit status --json` prints. The verdict is here."""
         audit = self._file.current()
-        return status_summary(audit, select(audit, (), self._set))
+        summary = status_summary(audit, select(audit, (), self._set, self._area))
+        return summary | areas_summary(audit, progress_of(self._file, self._area, self._set))
 
     def sample(self, contest: str | None = None) -> Sample:
         """Return a contest's closed rounds, to study or to try what-ifs on."""
-        ballot_set = self._file.current().find_set(self._set, contest)
+        ballot_set = self._file.current().find_set(self._set, contest, self._area)
         if ballot_set.compares:
             raise AuditError(
                 "A comparison's ballots are not a fair sample of the votes.",
@@ -76,7 +95,7 @@ class OpenAudit:
         self, chances: Sequence[float] = (), sizes: Sequence[int] = (), contests: Sequence[str] = ()
     ) -> dict[str, Any]:
         """Return what `audit plan --json` prints."""
-        chosen = select(self._file.current(), contests, self._set)
+        chosen = select(self._file.current(), contests, self._set, self._area)
         return plans_summary(
             planning.plan_audit(chosen, chances if chances or sizes else CHANCES, sizes)
         )
@@ -88,22 +107,66 @@ class OpenAudit:
         chance: float | None = None,
         seed: str | None = None,
         boards: int | None = None,
+        boards_per_area: int | None = None,
+        every_area: bool = False,
         contests: Sequence[str] = (),
         output: Place | None = None,
     ) -> dict[str, Any]:
         """Fix a round's size or, in a later call, give its seed. Return the command's JSON."""
+        self._check_no_area()
         drawn = drawing.draw(
             self._file,
             size=size,
             chance=chance,
             seed=seed,
             boards=boards,
+            boards_per_area=boards_per_area,
+            every_area=every_area,
             contests=contests,
             output=None if output is None else Path(output),
             set_name=self._set,
             by=self._by,
         )
         return draw_summary(self._file.current(), drawn.ballot_set, drawn.round, drawn.pulls)
+
+    def _check_no_area(self) -> None:
+        if self._area:
+            raise AuditError("One area cannot draw a round.", "For its list, use pull_list().")
+
+    def draw_all(self, *, output: Place | None = None, **options: Any) -> dict[str, Any]:
+        """Draw in every set at once. It takes the options of `draw`, except `contests`."""
+        self._check_no_area()
+        path = None if output is None else Path(output)
+        rounds = draw_all(self._file, output=path, by=self._by, **options)
+        return rounds_summary(self._file.current(), ((e.ballot_set, e.pulls) for e in rounds))
+
+    def pull_list(
+        self,
+        *,
+        boards: int | None = None,
+        round_number: int | None = None,
+        output: Place | None = None,
+    ) -> dict[str, Any]:
+        """Return the area's list. With `boards`, share it among that many first."""
+        if self._area is None:
+            raise AuditError("No area is named.", "Open the audit with area=NAME, or use draw().")
+        path = None if output is None else Path(output)
+        errands = hand_to_area(
+            self._file,
+            self._area,
+            boards=boards,
+            round_number=round_number,
+            output=path,
+            by=self._by,
+        )
+        return list_summary(
+            self._file.current(), self._area, ((e.pull, e.contests) for e in errands)
+        )
+
+    def _own_draw(self, draw: int, contest: str | None = None) -> tuple[str, int]:
+        with self._file.reading() as view:
+            ballot_set, own = draw_in_set(view, draw, self._set, contest, self._area)
+            return ballot_set.name, own
 
     def record(
         self,
@@ -122,12 +185,18 @@ class OpenAudit:
             board=board,
             size=size,
             again=again,
+            area=self._area,
             set_name=self._set,
             by=self._by,
         ).number
 
     def record_ballot(self, draw: int, marks: Marked, *, note: str = "") -> int:
-        """Enter one ballot, by its draw number. Return its number in the log."""
+        """Enter one ballot, by its draw number. Return the number of its last entry in the log."""
+        with self._file.reading() as view:
+            errand = errand_meant(view, draw, self._set, None, self._area)
+        if errand:
+            given = _by_contest(marks)
+            return record_on_list(self._file, errand, given, note=note, by=self._by)[-1].number
         ballot_set = self._file.current().find_set(self._set)
         read = readings_given(ballot_set, recording.round_to_enter(ballot_set), _by_contest(marks))
         return recording.record_ballot(
@@ -144,6 +213,9 @@ class OpenAudit:
         mixed_with: Sequence[str] = (),
     ) -> int:
         """Enter one batch's count, or "not-found". `batch` is its name, or its draw number."""
+        set_name = self._set
+        if isinstance(batch, int):
+            set_name, batch = self._own_draw(batch, contest)
         return record_batch(
             self._file,
             batch,
@@ -151,13 +223,16 @@ class OpenAudit:
             contest=contest,
             papers=ballots,
             mixed_with=mixed_with,
-            set_name=self._set,
+            set_name=set_name,
+            area=self._area,
             by=self._by,
         ).number
 
     def record_file(self, path: Place) -> int:
         """Enter a filled-in pull list. Return how many ballots or batches were new."""
-        return record_file(self._file, Path(path), set_name=self._set, by=self._by).ballots
+        return record_file(
+            self._file, Path(path), set_name=self._set, area=self._area, by=self._by
+        ).ballots
 
     def correct(
         self,
@@ -172,7 +247,7 @@ class OpenAudit:
         """Give an entry its right counts or, for one ballot, its right marks."""
         return correcting.correct(
             self._file,
-            entry,
+            entry_for(self._file, entry, contest),
             reason,
             _given(values),
             contest=contest,
@@ -180,6 +255,10 @@ class OpenAudit:
             mixed_with=mixed_with,
             by=self._by,
         ).number
+
+    def same_ballot(self, entry: int) -> dict[str, int]:
+        """Return other sets' entries for this entry's ballot, by contest. Correct those too."""
+        return {each.contest: each.entry for each in same_ballot(self._file, entry)}
 
     def void(self, entry: int, reason: str) -> int:
         """Take an entry out, to enter the same ballots again."""
@@ -199,32 +278,41 @@ class OpenAudit:
             ballots=ballots,
             contest=contest,
             set_name=self._set,
+            area=self._area,
             by=self._by,
         ).number
 
+    def claims(self, contest: str | None = None) -> dict[str, Any]:
+        """Return a ranked contest's claims in the JSON of raire-rs."""
+        ballot_set = self._file.current().find_set(self._set, contest, self._area)
+        return raire_json(ballot_set.find_contest(contest))
+
     def differences(self, contest: str | None = None) -> list[dict[str, Any]]:
         """Return each difference of the closed rounds beside its record. Keep it from boards."""
-        return list_differences(self._file, contest=contest, set_name=self._set)
+        return list_differences(self._file, contest=contest, set_name=self._set, area=self._area)
 
     def note_cause(self, draw: int, cause: str) -> int:
+        set_name, draw = self._own_draw(draw)
         return second_readings.note_cause(
-            self._file, draw, cause, set_name=self._set, by=self._by
+            self._file, draw, cause, set_name=set_name, by=self._by
         ).number
 
     def read_again(self, draw: int) -> int:
         """Send a ballot or batch for its second reading."""
+        set_name, draw = self._own_draw(draw)
         return second_readings.order_second_reading(
-            self._file, draw, set_name=self._set, by=self._by
+            self._file, draw, set_name=set_name, by=self._by
         ).number
 
     def second_reading(
         self, draw: int, read: str | Mapping[str, str | Counts], readers: Sequence[str]
     ) -> int:
         """Enter a second reading. For a batch, give each contest's counts under its name."""
-        marks = second_reading_given(self._file, self._set, draw, _by_contest(read))
+        set_name, draw = self._own_draw(draw)
+        marks = second_reading_given(self._file, set_name, draw, _by_contest(read))
         names = [readers] if isinstance(readers, str) else readers
         return second_readings.enter_second_reading(
-            self._file, draw, marks, names, set_name=self._set
+            self._file, draw, marks, names, set_name=set_name
         ).number
 
     def log(self) -> list[dict[str, Any]]:
@@ -238,10 +326,14 @@ class OpenAudit:
 
 
 def open_audit(
-    path: Place = "audit.db", *, by: str | None = None, set_name: str | None = None
+    path: Place = "audit.db",
+    *,
+    by: str | None = None,
+    set_name: str | None = None,
+    area: str | None = None,
 ) -> OpenAudit:
-    """Open an audit that `audit init` made. `by` goes in the log; `set_name` is as --set."""
-    return OpenAudit(path, by, set_name)
+    """Open an audit that `audit init` made. The rest are as --by, --set and --area."""
+    return OpenAudit(path, by, set_name, area)
 
 
 def verify(path: Place, fingerprints: Sequence[str] = ()) -> str:

@@ -37,7 +37,7 @@ _SECTIONS = {
         "record": _Listed("recording", "Enter what the boards read."),
         "status": _Listed("status", "Show the verdict and the risk."),
         "correct": _Listed("correcting", "Put an entry right. The old one stays in the log."),
-        "hand-count": _Listed("recording", "Start a full hand count, or enter its totals."),
+        "hand-count": _Listed("hand_count", "Start a full hand count, or enter its totals."),
     },
     "In a comparison audit": {
         "differences": _Listed("differences", "Show where the paper differs from its record."),
@@ -47,6 +47,9 @@ _SECTIONS = {
         "report": _Listed("evidence", "Write the report, as one self-contained page."),
         "export": _Listed("evidence", "Write the public evidence to a folder."),
         "verify": _Listed("evidence", "Check exported evidence, or the audit file, from scratch."),
+        "claims": _Listed(
+            "claims", "List what the audit checks, or export it for a ranked contest."
+        ),
         "log": _Listed("evidence", "List the entries by number."),
         "backup": _Listed("evidence", "Write a consistent copy of the audit file."),
         "restore": _Listed("restoring", "Load an audit file into a database, or a new file."),
@@ -59,7 +62,7 @@ _SECTIONS = {
 _LISTED = {name: listed for section in _SECTIONS.values() for name, listed in section.items()}
 _ERROR = "Error: "  # Click puts it before a refusal.
 _LONG_LIVED = ("session", "serve", "simulate", "plan")
-_ONLY_PRINT = ("plan", "status", "verify", "log", "forecast", "simulate")
+_ONLY_PRINT = ("plan", "status", "verify", "claims", "log", "forecast", "simulate")
 
 
 class _ImportedOnUse(Mapping[str, click.Command]):

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import zip_longest
 from pathlib import Path
@@ -16,9 +16,9 @@ import click
 
 from audit.advice import Advice
 from audit.cli.shell import audit_path as audit_path
-from audit.cli.shell import worded, work_on_set
+from audit.cli.shell import worded, work_in_area, work_on_set
 from audit.errors import AuditError
-from audit.names import fold
+from audit.names import fold, listed
 from audit.readers.amounts import parse_whole
 from audit.workflow.locations import Location, location_of
 
@@ -136,11 +136,29 @@ def work_on(audit: "Audit", ballot_set: "BallotSet") -> None:
         work_on_set(ballot_set.name, ballot_set.number)
 
 
-def find_set(file: "AuditFile", name: str | None, contest: str | None = None) -> "BallotSet":
+def find_area(file: "AuditFile", typed: str | None) -> str | None:
+    """Return the full name of the area that a command is for. Its advice will name that area."""
+    if typed is None:
+        return None
+    work_in_area(name := file.current().find_area(typed).name)
+    return name
+
+
+def find_set(
+    file: "AuditFile", name: str | None, contest: str | None = None, area: str | None = None
+) -> "BallotSet":
     """Return the set of ballots that a command is for. Its advice will name that set."""
     audit = file.current()
-    work_on(audit, ballot_set := audit.find_set(name, contest))
+    work_on(audit, ballot_set := audit.find_set(name, contest, area))
     return ballot_set
+
+
+def only(options: Mapping[str, Any], allowed: Sequence[str], what: str) -> dict[str, Any]:
+    """Return the options that go with `what`, and refuse any other that was given."""
+    spelt = {each.name: each.opts[0] for each in click.get_current_context().command.params}
+    if stray := [spelt[name] for name, given in options.items() if given and name not in allowed]:
+        raise AuditError(f"{listed(stray)} cannot go with {what}.", "Leave that out.")
+    return {name: options[name] for name in allowed}
 
 
 def stated(given: bool, question: str) -> bool:
@@ -195,6 +213,7 @@ FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 ANY_PATH = click.Path(readable=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 set_option = click.option("--set", "set_name", metavar="NAME", help="Which set of ballots.")
+area_option = click.option("--area", metavar="NAME", help="Which county, ward or constituency.")
 by_option = click.option(
     "--by",
     metavar="NAME",

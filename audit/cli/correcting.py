@@ -1,12 +1,14 @@
 """The command that puts an entry right."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 from audit.cli.common import (
     COUNT,
+    FILE,
     by_option,
     contest_option,
     json_option,
@@ -15,16 +17,33 @@ from audit.cli.common import (
     work_on,
 )
 from audit.cli.entered import say_entered
-from audit.cli.readings import batch_counts
+from audit.cli.readings import batch_counts, check_not_redirected
+from audit.cli.shell import command
+from audit.contests.marks import show_marks
 from audit.contests.words import means_anything
 from audit.errors import AuditError
-from audit.ledger.entries import BallotEntry, Entry
+from audit.ledger.entries import BallotEntry, Entry, HandCount
 from audit.readers.amounts import parse_counts
+from audit.wording.history import describe
 from audit.workflow import correcting
+from audit.workflow.count_sheets import totals_in
 from audit.workflow.counts import Given
+from audit.workflow.shared_ballots import OtherReading, entry_for, same_ballot
 
 
-def _right_values(entry: Entry | None, words: Sequence[str]) -> Given:
+def _also_read(other: OtherReading) -> str:
+    mend = command(f"correct {other.entry} --reason TEXT ...")
+    return (
+        f"This ballot is also entered for {other.contest}, as {show_marks(other.read)}, and that "
+        f"has not changed. If it is wrong too, run {mend}."
+    )
+
+
+def _right_values(entry: Entry | None, words: Sequence[str], sheet: Path | None) -> Given:
+    if sheet:
+        if words or not isinstance(entry, HandCount):
+            raise AuditError("--file holds all the totals of a hand count, and nothing else.")
+        return totals_in(sheet, entry.ballot_set.contests[entry.contest])
     if not isinstance(entry, BallotEntry):
         return parse_counts(words)
     if entry.ballot_set.whole_batches:
@@ -44,6 +63,7 @@ def _right_values(entry: Entry | None, words: Sequence[str]) -> Given:
 @click.option("--seed", metavar="DIGITS", help="The right seed, if no ballot has been pulled.")
 @click.option("--none-pulled", is_flag=True, help="With --seed: state that no ballot was pulled.")
 @contest_option("For a ballot or batch with several contests: which one.")
+@click.option("--file", "sheet", type=FILE, help="For a hand count: its right totals.")
 @click.option("--ballots", type=COUNT, help="For a hand count or a batch: the ballots counted.")
 @click.option(
     "--mixed-with", metavar="NAME", multiple=True, help="For a batch: another counted with it."
@@ -56,6 +76,7 @@ def correct(
     words: Sequence[str],
     reason: str,
     void: bool,
+    sheet: Path | None,
     seed: str | None,
     none_pulled: bool,
     by: str | None,
@@ -70,13 +91,16 @@ def correct(
     Example:
       audit correct 3 --reason "Columns swapped" Labour=88 Other=112
       audit correct 41 --reason "Misread" blank
+      audit correct 42 --reason "Missed a rank" "Ash>Birch"
       audit correct 9 --reason "Counted again" Ash=211 Birch=184 blank=5
       audit correct 7 --reason "Another board's sheet" --void
     """
     file = open_audit()
-    if [void, seed is not None, bool(words or any(values.values()))].count(True) > 1:
+    if [void, seed is not None, bool(words or sheet or any(values.values()))].count(True) > 1:
         raise AuditError("Give the right values, --seed or --void, not both.")
     audit = file.current()
+    check_not_redirected(audit)
+    entry = entry_for(file, entry, values["contest"])
     if old := audit.entries.get(entry):
         work_on(audit, old.ballot_set)
     if void:
@@ -88,6 +112,15 @@ def correct(
     else:
         if values["mixed_with"] and not (old and old.ballot_set.whole_batches):
             raise AuditError(f"Entry {entry} is not a batch's count.", "Leave out --mixed-with.")
-        event = correcting.correct(file, entry, reason, _right_values(old, words), by=by, **values)
-    audit = file.current()
-    say_entered(audit, audit.entries[entry].ballot_set, event.number, as_json=as_json)
+        event = correcting.correct(
+            file, entry, reason, _right_values(old, words, sheet), by=by, **values
+        )
+    audit, others = file.current(), same_ballot(file, entry)
+    say_entered(
+        audit,
+        [audit.entries[entry].ballot_set],
+        event.number,
+        as_json=as_json,
+        lines=[f"Entry {event.number}. {describe(event)}", *map(_also_read, others)],
+        more={"same_ballot": [{"contest": each.contest, "entry": each.entry} for each in others]},
+    )

@@ -6,14 +6,17 @@ import click
 
 from audit.cli.common import (
     COUNT,
+    area_option,
     by_option,
     contest_option,
     emit_json,
+    find_area,
     find_set,
     json_option,
     open_audit,
     say,
     set_option,
+    work_on,
 )
 from audit.cli.shell import command
 from audit.cli.steps import say_fingerprint, say_next
@@ -22,7 +25,9 @@ from audit.ledger.state import BallotSet
 from audit.names import listed
 from audit.reports.json_objects import Json
 from audit.workflow.difference_list import list_differences
+from audit.workflow.next_steps import goes_by_area
 from audit.workflow.second_readings import note_cause, order_second_reading
+from audit.workflow.shared_ballots import draw_in_set
 
 
 @click.command()
@@ -30,6 +35,7 @@ from audit.workflow.second_readings import note_cause, order_second_reading
 @click.option("--cause", metavar="TEXT", help="With --draw: note why it differs.")
 @click.option("--read-again", is_flag=True, help="With --draw: send it for a second reading.")
 @contest_option("Show only this contest.")
+@area_option
 @set_option
 @by_option
 @json_option
@@ -38,6 +44,7 @@ def differences(
     cause: str | None,
     read_again: bool,
     contest: str | None,
+    area: str | None,
     set_name: str | None,
     by: str | None,
     as_json: bool,
@@ -56,12 +63,19 @@ def differences(
       audit differences --draw 17 --read-again
     """
     file = open_audit()
-    name = find_set(file, set_name, contest).name
+    area, name = find_area(file, area), set_name
+    if draw:
+        with file.reading() as view:
+            ballot_set, draw = draw_in_set(view, draw, set_name, contest, area)
+        work_on(file.current(), ballot_set)
+        name = ballot_set.name
+    elif set_name or contest:
+        name = find_set(file, set_name, contest, area).name
     if draw is None and (cause is not None or read_again):
         raise AuditError("No ballot is named.", "Give its number, with --draw N.")
     if cause is not None and read_again:
         raise AuditError("--cause and --read-again are two entries.", "Give one at a time.")
-    found = list_differences(file, contest=contest, set_name=name, draw=draw)
+    found = list_differences(file, contest=contest, set_name=name, area=area, draw=draw)
     event = None
     if draw and (cause is not None or read_again):
         if not found:
@@ -78,7 +92,8 @@ def differences(
         emit_json({"differences": found, "entry": event and event.number})
         return
     audit = file.current()
-    _say_differences(audit.find_set(name), found)
+    sets = audit.sets if name is None else [audit.find_set(name)]
+    _say_differences(sets, found)
     if event:
         say(f"Saved, entry {event.number}.")
         say_fingerprint(audit)
@@ -88,27 +103,36 @@ def differences(
             f"first reading. They enter it with {command('second-reading')}."
         )
     elif found and not event:
-        noting = command("differences --draw N --cause TEXT")
-        sending = command("differences --draw N --read-again")
+        which = "--draw N"
+        if len(sets) > 1 and area is None:
+            which += " --area NAME" if goes_by_area(audit) else " --set NAME"
+        noting = command(f"differences {which} --cause TEXT")
+        sending = command(f"differences {which} --read-again")
         say(f"Next: note a cause with {noting}, or have one read again with {sending}.")
     else:
-        say_next(audit, audit.find_set(name))
+        say_next(audit, sets[0])
 
 
-def _say_differences(ballot_set: BallotSet, found: Sequence[Json]) -> None:
+def _say_differences(sets: Sequence[BallotSet], found: Sequence[Json]) -> None:
     if found:
         say("These show the records. Keep them from the boards.")
-    elif any(each.closed for each in ballot_set.rounds):
+    elif any(each.closed for ballot_set in sets for each in ballot_set.rounds):
         say("No difference was found in the closed rounds.")
     else:
         say("No round has closed yet. Differences show once one has.")
     for each in found:
         imprinted = f", imprinted id {each['imprinted']}" if each["imprinted"] else ""
         say()
-        say(f"Draw {each['draw']}, {each['contest']}: {each['place']}{imprinted}", bold=True)
+        place = ", ".join(filter(None, (each["area"], each["place"])))
+        say(f"Draw {each['draw']}, {each['contest']}: {place}{imprinted}", bold=True)
         say(f"  The count had:   {each['record']}")
         say(f"  The paper shows: {each['read']} (entry {each['entry']})")
         say(f"  {each['effect']}")
+        for other in each["same_ballot"]:
+            say(
+                f"  The same ballot was read for {other['contest']}, in entry {other['entry']}. "
+                "A second reading leaves that as it is, so check it too."
+            )
         if each["cause"]:
             say(f"  Cause: {each['cause']}")
         if each["second_reading"] == "awaited":

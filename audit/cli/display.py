@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 
 from audit.cli.common import say, say_table, work_on
+from audit.cli.kinds import say_kind
 from audit.cli.shell import command
 from audit.cli.steps import IN_FULL, say_fingerprint, say_progress, say_step
+from audit.contests.contest import Contest
 from audit.contests.counts import CountOutcome
 from audit.findings.differences import differences_of
 from audit.findings.figures import Figures, figures_of
 from audit.findings.plans import Option, Plan, plan_for
 from audit.ledger.state import Audit, BallotSet
-from audit.numerals import plural, show_chance
+from audit.names import listed
+from audit.numerals import plural, show_chance, show_risk
 from audit.wording.flags import flags_of
 from audit.wording.outcomes import ballots_of
-from audit.wording.verdicts import verdict_of
-from audit.workflow.next_steps import Step, next_step
+from audit.wording.verdicts import label_of, verdict_of
+from audit.workflow.next_steps import Step, goes_by_area, next_step, step_for_all
 
 _BASES = {"reported": "If reported is right", "assumed": "If as assumed"}
 _APART = "The figure to quote is the risk, above. What follows is an estimate, and decides nothing."
@@ -23,6 +26,9 @@ _APART = "The figure to quote is the risk, above. What follows is an estimate, a
 def say_next_by_figures(
     audit: Audit, ballot_set: BallotSet, figures: Sequence[Figures] = ()
 ) -> None:
+    if goes_by_area(audit):
+        say_step(audit, *step_for_all(audit, figures))
+        return
     own = [each for each in figures if each.ballot_set is ballot_set]
     if len(own) < len(ballot_set.contests):
         own = figures_of(ballot_set)
@@ -55,6 +61,10 @@ def say_plan(plan: Plan) -> None:
         say(note)
 
 
+def _heading(contest: Contest) -> str:
+    return "First choice" if contest.rule.ranked else "Candidate"
+
+
 def _say_posterior(figures: Figures) -> None:
     beliefs, reported = figures.beliefs, figures.contest.reported
     rows = [
@@ -70,9 +80,11 @@ def _say_posterior(figures: Figures) -> None:
     ]
     say()
     say(_APART)
-    say_table(("Candidate", "Reported", "Sampled", "Estimate", "95% interval", "Wins"), rows)
+    header = (_heading(figures.contest), "Reported", "Sampled", "Estimate", "95% interval", "Wins")
     if beliefs.upset_probability is None:
+        say_table(header[:-1], [row[:-1] for row in rows])
         return
+    say_table(header, rows)
     upset = show_chance(beliefs.upset_probability)
     say(f"On this estimate, the posterior chance of an upset is {upset}. That is not the risk.")
 
@@ -97,17 +109,18 @@ def _say_count(count: CountOutcome) -> None:
         (name, f"{reported.get(name, 0):,}" if reported else "-", f"{votes:,}")
         for name, votes in sorted(count.votes.items(), key=lambda item: -item[1])
     ]
-    say_table(("Candidate", "Reported", "Counted"), rows)
+    say_table((_heading(count.contest), "Reported", "Counted"), rows)
 
 
-def say_flags(figures: Figures) -> None:
+def say_flags(figures: Figures, *, named: bool = False) -> None:
     for flag in flags_of(figures):
-        say(f"Note: {flag}")
+        say(f"Note on {figures.contest.name}: {flag}" if named else f"Note: {flag}")
 
 
 def _say_details(figures: Figures) -> None:
     if any(differences_of(figures)):
         say(f"To see each difference beside its record, run {command('differences')}.")
+    say_kind(figures)
     if figures.full_count:
         _say_count(figures.full_count)
     elif figures.sampled and not figures.counting_by_hand:
@@ -133,6 +146,23 @@ def say_contest(figures: Figures, *, in_full: bool = True) -> None:
     say()
 
 
+def _contest_row(figures: Figures) -> tuple[str, ...]:
+    sampled = figures.sampled and figures.risk is not None and not figures.counting_by_hand
+    return (
+        figures.contest.name + ("" if figures.target else " (observed)"),
+        listed(figures.contest.winners),
+        label_of(figures) + (", with a note below" if flags_of(figures) else ""),
+        f"{figures.sampled:,}",
+        show_risk(figures.assessment.risk) if sampled else "-",
+    )
+
+
+def say_contests(figures: Sequence[Figures]) -> None:
+    header = ("Contest", "Reported winners", "Verdict", "Sampled", "Risk")
+    say_table(header, list(map(_contest_row, figures)), left=3)
+    say()
+
+
 def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
     by_set: dict[BallotSet, list[Figures]] = {}
     for each in figures:
@@ -148,6 +178,9 @@ def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
     if len(figures) > IN_FULL:
         say(f"{plural(len(figures), 'contest')}. For one in full, add --contest NAME.")
     say_fingerprint(audit)
+    if goes_by_area(audit) or not figures:
+        say_next_by_figures(audit, audit.sets[0], figures)
+        return
     busy = (each for each, own in by_set.items() if next_step(each, own) is not Step.REPORT)
     unfinished = next(busy, None)
     if unfinished is None and len(by_set) < len(audit.sets):
@@ -156,5 +189,5 @@ def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
         say_next_by_figures(audit, unfinished or figures[0].ballot_set, figures)
 
 
-def say_set_status(audit: Audit, ballot_set: BallotSet) -> None:
-    say_status(audit, figures_of(ballot_set))
+def say_set_status(audit: Audit, sets: Sequence[BallotSet]) -> None:
+    say_status(audit, [figures for each in sets for figures in figures_of(each)])

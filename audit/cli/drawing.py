@@ -1,11 +1,12 @@
 """The command that draws a round."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+from audit.advice import Field
+from audit.cli.area_draws import draw_in_every_set, show_area
 from audit.cli.common import (
     COUNT,
     FILE,
@@ -14,16 +15,16 @@ from audit.cli.common import (
     emit_json,
     find_set,
     json_option,
+    only,
     open_audit,
     say,
-    say_table,
     set_option,
     stated,
 )
-from audit.cli.shell import worded
+from audit.cli.pulls import say_pulls, sheet_named
+from audit.cli.shell import command, worded
 from audit.cli.steps import IN_FULL, say_fingerprint, say_next, unit_names
 from audit.errors import AuditError
-from audit.ledger.pulling import Pull, place_of
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed
 from audit.numerals import plural
@@ -31,10 +32,13 @@ from audit.readers.amounts import parse_chance
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.drawing import Drawn
-from audit.workflow.outputs import is_page
+
+_WITH_ALL = ("size", "chance", "seed", "output", "boards", "boards_per_area", "every_area")
+_WITH_AREA = ("area", "output", "boards", "round_number")
 
 
 @click.command()
+@click.option("--all", "every_set", is_flag=True, help="Draw in every set, with one seed for all.")
 @click.option("--size", type=COUNT, help="Fix the round at this many ballots, or whole batches.")
 @click.option(
     "--chance",
@@ -48,6 +52,17 @@ from audit.workflow.outputs import is_page
     help="Write the pull list: a table for .csv, a workbook for .xlsx, papers to print for .html.",
 )
 @click.option("--boards", type=COUNT, metavar="K", help="Share the ballots among K boards.")
+@click.option(
+    "--boards-per-area", type=COUNT, metavar="K", help="Or among K boards that stay in each area."
+)
+@click.option(
+    "--every-area",
+    is_flag=True,
+    help="With the size: give one extra draw to any area that the dice pass over.",
+)
+@click.option(
+    "--area", metavar="NAME", help="Give one area's list. With --boards, set its own boards."
+)
 @contest_option("Read this contest too, though it is confirmed.", multiple=True)
 @click.option("--round", "round_number", type=COUNT, help="Give an earlier round's list again.")
 @click.option("--cancel", is_flag=True, help="Withdraw a round that has no seed and no entries.")
@@ -56,6 +71,8 @@ from audit.workflow.outputs import is_page
 @by_option
 @json_option
 def draw(
+    every_set: bool,
+    area: str | None,
     chance: str | None,
     cancel: bool,
     none_pulled: bool,
@@ -74,20 +91,46 @@ def draw(
       audit draw --chance 90%
       audit draw --seed 64496045949432238293 --boards 2 --output pull.csv
       audit draw --output pull.xlsx
+
+    \b
+    With areas:
+      audit draw --all
+      audit draw --all --seed 64496045949432238293 --boards-per-area 2 --output pull.csv
+      audit draw --area North --boards 3 --output north.html
     """
     file = open_audit()
+    wanted = None if chance is None else parse_chance(chance)
+    options = given | {"chance": wanted, "cancel": cancel, "set_name": set_name, "area": area}
+    if every_set:
+        draw_in_every_set(file, by, as_json, **only(options, _WITH_ALL, "--all"))
+        return
+    if area:
+        taken = only(options, _WITH_AREA, "--area, which gives a list that is already drawn")
+        show_area(file, by, as_json, **taken)
+        return
+    if not (set_name or given["contests"] or cancel):
+        _check_one_set(file.current())
     ballot_set = find_set(file, set_name, next(iter(given["contests"]), None))
     if cancel:
         if chance or any(given.values()):
             raise AuditError("--cancel goes alone.", "Cancel first, then draw again.")
         _cancel(file, ballot_set, none_pulled, by, as_json)
         return
-    wanted = None if chance is None else parse_chance(chance)
     drawn = drawing.draw(file, chance=wanted, set_name=ballot_set.name, by=by, **given)
     if as_json:
         _emit_drawn(file.current(), drawn, advice=worded(drawn.advice) if drawn.advice else "")
     else:
         _say_drawn(file.current(), drawn, given["output"])
+
+
+def _check_one_set(audit: Audit) -> None:
+    if len(audit.sets) > 1:
+        raise AuditError(
+            f"There are {len(audit.sets):,} sets of ballots.",
+            "To draw in them all, add --all. Or name one, as in ",
+            Field.SET(audit.sets[0].name),
+            ".",
+        )
 
 
 def _emit_drawn(audit: Audit, drawn: Drawn, **more: object) -> None:
@@ -111,16 +154,6 @@ def _cancel(
     say_next(file.current(), ballot_set)
 
 
-def say_pulls(ballot_set: BallotSet, pulls: Sequence[Pull], *, boards: bool = True) -> None:
-    columns = {unit_names(ballot_set)[0].capitalize(): [place_of(pull) for pull in pulls]}
-    if any(pull.imprinted for pull in pulls):
-        columns["Imprinted id"] = [pull.imprinted for pull in pulls]
-    columns["Draw"] = [str(pull.draw) for pull in pulls]
-    if boards:
-        columns["Board"] = [str(pull.board or "-") for pull in pulls]
-    say_table(list(columns), list(zip(*columns.values(), strict=True)))
-
-
 def _say_drawn(audit: Audit, drawn: Drawn, output: Path | None) -> None:
     ballot_set, current, names = drawn.ballot_set, drawn.round, drawn.round.contests
     reads = listed(names) if len(names) <= IN_FULL else plural(len(names), "contest")
@@ -133,7 +166,11 @@ def _say_drawn(audit: Audit, drawn: Drawn, output: Path | None) -> None:
     if ballot_set.whole_batches and drawn.pulls:
         held = plural(sum(pull.batch.ballots for pull in drawn.pulls), "ballot")
         say(f"By the manifest, that is {held} to count.")
-    if current.piles:
+    if current.extras:
+        say(f"Extra draws, so that every area counts something: {len(current.extras):,}.")
+    if current.area_boards:
+        say(f"For one area's list, run {command('draw --area NAME --output FILE', any_set=True)}.")
+    elif current.piles:
         say(f"Shares: {', '.join(f'board {b} has {current.pile(b):,}' for b in current.boards)}.")
     if current.missing:
         say(f"Not in the manifest, so already counted as not found: {len(current.missing):,}.")
@@ -142,4 +179,4 @@ def _say_drawn(audit: Audit, drawn: Drawn, output: Path | None) -> None:
     elif drawn.pulls:
         say_pulls(ballot_set, drawn.pulls)
     say_fingerprint(audit)
-    say_next(audit, ballot_set, str(output) if output and not is_page(output) else "pull.csv")
+    say_next(audit, ballot_set, sheet_named(output))

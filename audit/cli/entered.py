@@ -1,44 +1,50 @@
 """What a command says once it has entered something."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from audit.cli.common import emit_json, say
-from audit.cli.steps import say_fingerprint, say_next, say_progress
+from audit.cli.shell import command
+from audit.cli.steps import IN_FULL, say_fingerprint, say_next, say_progress
 from audit.ledger.state import Audit, BallotSet
 from audit.wording.history import describe
 
 
 def say_entered(
     audit: Audit,
-    ballot_set: BallotSet,
+    sets: Sequence[BallotSet],
     entry: int | None,
     *,
     as_json: bool,
     lines: Sequence[str] = (),
     board: int | None = None,
+    more: Mapping[str, object] | None = None,
 ) -> None:
     """Inside a round, show progress alone. The figures, and NumPy, wait until it closes."""
-    if ballot_set.compares and board and not ballot_set.open_round:
-        _say_closed_to_board(ballot_set, entry, as_json)
+    closed = [each for each in sets if not each.open_round]
+    if board and any(each.compares for each in closed):
+        _say_closed_to_board(closed[0], entry, as_json)
         return
     if as_json:
         from audit.reports.summary import status_summary
 
-        emit_json(status_summary(audit) | {"entry": entry})
+        emit_json(status_summary(audit) | {"entry": entry, **(more or {})})
         return
     if entry and not lines:
         lines = [f"Entry {entry}. {describe(audit.events[entry - 1])}"]
     for line in lines:
         say(line)
-    if ballot_set.open_round:
-        say_progress(ballot_set)
+    if not closed:
+        for each in sets[:IN_FULL]:
+            say_progress(each)
+        if len(sets) > IN_FULL:
+            say(f"For the other sets, run {command('status')}.")
         say_fingerprint(audit)
-        say_next(audit, ballot_set)
+        say_next(audit, sets[0])
         return
     from audit.cli.display import say_set_status
 
     say()
-    say_set_status(audit, ballot_set)
+    say_set_status(audit, sets)
 
 
 def _say_closed_to_board(ballot_set: BallotSet, entry: int | None, as_json: bool) -> None:

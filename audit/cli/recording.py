@@ -1,4 +1,4 @@
-"""Commands that enter what was read."""
+"""The command that enters what was read."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,36 +9,33 @@ import click
 from audit.cli.common import (
     COUNT,
     FILE,
+    area_option,
     by_option,
     contest_option,
+    find_area,
     find_set,
     json_option,
+    only,
     open_audit,
     progress,
     set_option,
+    work_on,
 )
 from audit.cli.entered import say_entered
-from audit.cli.readings import batch_counts, marks_typed
+from audit.cli.readings import batch_counts, check_not_redirected, marks_typed
 from audit.cli.steps import unit_names
 from audit.errors import AuditError
-from audit.ledger.pulling import place_of
+from audit.ledger.chain import Event
+from audit.ledger.pulling import Pull, place_of
 from audit.names import listed
 from audit.numerals import plural
 from audit.readers.amounts import parse_counts
 from audit.wording.history import describe
-from audit.workflow import hand_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import record_batch
 from audit.workflow.readings import pull_to_enter, readings_given
 from audit.workflow.recording import record_ballot, record_tally
-
-
-def _only(options: Mapping[str, Any], allowed: Sequence[str], what: str) -> dict[str, Any]:
-    """Return the options that this kind of entry takes, and refuse any other that was given."""
-    spelt = {each.name: each.opts[0] for each in click.get_current_context().command.params}
-    if stray := [spelt[name] for name, given in options.items() if given and name not in allowed]:
-        raise AuditError(f"{listed(stray)} cannot go with {what}.", "Leave that out.")
-    return {name: options[name] for name in allowed}
+from audit.workflow.shared_ballots import draw_in_set, errand_meant, record_on_list
 
 
 @click.command()
@@ -58,16 +55,25 @@ def _only(options: Mapping[str, Any], allowed: Sequence[str], what: str) -> dict
     help="For a batch: another that was found mixed with it, and is in this count too.",
 )
 @click.option("--note", metavar="TEXT", help="For one ballot: what the board wants to say of it.")
+@area_option
 @set_option
 @by_option
 @json_option
 def record(
-    words: Sequence[str], set_name: str | None, by: str | None, as_json: bool, **options: Any
+    words: Sequence[str],
+    area: str | None,
+    set_name: str | None,
+    by: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Enter what the boards read: a tally, one ballot, one batch, or a filled-in pull list.
 
     Join the votes on one ballot with +. Besides names there are blank, overvote, write-in,
     invalid-write-in, absent (the contest is not on the ballot), not-found and undecided.
+
+    Write a ranking as "Ash>Birch>Cedar", a skipped rank as "Ash>>Cedar", and two marks in one rank
+    as "Ash>Birch+Cedar". The quotes are needed, or the shell takes > for itself.
 
     A comparison audit takes no tally. Enter each ballot or batch by itself, or use --file.
 
@@ -78,87 +84,100 @@ def record(
       audit record --file pull.csv
       audit record --draw 17 Ash
       audit record --draw 18 Mayor=Birch Levy=Yes
+      audit record --draw 19 "Ash>Birch"
+      audit record --area North --draw 20 Governor=Ash Sheriff=Elm
       audit record --batch "Box 7" Ash=210 Birch=185 blank=5 --ballots 400
       audit record --batch "Box 9" not-found
     """
     file = open_audit()
+    check_not_redirected(file.current())
+    where = {"set_name": set_name, "area": find_area(file, area), "by": by}
     if options["sheet"]:
         if words or any(given for name, given in options.items() if name != "sheet"):
             raise AuditError(
                 "A pull list names its own contests and boards.", "Give --file by itself."
             )
-        _record_sheet(file, options["sheet"], set_name, by, as_json)
+        _record_sheet(file, options["sheet"], as_json, **where)
         return
-    ballot_set, lines = find_set(file, set_name, options["contest"]), []
-    acting: dict[str, Any] = {"set_name": ballot_set.name, "by": by}
-    if options["batch"] or (options["draw"] and ballot_set.whole_batches):
-        key = "batch" if options["batch"] else "draw"
-        given = _only(options, (key, "contest", "papers", "mixed_with"), "a batch's count")
-        event = record_batch(file, given.pop(key), batch_counts(words), **given, **acting)
-    elif options["draw"]:
-        _only(options, ("draw", "contest", "board", "note"), "one ballot")
-        pull = pull_to_enter(file, ballot_set, options["draw"], options["board"])
-        typed = marks_typed(ballot_set, words, options["contest"])
-        marks = readings_given(ballot_set, ballot_set.rounds[-1], typed)
-        note = options["note"] or ""
-        event = record_ballot(file, options["draw"], marks, note=note, **acting)
-        lines.append(f"Entry {event.number}. {describe(event)}")
-        if pull:
-            imprinted = f", with the imprinted id {pull.imprinted}" if pull.imprinted else ""
-            lines.append(f"That is {place_of(pull)}{imprinted}.")
+    if options["draw"] and not options["batch"]:
+        events, pull = _record_draw(file, words, options, **where)
     else:
-        given = _only(options, ("contest", "board", "size", "again"), "a tally")
-        event = record_tally(file, parse_counts(words), **given, **acting)
+        events, pull = [_record_counts(file, words, options, **where)], None
+    lines = [f"Entry {event.number}. {describe(event)}" for event in events]
+    if pull:
+        area_of = f"{pull.area}, " if pull.area else ""
+        imprinted = f", with the imprinted id {pull.imprinted}" if pull.imprinted else ""
+        lines.append(f"That is {area_of}{place_of(pull)}{imprinted}.")
     audit = file.current()
-    ballot_set = audit.entries[event.number].ballot_set
+    sets = [audit.entries[event.number].ballot_set for event in events]
     say_entered(
-        audit, ballot_set, event.number, as_json=as_json, lines=lines, board=options["board"]
+        audit, sets, events[-1].number, as_json=as_json, lines=lines, board=options["board"]
     )
 
 
+def _record_counts(
+    file: AuditFile,
+    words: Sequence[str],
+    options: Mapping[str, Any],
+    set_name: str | None,
+    area: str | None,
+    by: str | None,
+) -> Event:
+    name = find_set(file, set_name, options["contest"], area).name
+    acting: dict[str, Any] = {"set_name": name, "area": area, "by": by}
+    if options["batch"] or options["draw"]:
+        key = "batch" if options["batch"] else "draw"
+        given = only(options, (key, "contest", "papers", "mixed_with"), "a batch's count")
+        return record_batch(file, given.pop(key), batch_counts(words), **given, **acting)
+    given = only(options, ("contest", "board", "size", "again"), "a tally")
+    return record_tally(file, parse_counts(words), **given, **acting)
+
+
+def _record_draw(
+    file: AuditFile,
+    words: Sequence[str],
+    options: Mapping[str, Any],
+    set_name: str | None,
+    area: str | None,
+    by: str | None,
+) -> tuple[list[Event], Pull | None]:
+    """Enter one ballot or batch by its number. Return its entries, and the ballot if it is one."""
+    contest, board, note = options["contest"], options["board"], options["note"] or ""
+    with file.reading() as view:
+        ballot_set, draw = draw_in_set(view, options["draw"], set_name, contest, area)
+        errand = errand_meant(view, options["draw"], set_name, contest, area)
+    work_on(file.current(), ballot_set)
+    if ballot_set.whole_batches:
+        own = {**options, "draw": draw}
+        return [_record_counts(file, words, own, ballot_set.name, area, by)], None
+    only(options, ("draw", "contest", "board", "note"), "one ballot")
+    if errand:
+        typed = marks_typed([each.ballot_set for each in errand.draws], words, contest)
+        return record_on_list(file, errand, typed, board=board, note=note, by=by), errand.pull
+    pull = pull_to_enter(file, ballot_set, draw, board)
+    typed = marks_typed([ballot_set], words, contest)
+    marks = readings_given(ballot_set, ballot_set.rounds[-1], typed)
+    return [record_ballot(file, draw, marks, note=note, set_name=ballot_set.name, by=by)], pull
+
+
 def _record_sheet(
-    file: AuditFile, sheet: Path, set_name: str | None, by: str | None, as_json: bool
+    file: AuditFile,
+    sheet: Path,
+    as_json: bool,
+    set_name: str | None,
+    area: str | None,
+    by: str | None,
 ) -> None:
     from audit.workflow.pull_lists import record_file  # One ballot does without the readers.
 
     if set_name:
         find_set(file, set_name)
     with progress("Recording") as advance:
-        entered = record_file(file, sheet, set_name=set_name, by=by, progress=advance)
+        entered = record_file(file, sheet, set_name=set_name, area=area, by=by, progress=advance)
     lines = [f"Recorded {plural(entered.ballots, *unit_names(entered.ballot_set))} from {sheet}."]
     if entered.skipped:
         lines.append(f"Skipped {entered.skipped:,} that were already stored.")
     if entered.ignored_columns:
         lines.append(f"Not read, as no contest has that name: {listed(entered.ignored_columns)}.")
-    say_entered(
-        file.current(), entered.ballot_set, entered.last_entry, as_json=as_json, lines=lines
-    )
-
-
-@click.command("hand-count")
-@click.argument("totals", nargs=-1, metavar="[NAME=VOTES]...")
-@click.option("--ballots", type=COUNT, help="The ballots counted.  [default: the totals' sum]")
-@contest_option("Which contest is counted.")
-@set_option
-@by_option
-@json_option
-def hand_count(
-    totals: Sequence[str], contest: str | None, set_name: str | None, as_json: bool, **given: Any
-) -> None:
-    """Start a full hand count of a contest, or enter its totals.
-
-    Once it has started, no sample can confirm the contest. Give the ballots with no valid vote as
-    blank. Where a ballot has several votes, give those that were not used as unused. Ballots short
-    of the audit's total count as not found.
-
-    \b
-    Example:
-      audit hand-count
-      audit hand-count Ash=5012 Birch=4950 blank=38 --ballots 10000
-    """
-    file = open_audit()
-    name = find_set(file, set_name, contest).name
-    counts = parse_counts(totals)
-    event = hand_counts.hand_count(file, counts, contest=contest, set_name=name, **given)
-    audit = file.current()
-    say_entered(audit, audit.find_set(name), event.number, as_json=as_json)
+    sets = sorted(entered.sets, key=lambda each: each.number)
+    say_entered(file.current(), sets, entered.last_entry, as_json=as_json, lines=lines)

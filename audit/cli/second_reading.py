@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import click
 
-from audit.cli.common import COUNT, find_set, open_audit, say, set_option
-from audit.cli.drawing import say_pulls
-from audit.cli.readings import marks_typed
+from audit.cli.common import COUNT, area_option, find_area, find_set, open_audit, say, set_option
+from audit.cli.pulls import say_pulls
+from audit.cli.readings import check_not_redirected, marks_typed
 from audit.cli.session.counting import count_twice
 from audit.cli.session.keys import Keypad, Request
 from audit.cli.session.terminal import Leave, agree, ask, tell
@@ -18,18 +18,25 @@ from audit.ledger.pulling import Pull, place_of
 from audit.ledger.rounds import Round
 from audit.ledger.rules.comparing import check_second_readers
 from audit.ledger.state import BallotSet
+from audit.workflow.areas import SetDraw
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.readings import awaiting_second_reading, mixed_before, second_reading_given
 from audit.workflow.second_readings import enter_second_reading
+from audit.workflow.shared_ballots import draw_in_set, other_readings
 
 
 @click.command("second-reading")
 @click.argument("words", nargs=-1, metavar="[MARKS | CONTEST=MARKS ...]")
 @click.option("--draw", type=COUNT, help="Only the ballot or batch with this draw number.")
 @click.option("--reader", "readers", metavar="NAME", multiple=True, help="Who reads it. Repeat it.")
+@area_option
 @set_option
 def second_reading(
-    words: Sequence[str], draw: int | None, readers: Sequence[str], set_name: str | None
+    words: Sequence[str],
+    draw: int | None,
+    readers: Sequence[str],
+    area: str | None,
+    set_name: str | None,
 ) -> None:
     """Enter a ballot or batch that was sent to be read again.
 
@@ -42,9 +49,8 @@ def second_reading(
       audit second-reading --draw 17 --reader Cedar --reader Elm Ash
     """
     file = open_audit()
-    ballot_set = find_set(file, set_name)
-    waiting = awaiting_second_reading(file, ballot_set.name)
-    waiting = [(current, pull) for current, pull in waiting if draw in (None, pull.draw)]
+    check_not_redirected(file.current())
+    waiting = _waiting(file, draw, set_name, find_area(file, area))
     if draw and not waiting:
         raise AuditError(f"Draw {draw} does not wait for a second reading.", "Check its number.")
     if not waiting and not words:
@@ -53,22 +59,41 @@ def second_reading(
     if words:
         if not draw or not readers:
             raise AuditError("A reading needs --draw N, and --reader NAME for each who read it.")
+        ballot_set, _, pull = waiting[0]
         if ballot_set.whole_batches and list(words) != [MISSING]:
             raise AuditError("A batch is counted twice, at a prompt.", "Leave out the counts.")
-        marks = second_reading_given(
-            file, ballot_set.name, draw, marks_typed(ballot_set, words, None)
-        )
-        _save(file, ballot_set, draw, marks, readers)
+        typed = marks_typed([ballot_set], words, None)
+        marks = second_reading_given(file, ballot_set.name, pull.draw, typed)
+        _save(file, ballot_set, pull.draw, marks, readers)
     else:
         say("Pull these again:")
-        say_pulls(ballot_set, [pull for _, pull in waiting], boards=False)
+        say_pulls(waiting[0].ballot_set, [each.pull for each in waiting], boards=False)
         try:
-            _ask_for_each(file, ballot_set, waiting, readers or _ask_readers())
+            _ask_for_each(file, waiting, readers or _ask_readers())
         except (Leave, KeyboardInterrupt):
             say()
             say("The rest still wait for their second reading.")
     say_fingerprint(file.current())
     say("Next: tell the administrator.")
+
+
+def _waiting(
+    file: AuditFile, draw: int | None, set_name: str | None, area: str | None
+) -> list[SetDraw]:
+    audit = file.current()
+    audit.check_frozen()
+    sets = [find_set(file, set_name)] if set_name else audit.sets
+    if draw:
+        with file.reading() as view:
+            ballot_set, draw = draw_in_set(view, draw, set_name, None, area)
+        sets = [ballot_set]
+    return [
+        SetDraw(each, current, pull)
+        for each in sets
+        if each.second_readings
+        for current, pull in awaiting_second_reading(file, each.name)
+        if draw in (None, pull.draw) and area in (None, pull.area)
+    ]
 
 
 def _save(
@@ -80,6 +105,10 @@ def _save(
 ) -> None:
     event = enter_second_reading(file, draw, marks, readers, set_name=ballot_set.name)
     say(f"Saved the second reading of draw {draw}, as entry {event.number}.")
+    with file.reading() as view:
+        others = other_readings(view, view.audit.find_set(ballot_set.name), draw)
+    for other in others:
+        say(f"For the administrator: entry {other.entry} has this ballot too, for {other.contest}.")
 
 
 def _ask_readers() -> list[str]:
@@ -123,15 +152,15 @@ def _ask_reading(
 
 def _ask_for_each(
     file: AuditFile,
-    ballot_set: BallotSet,
-    waiting: Sequence[tuple[Round, Pull]],
+    waiting: Sequence[SetDraw],
     readers: Sequence[str],
 ) -> None:
-    for current, pull in waiting:
+    for ballot_set, current, pull in waiting:
         check_second_readers(file.current(), ballot_set, pull.draw, readers)
         while True:
             say()
-            say(f"{place_of(pull)} (draw {pull.draw})", bold=True)
+            area = f"{pull.area}, " if pull.area else ""
+            say(f"{area}{place_of(pull)} (draw {pull.draw})", bold=True)
             marks = _ask_reading(file, ballot_set, current, pull)
             for name, read in marks.items():
                 say(f"  {name}: {show_marks(read)}")

@@ -9,8 +9,9 @@ import click
 from audit.advice import Action, Advice, Field, Use
 from audit.workflow.locations import DatabaseAddress, Location
 
-_SET = "audit.set"
+_SET, _AREA = "audit.set", "audit.area"
 _TAKE_A_SET = ("draw", "hand-count", "plan", "record", "session", "differences", "second-reading")
+_TAKE_AN_AREA = ("hand-count", "record", "session", "differences", "second-reading")
 _PLAIN_ON_WINDOWS = re.compile(r"[\w./:=+\\-]+%?")
 # Inside double quotes, one of cmd.exe and PowerShell still acts on each of these.
 _UNQUOTABLE_ON_WINDOWS = re.compile(r'["$`!]|%.*%')
@@ -38,8 +39,18 @@ def work_on_set(name: str, number: int) -> None:
     click.get_current_context().meta[_SET] = str(number) if unquotable else name
 
 
-def command(words: str) -> str:
-    """Return one of our commands, for the audit file and the set of ballots in hand."""
+def work_in_area(name: str) -> None:
+    """Have the commands that are printed from here on name this area."""
+    click.get_current_context().meta[_AREA] = name
+
+
+def area_in_hand() -> str | None:
+    name: str | None = click.get_current_context().meta.get(_AREA)
+    return name
+
+
+def command(words: str, *, any_set: bool = False) -> str:
+    """Return one of our commands, for the audit file, the set of ballots and the area in hand."""
     context = click.get_current_context()
     path, set_name = audit_path(), context.meta.get(_SET)
     source = context.find_root().get_parameter_source("db")
@@ -48,8 +59,11 @@ def command(words: str) -> str:
     implied = exported or source is click.ParameterSource.DEFAULT
     parts = ["audit"] if implied else ["audit", "--db", quote(path)]
     parts.append(words)
-    if set_name and words.split()[0] in _TAKE_A_SET:
+    name, *options = words.split()
+    if set_name and name in _TAKE_A_SET and not any_set and "--all" not in options:
         parts += ["--set", quote(set_name)]
+    if (area := area_in_hand()) and name in _TAKE_AN_AREA:
+        parts += ["--area", quote(area)]
     return f"`{' '.join(parts)}`"
 
 

@@ -4,28 +4,53 @@ from collections.abc import Sequence
 
 import click
 
-from audit.cli.common import contest_option, emit_json, json_option, open_audit, set_option
-from audit.cli.display import say_status
+from audit.cli.areas import say_areas, say_uploads
+from audit.cli.common import (
+    area_option,
+    contest_option,
+    emit_json,
+    find_area,
+    json_option,
+    open_audit,
+    set_option,
+)
+from audit.cli.display import say_contests, say_status
 from audit.findings.figures import select
-from audit.reports.summary import status_summary
+from audit.reports.summary import areas_summary, status_summary
+from audit.workflow.progress import progress_of
 
 
 @click.command()
 @contest_option("Show only this contest.", multiple=True)
+@area_option
 @set_option
 @json_option
-def status(contests: Sequence[str], set_name: str | None, as_json: bool) -> None:
+def status(contests: Sequence[str], area: str | None, set_name: str | None, as_json: bool) -> None:
     """Show the verdict and the risk, from closed rounds.
 
     The risk is the figure to quote. The posterior, below it, is an estimate and decides nothing.
 
+    Where there are areas, it opens with a table of the contests and a table of the areas.
+
     \b
     Example:
       audit status
+      audit status --area North
     """
-    audit = open_audit().current()
-    figures = select(audit, contests, set_name)
+    file = open_audit()
+    audit, area = file.current(), find_area(file, area)
+    figures = select(audit, contests, set_name, area)
+    areas = progress_of(file, area, set_name)
+    if contests:
+        theirs = {name for each in figures for name in each.ballot_set.areas}
+        areas = [each for each in areas if each.area.name in theirs]
     if as_json:
-        emit_json(status_summary(audit, figures))
+        emit_json(status_summary(audit, figures) | areas_summary(audit, areas))
+    elif not audit.sets:
+        say_uploads(audit)
     else:
+        if len(audit.sets) > 1 or len(audit.areas) > 1:
+            say_contests(figures)
+            if areas:
+                say_areas(areas)
         say_status(audit, figures)

@@ -1,6 +1,6 @@
 """A round's ballots as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from audit.designs.comparison import Comparing
 from audit.ledger.chain import fingerprint
@@ -27,24 +27,47 @@ def _stakes(design: Comparing, drawn: Round) -> Iterator[Json]:
                 }
 
 
+def _place(pull: Pull) -> Json:
+    return {
+        "draw": pull.draw,
+        "number": pull.number,
+        "batch": pull.batch.name,
+        "position": pull.position or None,
+        "board": pull.board or None,
+        "manifest": pull.batch.manifest,
+        "container": pull.batch.container,
+        "location": pull.batch.location,
+        "tabulator": pull.batch.tabulator,
+    }
+
+
+def list_summary(audit: Audit, area: str, ballots: Iterable[tuple[Pull, Sequence[str]]]) -> Json:
+    """Return an area's list, given each ballot with the contests that it is read for."""
+    return {
+        "area": area,
+        "fingerprint": fingerprint(audit.head),
+        "ballots": [
+            _place(pull)
+            | {"area": pull.area, "imprinted": pull.imprinted or None, "contests": list(contests)}
+            for pull, contests in ballots
+        ],
+    }
+
+
+def rounds_summary(audit: Audit, rounds: Iterable[tuple[BallotSet, Sequence[Pull]]]) -> Json:
+    """Return the last round of each of these sets."""
+    sets = [
+        {"set": each.name} | draw_summary(audit, each, each.rounds[-1], pulls)
+        for each, pulls in rounds
+    ]
+    return {"fingerprint": fingerprint(audit.head), "sets": sets}
+
+
 def draw_summary(
     audit: Audit, ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]
 ) -> Json:
     """Return a round for the administrator. Tickets tell how a ballot was recorded."""
-    ballots: list[Json] = [
-        {
-            "draw": pull.draw,
-            "number": pull.number,
-            "batch": pull.batch.name,
-            "position": pull.position or None,
-            "board": pull.board or None,
-            "manifest": pull.batch.manifest,
-            "container": pull.batch.container,
-            "location": pull.batch.location,
-            "tabulator": pull.batch.tabulator,
-        }
-        for pull in pulls
-    ]
+    ballots = list(map(_place, pulls))
     for ballot, pull in zip(ballots, pulls, strict=True) if ballot_set.areas else ():
         ballot |= {"area": pull.area or None, "extra": pull.draw not in current.sample_draws}
     summary = {

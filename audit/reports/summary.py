@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from audit.contests.contest import Contest
+from audit.contests.counts import CountOutcome
 from audit.contests.party_list import seats_of
 from audit.findings.areas import AreaProgress
 from audit.findings.figures import Figures, all_figures
@@ -100,7 +101,8 @@ def _compared_estimates(figures: Figures) -> Json:
 def _contest_summary(figures: Figures) -> Json:
     contest, count = figures.contest, figures.full_count
     margin = margin_of(contest)
-    estimates = _compared_estimates if figures.ballot_set.compares else _polled_estimates
+    estimate = _compared_estimates if figures.ballot_set.compares else _polled_estimates
+    estimates = estimate(figures)
     return verdict_summary(figures) | {
         "statement": verdict_of(figures),
         "flags": flags_of(figures),
@@ -110,8 +112,24 @@ def _contest_summary(figures: Figures) -> Json:
         "hand_count": figures.hand_count and dict(figures.hand_count.votes),
         "winners_by_count": list(count.result.winners) if count and count.result else None,
         "differences": None,
-        **estimates(figures),
+        **(_as_counted(estimates, count) if count else estimates),
         **_by_kind(contest),
+    }
+
+
+def _as_counted(estimates: Json, count: CountOutcome) -> Json:
+    """A count of every ballot leaves no chance to estimate. It decides, or else it cannot say."""
+    result, upset = count.result, None
+    if count.confirmed or count.overturned:
+        upset = float(not count.confirmed)
+    candidates = [
+        each | {"win_probability": float(each["name"] in result.winners) if result else None}
+        for each in estimates["candidates"]
+    ]
+    return estimates | {
+        "upset_probability": upset,
+        "upset_is_bound": False,
+        "candidates": candidates,
     }
 
 
@@ -177,4 +195,14 @@ def area_summary(progress: AreaProgress) -> Json:
         "to_read": progress.to_read,
         "entered": progress.entered,
         "hand_counts_awaited": list(progress.counts_awaited),
+        "late": progress.late,
     }
+
+
+def areas_summary(audit: Audit, progress: Sequence[AreaProgress]) -> Json:
+    """While the set-up is open, an area is late until it has given a manifest."""
+    if audit.sets or audit.preparation is None:
+        return {"frozen": True, "areas": list(map(area_summary, progress))}
+    late = audit.preparation.late
+    areas = [{"name": name, "late": name in late} for name in audit.preparation.opening.areas]
+    return {"frozen": False, "areas": areas}

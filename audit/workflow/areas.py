@@ -120,7 +120,9 @@ def record_errand(
             check_same_ballot({draw: errand.pull}, draw, number)
         check_found_in_all(marks)
         for each in errand.draws:
-            if own := marks_for(each, marks):
+            own = marks_for(each, marks)
+            already_lost = (MISSING,) in own.values() and own == each.round.marks_on(each.pull.draw)
+            if own and not (already_lost and errand.unread):
                 if each.round.closed:
                     raise AuditError(
                         f"Draw {draw} is in round {each.round.number}, which is closed."

@@ -82,7 +82,7 @@ def _find_round(ballot_set: BallotSet, number: int) -> Round:
     return ballot_set.rounds[number - 1]
 
 
-def _check_unchanged(
+def check_unchanged(
     current: Round, asked: Collection[str], size: int | None, chance: float | None
 ) -> None:
     same_chance = chance in (None, current.chance) or current.repeats
@@ -141,6 +141,17 @@ def check_order(
         )
 
 
+def check_every_area(every_area: bool, fixed: bool) -> None:
+    """It is part of what is announced, so it must not be dropped without a word."""
+    if every_area and not fixed:
+        raise AuditError(
+            "Whether every area counts something is fixed with a round's size, before the dice.",
+            "Ask for it when you fix a size. A round with no seed can be withdrawn, with ",
+            Action.CANCEL,
+            ".",
+        )
+
+
 def draw(
     file: AuditFile,
     *,
@@ -165,8 +176,9 @@ def draw(
         ballot_set = writer.audit.find_set(set_name, contests[0] if contests else None)
         asked = {ballot_set.find_contest(name).name for name in contests}
         current, advice = _round_meant(ballot_set, round_number, asked), None
+        check_every_area(every_area, current is None)
         if current is not None:
-            _check_unchanged(current, asked, size, chance)
+            check_unchanged(current, asked, size, chance)
         elif seed is not None:
             raise AuditError(
                 "No round is open, and its size must be fixed before the dice are rolled.",

@@ -52,3 +52,11 @@ def area_sheet(view: View, areas: Sequence[Area], round_number: int | None = Non
             ".",
         )
     return PullSheet(list(dict.fromkeys(rounds)), [errand.pull for errand in errands])
+
+
+def area_paper(
+    output: Path, view: View, areas: Sequence[Area], round_number: int | None = None
+) -> bytes:
+    """Return these areas' lists, in the form that the file's name asks for."""
+    sheet = area_sheet(view, areas, round_number)
+    return as_table(output, sheet)

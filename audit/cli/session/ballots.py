@@ -28,6 +28,7 @@ from audit.ledger.state import BallotSet
 from audit.numerals import plural
 from audit.wording.history import describe
 from audit.workflow import pull_lists, recording
+from audit.workflow.areas import record_errand
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import find_mixed
 from audit.workflow.readings import mixed_before
@@ -36,7 +37,7 @@ _IN_COMPARING = (Request.UNDO, Request.FILE, Request.HELP, Request.QUIT)
 _IN_POLLING = (Request.TALLY, *_IN_COMPARING)
 
 
-class _Turn(NamedTuple):
+class Turn(NamedTuple):
     """One contest on one ballot or batch."""
 
     draw: int
@@ -44,10 +45,17 @@ class _Turn(NamedTuple):
     contest: Contest
 
 
+def where_is(pull: Pull) -> str:
+    imprinted = f", id {pull.imprinted}" if pull.imprinted else ""
+    return f"{place_of(pull)} (draw {pull.draw}{imprinted})"
+
+
 class RoundPrompt:
+    area: str | None = None  # Whose list it goes down, if not the whole set's.
+
     def __init__(self, file: AuditFile, set_name: str, board: int | None, by: str | None) -> None:
         self.file, self.set_name, self.board, self.by = file, set_name, board, by
-        self.own = OwnEntries(file, set_name, by)
+        self.own = OwnEntries(file, by)
         self.keypads: dict[str, Keypad] = {}  # Of the contests whose keys are on the screen.
         self.seed: str | None = None  # Of the pull list that the user holds.
 
@@ -55,7 +63,7 @@ class RoundPrompt:
         ballot_set = self.file.current().find_set(self.set_name)
         return ballot_set, ballot_set.rounds[-1]
 
-    def _waiting(self) -> Iterator[_Turn]:
+    def _waiting(self) -> Iterator[Turn]:
         """Yield each reading still to enter, for as long as it is, and the pull list stands."""
         with self.file.reading() as view:
             ballot_set = view.audit.find_set(self.set_name)
@@ -70,7 +78,7 @@ class RoundPrompt:
                 while name not in current.ballots.get(draw, ()) and not current.tallied(
                     name, board
                 ):
-                    yield _Turn(draw, pulls.get(draw), ballot_set.contests[name])
+                    yield Turn(draw, pulls.get(draw), ballot_set.contests[name])
                     current = self._state()[1]
                     if current.closed or (current.number, current.seed, current.piles) != listed_as:
                         return
@@ -92,10 +100,13 @@ class RoundPrompt:
                 elif not self._enter_turns():
                     self._without_ballots()
             except AuditError as error:
-                say()
-                tell(error)
-                if marks := self.own.last_marks():
-                    say(f"The ballot before this one stays saved as {show_marks(marks)}.")
+                self._tell(error)
+
+    def _tell(self, error: AuditError) -> None:
+        say()
+        tell(error)
+        if marks := self.own.last_marks():
+            say(f"The ballot before this one stays saved as {show_marks(marks)}.")
 
     def _change_lists(self, current: Round) -> None:
         # A question, so that keys typed ahead for the old list are not taken for the new.
@@ -132,15 +143,15 @@ class RoundPrompt:
                 break
         return asked
 
-    def _heading(self, turn: _Turn) -> str:
-        current, place = self._state()[1], "the next ballot"
+    def _heading(self, turn: Turn) -> str:
+        (ballot_set, current), place = self._state(), "the next ballot"
         if turn.pull:
-            imprinted = f", id {turn.pull.imprinted}" if turn.pull.imprinted else ""
-            place = f"{place_of(turn.pull)} (draw {turn.draw}{imprinted})"
+            area = f"{turn.pull.area}, " if len(ballot_set.areas) > 1 else ""
+            place = area + where_is(turn.pull)
         which = f", {turn.contest.name}" if len(current.awaited) > 1 else ""
         return f"{current.recorded + 1:,}/{current.size:,}  {place}{which}"
 
-    def _keypad(self, turn: _Turn) -> Keypad:
+    def _keypad(self, turn: Turn) -> Keypad:
         name = turn.contest.name
         if name not in self.keypads:
             compares = self._state()[0].compares
@@ -151,17 +162,17 @@ class RoundPrompt:
                 say("  not, look for that ballot. If it cannot be found, enter not-found.")
         return self.keypads[name]
 
-    def _enter_ballot(self, turn: _Turn) -> Request | None:
+    def _enter_ballot(self, turn: Turn) -> Request | None:
         read = self._keypad(turn).read(f"{self._heading(turn)}: ")
         if isinstance(read, Request):
             return read
         note = ask("\nWhat could the board not agree on") if read == (UNDECIDED,) else ""
-        number = self._save(turn, read, note)
-        self.own.add(number, ballot=True)
+        number, *others = self._save(turn, read, note)
+        self.own.add(number, others, ballot=True)
         say_saved(turn.contest, read, number)
         return None
 
-    def _enter_batch(self, turn: _Turn) -> Request | None:
+    def _enter_batch(self, turn: Turn) -> Request | None:
         (ballot_set, current), pull = self._state(), turn.pull
         assert pull is not None
         say()
@@ -177,7 +188,8 @@ class RoundPrompt:
             if mixed:
                 say("Count it together with the batches that it is mixed with.")
             read = count_twice(self.file, ballot_set, pull, turn.contest, mixed)
-        self.own.add(number := self._save(turn, read))
+        number, *others = self._save(turn, read)
+        self.own.add(number, others)
         say(f"{show_marks(read)}  (saved, entry {number})")
         return None
 
@@ -188,8 +200,15 @@ class RoundPrompt:
         with self.file.reading() as view:
             return list(find_mixed(view, view.audit.find_set(self.set_name), pull.area, names))
 
-    def _save(self, turn: _Turn, read: Read, note: str = "") -> int:
-        return recording.record_ballot(
+    def _save(self, turn: Turn, read: Read, note: str = "") -> list[int]:
+        """Return the entries made. A ballot that is not found has one in each set that drew it."""
+        if turn.pull and turn.pull.area:
+            pull, marks = turn.pull, {turn.contest.name: read}
+            events = record_errand(
+                self.file, pull.area, turn.draw, marks, number=pull.number, note=note, by=self.by
+            )
+            return [event.number for event in events]
+        event = recording.record_ballot(
             self.file,
             turn.draw,
             {turn.contest.name: read},
@@ -197,7 +216,8 @@ class RoundPrompt:
             note=note,
             set_name=self.set_name,
             by=self.by,
-        ).number
+        )
+        return [event.number]
 
     def _without_ballots(self) -> None:
         """What is left is being entered by tally, or belongs to other boards."""
@@ -237,15 +257,19 @@ class RoundPrompt:
 
     def _enter_file(self) -> None:
         if typed := ask("The filled-in pull list (Enter to go back)"):
+            set_name = None if self.area else self.set_name
             entered = pull_lists.record_file(
-                self.file, path_of(typed), set_name=self.set_name, by=self.by
+                self.file, path_of(typed), set_name=set_name, area=self.area, by=self.by
             )
             self.own.forget()  # Or undo would reach back past the file.
             say(f"Saved {plural(entered.ballots, *unit_names(entered.ballot_set))}.")
 
+    def _has_boards(self) -> bool:
+        return len(self._state()[1].piles or ()) > 1
+
     def _enter_tally(self, contest: Contest) -> None:
         board = self.board
-        if self._state()[1].piles and board is None:
+        if board is None and self._has_boards():
             board = ask_whole("Which board")
         given, again = ask_tally(contest), False
         while given:
@@ -258,6 +282,7 @@ class RoundPrompt:
                     contest=contest.name,
                     board=board,
                     again=again,
+                    area=self.area,
                     set_name=self.set_name,
                     by=self.by,
                 )

@@ -4,13 +4,23 @@ from pathlib import Path
 
 import click
 
-from audit.cli.common import audit_path, by_option, find_set, say, set_option
+from audit.cli.areas import say_uploads
+from audit.cli.common import (
+    area_option,
+    audit_path,
+    by_option,
+    find_set,
+    say,
+    set_option,
+)
 from audit.cli.display import say_contest
+from audit.cli.session.areas import StateSession, run_area
 from audit.cli.session.ballots import RoundPrompt
-from audit.cli.session.counting import ask_totals, ask_whole
+from audit.cli.session.counting import ask_whole, enter_hand_count
 from audit.cli.session.interview import set_up
+from audit.cli.session.steps import announce, beside, read_back, write_report
 from audit.cli.session.terminal import Leave, agree, ask, ask_until, tell
-from audit.cli.shell import command
+from audit.cli.shell import command, work_in_area
 from audit.cli.steps import (
     IN_FULL,
     NOT_RANDOM,
@@ -23,22 +33,23 @@ from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
 from audit.findings.plans import usual_chance
-from audit.ledger.state import BallotSet
+from audit.ledger.state import Audit, BallotSet
 from audit.names import listed, pick
 from audit.numerals import show_limit
 from audit.readers.amounts import parse_chance, parse_whole
-from audit.workflow import drawing, hand_counts, publishing
+from audit.workflow import drawing, hand_counts
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.next_steps import Step, next_step, step_in_round
+from audit.workflow.next_steps import Step, goes_by_area, next_step, step_in_round
 
 _FIRST_SIZE = "200"  # Where nothing yet says how large the lead is.
 
 
 @click.command()
+@area_option
 @set_option
 @click.option("--board", type=click.IntRange(min=1), metavar="K", help="Enter one board's ballots.")
 @by_option
-def session(set_name: str | None, board: int | None, by: str | None) -> None:
+def session(area: str | None, set_name: str | None, board: int | None, by: str | None) -> None:
     """Run the whole audit at a prompt that asks for what it needs.
 
     Each entry is saved as it is made. Leave at any time, and run it again to go on.
@@ -47,26 +58,60 @@ def session(set_name: str | None, board: int | None, by: str | None) -> None:
     one ballot with +. Backspace undoes your own last entry. A batch's count is typed twice, by two
     people.
 
+    Give a ranking as 2>1>3: the first choice's number, then the second's, and so on.
+
+    With --area it goes down that area's list. A ballot that two sets drew comes up once, for the
+    contests of both.
+
     In a comparison audit, give each board --board. It then sees no results and no differences.
 
     \b
     Example:
       audit session
+      audit session --area North --board 2
     """
     path = audit_path()
     try:
         file = AuditFile(path) if path.exists() else set_up(path, by)
-        audit = file.current()
-        if set_name is None and len(audit.sets) > 1:
-            for each in audit.sets:
-                say(f"  {each.number}  {each.name}")
-            set_name = ask_until("Which set of ballots", audit.find_set).name
-        _Session(file, find_set(file, set_name).name, board, by).run()
+        _run(file, area, set_name, board, by)
     except (Leave, KeyboardInterrupt):
         say()
         saved = "Every entry is saved." if path.exists() else "Nothing was set up."
         again = command(f"session --board {board}" if board else "session")
         say(f"{saved} To go on, run {again}.")
+
+
+def _run(
+    file: AuditFile, area: str | None, set_name: str | None, board: int | None, by: str | None
+) -> None:
+    audit = file.current()
+    if area and set_name:
+        raise AuditError("An area's list is for all of its sets.", "Leave out --set.")
+    by_area = set_name is None and (goes_by_area(audit) or _one_wide_set(audit))
+    if not audit.sets:
+        say_uploads(audit)
+    elif area or (by_area and board and not _boards_roam(audit)):
+        found = audit.find_area(area) if area else ask_until("Which area", audit.find_area)
+        work_in_area(found.name)
+        run_area(file, found, board, by)
+    elif by_area and not board:
+        StateSession(file, by).run()
+    else:
+        if set_name is None and len(audit.sets) > 1:
+            for each in audit.sets:
+                say(f"  {each.number}  {each.name}")
+            set_name = ask_until("Which set of ballots", audit.find_set).name
+        _Session(file, find_set(file, set_name).name, board, by).run()
+
+
+def _one_wide_set(audit: Audit) -> bool:
+    return len(audit.sets) == 1 and len(audit.areas) > 1 and audit.sets[0].seeded
+
+
+def _boards_roam(audit: Audit) -> bool:
+    """Whether an open round's boards go from one area to another."""
+    rounds = (each.open_round for each in audit.sets if len(each.areas) > 1)
+    return any(current and current.seed and not current.area_boards for current in rounds)
 
 
 class _Session:
@@ -100,7 +145,7 @@ class _Session:
             say_contest(each, in_full=len(figures) <= IN_FULL)
         step = next_step(ballot_set, figures)
         if step is Step.REPORT:
-            self._report()
+            write_report(self.file)
             return self._offer_count(figures)
         if step is Step.RECONCILE:
             say_step(self.file.current(), ballot_set, step)
@@ -169,16 +214,13 @@ class _Session:
 
     def _roll_dice(self, *, own_means: bool) -> None:
         current = self.ballot_set.rounds[-1]
-        say(f"Announce round {current.number}'s size, {current.size:,}, and the fingerprint.")
-        say_fingerprint(self.file.current())
-        say("Then roll a ten-sided die at least 20 times, in public.")
+        announce(self.file, f"round {current.number}'s size, {current.size:,}")
 
         def plant(seed: str) -> bool:
             if own_means and not seed:
                 return False
             boards = ask_whole("How many boards will read ballots", "1")
-            if not agree(f"Read it back: is the seed {seed}?"):
-                raise AuditError("Type the digits again.")
+            read_back(seed)
             drawing.draw(self.file, seed=seed, boards=boards, set_name=self.name, by=self.by)
             return True
 
@@ -203,7 +245,7 @@ class _Session:
     def _beside(self, name: str) -> Path:
         if len(self.file.current().sets) > 1:
             name = f"set-{self.ballot_set.number}-{name}"
-        return self.file.path.with_name(f"{self.file.path.stem}-{name}")
+        return beside(self.file, name)
 
     def _enter(self) -> None:
         current = self.ballot_set.rounds[-1]
@@ -213,26 +255,8 @@ class _Session:
         RoundPrompt(self.file, self.name, self.board, self.by).run()
 
     def _count(self, contest: Contest) -> None:
-        say(f"Count every ballot of {contest.name}, then give the totals. q leaves meanwhile.")
-        totals, ballots = ask_totals(contest)
-        if not agree("Are those right?"):
-            return
-        try:
-            hand_counts.hand_count(
-                self.file,
-                totals,
-                ballots=ballots,
-                contest=contest.name,
-                set_name=self.name,
-                by=self.by,
-            )
-        except AuditError as error:
-            tell(error.cause)
-            say("Check each figure, and give them again.")
-
-    def _report(self) -> None:
-        output = self.file.path.with_name(f"{self.file.path.stem}-report.html")
-        publishing.write_report(self.file, output)
-        say_fingerprint(self.file.current())
-        say(f"Wrote the report to {output}. Open it in a browser.", bold=True)
-        say(f"Next: publish the evidence, with {command('export evidence')}.")
+        """Once an area has given its totals, the rest go area by area too."""
+        ballot_set, area = self.ballot_set, None
+        if ballot_set.area_counts.get(contest.name):
+            area = ballot_set.counts_awaited(contest.name)[0]
+        enter_hand_count(self.file, self.name, contest, area, self.by)

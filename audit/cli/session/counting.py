@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import click
 
 from audit.cli.common import say
-from audit.cli.session.terminal import ask_until, tell
+from audit.cli.session.keys import Keypad, Request
+from audit.cli.session.terminal import agree, ask_until, path_of, tell
 from audit.contests.contest import WRITE_IN, Contest
-from audit.contests.marks import BLANK, UNDECIDED, BatchCount, Marks, Read
+from audit.contests.marks import BLANK, UNDECIDED, BatchCount, Marks, Read, show_marks
 from audit.errors import AuditError
 from audit.ledger.pulling import Pull, place_of
 from audit.ledger.rules.comparing import check_batch_count
@@ -16,25 +17,75 @@ from audit.ledger.state import BallotSet
 from audit.readers.amounts import parse_whole
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import count_of
+from audit.workflow.count_sheets import totals_in
 from audit.workflow.counts import Given
+from audit.workflow.hand_counts import hand_count
+
+_PAPERS = "Ballots counted in all, by your own count of the papers"
 
 
 def ask_whole(question: str, default: str = "") -> int:
     return ask_until(question, lambda typed: parse_whole(typed, question), default)
 
 
-def ask_totals(contest: Contest) -> tuple[Given, int]:
-    """Return the totals, and the ballots counted. That is asked for, never added up."""
+def _ask_rankings(contest: Contest) -> Given:
+    keypad, totals = Keypad(contest, requests=(Request.QUIT,)), dict[Marks, int]()
+    keypad.say_keys()
+    say("Give each stack's ranking, then its ballots. To mend a stack, give its ranking again.")
+    while True:
+        marks = ask_until(
+            "A ranking (Enter for no more)", lambda typed: keypad.marks_in(typed) if typed else ()
+        )
+        if marks in ((BLANK,), (UNDECIDED,)):
+            say("Those are asked for after the rankings.")
+        elif marks:
+            before = f", in place of {totals[marks]:,}" if marks in totals else ""
+            totals[marks] = ask_whole(f"Ballots marked {show_marks(marks)}{before}")
+        elif totals:
+            return list(totals.items())
+
+
+def _ask_votes(contest: Contest) -> Given:
     totals: list[tuple[str | Marks, int]] = [
         ((each.name,), ask_whole(f"Votes for {each.name}")) for each in contest.in_order
     ]
     if WRITE_IN in contest.choices:
         totals.append(((WRITE_IN,), ask_whole("Write-in votes", "" if contest.write_ins else "0")))
+    return totals
+
+
+def ask_totals(contest: Contest) -> tuple[Given, int]:
+    """Return the totals, and the ballots counted. That is asked for, never added up."""
+    if contest.rule.ranked:
+        from_file = ask_until(
+            "A file of the totals by ranking (Enter to type them)",
+            lambda typed: totals_in(path_of(typed), contest) if typed else (),
+        )
+        if from_file:
+            return from_file, ask_whole(_PAPERS)
+    totals = list(_ask_rankings(contest) if contest.rule.ranked else _ask_votes(contest))
     totals.append(((BLANK,), ask_whole("Ballots with no valid vote (blank or rejected)")))
     if contest.votes_allowed > 1:
         totals.append((UNUSED, ask_whole("Votes not used on partly marked ballots")))
     totals.append(((UNDECIDED,), ask_whole("Ballots that could not be decided", "0")))
-    return totals, ask_whole("Ballots counted in all, by your own count of the papers")
+    return totals, ask_whole(_PAPERS)
+
+
+def enter_hand_count(
+    file: AuditFile, set_name: str, contest: Contest, area: str | None, by: str | None
+) -> None:
+    where = f" in {area}" if area else ""
+    say(f"Count every ballot of {contest.name}{where}, then give the totals. q leaves meanwhile.")
+    totals, ballots = ask_totals(contest)
+    if not agree("Are those right?"):
+        return
+    try:
+        hand_count(
+            file, totals, ballots=ballots, contest=contest.name, set_name=set_name, area=area, by=by
+        )
+    except AuditError as error:
+        tell(error.cause)
+        say("Check each figure, and give them again.")
 
 
 def _count_once(

@@ -11,7 +11,7 @@ from audit.cli.common import say
 from audit.cli.session.terminal import BACKSPACE, ENTER, read_key_or_words, unquoted
 from audit.contests import marks as outcomes
 from audit.contests.contest import WRITE_IN, Contest
-from audit.contests.marks import Marks, tidy_marks
+from audit.contests.marks import NEXT, Marks, marks_from, tidy_marks
 from audit.contests.words import means_anything, parse_marks, spelling
 from audit.errors import AuditError
 from audit.names import listed
@@ -26,6 +26,7 @@ _OUTCOME_KEYS = {
     ".": outcomes.UNDECIDED,
 }
 _BETWEEN_KEYS = re.compile(r"\s*\+\s*|\s+")
+_ONLY_NUMBERS = re.compile(r"[\d\s,]+")
 
 
 class Request(Enum):
@@ -76,7 +77,8 @@ class Keypad:
             for word in (each.name, each.name.split()[-1], each.party, *each.aliases)
         )
         starts_more = any(word[:1].isdigit() for word in words) or "10" in digits
-        if starts_more or self.contest.votes_allowed > 1 or not self.at_once:
+        several = self.contest.votes_allowed > 1 or self.contest.rule.ranked
+        if starts_more or several or not self.at_once:
             return []
         return digits
 
@@ -89,11 +91,15 @@ class Keypad:
             say(f"  {key_of.get(each.name, ''):>2}  {each.name}{party}")
         others = (f"{key_of.get(m, '')} {spelling(contest, (m,))}" for m in _OUTCOME_KEYS.values())
         say("  " + "   ".join(others))
+        if contest.rule.ranked:
+            say("  Give the first choice, then >, then the second, and so on, as in 2>1>3.")
+            say("  Enter what is on the paper: 2>>3 skips a rank, and 2>1+3 has two marks in one.")
         if self.instant:
             say("  A number saves the ballot at once. End anything else with Enter.")
         else:
             say("  End each ballot with Enter.")
-        say("  You can also type a name. Join the marks on one ballot with +.")
+        joining = "" if contest.rule.ranked else " Join the marks on one ballot with +."
+        say(f"  You can also type a name.{joining}")
         words = listed(map(self._spelling, self.requests), "or")
         undo = " Backspace undoes your last entry." if Request.UNDO in self.requests else ""
         say(f"  In place of a ballot, type {words}.{undo}")
@@ -120,6 +126,9 @@ class Keypad:
             return parse_marks(contest, typed)
         if unquoted(typed) != typed:
             return parse_marks(contest, unquoted(typed))
+        if contest.rule.ranked:
+            ranks = [self._rank(rank.strip()) for rank in typed.split(NEXT)]
+            return tidy_marks(contest, marks_from(ranks))
         pressed = _BETWEEN_KEYS.split(typed)
         if contest.votes_allowed > 1 and "10" not in keys and typed.isdigit():
             pressed = list(typed)
@@ -128,6 +137,20 @@ class Keypad:
         if typed.startswith(JOIN) or typed.endswith(JOIN):
             raise AuditError("+ joins two marks, and one is missing.", "Type the ballot again.")
         return parse_marks(contest, typed)
+
+    def _rank(self, typed: str) -> Marks:
+        """Only + joins marks in a rank. A space could as well be meant to part two ranks."""
+        pressed = [key.strip() for key in typed.split(JOIN)]
+        if not typed:
+            return ()
+        if all(key in self.keys for key in pressed):
+            return tuple(self.keys[key] for key in pressed)
+        if _ONLY_NUMBERS.fullmatch(typed) and not means_anything(self.contest, typed):
+            raise AuditError(
+                f'"{typed}" is not one candidate\'s number.',
+                "Put > between the ranks, as in 2>1, and + between two marks in one rank.",
+            )
+        return parse_marks(self.contest, typed)
 
     def read(self, prompt: str) -> Marks | Request:
         at_once = [*self.instant, JOIN] if self.instant and sys.stdin.isatty() else []

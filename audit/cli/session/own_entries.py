@@ -1,6 +1,7 @@
 """What one prompt has entered, and the ways to put the last of it right."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from audit.advice import Action
@@ -8,7 +9,7 @@ from audit.cli.common import say
 from audit.cli.session.keys import Keypad, Request
 from audit.cli.session.terminal import Leave, ask
 from audit.contests.contest import Contest
-from audit.contests.marks import BLANK, BatchCount, Marks, is_overvote, show_marks
+from audit.contests.marks import BLANK, NEXT, BatchCount, Marks, is_overvote, show_marks
 from audit.contests.words import spelling
 from audit.errors import AuditError
 from audit.ledger.entries import BallotEntry, TallyEntry
@@ -28,6 +29,8 @@ def say_saved(contest: Contest, marks: Marks, entry: int) -> None:
 
 def ask_tally(contest: Contest) -> Given:
     names = [*(each.name for each in contest.in_order[:2]), spelling(contest, (BLANK,))]
+    if contest.rule.ranked:
+        names[0] = NEXT.join(names[:2])
     example = shlex.join(f"{name}=N" for name in names)
     say(f"{contest.name}: count ballots, not votes. Put quotes round a name with spaces.")
     try:
@@ -41,12 +44,13 @@ class OwnEntries:
     """Two people may work under one name, so a prompt changes only what it entered itself."""
 
     file: AuditFile
-    set_name: str
     by: str | None
     numbers: list[int] = field(default_factory=list)
+    together: dict[int, Sequence[int]] = field(default_factory=dict)  # Made by the same key.
     just_saved: bool = False  # The last thing that happened was that a ballot was saved.
 
-    def add(self, number: int, *, ballot: bool = False) -> None:
+    def add(self, number: int, others: Sequence[int] = (), *, ballot: bool = False) -> None:
+        self.together[number] = others
         self.numbers.append(number)
         self.just_saved = ballot
 
@@ -70,9 +74,10 @@ class OwnEntries:
         if entry.round.closed and not entry.ballot_set.seeded:
             self._enter_again(entry)  # Without dice, a closed round is corrected, never voided.
             return
-        self.numbers.pop()
-        undone = correcting.undo(self.file, self.set_name, None, by=self.by, among=[entry.number])
-        say(f"Undone: {describe(undone)}")
+        for number in (entry.number, *self.together[self.numbers.pop()]):
+            set_name = self.file.current().entries[number].ballot_set.name
+            undone = correcting.undo(self.file, set_name, None, by=self.by, among=[number])
+            say(f"Undone: {describe(undone)}")
 
     def _enter_again(self, entry: BallotEntry | TallyEntry) -> None:
         say(f"Entry {entry.number} closed the round, so it is corrected. Give what is right.")

@@ -1,0 +1,69 @@
+"""How a ranked contest, a party list or a runoff was decided, and what the audit checks of it."""
+
+from fractions import Fraction
+
+from audit.cli.common import say, say_table
+from audit.cli.shell import command, quote
+from audit.contests.claims import Claim
+from audit.contests.contest import Contest
+from audit.contests.instant_runoff import rounds_of
+from audit.contests.party_list import seats_of
+from audit.contests.runoff import Runoff
+from audit.findings.figures import Figures
+from audit.numerals import plural, show_risk
+
+_CLOSEST = 3
+
+
+def _say_rounds(contest: Contest, title: str) -> None:
+    rounds = rounds_of(contest)
+    say(f"The rounds of the count, {title}:")
+    for number, each in enumerate(rounds, 1):
+        votes = ", ".join(f"{name} {votes:,}" for name, votes in each.votes)
+        out = f" {each.out} is out." if number < len(rounds) else ""
+        say(f"  {number}. {votes}.{out}")
+
+
+def _say_seats(contest: Contest, seats: dict[str, int], title: str) -> None:
+    votes = contest.reported or {}
+    say(f"The seats, {title}:")
+    rows = [(party, f"{votes[party]:,}", f"{won:,}") for party, won in seats.items()]
+    say_table(("Party", "Votes", "Seats"), rows)
+
+
+def say_claims(figures: Figures, most: int | None = None) -> None:
+    """Print what must be true for the reported outcome to be right, the closest first."""
+    contest = figures.contest
+    risks = dict(figures.assessment.claims) if figures.sampled else {}
+    leads: dict[Claim, Fraction] = {
+        claim: contest.rule.lead(claim, *claim.reported)
+        for claim in contest.claims
+        if claim.reported is not None
+    }
+    for claim in sorted(contest.claims, key=lambda claim: leads.get(claim, 0))[:most]:
+        parts = [contest.rule.sentence(contest, claim)]
+        if claim in leads:
+            parts.append(f"The reported lead is {plural(round(leads[claim]), 'vote')}.")
+        if claim in risks and not figures.counting_by_hand:
+            parts.append(f"Its risk is {show_risk(risks[claim])}.")
+        say(f"  {' '.join(parts)}")
+
+
+def say_kind(figures: Figures) -> None:
+    """Print nothing where the most votes simply win."""
+    count = figures.full_count
+    contest, title = (count.counted, "as counted") if count else (figures.contest, "as reported")
+    if contest.rule.ranked:
+        _say_rounds(contest, title)
+    elif (seats := seats_of(contest)) is not None:
+        _say_seats(contest, seats, title)
+    elif not isinstance(contest.rule, Runoff):
+        return
+    if figures.counting_by_hand or count or not contest.claims:
+        return
+    if len(contest.claims) <= _CLOSEST:
+        say("What the audit checks:")
+    else:
+        every = command(f"claims --contest {quote(contest.name)}")
+        say(f"The closest of the {len(contest.claims):,} claims that it checks (see {every}):")
+    say_claims(figures, _CLOSEST)

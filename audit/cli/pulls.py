@@ -1,0 +1,29 @@
+"""A pull list at the terminal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from audit.cli.common import say_table
+from audit.cli.steps import unit_names
+from audit.ledger.pulling import Pull, place_of
+from audit.ledger.state import BallotSet
+from audit.workflow.outputs import is_page
+
+
+def sheet_named(output: Path | None) -> str:
+    """Return the file that the boards will fill in."""
+    return str(output) if output and not is_page(output) else "pull.csv"
+
+
+def say_pulls(ballot_set: BallotSet, pulls: Sequence[Pull], *, boards: bool = True) -> None:
+    columns = {}
+    if len({pull.area for pull in pulls}) > 1:
+        columns["Area"] = [pull.area for pull in pulls]
+    columns[unit_names(ballot_set)[0].capitalize()] = [place_of(pull) for pull in pulls]
+    places = len(columns)
+    if any(pull.imprinted for pull in pulls):
+        columns["Imprinted id"] = [pull.imprinted for pull in pulls]
+    columns["Draw"] = [str(pull.draw) for pull in pulls]
+    if boards:
+        columns["Board"] = [str(pull.board or "-") for pull in pulls]
+    say_table(list(columns), list(zip(*columns.values(), strict=True)), left=places)
