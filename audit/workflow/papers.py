@@ -59,4 +59,13 @@ def area_paper(
 ) -> bytes:
     """Return these areas' lists, in the form that the file's name asks for."""
     sheet = area_sheet(view, areas, round_number)
-    return as_table(output, sheet)
+    if not is_page(output):
+        return as_table(output, sheet)
+    if len(sheet.rounds) > 1:
+        raise AuditError(
+            "Papers are printed for one set of ballots at a time.",
+            "Name one, with ",
+            Field.SET("NAME"),
+            ". Or write this list as a table, .csv or .xlsx.",
+        )
+    return paper_for(output, view.audit, *sheet.rounds[0], sheet.pulls)
