@@ -10,6 +10,7 @@ from audit.findings.figures import Figures
 from audit.findings.format_1 import format_1_verdict
 from audit.names import listed
 from audit.numerals import plural, show_risk
+from audit.wording.misreadings import misreadings
 from audit.wording.verdicts import LABELS
 
 # Boards mend a slip or two in any round. Taking back this much of one may be a second try.
@@ -21,6 +22,7 @@ def flags_of(figures: Figures) -> list[str]:
     flags = [
         *_seeds(figures),
         *_conflicts(figures),
+        *misreadings(figures),
         *_format_1(figures),
         *_second_readings(figures),
     ]

@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from audit.advice import Action, joined
+from audit.advice import Action, Advice, joined
 from audit.contests.marks import MISSING, Read, show_marks
 from audit.contests.words import outcome_called
 from audit.errors import AuditError
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold, listed
+from audit.numerals import plural
 from audit.readers.pull_list import FilledList, FilledRow, read_pull_list
 from audit.readers.sources import Source, load_sources
 from audit.readers.tables import parse_count
@@ -20,6 +21,7 @@ from audit.workflow.recording import check_found_in_all, log_ballot
 from audit.workflow.sheet_cells import BallotCells, BatchCells, column_places
 
 _NOTES = ("note", "notes", "comment", "comments")
+_MOST_FAULTS = 10  # More would push the first, and the cure, off the screen.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +56,17 @@ def _news(read: Round, draw: int, marks: Mapping[str, Read]) -> dict[str, Read]:
     if news and read.closed:
         raise AuditError(f"Draw {draw} is in round {read.number}, which is closed.")
     return news
+
+
+def _check_seed_is_plain(row: FilledRow, drawn: SetDraw) -> None:
+    """The lists of a replaced seed and of its successor have the same draw numbers."""
+    says_which = row.batch if drawn.ballot_set.whole_batches else row.position
+    if drawn.round.replaced_seeds and drawn.pull.board and not says_which:
+        raise AuditError(
+            f"Round {drawn.round.number}'s seed was corrected, and nothing in this row shows "
+            "which seed's list it is from.",
+            "Keep the Batch Name and Ballot Number columns of the list that the boards used.",
+        )
 
 
 def _set_meant(audit: Audit, filled: FilledList, set_name: str | None) -> BallotSet:
@@ -125,6 +138,8 @@ class _Recording:
         if not any(row.cells[i] for i in self._read):
             return
         draws = self._drawings(row, parse_count(row.draw, "Draw"))
+        for each in draws:
+            _check_seed_is_plain(row, each)
         readings = [self._cells[each.ballot_set].read(row, each.round, each.pull) for each in draws]
         marks = {name: read for own in readings for name, read in own.items()}
         lost = any(outcome_called(row.cells[i]) == MISSING for i in self._read)
@@ -177,7 +192,9 @@ def record_file(
             except AuditError as error:
                 faults.append(error.at(f"{source.name}, row {row.row}"))
         if faults:
-            rest = [fault.message for fault in faults[1:]]
+            rest = [fault.message for fault in faults[1:_MOST_FAULTS]]
+            if more_rows := len(faults[_MOST_FAULTS:]):
+                rest.append(Advice(f"There is a fault in {plural(more_rows, 'more row')}."))
             end = "Nothing was recorded. Mend these rows, and try again."
             raise AuditError(faults[0].cause, joined([faults[0].cure, *rest, end], "\n"))
         if not writer.logged and not recording.skipped:

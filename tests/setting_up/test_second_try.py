@@ -30,6 +30,8 @@ def overturned(office):
         "--reported Labour=700 --reported Green=300 --manifest manifest.csv",
         "--reported Labour=700 --reported Green=300 --ballots 1000 --contest mayor",
         "--winner Labour --ballots 1000",
+        "--reported Labour=580 --reported Green=420 --ballots 1000 --contest Amended",
+        "--reported Labour=700 --reported Green=500 --ballots 1200 --contest Mayor",
     ],
 )
 def test_a_contest_is_not_added_again(overturned, again):
@@ -39,13 +41,43 @@ def test_a_contest_is_not_added_again(overturned, again):
 @pytest.mark.parametrize(
     "other",
     [
-        "--reported Labour=700 --reported Green=300 --ballots 1000",
-        "--reported Labour=700 --reported Green=500 --ballots 1200 --contest Mayor",
+        "--reported Labour=400 --reported Green=300 --manifest small.csv",
+        "--results south.csv --ballots 1000",
         "--reported Cedar=600 --reported Dale=400 --manifest manifest.csv",
     ],
 )
 def test_another_contest_is_taken(overturned, other):
+    overturned.write("small.csv", "Batch Name,Number of Ballots\nS1,700\n")
+    overturned.write("south.csv", "Candidate,Party,Votes\nCedar,Labour,700\nDale,Green,300\n")
     assert len(overturned.json(f"add --set South {other}")["sets"]) == 2
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["record Yes=50 No=50"],
+        ["hand-count"],
+        ["hand-count Yes=480 No=520"],
+        ["record Yes=70 No=30", "record --contest Levy Yes=100 No=400"],
+    ],
+)
+def test_once_it_has_gone_badly_its_choices_are_enough(office, steps):
+    office("init --contest Levy --reported Yes=600 --reported No=400 --ballots 1000")
+    for step in steps:
+        office(step)
+    again = "add --contest School --reported Yes=601 --reported No=400 --ballots 1001"
+    office.refused(again, saying="second try")
+
+
+@pytest.mark.parametrize("steps", [[], ["record Labour=80 Green=20"]])
+def test_wards_of_one_size_share_their_parties(office, steps):
+    office("init --contest North --reported Labour=600 --reported Green=400 --ballots 1000")
+    for step in steps:
+        office(step)
+    office("add --contest East --winner Labour --ballots 1000")
+    office("add --contest West --winner Labour --ballots 1000")
+    south = "add --contest South --reported Labour=700 --reported Green=300 --ballots 1000"
+    assert len(office.json(south)["sets"]) == 4
 
 
 def test_measures_share_their_ballots_and_their_answers(office):

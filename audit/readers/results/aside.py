@@ -19,7 +19,7 @@ _ROWS_NAMED = 10
 
 def unused_columns(layout: Layout) -> Iterator[SetAside]:
     unused = {
-        *layout.columns(Holds.UNKNOWN, Holds.UNUSED, Holds.RANKED),
+        *layout.columns(Holds.UNKNOWN, Holds.UNUSED, Holds.RANKED, Holds.SHARE_NEEDED),
         *layout.figure_columns(*NOT_NEEDED),
     }
     plain = []

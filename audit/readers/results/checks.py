@@ -39,6 +39,7 @@ def problems(
     yield from contest.sums.problems
     yield from part_problems(contest.sums)
     yield from questions.spare_column_questions(contest)
+    yield from questions.title_questions(contest, answers)
     yield from questions.seat_questions(contest, around.ballots, around.usual_votes)
     yield from _total_too_small(contest)
     yield from label_questions(contest, around.customary_labels)

@@ -1,6 +1,5 @@
 """Stage 8: one contest's votes, seats and other figures, from its sums."""
 
-import re
 from collections import Counter
 
 from audit import limits
@@ -11,14 +10,9 @@ from audit.readers.results.grouping import ContestRows
 from audit.readers.results.labels import TOTALS, Kind, is_answer
 from audit.readers.results.lines import Part
 from audit.readers.results.sums import Sums
+from audit.readers.results.titles import seats_in, vote_for
 
 _LUMP = "All other candidates"
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_VOTE_FOR = re.compile(
-    r"\b(?:vote for|elect) (?:up to |not? more than )?"
-    rf"(?:(\d{{1,3}})|({'|'.join(_NUMBERS)}))\b",
-    re.I | re.ASCII,
-)
 
 
 class ContestFigures:
@@ -32,8 +26,9 @@ class ContestFigures:
         self.ranked = sorted(self.votes, key=lambda who: -self.votes[who])
 
         names = (contest.title.name, *contest.title.aliases)
-        allowed = sums.setting(Kind.VOTES_ALLOWED) or _vote_for(" ".join(names))
-        seats = sums.setting(Kind.SEATS) or len(sums.elected) or allowed
+        self.title_seats = next(filter(None, map(seats_in, names)), None)
+        allowed = sums.setting(Kind.VOTES_ALLOWED) or next(filter(None, map(vote_for, names)), None)
+        seats = sums.setting(Kind.SEATS) or len(sums.elected) or self._sure_seats() or allowed
         self.seats = number_for(answers.seats, name, names) or seats
         self.votes_allowed = number_for(answers.votes_allowed, name, names) or allowed
         self.marks = self.votes_allowed or self.seats or 1  # The votes that one ballot may carry.
@@ -54,6 +49,12 @@ class ContestFigures:
         self.valid = self._valid()
         self.lump = self.valid - named
         self.lump_name = next(iter(lumps)).name if len(lumps) == 1 else _LUMP
+
+    def _sure_seats(self) -> int | None:
+        """Return the title's seats, unless they leave no loser: a measure may be about seats."""
+        if self.title_seats and self.title_seats < max(len(self.votes), 2):
+            return self.title_seats
+        return None
 
     def _valid(self) -> int:
         """Return the valid votes, which the surest total may show to be more than those listed."""
@@ -95,14 +96,6 @@ class ContestFigures:
 def _stood(who: Person, is_alone: bool) -> bool:
     """Whether a column of no votes is a candidate. A table of seats has one for every party."""
     return is_answer(who.name) or (is_alone and not is_party(who.name))
-
-
-def _vote_for(title: str) -> int | None:
-    match = _VOTE_FOR.search(title)
-    if not match:
-        return None
-    digits, word = match.groups()
-    return _NUMBERS.index(word.lower()) + 1 if word else int(digits) or None
 
 
 def _by_person(sums: Sums) -> dict[Person, int]:

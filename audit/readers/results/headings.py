@@ -32,6 +32,7 @@ class Holds(Enum):
     PRECINCT = auto()
     MODE = auto()  # How the votes were cast.
     RANKED = auto()  # A step of a ranked count.
+    SHARE_NEEDED = auto()  # Such as 2/3.
     FIGURE = auto()  # Numbers of one Kind.
     UNUSED = auto()  # Such as codes and dates.
     UNKNOWN = auto()
@@ -45,6 +46,7 @@ NAMES = (Holds.CANDIDATE, Holds.SURNAME, Holds.FIRST_NAME, Holds.PARTY)
 _NAME = r"( ?(name|title|label|description|nm))?"
 _CODE = r"(id|code|cd|number|num|no|nr)"
 _WHOSE = r"(candidate ?s? ?)?"
+_SHARE = r"(votes?|majority|share|pct|percent(age)?|approval)"
 _PLACE_WORDS = {
     Holds.CONSTITUENCY: r"(parliamentary |westminster |assembly )?"
     r"(constituency|seat|riding|pcon\d*)|wahlkreis|circonscription|pc(?= name)|ac(?= name)",
@@ -83,6 +85,8 @@ HEADINGS = {
     rf"{_CODE}|pcon\d* ?cd",
     Holds.RANKED: r"(.* )?(round ?\d+|(stage|count) \d+|(1st|2nd|first|second|final) (round|choice)"
     r"|pref(erence)?s?|exhausted|transfer(s|red)?)( .*)?|(rcv )?round( number)?|count number",
+    Holds.SHARE_NEEDED: r"(.* )?(threshold|super ?majority|to pass)( .*)?|requirement"
+    rf"|({_SHARE} )?(required|needed)( {_SHARE}| to win)?|{_SHARE} requirement|pass(ing)? {_SHARE}",
     **{holds: rf"({place})({_NAME}| {_CODE})" for holds, place in _PLACE_WORDS.items()},
 }
 UNUSED_HEADINGS = (

@@ -58,7 +58,9 @@ TREATMENTS: Mapping[str, tuple[Kind, ...]] = {
 
 # Labels that are known whole. The first that fits gives the kind.
 WHOLE_LABELS = {
-    Kind.UNUSED: r"of which .*|margin( of victory)?|no candidates?( s)? filed",
+    Kind.UNUSED: r"of which .*|margin( of victory)?|no candidates?( s)? filed"
+    r"|(did ?n[o ]?t|not) vot(e|ed|ing)|non ?vot(ers?|ing)|no shows?|stayed (at )?home|threshold"
+    r"|(votes )?(required|needed)( to (pass|win))?",
     Kind.WRITE_INS: r"(total |all )?write ?ins?( votes)?( totals?)?",
     Kind.REJECTED_DETAIL: r"(rejected|invalid) write ?ins?( votes)?",
     Kind.WRITE_IN_DETAIL: r"write ?ins? .+|(un\w+|other|misc\w*|scatter\w+) write ?ins?"

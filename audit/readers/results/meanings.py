@@ -94,18 +94,35 @@ def _adds_up(contest: ContestFigures, line: Line) -> bool:
     return False
 
 
+def _has_party(line: Line) -> bool:
+    return bool(party_key(line.who.party)) and kind_of(line.who.party) is Kind.CANDIDATE
+
+
 def _name_is_in_doubt(contest: ContestFigures, line: Line) -> bool:
     """A label that could be a name matters if it has a party, or would be the runner-up."""
-    party = line.who.party
-    has_party = bool(party_key(party)) and kind_of(party) is Kind.CANDIDATE
     runner_up = contest.votes[contest.losers[0]] if contest.losers else 0
-    return has_party or line.elected or line.votes >= runner_up
+    return _has_party(line) or line.elected or line.votes >= runner_up
+
+
+def _stands_among_candidates(contest: ContestFigures, label: str) -> bool:
+    """Whether its row, or its column, has candidates on both sides in one part of the contest."""
+    first_part = contest.contest.rows[0].part
+    lines = [line for row in contest.contest.rows if row.part == first_part for line in row.lines]
+    places = [place for place, line in enumerate(lines) if line.kind is Kind.CANDIDATE]
+    among = lines[places[0] : places[-1]] if places else []
+    return any(line.assumed and line.who.name == label for line in among)
 
 
 def _term_is_in_doubt(contest: ContestFigures, line: Line, is_customary: bool) -> bool:
-    """A term of the count matters only if it would win, and is not expected to be that large."""
+    """A term of the count matters only if it would win.
+
+    It must also look like a candidate, or else not be expected to be that large.
+    """
     if line.votes < contest.last_winners_votes:
         return False
+    looks_like_one = _has_party(line) or _stands_among_candidates(contest, line.who.name)
+    if line.elected or (looks_like_one and not is_customary):
+        return True
     if line.kind in _AT_LEAST_THE_VOTES and line.votes * contest.marks >= contest.listed:
         # But if only one candidate is left, it may have been the only rival.
         return len(contest.votes) < 2 and not is_customary

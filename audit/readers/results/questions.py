@@ -7,7 +7,8 @@ from statistics import median_low
 
 from audit.advice import Field
 from audit.errors import Answer, AuditError, Question
-from audit.readers.results.answers import Answers
+from audit.numerals import plural
+from audit.readers.results.answers import Answers, number_for
 from audit.readers.results.candidates import name_key
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.grouping import ContestRows
@@ -17,6 +18,7 @@ from audit.readers.results.lines import Part, ResultRow, count_if_any
 from audit.readers.results.primaries import party_sizes, says_primary
 from audit.readers.results.ranked import ranked_count, says_ranked
 from audit.readers.results.shapes import ADD_UP
+from audit.readers.results.titles import speaks_of_several
 from audit.readers.tables.columns import column_answer
 
 _SEATS_OFFERED = 4
@@ -79,6 +81,21 @@ def usual_votes(contests: list[ContestFigures]) -> dict[Part, int]:
     return {part: median_low(votes[part] for votes in everywhere) for part in parts}
 
 
+def title_questions(contest: ContestFigures, answers: Answers) -> Iterator[Question]:
+    """Ask where the title speaks of seats, and they could not be read from it or differ from it."""
+    title = contest.contest.title
+    if number_for(answers.seats, contest.name, (title.name, *title.aliases)):
+        return
+    if all(is_answer(who.name) for who in contest.ranked):
+        return
+    if contest.title_seats not in (None, contest.seats):
+        either = sorted({contest.seats or 1, contest.title_seats or 1})
+        cause = f"its name speaks of {plural(contest.title_seats or 1, 'seat')}, which is in doubt."
+        yield Question(cause, [_so_many_seats(contest, seats) for seats in either])
+    elif not contest.seats and speaks_of_several(title.name):
+        yield _how_many_seats(contest, "a name that suggests several winners", fewest=1)
+
+
 def seat_questions(
     contest: ContestFigures, ballots: int | None, usual: dict[Part, int]
 ) -> Iterator[Question]:
@@ -105,13 +122,13 @@ def seat_questions(
         yield _how_many_seats(contest, f"{max(sizes.values())} candidates of one party", fewest=1)
 
 
+def _so_many_seats(contest: ContestFigures, seats: int) -> Answer:
+    label = "One seat" if seats == 1 else f"{seats} seats"
+    return Answer(label, Field.SEATS(f"{contest.name}={seats}"))
+
+
 def _how_many_seats(contest: ContestFigures, sign: str, fewest: int) -> Question:
-    answers = [
-        Answer(
-            "One seat" if seats == 1 else f"{seats} seats", Field.SEATS(f"{contest.name}={seats}")
-        )
-        for seats in range(fewest, fewest + _SEATS_OFFERED)
-    ]
+    answers = [_so_many_seats(contest, seats) for seats in range(fewest, fewest + _SEATS_OFFERED)]
     return Question(f"it has {sign}, and nothing says how many seats it fills.", answers)
 
 
@@ -131,12 +148,28 @@ def spare_column_questions(contest: ContestFigures) -> Iterator[Question]:
         return  # They are the votes, broken down.
     seats = contest.seats or 1
     winners = _leaders(votes, seats)
-    if any(_leaders(votes + more, seats) != winners for more in (together, *spare.values())):
-        headings = [layout.table.header[index] for index in sorted([*layout.votes, *spare])]
+    if all(_leaders(votes + more, seats) == winners for more in (together, *spare.values())):
+        return
+    header = layout.table.header
+    if "votes" in layout.given.values():
+        yield from _left_out_column([header[index] for index in spare if header[index]])
+        return
+    headings = [header[index] for index in sorted([*layout.votes, *spare])]
+    yield Question(
+        f"other columns would change who wins, if they are votes too. {ADD_UP}",
+        [column_answer(f'"{heading}"', "votes", heading) for heading in headings if heading],
+        several=True,
+    )
+
+
+def _left_out_column(headings: list[str]) -> Iterator[Question]:
+    for heading in headings:
         yield Question(
-            f"other columns would change who wins, if they are votes too. {ADD_UP}",
-            [column_answer(f'"{heading}"', "votes", heading) for heading in headings if heading],
-            several=True,
+            f'the columns that were left out, such as "{heading}", would change who wins.',
+            [
+                column_answer(f'"{heading}" holds votes, to be added', "votes", heading),
+                column_answer(f'"{heading}" is not to be added', "ignore", heading),
+            ],
         )
 
 

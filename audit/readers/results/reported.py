@@ -33,6 +33,7 @@ class ReportedContest:
     blank: int | None = None
     overvotes: int | None = None
     undervotes: int | None = None
+    share_notes: tuple[str, ...] = ()  # Cells and notes that speak of a share that is needed.
     refusal: AuditError | None = None  # Why it cannot be audited yet. It may be a Question.
 
 

@@ -19,6 +19,7 @@ from audit.readers.results.questions import usual_votes
 from audit.readers.results.repeats import separate_repeats
 from audit.readers.results.reported import ReportedContest, Results
 from audit.readers.results.sums import Sums
+from audit.readers.results.titles import speaks_of_share_needed
 
 
 def report(
@@ -87,8 +88,24 @@ def _reported(figures: ContestFigures, cast: Cast, refusal: AuditError | None) -
         blank=figures.blank,
         overvotes=figures.overvotes,
         undervotes=figures.undervotes,
+        share_notes=_share_notes(figures.contest),
         refusal=refusal,
     )
+
+
+def _share_notes(contest: ContestRows) -> tuple[str, ...]:
+    rows = [*contest.rows, *contest.joined]
+    notes: list[str] = []
+    for layout in {id(row.layout): row.layout for row in rows}.values():
+        notes += filter(speaks_of_share_needed, layout.table.set_aside)
+        for index in layout.columns(Holds.SHARE_NEEDED, Holds.UNKNOWN, Holds.UNUSED):
+            if index in layout.given:
+                continue
+            cells = {row.cells[index] for row in rows if row.layout is layout} - {""}
+            if layout.holds[index] is not Holds.SHARE_NEEDED:
+                cells = set(filter(speaks_of_share_needed, cells))
+            notes += (f"{layout.table.header[index]}: {cell}" for cell in sorted(cells))
+    return tuple(notes)
 
 
 def _counties(figures: ContestFigures) -> tuple[str, ...]:

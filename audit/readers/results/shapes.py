@@ -7,8 +7,8 @@ from audit.errors import Answer, Question
 from audit.names import fold
 from audit.readers.results.answers import Answers
 from audit.readers.results.candidates import is_party
-from audit.readers.results.headings import NAMES, PLACES, Holds, is_code_or_share
-from audit.readers.results.labels import VOTES, Kind, is_answer, kind_as_told, kind_of
+from audit.readers.results.headings import NAMES, PLACES, Holds, is_code_or_share, meaning_of
+from audit.readers.results.labels import TOTALS, VOTES, Kind, is_answer, kind_as_told, kind_of
 from audit.readers.results.layout import FIGURE_ROLES, Layout
 from audit.readers.results.ranked import ranked_count
 from audit.readers.tables.columns import column_answer
@@ -50,7 +50,9 @@ def _settle_long(layout: Layout) -> None:
     counts = _unexplained_counts(layout)
     votes = layout.columns(Holds.VOTES) or layout.figure_columns(Kind.TOTAL, Kind.CAST)
     if "votes" in layout.given.values():
-        layout.votes = votes
+        # Choosing a column headed Votes says that it is the whole. Choosing "Machine" does not.
+        is_whole = any(_is_headed_votes(layout.table.header[index]) for index in votes)
+        layout.votes, layout.spare_counts = votes, [] if is_whole else counts
     elif votes and not layout.differ(votes):
         layout.votes, layout.spare_counts = votes[:1], counts
     elif ranked := layout.columns(Holds.RANKED):
@@ -63,6 +65,11 @@ def _settle_long(layout: Layout) -> None:
     # Beside a candidate, a column of write-ins or "others" is not the contest's figure.
     for index in (*votes, *layout.figure_columns(*VOTES)):
         layout.take(index, Holds.VOTES if index in layout.votes else Holds.UNUSED)
+
+
+def _is_headed_votes(heading: str) -> bool:
+    holds, kind = meaning_of(heading)
+    return holds is Holds.VOTES or kind in TOTALS
 
 
 def _settle_wide(layout: Layout, answers: Answers) -> None:

@@ -30,7 +30,7 @@ def build_contest(
 ) -> Contest:
     """Return the contest. One name alone, if it was typed, makes it two-way."""
     candidates = with_clear_names(reported.candidates)
-    two_way = typed and len(candidates) == 1
+    two_way = typed and len(candidates) == 1 and not reported.write_ins
     if two_way:
         votes = candidates[0].reported
         rest = None if votes is None else max(ballots - votes, 0)

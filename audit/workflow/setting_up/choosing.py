@@ -12,6 +12,7 @@ from audit.readers.results import Answers, ReportedContest, Results, read_report
 from audit.readers.results.candidates import person
 from audit.readers.tables.columns import RESULT_ROLES, Columns
 from audit.workflow.setting_up.request import Request
+from audit.workflow.setting_up.stated_shares import with_share_questions
 
 UNNAMED = "Contest"
 _MOST_NAMED = 5
@@ -74,6 +75,7 @@ def read_results(request: Request) -> Results:
 
 
 def choose(request: Request, results: Results) -> Chosen:
+    results = with_share_questions(results, request)
     choice, answers = request.contests, request.answers
     named = [name for name, _ in (*answers.seats, *answers.votes_allowed)]
     named += [each.contest for each in choice.thresholds]

@@ -1,7 +1,8 @@
 """No contest is added twice: every further sample would be a further chance to confirm it.
 
-Names, totals and files can all change between two tries, so a contest is known by its choices
-together with any one other thing. Wards share parties, and measures share Yes and No.
+Names, totals and files can all change between two tries. So once a contest has gone badly, its
+choices alone are enough to know it by. Until then it takes one other thing as well, since wards
+share parties, and measures share Yes and No.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from audit.advice import Action, Field
 from audit.contests.contest import OTHER, Candidate, Contest, Totals
 from audit.errors import AuditError
+from audit.findings.figures import Figures
 from audit.ledger.events import SetUp
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
@@ -21,6 +23,7 @@ from audit.workflow.setting_up.reading import SetAsRead
 AREA = "area"  # Logged among the options, though the results give it.
 _LEADERS = 2  # The choices by which a contest is known. Retyped totals often leave out the rest.
 _RETYPED = 0.01  # Totals as near as this are taken for the same ones, mistyped or recounted.
+_OTHER_PAPER = 0.2  # Mending a manifest does not change its total by this much.
 
 Matches = list[tuple[Candidate, Candidate]]  # A new choice, and the earlier one that it is.
 
@@ -41,8 +44,32 @@ def check_first_try(audit: Audit, read: SetAsRead, data: SetUp) -> None:
             if fold(earlier.name) in others:
                 continue  # These very results have it as another contest.
             for contest in read.contests:
-                if sign := _sign_of_same(contest, data, _Earlier(ballot_set, earlier)):
-                    raise _second_try(contest, _Earlier(ballot_set, earlier), sign)
+                _check_differs(contest, data, _Earlier(ballot_set, earlier))
+
+
+def _check_differs(contest: Contest, data: SetUp, earlier: _Earlier) -> None:
+    if sign := _sign_of_same(contest, data, earlier):
+        raise _second_try(contest, earlier, f"has the same {sign}")
+    matches = _matches(contest, earlier.contest)
+    if not matches or all(_other_people(*pair) for pair in matches):
+        return
+    if not _on_other_paper(earlier.ballot_set, data) and _has_gone_badly(earlier):
+        raise _second_try(contest, earlier, "has the same choices, and has not been confirmed")
+
+
+def _has_gone_badly(earlier: _Earlier) -> bool:
+    figures = Figures(earlier.ballot_set, earlier.contest)
+    was_tried = figures.sample or figures.counting_by_hand or figures.revisions
+    return bool(was_tried) and figures.verdict not in ("confirmed", "uncontested")
+
+
+def _on_other_paper(ballot_set: BallotSet, data: SetUp) -> bool:
+    """Whether two manifests name no area in common, or are far apart in size."""
+    ours, theirs = ({area_key(a.name) for a in each.areas} for each in (data, ballot_set.set_up))
+    if ours and theirs:
+        return ours.isdisjoint(theirs)
+    new, old = data.manifest_ballots, ballot_set.manifest_ballots
+    return bool(new and old and abs(new - old) > _OTHER_PAPER * max(new, old))
 
 
 def _is_elsewhere(ballot_set: BallotSet, read: SetAsRead) -> bool:
@@ -93,8 +120,6 @@ def _sign_of_same(contest: Contest, data: SetUp, earlier: _Earlier) -> str | Non
         return None
     if same_manifest:
         return "choices and manifest"
-    if same_size and not (contest.reported and earlier.contest.reported):
-        return "winner and number of ballots"
     return "candidates" if all(_same_person(*pair) for pair in matches) else None
 
 
@@ -128,9 +153,18 @@ def _folded(names: Iterable[str]) -> set[str]:
     return {fold(name) for name in names if name}
 
 
-def _same_person(new: Candidate, old: Candidate) -> bool:
+def _is_person(candidate: Candidate) -> bool:
     """Only a name that stands beside a party is known to be a person's."""
-    has_party = any(each.party and fold(each.party) != fold(each.name) for each in (new, old))
+    return bool(candidate.party) and fold(candidate.party) != fold(candidate.name)
+
+
+def _other_people(new: Candidate, old: Candidate) -> bool:
+    share_no_name = _folded(new.name.split()).isdisjoint(_folded(old.name.split()))
+    return _is_person(new) and _is_person(old) and share_no_name
+
+
+def _same_person(new: Candidate, old: Candidate) -> bool:
+    has_party = _is_person(new) or _is_person(old)
     names = [_folded((each.name, each.name.split()[-1])) for each in (new, old)]
     return has_party and (fold(new.name) in names[1] or fold(old.name) in names[0])
 
@@ -146,10 +180,10 @@ def _same_totals(matches: Matches, totals: Totals | None, tolerance: float) -> b
 def _second_try(contest: Contest, earlier: _Earlier, sign: str) -> AuditError:
     return AuditError(
         f'{contest.name} is already in this audit: "{earlier.contest.name}", in set '
-        f"{earlier.ballot_set.number}, has the same {sign}. No contest gets a second try.",
+        f"{earlier.ballot_set.number}, {sign}. No contest gets a second try.",
         "Go on with that one, or count it with ",
         Action.HAND_COUNT,
         ". If this is another contest, check its manifest, and give ",
         Field.RESULTS,
-        " a file that lists both.",
+        f' a file that lists both, with that one as "{earlier.contest.name}".',
     )
