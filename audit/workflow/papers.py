@@ -61,7 +61,7 @@ def area_paper(
     sheet = area_sheet(view, areas, round_number)
     if not is_page(output):
         return as_table(output, sheet)
-    if len(sheet.rounds) > 1:
+    if len(sheet.rounds) > 1 or len(areas) < len(sheet.rounds[0][0].areas):
         raise AuditError(
             "Papers are printed for one set of ballots at a time.",
             "Name one, with ",
