@@ -2,24 +2,30 @@
 
 import threading
 from collections.abc import Callable
+from itertools import islice
 
 from flask import Blueprint, Response, abort, g, render_template
 from markupsafe import Markup
 
+from audit.findings.areas import area_progress
 from audit.findings.figures import all_figures
 from audit.ledger import events
 from audit.ledger.state import Audit
 from audit.reports.contest_view import ContestView
+from audit.web.areas import open_piles
 from audit.web.downloads import attachment
-from audit.web.pages import page
+from audit.web.pages import own_area, page
+from audit.web.progress import progress_of
 from audit.web.site import site
+from audit.workflow.area_history import bears_on_area
 from audit.workflow.audit_file import View
 from audit.workflow.observing import public_length, public_steps, public_view
 from audit.workflow.publishing import zipped_evidence
 from audit.workflow.sign_ins import OBSERVER
 
 _MOST_CHARTED = 3
-_MAKING = threading.Lock()
+_MOST_ENTRIES = 200  # On an area's page.
+_MAKING, _COUNTING = threading.Lock(), threading.Lock()
 # Another set's dice may be rolled while a round is being read. These steps say nothing of a vote.
 _DICE_STEPS = (events.OpenRound, events.Seed, events.Cancel)
 
@@ -54,6 +60,41 @@ def _findings(public: View) -> bytes:
     ).encode()
 
 
+def _areas() -> Markup:
+    """Return how far each area has got. That is as it stands, since it gives away no mark."""
+    with site().file.reading() as view:
+        if len(view.audit.areas) < 2:
+            return Markup()
+        head = view.audit.head
+    with _COUNTING:
+        kept = site().published
+        if "areas" not in kept or kept["areas"][0] != head:
+            with site().file.snapshot() as view:
+                areas = area_progress(view.audit, view.all_pulls())
+                table = render_template("web/watch_areas.html", audit=view.audit, areas=areas)
+                kept["areas"] = view.audit.head, table.encode()
+        return Markup(kept["areas"][1].decode())
+
+
+def _area_entries(public: View) -> bytes:
+    area = own_area(public.audit)
+    own = (each for each in reversed(public.audit.events) if bears_on_area(public, area, each))
+    shown = (each for each in own if not isinstance(each.data, events.ByMember))
+    latest = list(islice(shown, _MOST_ENTRIES))
+    return render_template("web/watch_entries.html", audit=public.audit, latest=latest).encode()
+
+
+@pages.get("/areas/<int:area>")
+def watch_area(area: int) -> Response:
+    entries = Markup(_published(f"area {area}", _area_entries).decode())
+    with site().file.snapshot() as view:
+        own = own_area(view.audit)
+        progress = [progress_of(pile) for pile in open_piles(view, own)]
+        return page(
+            "watch_area.html", audit=view.audit, area=own, progress=progress, entries=entries
+        )
+
+
 @pages.get("")
 def watch() -> Response:
     findings = Markup(_published("findings", _findings).decode())
@@ -63,6 +104,7 @@ def watch() -> Response:
         "watch.html",
         audit=view.audit,  # Only for its names, which never change.
         findings=findings,
+        areas=_areas(),
         held_back=bool(held_back),
         later_steps=[event for event in held_back if isinstance(event.data, _DICE_STEPS)],
     )

@@ -40,9 +40,14 @@ def board_slips(
 ) -> Markup:
     """A place that is taken has its member's name on the slip."""
     names = ballot_set.room.desk(ballot_set.number, current.number, board).names
+    occasion = _occasion(ballot_set, current)
+    if current.area_boards:  # Its one list may come from several sets.
+        occasion = next(
+            name for name, part in ballot_set.areas.items() if part.area.has_board(board)
+        )
     slips = []
     for member, passphrase in enumerate(passphrases, 1):
         place = f"Board {board}, member {member}"
         holder = f"{place}: {names[member]}" if member in names else place
-        slips.append(slip(holder, passphrase, _occasion(ballot_set, current)))
+        slips.append(slip(holder, passphrase, occasion))
     return Markup(get_template_attribute("web/slip.html", "pair")(slips))

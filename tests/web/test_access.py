@@ -31,6 +31,7 @@ RULES = {
     "/second-reading": (AGAIN,),
     "/second-reading/<int:draw>": (AGAIN,),
     "/observers": (OBSERVER, ADMIN),
+    "/observers/areas/<int:area>": (OBSERVER, ADMIN),
     "/observers/evidence.zip": (OBSERVER, ADMIN),
     "/set-up": (ADMIN,),
     "/set-up/<key>": (ADMIN,),
