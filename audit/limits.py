@@ -24,6 +24,8 @@ CONTESTS = Limit(5_000, "5,000 contests")
 AREAS = Limit(5_000, "5,000 areas")
 CANDIDATES = Limit(500, "500 candidates in a contest")
 INPUT_BYTES = Limit(200_000_000, "200 MB of input once unpacked")
+TABLE_CELLS = Limit(40_000_000, "40 million cells in a file")
+WORKBOOK_CELLS = Limit(12_500_000, "12.5 million cells in a workbook")
 # Cast vote records are streamed, so they have limits of their own.
 CARDS = Limit(20_000_000, "20 million cards")
 RECORD_BYTES = Limit(50_000_000_000, "50 GB of records once unpacked")

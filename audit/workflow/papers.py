@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from audit import limits
 from audit.advice import Action, Field
 from audit.errors import AuditError
 from audit.ledger.areas import Area
@@ -54,12 +55,28 @@ def area_sheet(view: View, areas: Sequence[Area], round_number: int | None = Non
     return PullSheet(list(dict.fromkeys(rounds)), [errand.pull for errand in errands])
 
 
+def _check_reads_back(output: Path, sheet: PullSheet) -> None:
+    limit = limits.WORKBOOK_CELLS if is_workbook(output) else limits.TABLE_CELLS
+    if (len(sheet.pulls) + 1) * len(sheet.header) > limit.most:
+        raise AuditError(
+            f"One list for all these areas could not be read back: the limit is {limit.words}.",
+            "Leave out ",
+            Field.OUTPUT,
+            " here. Then write a list for each area, with ",
+            Action.PULL_LIST("FILE"),
+            " and ",
+            Field.AREA("NAME"),
+            ".",
+        )
+
+
 def area_paper(
     output: Path, view: View, areas: Sequence[Area], round_number: int | None = None
 ) -> bytes:
     """Return these areas' lists, in the form that the file's name asks for."""
     sheet = area_sheet(view, areas, round_number)
     if not is_page(output):
+        _check_reads_back(output, sheet)
         return as_table(output, sheet)
     if len(sheet.rounds) > 1 or len(areas) < len(sheet.rounds[0][0].areas):
         raise AuditError(

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import audit
+from audit import limits
 from tests.areas.states import state
 from tests.cli.test_prompt import lines
 from tests.office import SEED, read_csv, write_csv
@@ -129,3 +130,10 @@ def test_python_draws_for_the_state_and_enters_for_an_area(office):
     last = north.record_ballot(draw, {"Governor": "Ash", "Sheriff": "Fir"})
     assert north.same_ballot(last) == {"Governor": last - 1}
     assert [(each["name"], each["entered"]) for each in north.status()["areas"]] == [("North", 1)]
+
+
+def test_a_list_that_could_not_be_read_back_is_not_written(office, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_CELLS", limits.Limit(100, "100 cells"))
+    state(Path("audit.db"))
+    office("draw --all --size 40")
+    office.refused(f"draw --all --seed {SEED} --output pull.csv", saying="a list for each area")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from audit.limits import Limit
+from audit.limits import TABLE_CELLS
 from audit.readers.sources import Source
 from audit.readers.tables import delimited, workbooks
 from audit.readers.tables.counts import is_number, parse_count
@@ -20,8 +20,6 @@ __all__ = [
     "parse_count",
     "read_rows",
 ]
-
-_CELLS = Limit(40_000_000, "40 million cells in a file")
 
 
 @dataclass(frozen=True)
@@ -76,9 +74,9 @@ def hold_rows(table: OpenTable) -> list[Row]:
     rows = []
     for row in table.rows():
         rows.append(row)
-        if len(rows) * table.width > _CELLS.most:
+        if len(rows) * table.width > TABLE_CELLS.most:
             break
-    _CELLS.check(len(rows) * table.width, table.source_name)
+    TABLE_CELLS.check(len(rows) * table.width, table.source_name)
     for _, cells in rows:
         if len(cells) == table.width:  # The table only ever widens.
             break

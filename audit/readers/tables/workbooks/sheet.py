@@ -7,10 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from audit.errors import AuditError
-from audit.limits import Limit
+from audit.limits import WORKBOOK_CELLS
 
 # A sheet is laid out whole, from A1 to its furthest cell, so its empty cells take room too.
-_CELLS = Limit(12_500_000, "12.5 million cells in a workbook")
 _ANY_SHEET_MAY_SPAN = 2_000_000
 _SPAN_FOR_EACH_FILLED_CELL = 200
 
@@ -55,7 +54,7 @@ def check_span(name: str, cells: int, filled: int) -> None:
             "empty.",
             "Press Ctrl+End to find the stray cell and delete it, or copy the table to a new file.",
         )
-    _CELLS.check(cells, name)
+    WORKBOOK_CELLS.check(cells, name)
 
 
 class LabelFormat(NamedTuple):
