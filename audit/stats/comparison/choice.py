@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from decimal import ROUND_DOWN, Context
 from fractions import Fraction
-from math import ceil, sqrt
+from math import ceil
 
 import numpy as np
 
@@ -23,7 +23,6 @@ from audit.stats.comparison.misreading import (
 )
 from audit.stats.comparison.risk import KAPLAN_MARKOV, WEIGHTED
 from audit.stats.comparison.sampler import tickets_by_kind
-from audit.stats.comparison.scores import room, variance
 from audit.stats.comparison.units import Units
 from audit.stats.probability.numerics import Floats
 
@@ -108,15 +107,15 @@ def _open_claims(
         if learning:
             overstatements = as_recorded[:, [number]] - as_read[:, number]
             slips = _slips(list(cards), expected, overstatements)
-        alike, places = reported.alike.under(claim)
+        scores = reported.alike.under(claim)
         claims[place, number] = Growth(
             claim=claim,
             wealth=wealth,
             limit=comparison.limit,
             most_lost=1 if units.whole_batches else _MOST_LOST_TO_A_CARD,
             counts=counts,
-            rooms=np.array([float(room(claim, kind)) for kind in alike])[places],
-            spreads=np.array([sqrt(variance(claim, kind)) for kind in alike])[places],
+            rooms=scores.room_by_kind(),
+            spreads=scores.spread_by_kind(),
             slips=slips,
         )
     return claims

@@ -21,8 +21,8 @@ _MOST_CLAIMS = 6  # A plan follows the weakest claims: at most this many,
 _OUTPACING = 4  # and none that needs less than the weakest's draws divided by this.
 _FEW_UNITS = 1000  # With fewer unread, which ones are drawn matters, so rounds are played in full.
 _MANY_ERRORS = 40  # With more in a round, playing it in full is the quicker way.
+_STRIDE = 1.25  # By which a size is raised, in looking for one that is enough.
 _SURE = 0.002  # A chance this near to 0 or 1 needs no closer look.
-_PILOT_TRIALS = 400
 
 
 class ComparisonPlanner:
@@ -59,6 +59,9 @@ class ComparisonPlanner:
 
     def chance(self, size: int) -> float:
         """Return the chance that the contest then stands confirmed, if the records are right."""
+        return self._chance(size, wanted=0)
+
+    def _chance(self, size: int, wanted: float) -> float:
         size = min(size, self.unread)
         if size < 1:
             return float(self._comparison.confirmed)
@@ -66,7 +69,7 @@ class ComparisonPlanner:
             course = self._course(size)
             if size > STEPS or not _SURE < course.wealth_chance < 1 - _SURE:
                 return course.wealth_chance * course.begun_chance
-        return self._played(size, misread=False)
+        return self._played(size, misread=False).chance(size, wanted=wanted)
 
     def misread_chance(self, size: int) -> float:
         """Return the same chance if ballots are misread, and lost, at the rates to be expected."""
@@ -74,7 +77,7 @@ class ComparisonPlanner:
         if size < 1:
             return float(self._comparison.confirmed)
         if not self._steady or self._course(size).errors > _MANY_ERRORS:
-            return self._played(size, misread=True)
+            return self._played(size, misread=True).chance(size)
         course = self._course(size)
         any_error, despite_it = course.chance_after_errors()
         return (1 - any_error) * self.chance(size) + any_error * despite_it * course.begun_chance
@@ -84,7 +87,9 @@ class ComparisonPlanner:
         if not self.unread or self._comparison.hopeless:
             return None
         guess = self._steady_guess() if self._steady else self._pilot_guess(chance)
-        return _nearest_reaching(lambda size: self.chance(size) >= chance, guess, self.unread)
+        return _nearest_reaching(
+            lambda size: self._chance(size, chance) >= chance, guess, self.unread
+        )
 
     def ballots(self, size: int) -> int:
         """Return the contest's ballots that a round of this many batches is expected to hold."""
@@ -100,15 +105,15 @@ class ComparisonPlanner:
             self._courses[size] = Course(self._position, self._stock, size)
         return self._courses[size]
 
-    def _played(self, size: int, *, misread: bool) -> float:
+    def _played(self, size: int, *, misread: bool) -> Trials:
         key = self._horizon(size), misread
         if key not in self._trials:
             self._trials[key] = Trials(self._position, self._stock, key[0], misread=misread)
-        return self._trials[key].chance(size)
+        return self._trials[key]
 
     def _horizon(self, size: int) -> int:
-        """Sizes up to the same power of 2 share their trials."""
-        return min(1 << (size - 1).bit_length(), self.unread)
+        """Sizes up to the same power of 2 share their trials, as do all played draw by draw."""
+        return min(max(1 << (size - 1).bit_length(), STEPS), self.unread)
 
     def _first_guess(self) -> int:
         """Return the draws that the weakest claim needs at the first draw's pace."""
@@ -124,15 +129,15 @@ class ComparisonPlanner:
         return first_reaching(surplus, 1, self.unread - 1, self._first_guess())
 
     def _pilot_guess(self, chance: float) -> int:
-        horizon = self._horizon(self._first_guess())
+        """Go up from the first guess, so that no trial is played much further than is needed."""
+        low, high = 0, self._first_guess()
         while True:
-            pilot = Trials(
-                self._position, self._stock, horizon, misread=False, trials=_PILOT_TRIALS
-            )
-            if pilot.chance(horizon) >= chance or horizon == self.unread:
+            trials = self._played(high, misread=False)
+            if trials.first_look(high) >= chance or high == self.unread:
                 break
-            horizon = self._horizon(horizon + 1)
-        return first_reaching(lambda size: pilot.chance(size) - chance, 1, horizon - 1, horizon)
+            low, high = high, min(ceil(high * _STRIDE), self.unread)
+        sizes = range(low + 1, high)
+        return low + 1 + bisect_left(sizes, chance, key=trials.first_look)
 
 
 def _weakest_claims(comparison: Comparison, stakes: Sequence[Fraction]) -> list[int]:

@@ -7,7 +7,7 @@ from itertools import count, islice
 import numpy as np
 
 from audit.contests.contest import Contest
-from audit.stats.comparison.lottery import Lottery
+from audit.stats.comparison.lottery import Bet, Lottery
 from audit.stats.comparison.units import Units
 from audit.stats.probability.numerics import Counts
 
@@ -20,8 +20,8 @@ def tickets_by_kind(units: Units, contests: Sequence[Contest], lottery: Lottery)
     for contest, reported, bets in zip(contests, units.contests, lottery.bets, strict=True):
         most = np.full(len(reported.kinds), lottery.least)
         for claim, bet in zip(contest.claims, bets, strict=True):
-            kinds, places = reported.alike.under(claim)
-            most = np.maximum(most, np.array([bet.tickets(claim, kind) for kind in kinds])[places])
+            if bet != Bet():
+                most = np.maximum(most, reported.alike.under(claim).tickets_by_kind(bet))
         by_contest.append(most)
     return by_contest
 

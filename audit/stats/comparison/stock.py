@@ -1,5 +1,6 @@
 """The unread units of one contest as a plan sees them: a few classes, each of like units."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product
@@ -11,12 +12,13 @@ import numpy as np
 
 from audit.contests.claims import Claim, Side
 from audit.contests.contest import NO_VOTE, NOT_FOUND, Contest, Votes
+from audit.stats.comparison.alike import AlikeKinds
 from audit.stats.comparison.comparison import Comparison
 from audit.stats.comparison.kinds import Card, CardRead, Outside, Pool, UnitKind, WholeBatch
 from audit.stats.comparison.lottery import Lottery
 from audit.stats.comparison.misreading import ErrorRates, ballot_scores, reading_chances, readings
 from audit.stats.comparison.sampler import tickets_by_kind
-from audit.stats.comparison.scores import floor_score, room
+from audit.stats.comparison.scores import floor_score
 from audit.stats.comparison.units import Units
 from audit.stats.probability.numerics import Counts, Floats
 
@@ -63,7 +65,7 @@ class Stock(NamedTuple):
 class _Part(NamedTuple):
     """Those units of a group that hold the same votes, if the records are right."""
 
-    group: TicketGroup
+    group: int  # Its place among the groups.
     votes: Votes
     units: float
 
@@ -76,25 +78,28 @@ def take_stock(
 ) -> Stock:
     contest = comparison.contest
     parts = list(_parts(comparison, claims, groups))
-    kinds = [part.group.kind for part in parts]
+    kinds = [group.kind for group in groups]
     patterns = {votes: place for place, votes in enumerate(dict.fromkeys(p.votes for p in parts))}
     pattern = np.array([patterns[part.votes] for part in parts])
-    own = np.array([not isinstance(kind, Outside) for kind in kinds], dtype=np.float64)
-    rooms = np.array([[float(room(claim, kind)) for claim in claims] for kind in kinds])
+    of_group = np.array([part.group for part in parts])
+    alike = AlikeKinds(kinds)
+    own = np.array([not isinstance(kind, Outside) for kind in kinds], dtype=np.float64)[of_group]
+    rooms = np.column_stack([alike.under(claim).room_by_kind() for claim in claims])[of_group]
     scores = ballot_scores(claims, list(patterns))[pattern]
-    pooled = np.array([isinstance(kind, Pool) for kind in kinds])
+    pooled = np.array([isinstance(kind, Pool) for kind in kinds])[of_group]
     reported = rooms + [floor_score(claim) for claim in claims]
     if any(isinstance(kind, WholeBatch) for kind in kinds):
-        slip_chances, slips = _miscounts(contest, claims, kinds, rooms, rates)
+        batches = [kinds[part.group] for part in parts]
+        slip_chances, slips = _miscounts(contest, claims, batches, rooms, rates)
     else:
         by_reading = reading_chances(contest, rates, list(patterns))
         different, same = _like_rows(ballot_scores(claims, readings(contest)))
         chances = by_reading @ (same[:, None] == np.arange(len(different)))
-        recorded = np.array([isinstance(kind, Card | Pool) for kind in kinds])
+        recorded = np.array([isinstance(kind, Card | Pool) for kind in kinds])[of_group]
         slip_chances, slips = chances[pattern] * recorded[:, None], scores[:, None] - different
     stock = Stock(
         counts=np.array([part.units for part in parts]),
-        tickets=np.array([part.group.tickets for part in parts], dtype=np.float64),
+        tickets=np.array([group.tickets for group in groups], dtype=np.float64)[of_group],
         own=own,
         rooms=rooms,
         overstatements=(reported - scores) * pooled[:, None],
@@ -119,17 +124,17 @@ def _parts(
     unread: Counter[UnitKind] = Counter()
     for group in groups:
         unread[group.kind] += group.units
-    for group in groups:
+    for place, group in enumerate(groups):
         match group.kind:
             case Card(votes=votes):
-                yield _Part(group, votes, group.units)
+                yield _Part(place, votes, group.units)
             case Pool() as pool:
                 shares = _unread_shares(pool, unread[pool], read.get(pool, []))
                 for votes, share in _ballots(comparison.contest, claims, shares):
                     if share > 0:
-                        yield _Part(group, votes, group.units * share)
+                        yield _Part(place, votes, group.units * share)
             case _:
-                yield _Part(group, NOT_FOUND, group.units)
+                yield _Part(place, NOT_FOUND, group.units)
 
 
 def _unread_shares(pool: Pool, unread: int, read: Sequence[Votes]) -> dict[str, float]:
@@ -189,11 +194,13 @@ def _miscounts(
 def _merged(stock: Stock, must_match: Floats, ranges: Sequence[int]) -> Stock:
     """Replace nearly equal classes by their mean, which keeps the total of every column."""
     features = np.column_stack([np.log(stock.tickets) / 2, stock.overstatements / ranges])
-    for width in _WIDTHS:
-        bands = np.floor((features - features.min(axis=0)) / width)
-        different, same = _like_rows(np.column_stack([must_match, bands]))
-        if len(different) <= _MOST_CLASSES:
-            break
+    features -= features.min(axis=0)
+
+    def classes(width: float) -> Counts:
+        return _like_rows(np.column_stack([must_match, np.floor(features / width)]))[1]
+
+    narrowest = bisect_left(_WIDTHS[:-1], True, key=lambda w: classes(w).max() < _MOST_CLASSES)
+    same = classes(_WIDTHS[narrowest])
     counts = np.bincount(same, stock.counts)
     weights = (same == np.arange(len(counts))[:, None]) * stock.counts / counts[:, None]
     return Stock(counts, *(np.tensordot(weights, column, 1) for column in stock[1:]))
@@ -201,6 +208,8 @@ def _merged(stock: Stock, must_match: Floats, ranges: Sequence[int]) -> Stock:
 
 def _like_rows(table: Floats) -> tuple[Floats, Counts]:
     """Return a table's different rows, and each row's place among them."""
-    places: dict[tuple[float, ...], int] = {}
-    same = [places.setdefault(tuple(row), len(places)) for row in table.tolist()]
-    return np.array(list(places)), np.array(same)
+    order = np.lexsort(table.T)
+    is_new = np.append(True, np.diff(table[order], axis=0).any(axis=1))
+    same = np.empty(len(table), dtype=np.int64)
+    same[order] = np.cumsum(is_new) - 1
+    return table[order[is_new]], same

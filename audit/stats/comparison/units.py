@@ -12,7 +12,7 @@ from audit.contests.claims import Claim
 from audit.stats.comparison.alike import AlikeKinds
 from audit.stats.comparison.kinds import Card, Outside, UnitKind, Unrecorded, WholeBatch
 from audit.stats.comparison.risk import Lead
-from audit.stats.comparison.scores import floor_score, reported_score, room
+from audit.stats.comparison.scores import floor_score
 from audit.stats.probability.numerics import Counts
 
 Codes = NDArray[np.integer[Any]]
@@ -84,14 +84,10 @@ class Units:
 
     def leads(self, place: int, claims: Sequence[Claim]) -> tuple[Lead, ...]:
         contest = self.contests[place]
-        counts, leads = np.array(self.counts(place)), []
+        leads = []
         for claim in claims:
-            kinds, places = contest.alike.under(claim)
-            together = np.bincount(places, counts).astype(np.int64).tolist()
-            counted = list(zip(kinds, together, strict=True))
-            lead = sum(count * reported_score(claim, kind) for kind, count in counted)
-            whole_room = sum(count * room(claim, kind) for kind, count in counted)
-            leads.append(Lead(lead + contest.undrawn * floor_score(claim), whole_room))
+            lead, room = contest.alike.under(claim).added_up(self.counts(place))
+            leads.append(Lead(lead + contest.undrawn * floor_score(claim), room))
         return tuple(leads)
 
     def recorded_for(self, place: int, name: str) -> int:
