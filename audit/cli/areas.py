@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from audit.cli.common import say, say_table
-from audit.cli.shell import command
+from audit.cli.shell import area_in_hand, command, work_in_area
 from audit.cli.steps import say_fingerprint
 from audit.findings.areas import AreaProgress
 from audit.ledger.state import Audit
 from audit.names import listed
 from audit.numerals import plural
+from audit.workflow.audit_file import AuditFile
+from audit.workflow.progress import progress_of
 
 
 def _state_of(progress: AreaProgress) -> str:
@@ -33,13 +35,18 @@ def say_areas(areas: Sequence[AreaProgress]) -> None:
         for each in areas
     ]
     say_table(("Area", "Progress", "Ballots", "In closed rounds", "Entered now"), rows, left=2)
-    say_late(areas)
+    if late := [each.area.name for each in areas if each.late]:
+        say(f"Waiting for {plural(len(late), 'area')}: {', '.join(late)}.")
     say()
 
 
-def say_late(areas: Sequence[AreaProgress]) -> None:
-    if late := [each.area.name for each in areas if each.late]:
-        say(f"Waiting for {plural(len(late), 'area')}: {', '.join(late)}.")
+def leave_area_if_done(file: AuditFile) -> list[str]:
+    """An area with nothing to enter has no next step of its own. Return a line that says so."""
+    area = area_in_hand()
+    if area is None or any(each.late for each in progress_of(file, area)):
+        return []
+    work_in_area(None)
+    return [f"{area} has nothing left to enter."]
 
 
 def say_uploads(audit: Audit) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from audit.cli.areas import leave_area_if_done
 from audit.cli.common import (
     COUNT,
     FILE,
@@ -78,5 +79,6 @@ def hand_count(
     event = hand_counts.hand_count(
         file, counts, contest=contest, set_name=ballot_set.name, area=area, **given
     )
+    leave_area_if_done(file)
     audit = file.current()
     say_entered(audit, [audit.find_set(ballot_set.name)], event.number, as_json=as_json)

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from audit.cli.areas import leave_area_if_done
 from audit.cli.common import (
     COUNT,
     FILE,
@@ -108,6 +109,7 @@ def record(
         area_of = f"{pull.area}, " if pull.area else ""
         imprinted = f", with the imprinted id {pull.imprinted}" if pull.imprinted else ""
         lines.append(f"That is {area_of}{place_of(pull)}{imprinted}.")
+    lines += leave_area_if_done(file)
     audit = file.current()
     sets = [audit.entries[event.number].ballot_set for event in events]
     say_entered(
@@ -179,5 +181,6 @@ def _record_sheet(
         lines.append(f"Skipped {entered.skipped:,} that were already stored.")
     if entered.ignored_columns:
         lines.append(f"Not read, as no contest has that name: {listed(entered.ignored_columns)}.")
+    lines += leave_area_if_done(file)
     sets = sorted(entered.sets, key=lambda each: each.number)
     say_entered(file.current(), sets, entered.last_entry, as_json=as_json, lines=lines)

@@ -39,8 +39,8 @@ def work_on_set(name: str, number: int) -> None:
     click.get_current_context().meta[_SET] = str(number) if unquotable else name
 
 
-def work_in_area(name: str) -> None:
-    """Have the commands that are printed from here on name this area."""
+def work_in_area(name: str | None) -> None:
+    """Have the commands that are printed from here on name this area, or none."""
     click.get_current_context().meta[_AREA] = name
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from audit.cli.areas import say_areas, say_uploads
+from audit.cli.areas import leave_area_if_done, say_areas, say_uploads
 from audit.cli.common import (
     area_option,
     contest_option,
@@ -53,4 +53,5 @@ def status(contests: Sequence[str], area: str | None, set_name: str | None, as_j
             say_contests(figures)
             if areas:
                 say_areas(areas)
+        leave_area_if_done(file)
         say_status(audit, figures)

@@ -36,7 +36,9 @@ def test_one_file_takes_every_area_to_the_report(office, drawn):
     write_csv("north.csv", [row for row in rows if row["Area"] == "North"])
     write_csv("pull.csv", rows)
     office.refused("record --area South --file north.csv", saying="another area")
-    assert "audit report" not in office("record --area North --file north.csv")
+    said = office("record --area North --file north.csv")
+    assert "North has nothing left to enter" in said
+    assert "`audit session --area NAME`" in said
     assert "South" in office("status").split("Waiting for")[1].splitlines()[0]
     assert not area(office, "North")["late"]
     assert "`audit report --output report.html`" in office("record --file pull.csv")

@@ -1,18 +1,17 @@
 """An audit with areas at the prompt: one area's part, or the state's."""
 
 from audit.cli.area_draws import say_rounds
-from audit.cli.areas import say_areas
+from audit.cli.areas import leave_area_if_done, say_areas
 from audit.cli.common import say
-from audit.cli.display import say_contests, say_flags
+from audit.cli.display import say_contest, say_contests, say_flags
 from audit.cli.session.area_ballots import AreaPrompt
 from audit.cli.session.ballots import RoundPrompt
 from audit.cli.session.counting import ask_whole, enter_hand_count
 from audit.cli.session.steps import announce, beside, read_back, write_report
 from audit.cli.session.terminal import Leave, agree, ask_until, tell
-from audit.cli.shell import command
-from audit.cli.steps import say_fingerprint, say_step
+from audit.cli.steps import say_fingerprint, say_next, say_step
 from audit.errors import AuditError
-from audit.findings.figures import Figures, all_figures
+from audit.findings.figures import Figures, all_figures, figures_of
 from audit.ledger.areas import Area
 from audit.ledger.state import BallotSet
 from audit.names import pick
@@ -44,9 +43,18 @@ def work_area(file: AuditFile, area: Area, board: int | None, by: str | None) ->
 
 def run_area(file: AuditFile, area: Area, board: int | None, by: str | None) -> None:
     work_area(file, area, board, by)
-    say(f"{f'Board {board}' if board else area.name} has nothing left to enter.")
-    say_fingerprint(file.current())
-    say(f"Next: tell the administrator, who sees every area with {command('status')}.")
+    audit = file.current()
+    if board:
+        say(f"Board {board} has nothing left to enter.")
+        say("Next: tell the administrator.")
+        return
+    for line in leave_area_if_done(file):
+        say(line)
+    for ballot_set in audit.sets_in(area):
+        for figures in [] if ballot_set.open_round else figures_of(ballot_set):
+            say_contest(figures, in_full=False)
+    say_fingerprint(audit)
+    say_next(audit, (audit.sets_in(area) or audit.sets)[0])
 
 
 class StateSession:
