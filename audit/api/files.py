@@ -95,6 +95,7 @@ class OpenAudit:
         self, chances: Sequence[float] = (), sizes: Sequence[int] = (), contests: Sequence[str] = ()
     ) -> dict[str, Any]:
         """Return what `audit plan --json` prints."""
+        self._file.current().check_frozen()
         chosen = select(self._file.current(), contests, self._set, self._area)
         return plans_summary(
             planning.plan_audit(chosen, chances if chances or sizes else CHANCES, sizes)

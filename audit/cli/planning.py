@@ -89,6 +89,7 @@ def plan(
         raise AuditError("An audit's ballots and rules are frozen. To try others, give --results.")
     else:
         audit = open_audit().current()
+        audit.check_frozen()
         chosen = select(audit, contests, set_name)
         work_on(audit, chosen[0].ballot_set)
         rule = chosen[0].ballot_set.rule

@@ -6,6 +6,10 @@ import pytest
 
 import audit
 from audit import limits
+from audit.ledger import events
+from audit.ledger.state import Audit
+from audit.storage.locations import store_at
+from audit.workflow.audit_file import Writer
 from tests.areas.states import state
 from tests.cli.test_prompt import lines
 from tests.office import SEED, read_csv, write_csv
@@ -139,3 +143,21 @@ def test_a_list_that_could_not_be_read_back_is_not_written(office, monkeypatch):
     state(Path("audit.db"))
     office("draw --all --size 40")
     office.refused(f"draw --all --seed {SEED} --output pull.csv", saying="a list for each area")
+
+
+def test_a_set_up_that_is_still_open_names_who_is_late(office):
+    opening = events.OpenSetUp(
+        audit="State", version="0.2.0", format=2, areas=("North", "South"), options=(), inputs=()
+    )
+    with store_at(Path("audit.db")).creating() as stored:
+        writer = Writer(Audit(), stored, "Clerk", {})
+        writer.log(opening)
+        writer.save()
+    for line in ("status", "status --area north", "session"):
+        assert "Waiting for a manifest from 2 areas: North, South." in office(line)
+    status = office.json("status")
+    assert (status["frozen"], status["areas"][0]) == (False, {"name": "North", "late": True})
+    drawing = ("plan", "draw", "draw --all", "draw --area North")
+    entering = ("record Ash=1", "record --draw 1 Ash", "hand-count", "second-reading")
+    for line in (*drawing, *entering, "differences", "claims"):
+        office.refused(line, saying="still open")
