@@ -16,9 +16,12 @@ from audit.cli.common import (
     set_option,
     stacked,
 )
+from audit.cli.shell import command
 from audit.cli.steps import say_fingerprint, say_next
 from audit.cli.understood import draft_summary, say_draft
+from audit.contests.rankings import CLEANING
 from audit.ledger.state import Audit
+from audit.names import listed
 from audit.reports.summary import status_summary
 from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES
@@ -77,6 +80,23 @@ election_options = stacked(
     click.option(
         "--error-rate", metavar="SHARE", help="Misread ballots to plan for.  [default: 0.1%]"
     ),
+    _many("--in", metavar="CONTEST=AREA", help="One of a contest's areas, or a file of them."),
+    _many(
+        "--runoff",
+        is_flag=False,
+        flag_value="yes",
+        metavar="[CONTEST]",
+        help="A majority wins, or else the top two go on.",
+    ),
+    _many("--ranked", metavar="[CONTEST=]RULES", help=f"Instant runoff: {listed(CLEANING, 'or')}."),
+    click.option(
+        "--search-seconds",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="The longest search for a ranked contest's claims.  [default: 60]",
+    ),
+    _many("--divisors", metavar="[CONTEST=]METHOD", help="Lists: dhondt or sainte-lague[:1.4]."),
+    _many("--minimum", metavar="[CONTEST=]SHARE", help="The share that a party list needs."),
 )
 _set_up_options = stacked(
     _many("--winner", metavar="NAME", help="Alone: this name has over half the ballots."),
@@ -84,6 +104,13 @@ _set_up_options = stacked(
     _many("--contest", metavar="NAME", help="A target contest.  [default: all]"),
     _many("--observe", metavar="NAME", help="A contest that is read, but sets no size."),
     election_options,
+    click.option(
+        "--areas",
+        "area_file",
+        type=ANY_PATH,
+        metavar="FILE",
+        help="The areas. With no manifest, each is left to upload its own files.",
+    ),
     click.option("--prior", metavar="A,B", help="A beta prior. It never changes the risk."),
     click.option("--forecast", metavar="MEAN,SD", help="A forecast share, to use as the prior."),
     _many("--poll", metavar="Y/N", help="A poll that updates the forecast."),
@@ -100,14 +127,17 @@ def _read_draft(audit: Audit | None, **given: Any) -> Draft:
         return prepare(request, audit, advance)
 
 
-def _say_understood(audit: Audit, draft: Draft, as_json: bool) -> None:
+def say_saved(audit: Audit, draft: Draft, as_json: bool) -> None:
     if as_json:
         emit_json(status_summary(audit) | draft_summary(draft))
         return
     say_draft(draft)
     say(f"Saved in {audit_path()}. Check the above: from here on it is frozen.")
     say_fingerprint(audit)
-    say_next(audit, audit.sets[-1])
+    if draft.further:
+        say(f"Next: fix a round's size in every set with {command('draw --all')}.")
+    else:
+        say_next(audit, audit.sets[-1])
 
 
 @click.command()
@@ -126,7 +156,7 @@ def init(by: str | None, as_json: bool, **given: Any) -> None:
     check_new(audit_path())
     draft = _read_draft(None, **given)
     file = start_audit(audit_path(), draft, by)
-    _say_understood(file.current(), draft, as_json)
+    say_saved(file.current(), draft, as_json)
 
 
 @click.command()
@@ -143,4 +173,4 @@ def add(by: str | None, as_json: bool, **given: Any) -> None:
     file = open_audit()
     draft = _read_draft(file.current(), **given)
     add_ballots(file, draft, by)
-    _say_understood(file.current(), draft, as_json)
+    say_saved(file.current(), draft, as_json)

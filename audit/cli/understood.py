@@ -1,16 +1,20 @@
 """What set-up understood, at the terminal."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from audit.advice import Advice
 from audit.cli.common import say, say_table
 from audit.cli.steps import IN_FULL, NOT_RANDOM
+from audit.contests.contest import Contest
 from audit.ledger.state import BallotSet
-from audit.numerals import show_limit
+from audit.names import listed
+from audit.numerals import plural, show_limit
 from audit.reports.json_objects import Json
 from audit.wording.outcomes import ballots_of, outcome_of, rule_of, show_margin
 from audit.wording.records import what_is_compared
 from audit.workflow.setting_up import Draft
+from audit.workflow.setting_up.choosing import some_of
 from audit.workflow.setting_up.comparing.designs import in_words
 from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 
@@ -18,6 +22,9 @@ _DIFFERENCES_SHOWN = 20
 
 
 def say_draft(draft: Draft) -> None:
+    if draft.further:
+        _say_sets(draft.sets)
+        return
     say_set_up(draft.ballot_set)
     for each in draft.reconciliations:
         _say_reconciliation(each, in_full=len(draft.reconciliations) <= IN_FULL)
@@ -28,6 +35,56 @@ def say_draft(draft: Draft) -> None:
         say()
 
 
+def _say_sets(drafts: Sequence[Draft]) -> None:
+    """Give each contest a line, and each note once."""
+    sets = [each.ballot_set for each in drafts]
+    areas = {name for each in sets for name in each.areas}
+    where = f", in {plural(len(areas), 'area')}" if areas else ""
+    say(f"{len(sets):,} sets of ballots{where}", bold=True)
+    methods = listed(dict.fromkeys(each.rule.method for each in sets))
+    say(f"Risk limit {show_limit(sets[0].rule.limit)}, by the {methods} method.")
+    for each in sets:
+        say()
+        say(f"{each.number}. {each.name}: {ballots_of(each)}")
+        if len(each.areas) > 1 or each.name not in each.areas:
+            _say_areas(each)
+        for contest in each.contests.values():
+            role = "" if contest.name in each.targets else " (observed)"
+            say(f"  {contest.name}{role}: {_reported(contest)}")
+    say()
+    for rule in dict.fromkeys(rule_of(c) for each in sets for c in each.contests.values()):
+        say(rule)
+    _say_notes(list(dict.fromkeys(note for each in sets for note in each.set_up.notes)))
+    for found in (found for each in drafts for found in each.reconciliations):
+        _say_reconciliation(found, in_full=False)
+    if not sets[0].seeded:
+        say(NOT_RANDOM)
+
+
+def _say_areas(ballot_set: BallotSet) -> None:
+    areas = ballot_set.set_up.areas
+    if areas:
+        say(f"  {plural(len(areas), 'area')}: {some_of([each.name for each in areas])}.")
+    for each in areas if len(areas) > 1 else ():
+        if each.cast not in (None, each.listed):
+            say(f"  {each.name} lists {each.listed:,} ballots, and {each.cast:,} were cast there.")
+
+
+def _say_notes(notes: Sequence[str]) -> None:
+    if notes:
+        say("Set aside or assumed:")
+        for note in notes:
+            say(f"  {note}")
+        say()
+
+
+def _reported(contest: Contest) -> str:
+    if contest.uncontested:
+        return f"{outcome_of(contest)}. It is uncontested."
+    margin = show_margin(contest)
+    return f"{outcome_of(contest)}. Margin: {margin}." if margin else f"{outcome_of(contest)}."
+
+
 def draft_summary(draft: Draft) -> Json:
     reconciliations = [
         asdict(each)
@@ -35,9 +92,11 @@ def draft_summary(draft: Draft) -> Json:
             "totals": [line._asdict() for line in each.totals],
             "differences": [line._asdict() for line in each.differences],
         }
-        for each in draft.reconciliations
+        for one_set in draft.sets
+        for each in one_set.reconciliations
     ]
-    return {"notes": draft.data.notes, "reconciliations": reconciliations}
+    notes = dict.fromkeys(note for each in draft.sets for note in each.data.notes)
+    return {"notes": list(notes), "reconciliations": reconciliations}
 
 
 def _say_reconciliation(found: Reconciliation, *, in_full: bool) -> None:
@@ -79,15 +138,13 @@ def _say_reconciliation(found: Reconciliation, *, in_full: bool) -> None:
 def say_set_up(ballot_set: BallotSet) -> None:
     rule = ballot_set.rule
     say(f"{ballot_set.name}: {ballots_of(ballot_set)}", bold=True)
+    _say_areas(ballot_set)
     say(f"Risk limit {show_limit(rule.limit)}, by the {rule.method} method.")
     if ballot_set.compares:
         say(what_is_compared(ballot_set))
     for contest in ballot_set.contests.values():
         role = "target" if contest.name in ballot_set.targets else "observed"
-        margin = "" if contest.uncontested else show_margin(contest)
-        outcome = f"{outcome_of(contest)}{margin and f'. Margin: {margin}'}."
-        if contest.uncontested:
-            outcome += " It is uncontested."
+        outcome = _reported(contest)
         if len(ballot_set.contests) > IN_FULL:
             say(f"  {contest.name} ({role}): {outcome}")
             continue
@@ -98,14 +155,9 @@ def say_set_up(ballot_set: BallotSet) -> None:
             parties = {candidate.name: candidate.party for candidate in contest.candidates}
             ranked = sorted(contest.reported.items(), key=lambda item: -item[1])
             rows = [(n, parties.get(n, ""), f"{v:,}") for n, v in ranked if v or n in parties]
-            say_table(
-                ("Candidate", "Party" if any(parties.values()) else "", "Votes"), rows, left=2
-            )
+            votes = "First choices" if contest.rule.ranked else "Votes"
+            say_table(("Candidate", "Party" if any(parties.values()) else "", votes), rows, left=2)
     say()
-    if notes := ballot_set.set_up.notes:
-        say("Set aside or assumed:")
-        for note in notes:
-            say(f"  {note}")
-        say()
+    _say_notes(ballot_set.set_up.notes)
     if not ballot_set.seeded:
         say(NOT_RANDOM)

@@ -17,14 +17,15 @@ from audit.stats.comparison.units import ContestUnits, Units
 from audit.stats.polling.planning.planner import Planner
 from audit.workflow.assumptions import ONE_CONTEST, parse_assumptions
 from audit.workflow.setting_up.building import build_contest
-from audit.workflow.setting_up.choosing import choose
+from audit.workflow.setting_up.choosing import Chosen, check_usable, choose
 from audit.workflow.setting_up.comparing import basis, designs
 from audit.workflow.setting_up.comparing.count_files import CountFiles, read_count
 from audit.workflow.setting_up.comparing.matching import record_cards
 from audit.workflow.setting_up.comparing.refusals import check_lead
 from audit.workflow.setting_up.comparing.units import SetUnits, set_units
 from audit.workflow.setting_up.methods import MethodChosen, method_of
-from audit.workflow.setting_up.reading import SetAsRead, read_set, reported_in
+from audit.workflow.setting_up.rankings import with_rankings
+from audit.workflow.setting_up.reading import SetAsRead, read_sets, reported_in
 from audit.workflow.setting_up.request import OnProgress, Request
 
 _MOST_WITH_DESIGNS = 8  # Past this many contests, each gets only its size.
@@ -38,16 +39,9 @@ def plan_election(
     progress: OnProgress | None = None,
 ) -> list[Plan]:
     """Plan each contest by itself. With no chances or sizes, plan for the usual ones."""
-    method, read = method_of(request), None
-    if request.files.manifests or request.files.batch_totals:
-        read = read_set(request)
-        chosen, count = read.chosen, read.count
-    else:
-        results, count = reported_in(request)
-        chosen = choose(request, results)
-        if request.files.records and not request.results_are_own:
-            count = read_count(request, chosen.targets)
-    if assume and len(chosen.targets) > 1:
+    method, parts = method_of(request), _parts(request)
+    targets = sum(len(chosen.targets) for chosen, _, _ in parts)
+    if assume and targets > 1:
         raise AuditError(*ONE_CONTEST)
     if assume and method.compares:
         raise AuditError(
@@ -55,14 +49,26 @@ def plan_election(
         )
     if len(request.contests.targets) == 1 and not (chances or sizes):
         chances = CHANCES
-    election = _Election(request, method, read, count, chances, sizes, assume)
-    with_designs = len(chosen.targets) <= _MOST_WITH_DESIGNS and not assume
-    plans = []
-    for done, each in enumerate(chosen.targets):
-        if progress:
-            progress(done, len(chosen.targets))
-        plans.append(election.plan(each, with_designs=with_designs))
+    with_designs = targets <= _MOST_WITH_DESIGNS and not assume
+    plans: list[Plan] = []
+    for chosen, count, read in parts:
+        election = _Election(request, method, read, count, chances, sizes, assume)
+        for each in chosen.targets:
+            if progress:
+                progress(len(plans), targets)
+            plans.append(election.plan(each, with_designs=with_designs))
     return plans
+
+
+def _parts(request: Request) -> list[tuple[Chosen, CountFiles, SetAsRead | None]]:
+    """Return the contests of each set of ballots or, with no manifest, all of them together."""
+    if request.files.manifests or request.files.batch_totals:
+        return [(each.chosen, each.count, each) for each in read_sets(request)]
+    results, count = reported_in(request)
+    chosen = choose(request, results)
+    if request.files.records and not request.results_are_own:
+        count = read_count(request, chosen.targets)
+    return [(chosen, count, None)]
 
 
 @dataclass(frozen=True)
@@ -78,9 +84,7 @@ class _Election:
     def plan(self, reported: ReportedContest, *, with_designs: bool) -> Plan:
         ballots, name = self._ballots(reported), reported.name
         try:
-            if reported.refusal:
-                raise reported.refusal
-            contest = build_contest(reported, ballots, self.request.contests)
+            contest = self._contest(reported, ballots)
             check_contest(contest, self.method.rule)
             if contest.uncontested:
                 return done_plan(contest, self._chances(USUAL_CHANCE), self.sizes, "Uncontested.")
@@ -93,6 +97,13 @@ class _Election:
             return Plan(name=name, ballots=ballots, advice="unusable", notes=(why,))
         work = self._designs(contest) if with_designs else []
         return replace(plan, notes=(*plan.notes, *designs.in_words(work)))
+
+    def _contest(self, reported: ReportedContest, ballots: int) -> Contest:
+        if self.read:
+            return self.read.contests[self.read.chosen.contests.index(reported)]
+        check_usable(reported, self.request.contests)
+        contest = build_contest(reported, ballots, self.request.contests)
+        return with_rankings(contest, reported, self.request, self.count).contest
 
     def _ballots(self, reported: ReportedContest) -> int:
         """Only a plan may rest on the records' own number, or on the votes."""

@@ -152,7 +152,8 @@ def test_every_answer_to_a_question_can_be_applied():
 def test_every_logged_option_reads_back_as_it_was():
     texts = {"reported": "A=B=5", "threshold": "X=55% for Vote for it", "column": "votes=a=b"}
     texts |= {"treat": "a=b=blank", "primary": "no", "seats": "X=2", "pull": "ballots"}
-    texts |= {"cards": "X=5", "match": "A=B"}
+    texts |= {"cards": "X=5", "match": "A=B", "in": "X=North", "areas": "North=5"}
+    texts |= {"ranked": "X=Maine", "divisors": "sainte-lague:1.4", "minimum": "5%"}
     request = answered(request_of(), *(field(texts.get(field.value, "7")) for field in READING))
     assert len(list(reading_options(request))) == len(READING)
     assert answered(request_of(), *reading_options(request)) == request

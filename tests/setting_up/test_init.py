@@ -130,9 +130,8 @@ def test_rules_can_be_given_by_contest(office):
 
 def test_areas_are_not_pooled_but_added(office, data):
     results = data / "results/uk/HoC-GE2024-results-by-constituency.csv"
-    office.refused("init --results", results, saying="audit add")
     # An observed contest's ballots must be as likely to be drawn as the target's.
-    office.refused("init --contest Hendon --observe Poole --results", results, saying="audit add")
+    office.refused("init --contest Hendon --observe Poole --results", results, saying="no target")
     office("init --contest Aldershot --risk-limit 9% --results", results)
     status = office.json("add --contest Banbury --results", results)
     assert [each["name"] for each in status["contests"]] == ["Aldershot", "Banbury"]

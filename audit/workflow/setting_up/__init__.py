@@ -1,15 +1,20 @@
-"""From an official's files and answers to the frozen set-up of one set of ballots.
+"""From an official's files and answers to the frozen set-up of sets of ballots.
 
 request     what the official gave, as values; `options` and `keywords` make them from text
 choosing    the contests, as reported
-areas       the batches that can hold those contests
-cast        the number of ballots, and whether the manifest agrees
+area_map    the area that keeps each batch; `area_files` reads the official's lists of areas
+sets        each contest's areas, and so the sets; `areas` finds the batches of one ward alone
+cast        the number of ballots, and whether the manifest agrees; `area_cast` by area
+paper       those three together, for each set
 building    each contest with its rule; `naming` gives each candidate a name of their own
-reading     those four in turn, with a note of all that was set aside
+kinds       runoffs and party lists; `rankings` counts a ranked contest and finds its claims
+reading     all that in turn, with a note of all that was set aside
 comparing   the units of a comparison, from sorted bundles, records or batch totals
 methods     the risk limit, and whether the set is polled or compared
 drafting    the event to log, checked but not saved; `second_try` refuses a contest twice
-saving      a new audit file, or a further set in one
+saving      a new audit file, or further sets in one
+uploads     a set-up left open for the areas' files; `area_checks` reconciles one area's
+freezing    matching the areas' names for contests, and ending an open set-up
 rereading   the same inputs again, for a verifier
 """
 

@@ -3,9 +3,11 @@
 from fractions import Fraction
 
 from audit.advice import Field, Use
+from audit.contests.party_list import parse_divisors
+from audit.contests.rankings import CLEANING
 from audit.errors import AuditError
 from audit.ledger.rules.setting_up import check_limit
-from audit.names import pick
+from audit.names import fold, pick
 from audit.readers.amounts import parse_share, parse_whole, split_pair
 from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES
@@ -67,6 +69,64 @@ def pulls_ballots(use: Use) -> bool:
 def same_names(use: Use) -> tuple[str, str]:
     theirs, ours = split_pair(use.value, "NAME=NAME")
     return theirs, ours.strip() or theirs
+
+
+def named_area(use: Use) -> tuple[str, int | None]:
+    """Read AREA, or AREA=N with its ballots cast."""
+    name, has_count, count = (part.strip() for part in use.value.partition("="))
+    if not name:
+        raise AuditError("Each area needs a name of its own.")
+    return name, parse_whole(count, name) if has_count else None
+
+
+def show_area(area: tuple[str, int | None]) -> str:
+    return area[0] if area[1] is None else show_pair(area)
+
+
+def contest_and_area(use: Use) -> tuple[str, str]:
+    contest, area = _for_contest(use)
+    if not (contest and area):
+        raise AuditError(
+            f'"{use.value}" is no file, and does not name a contest and an area.',
+            "Write it as in ",
+            Field.IN("Sheriff=North"),
+            ".",
+        )
+    return contest, area
+
+
+def _for_contest(use: Use) -> tuple[str, str]:
+    contest, _, value = use.value.rpartition("=")
+    return contest.strip(), value.strip()
+
+
+def runoff(use: Use) -> tuple[str, bool]:
+    """Read yes or no, either after "CONTEST=", or a contest's name alone."""
+    contest, value = _for_contest(use)
+    if not contest and fold(value) not in ("yes", "no"):
+        return value, True
+    return contest, is_yes(Use(use.what, value))
+
+
+def show_runoff(said: tuple[str, bool]) -> str:
+    return show_pair((said[0], "yes" if said[1] else "no"))
+
+
+def whose_rules(use: Use) -> tuple[str, str]:
+    contest, value = _for_contest(use)
+    places = {key: (each.place,) for key, each in CLEANING.items()}
+    return contest, pick(value, places, "set of rules for rankings")
+
+
+def divisors(use: Use) -> tuple[str, str]:
+    contest, value = _for_contest(use)
+    parse_divisors(value)
+    return contest, value
+
+
+def minimum(use: Use) -> tuple[str, Fraction]:
+    contest, value = _for_contest(use)
+    return contest, parse_share(value, "Minimum")
 
 
 def error_rate(use: Use) -> Fraction:

@@ -46,6 +46,11 @@ def area_key(name: str) -> str:
     return "".join(_NOT_PART_OF_A_NAME.sub("", words(name)).split()) or name
 
 
+def without_zip(folder: str) -> str:
+    path = PurePosixPath(folder)
+    return path.stem if path.suffix.lower() == ".zip" else folder
+
+
 def batches_for(
     chosen: Chosen, listing: Listing, *, cast_is_known: bool, wider: bool
 ) -> AreaBatches:
@@ -64,7 +69,7 @@ def batches_for(
     found = set(whose.values())
     name = chosen.area or chosen.contests[0].name
     if not own or not found & {Whose.OWN, Whose.OTHER}:
-        return AreaBatches(Manifest(listing, np.ones(len(areas), bool)), [], False)
+        return AreaBatches(Manifest(listing, np.arange(len(areas), dtype=np.int32)), [], False)
     if Whose.OWN not in found:
         raise AuditError(
             f"The manifest lists batches of {described(Whose.OTHER)}, and none of {name}.",
@@ -93,14 +98,14 @@ def batches_for(
             f"Batches with {ballots[()]:,} ballots name no area, so they were kept as {name}'s. "
             f"The first is at {listing.where(areas.index(()))}."
         )
-    return AreaBatches(Manifest(listing, kept), notes, True)
+    return AreaBatches(Manifest(listing, np.flatnonzero(kept).astype(np.int32)), notes, True)
 
 
 def _keys(contests: Sequence[ReportedContest]) -> set[str]:
-    return {key for each in contests for key in map(area_key, _area_names(each))}
+    return {key for each in contests for key in map(area_key, area_names(each))}
 
 
-def _area_names(contest: ReportedContest) -> Iterator[str]:
+def area_names(contest: ReportedContest) -> Iterator[str]:
     yield contest.area
     if area_key(contest.name) == area_key(contest.area):
         yield from contest.aliases  # Such as the area's code.

@@ -18,6 +18,7 @@ from audit.readers.results import ReportedContest
 from audit.readers.results.labels import is_answer
 from audit.readers.tables.columns import words
 from audit.workflow.setting_up.amounts import show_share_needed
+from audit.workflow.setting_up.kinds import ranking_rules, with_kind
 from audit.workflow.setting_up.naming import with_clear_names
 from audit.workflow.setting_up.request import ContestChoice, ShareNeeded
 
@@ -30,7 +31,8 @@ def build_contest(
 ) -> Contest:
     """Return the contest. One name alone, if it was typed, makes it two-way."""
     candidates = with_clear_names(reported.candidates)
-    two_way = typed and len(candidates) == 1 and not reported.write_ins
+    is_ranked = bool(ranking_rules(reported, choice))
+    two_way = typed and len(candidates) == 1 and not (reported.write_ins or is_ranked)
     if two_way:
         votes = candidates[0].reported
         rest = None if votes is None else max(ballots - votes, 0)
@@ -45,7 +47,11 @@ def build_contest(
         rule=TwoWay() if two_way else MostVotes(),
         write_ins=0 if two_way else reported.write_ins,
     )
-    if needed := _share_needed(reported, choice.thresholds):
+    needed = _share_needed(reported, choice.thresholds)
+    contest = with_kind(contest, reported, choice, has_threshold=bool(needed))
+    if is_ranked:
+        return contest  # Its winner is known only from its rankings.
+    if needed:
         contest = _with_threshold(contest, needed)
     named = {find_candidate(contest, each) for each in choice.winners}
     if not named <= set(contest.winners):

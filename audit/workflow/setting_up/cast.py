@@ -2,19 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress
+from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
 from audit.advice import Advice, Field
 from audit.contests.contest import Contest
 from audit.errors import AuditError
+from audit.ledger.events import LoggedArea
 from audit.names import fold
 from audit.numerals import plural
 from audit.readers.results import ReportedContest
 from audit.wording.outcomes import margin_of
 from audit.workflow.setting_up.choosing import Chosen, some_of
-from audit.workflow.setting_up.manifest import Manifest, files_of
+from audit.workflow.setting_up.manifest import Manifest
 from audit.workflow.setting_up.request import PaperFacts
 
 _TOO_MANY = Advice(
@@ -131,16 +132,42 @@ def check_districts(chosen: Chosen, built: Sequence[Contest]) -> None:
         )
 
 
+def check_each_area(
+    areas: Sequence[LoggedArea], targets: Sequence[Contest], *, wider: bool
+) -> None:
+    """Refuse shortfalls, or surpluses, that come to a lead. Neither makes up for the other."""
+    narrowest = _narrowest(targets)
+    gaps = {each.name: each.listed - each.cast for each in areas if each.cast}
+    if narrowest is None or len(areas) < 2:
+        return
+    few = {name: -gap for name, gap in gaps.items() if gap < 0}
+    many = {name: gap for name, gap in gaps.items() if gap > 0 and not wider}
+    name, lead = narrowest
+    for by_area, word, cure in ((few, "few", _TOO_FEW), (many, "many", _TOO_MANY)):
+        if sum(by_area.values()) >= lead:
+            where = [f"{gap:,} in {area}" for area, gap in Counter(by_area).most_common()]
+            raise AuditError(
+                f"Beside the ballots cast, the manifests list too {word}: {some_of(where)}. The "
+                f"lead in {name} is {plural(round(lead), 'vote')}.",
+                cure,
+            )
+
+
+def _narrowest(targets: Sequence[Contest]) -> tuple[str, Fraction] | None:
+    """A tie has no lead, and is counted by hand in any case."""
+    leads = [(each.name, lead) for each in targets if (lead := margin_of(each))]
+    return min(leads, key=lambda item: item[1], default=None)
+
+
 def check_manifest(
     manifest: Manifest, cast: PaperCast, targets: Sequence[Contest], *, wider: bool
 ) -> None:
     """Refuse a difference between manifest and ballots cast that is as large as a lead."""
     gap = manifest.total - cast.number
-    # A tie has no lead, and is counted by hand in any case.
-    leads = {each.name: lead for each in targets if (lead := margin_of(each))}
-    if not leads or (wider and gap > 0):
+    narrowest = _narrowest(targets)
+    if narrowest is None or (wider and gap > 0):
         return
-    name, lead = min(leads.items(), key=lambda item: item[1])
+    name, lead = narrowest
     if abs(gap) < lead:
         return
     cause = (
@@ -155,8 +182,7 @@ def _by_place(manifest: Manifest) -> str:
     """Say where the manifest's ballots are: by area, or else by file."""
     listing = manifest.listing
     ballots: Counter[str] = Counter()
-    for name, indexes in files_of(listing):
-        for index in compress(indexes, manifest.kept[indexes.start : indexes.stop]):
-            areas = listing.areas[index]
-            ballots[areas[0] if areas else name] += listing.batches.ballots[index]
+    for index, count in zip(manifest.indexes.tolist(), manifest.ballots.tolist(), strict=True):
+        areas = (manifest.whole.area_names[index],) if manifest.whole else listing.areas[index]
+        ballots[areas[0] if areas else listing.place(index)[0]] += count
     return some_of([f"{count:,} in {place}" for place, count in ballots.items()])

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from audit.advice import Action, Field
+from audit.advice import Field
 from audit.contests.contest import Candidate
 from audit.errors import AuditError
 from audit.names import fold, listed, pick
@@ -11,11 +12,13 @@ from audit.numerals import plural
 from audit.readers.results import Answers, ReportedContest, Results, read_reported, read_totals
 from audit.readers.results.candidates import person
 from audit.readers.tables.columns import RESULT_ROLES, Columns
-from audit.workflow.setting_up.request import Request
+from audit.workflow.setting_up.kinds import ranking_rules, with_one_vote
+from audit.workflow.setting_up.request import ContestChoice, Request
 from audit.workflow.setting_up.stated_shares import with_share_questions
 
 UNNAMED = "Contest"
 _MOST_NAMED = 5
+_RANKED_COUNT = "shows a ranked count"
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,21 @@ class Chosen:
     observed: tuple[ReportedContest, ...]
     results: Results  # With the contests that were not chosen.
     typed: bool  # Whether the official typed the totals, or only the winner.
+    with_others: frozenset[str] = frozenset()  # All that were chosen, where they make several sets.
+
+    def only(self, contests: Sequence[ReportedContest]) -> "Chosen":
+        """Return one set's part of the choice."""
+        names = {each.name for each in contests}
+        return replace(
+            self,
+            targets=tuple(each for each in self.targets if each.name in names),
+            observed=tuple(each for each in self.observed if each.name in names),
+            with_others=self._names,
+        )
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.contests)
 
     @property
     def contests(self) -> tuple[ReportedContest, ...]:
@@ -34,15 +52,14 @@ class Chosen:
         """The ward or constituency on whose own paper they are. Empty if the results name none."""
         return next((each.area for each in self.contests if each.area), "")
 
-    @property
+    @cached_property
     def others(self) -> list[ReportedContest]:
-        names = {each.name for each in self.contests}
-        return [each for each in self.results.contests if each.name not in names]
+        return [each for each in self.results.contests if each.name not in self._names]
 
     def notes(self) -> Iterator[str]:
         names = {"", *(each.name for each in self.contests)}
         yield from (each.text for each in self.results.set_aside if each.contest in names)
-        if others := [each.name for each in self.others]:
+        if others := [each.name for each in self.others if each.name not in self.with_others]:
             yield f"{plural(len(others), 'contest')} in the results not chosen: {some_of(others)}."
 
 
@@ -64,14 +81,15 @@ def pick_contests(
 def read_results(request: Request) -> Results:
     """Return every contest that was reported, in a file or by hand."""
     choice, answers = request.contests, request.answers
-    _check_said_once(answers)
+    _check_said_once(answers, choice)
+    request = replace(request, answers=with_one_vote(answers, choice))
     if request.files.results and choice.totals:
         raise AuditError(
             "The totals are given twice.", "Give ", Field.RESULTS, " or ", Field.REPORTED, "."
         )
     if request.is_typed:
         return _typed(request)
-    return read_reported(request.files.results, answers)
+    return read_reported(request.files.results, request.answers)
 
 
 def choose(request: Request, results: Results) -> Chosen:
@@ -79,6 +97,8 @@ def choose(request: Request, results: Results) -> Chosen:
     choice, answers = request.contests, request.answers
     named = [name for name, _ in (*answers.seats, *answers.votes_allowed)]
     named += [each.contest for each in choice.thresholds]
+    kinds = (*choice.runoffs, *choice.ranked, *choice.divisors, *choice.minimums)
+    named += [name for name, _ in kinds]
     pick_contests(results.contests, list(filter(None, named)))
     observed = pick_contests(results.contests, choice.observed)
     targets = pick_contests(results.contests, choice.targets)
@@ -92,16 +112,35 @@ def choose(request: Request, results: Results) -> Chosen:
     return Chosen(tuple(targets), tuple(observed), results, request.is_typed)
 
 
-def check_usable(chosen: Chosen) -> None:
-    _check_same_ballots(chosen.contests)
-    for each in chosen.contests:
-        if each.refusal:
-            raise each.refusal
+def check_usable(contest: ReportedContest, choice: ContestChoice) -> None:
+    """Totals that show a ranked count will do only beside its rankings."""
+    refusal = contest.refusal
+    if refusal is None:
+        return
+    if _RANKED_COUNT not in refusal.cause:
+        raise refusal
+    if not ranking_rules(contest, choice):
+        raise AuditError(
+            refusal.cause,
+            "Give the ranking on every ballot with ",
+            Field.RECORDS,
+            ", and the place's rules with ",
+            Field.RANKED,
+            ". If it is not ranked, take those words out, or give the column its role with ",
+            Field.COLUMN,
+            ".",
+        )
 
 
-def _check_said_once(answers: Answers) -> None:
-    parts = (("seats", answers.seats), ("votes allowed", answers.votes_allowed))
-    for what, pairs in (*parts, ("meaning", answers.treat)):
+def _check_said_once(answers: Answers, choice: ContestChoice) -> None:
+    parts: list[tuple[str, Sequence[tuple[str, object]]]] = [
+        ("seats", answers.seats),
+        ("votes allowed", answers.votes_allowed),
+        ("meaning", answers.treat),
+        ("minimum", choice.minimums),
+        *(("rule", each) for each in (choice.runoffs, choice.ranked, choice.divisors)),
+    ]
+    for what, pairs in parts:
         said: dict[str, object] = {}
         for name, value in pairs:
             if said.setdefault(fold(name), value) != value:
@@ -109,20 +148,6 @@ def _check_said_once(answers: Answers) -> None:
                     f"{name or 'Every contest'} is given twice, with another {what} each time.",
                     "Keep one of them, or name the contest of each, as in CONTEST=VALUE.",
                 )
-
-
-def _check_same_ballots(chosen: Sequence[ReportedContest]) -> None:
-    areas = list(dict.fromkeys(each.area for each in chosen if each.area))
-    if len(areas) > 1:
-        raise AuditError(
-            f"These contests are on different ballots ({some_of(areas)}), so they cannot share "
-            "a sample.",
-            "Choose one area's with ",
-            Field.CONTEST,
-            ", and bring in each further area with ",
-            Action.ADD,
-            ".",
-        )
 
 
 def _typed(request: Request) -> Results:

@@ -1,7 +1,8 @@
 """A set-up that is read and checked, ready to be shown and saved."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from msgspec import structs
@@ -32,7 +33,7 @@ from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 from audit.workflow.setting_up.comparing.refusals import check_paper_for_records
 from audit.workflow.setting_up.methods import MethodChosen, method_of
 from audit.workflow.setting_up.options import answered, reading_options
-from audit.workflow.setting_up.reading import SetAsRead, read_set
+from audit.workflow.setting_up.reading import SetAsRead, read_sets
 from audit.workflow.setting_up.request import AuditTerms, InputFiles, OnProgress, Request
 from audit.workflow.setting_up.second_try import AREA, check_first_try
 
@@ -47,6 +48,12 @@ class Draft:
     blobs: dict[str, bytes]  # Likewise: a comparison's units.
     reconciliations: Sequence[Reconciliation]  # A comparison's, for each contested contest.
     ballot_set: BallotSet  # As it would stand, to show what was understood.
+    further: tuple["Draft", ...] = ()  # The other sets that the same files make.
+
+    @property
+    def sets(self) -> tuple["Draft", ...]:
+        """Every set of ballots, which are saved together."""
+        return (self, *self.further)
 
     @property
     def batches(self) -> Sequence[Batch]:
@@ -65,41 +72,125 @@ class Draft:
 def prepare(
     request: Request, audit: Audit | None = None, progress: OnProgress | None = None
 ) -> Draft:
-    """Read and check a set-up, for a new audit or as a further set of ballots in `audit`."""
+    """Read and check a set-up, for a new audit or as further sets of ballots in `audit`."""
     audit = audit or Audit()
     if request.is_typed and not request.contests.targets:
         request = answered(request, Field.CONTEST(_typed_name(request, audit)))
-    method = method_of(request, audit)
-    read = read_set(request, progress)
-    _check(request, read, method)
-    reconciled, notes = None, read.notes
-    if method.compares and (why := basis.why_polled(request, read)):
-        method, notes = method.as_polling(), (*notes, why)
-    elif method.compares:
-        reconciled = basis.reconciled(request, read, method)
-        notes += reconciled.notes
-    elif request.can_compare:
-        notes += (f"The {method.name} method polls the ballots, and compares them with nothing.",)
-    data = structs.replace(
-        _event(request, audit, read, method),
-        notes=notes,
-        comparison=reconciled.kept.basis if reconciled else None,
-    )
-    check_first_try(audit, read, data)
-    blobs = reconciled.kept.blobs if reconciled else {}
-    trial = Audit(sets=list(audit.sets), shelf=Shelf(blobs.__getitem__))
-    apply(trial, chained(0, "", "", data, ""), new=True)
-    stored = (*request.files.results, *request.files.manifests)
-    return Draft(
-        data=data,
-        read=read,
-        request=request,
-        method=method,
-        inputs={each.sha256: file.content for each, file in zip(data.inputs, stored, strict=False)},
-        blobs=blobs,
-        reconciliations=reconciled.reconciliations if reconciled else (),
-        ballot_set=trial.sets[-1],
-    )
+    request, method = _with_areas_of(audit, request), method_of(request, audit)
+    sets = read_sets(request, progress)
+    if len(sets) > 1 and request.titles.ballot_set:
+        raise AuditError(
+            f"These contests make {len(sets):,} sets of ballots, which take their own names.",
+            "Leave out ",
+            Field.SET,
+            ".",
+        )
+    drafting = _Drafting(request, audit, sets, method)
+    first, *further = map(drafting.draft, sets)
+    return replace(first, further=tuple(further))
+
+
+def _with_areas_of(audit: Audit, request: Request) -> Request:
+    """In an audit that has areas, a further contest is in all of them unless it says otherwise."""
+    if request.areas.named or not (request.files.manifests or request.paper.bundles):
+        return request
+    return answered(request, *map(Field.AREAS, audit.areas))
+
+
+class _Drafting:
+    """Drafts the sets of one request in turn, each tried on the audit with those before it."""
+
+    def __init__(
+        self, request: Request, audit: Audit, sets: Sequence[SetAsRead], method: MethodChosen
+    ) -> None:
+        self._request, self._audit, self._method = request, audit, method
+        self._is_only = len(sets) == 1
+        self._inputs = tuple(_inputs(request.files, sets[0].count))
+        stored = zip(self._inputs, (*request.files.results, *request.files.manifests), strict=False)
+        self._contents = {each.sha256: file.content for each, file in stored}
+        self._blobs: dict[str, bytes] = {}
+        self._trial = Audit(
+            sets=list(map(copy, audit.sets)),
+            areas=dict(audit.areas),
+            preparation=audit.preparation,
+            shelf=Shelf(self._blobs.__getitem__),
+        )
+        first = self._set_name(sets[0])
+        whole = first if self._is_only else f"{first} and {len(sets) - 1:,} more"
+        self._title = request.titles.audit or whole
+        if audit.sets or (audit.preparation and audit.name):
+            self._title = audit.name
+
+    def draft(self, read: SetAsRead) -> Draft:
+        request, method = self._request, self._method
+        _check(request, read, method)
+        reconciled, notes = None, read.notes
+        if method.compares and (why := basis.why_polled(request, read)):
+            method, notes = method.as_polling(), (*notes, why)
+        elif method.compares:
+            reconciled = basis.reconciled(request, read, method)
+            notes += reconciled.notes
+        elif request.can_compare:
+            notes += (
+                f"The {method.name} method polls the ballots, and compares them with nothing.",
+            )
+        data = structs.replace(
+            self._event(read, method),
+            notes=notes,
+            comparison=reconciled.kept.basis if reconciled else None,
+        )
+        check_first_try(self._audit, read, data)
+        blobs = reconciled.kept.blobs if reconciled else {}
+        self._blobs.update(blobs)
+        apply(self._trial, chained(0, "", "", data, ""), new=True)
+        return Draft(
+            data=data,
+            read=read,
+            request=request,
+            method=method,
+            inputs=self._contents,
+            blobs=blobs,
+            reconciliations=reconciled.reconciliations if reconciled else (),
+            ballot_set=self._trial.sets[-1],
+        )
+
+    def _event(self, read: SetAsRead, method: MethodChosen) -> events.SetUp:
+        request = self._request
+        contests, forecast = _with_priors(request.terms, read.contests)
+        options = [(use.what.value, use.value) for use in reading_options(request)]
+        if read.chosen.area:
+            options.append((AREA, read.chosen.area))
+        return events.SetUp(
+            audit=self._title,
+            version=VERSION,
+            format=events.FORMAT,
+            set=len(self._trial.sets) + 1,
+            name=self._set_name(read),
+            risk_limit=fraction_text(method.limit),
+            method=method.name,
+            manifest_ballots=read.manifest.total if read.manifest else None,
+            ballots_cast=read.cast.number if read.cast else None,
+            batches=len(read.batches),
+            batches_sha256=digest_of(read.batches),
+            places=_places(read.batches),
+            inputs=self._inputs,
+            contests=logged_contests(contests, read.chosen),
+            forecast=forecast,
+            simulated=request.titles.simulated,
+            credit=request.titles.credit,
+            options=tuple(options),
+            areas=read.areas,
+        )
+
+    def _set_name(self, read: SetAsRead) -> str:
+        titles = self._request.titles
+        first, more = read.chosen.contests[0], len(read.contests) - 1
+        if titles.ballot_set:
+            return titles.ballot_set
+        if titles.audit and self._is_only and (self._audit.sets or more):
+            return titles.audit
+        ward = first.area if len(read.areas) < 2 else ""
+        return ward or (f"{first.name} and {more:,} more" if more else first.name)
 
 
 def _check(request: Request, read: SetAsRead, method: MethodChosen) -> None:
@@ -107,8 +198,9 @@ def _check(request: Request, read: SetAsRead, method: MethodChosen) -> None:
     check_paper_for_records(read)
     for contest in read.contests:
         check_contest(contest, method.rule)
+    wider = request.paper.wider_manifest
+    cast.check_each_area(read.areas, read.targets, wider=wider)
     if read.manifest and read.cast:
-        wider = request.paper.wider_manifest
         cast.check_manifest(read.manifest, read.cast, read.targets, wider=wider)
     cast.check_districts(read.chosen, read.contests)
 
@@ -126,34 +218,6 @@ def _inputs(files: InputFiles, count: CountFiles) -> Iterator[events.LoggedInput
             yield events.LoggedInput(role=role.value, name=source.name, sha256=digest)
     for file in count.records.files if count.records else ():
         yield events.LoggedInput(role=Field.RECORDS.value, name=file.name, sha256=file.sha256)
-
-
-def _event(request: Request, audit: Audit, read: SetAsRead, method: MethodChosen) -> events.SetUp:
-    name = _set_name(request, read.chosen, audit)
-    contests, forecast = _with_priors(request.terms, read.contests)
-    options = [(use.what.value, use.value) for use in reading_options(request)]
-    if read.chosen.area:
-        options.append((AREA, read.chosen.area))
-    return events.SetUp(
-        audit=audit.name if audit.sets else request.titles.audit or name,
-        version=VERSION,
-        format=events.FORMAT,
-        set=len(audit.sets) + 1,
-        name=name,
-        risk_limit=fraction_text(method.limit),
-        method=method.name,
-        manifest_ballots=read.manifest.total if read.manifest else None,
-        ballots_cast=read.cast.number if read.cast else None,
-        batches=len(read.batches),
-        batches_sha256=digest_of(read.batches),
-        places=_places(read.batches),
-        inputs=tuple(_inputs(request.files, read.count)),
-        contests=logged_contests(contests, read.chosen),
-        forecast=forecast,
-        simulated=request.titles.simulated,
-        credit=request.titles.credit,
-        options=tuple(options),
-    )
 
 
 def logged_contests(
@@ -190,12 +254,3 @@ def _typed_name(request: Request, audit: Audit) -> str:
         return name
     taken = {fold(each.name) for each in audit.sets}
     return f"{UNNAMED} {len(audit.sets) + 1}" if fold(UNNAMED) in taken else UNNAMED
-
-
-def _set_name(request: Request, chosen: Chosen, audit: Audit) -> str:
-    first, more = chosen.contests[0], len(chosen.contests) - 1
-    if request.titles.ballot_set:
-        return request.titles.ballot_set
-    if request.titles.audit and (audit.sets or more):
-        return request.titles.audit
-    return first.area or (f"{first.name} and {more:,} more" if more else first.name)

@@ -10,14 +10,27 @@ from numpy.typing import NDArray
 from audit.ledger.manifest import Batch
 from audit.readers.manifests import Listing
 
+_FEW = 8  # Under one batch in so many, looking each up is quicker than going through them all.
+
 
 class Manifest(Sequence[Batch]):
-    """Those of the listed batches that were kept. Each is made only when it is asked for."""
+    """Some of the listed batches, in the order in which their ballots are numbered.
 
-    def __init__(self, listing: Listing, kept: NDArray[np.bool_]) -> None:
-        self.listing, self.kept = listing, kept
-        self.indexes = np.arange(len(kept), dtype=np.int32)[kept]  # In the listing.
-        self.ballots = np.asarray(listing.batches.ballots)[kept].astype(np.int32)
+    Each is made only when it is asked for.
+    """
+
+    def __init__(
+        self,
+        listing: Listing,
+        indexes: NDArray[np.int32],
+        *,
+        whole: "Manifest | None" = None,
+        area_names: Sequence[str] = (),
+    ) -> None:
+        self.listing, self.indexes = listing, indexes  # Its batches' places in the listing.
+        self.whole = whole  # Every area's batches, where these are chosen by area.
+        self.area_names = area_names  # For each of that whole's batches.
+        self.ballots = np.asarray(listing.batches.ballots)[indexes].astype(np.int32)
 
     @property
     def total(self) -> int:
@@ -27,7 +40,12 @@ class Manifest(Sequence[Batch]):
         return len(self.indexes)
 
     def __iter__(self) -> Iterator[Batch]:
-        return compress(self.listing.batches, self.kept.tobytes())
+        batches, indexes = self.listing.batches, self.indexes
+        if len(indexes) * _FEW < len(batches) or np.any(indexes[1:] < indexes[:-1]):
+            return map(batches.__getitem__, indexes.tolist())
+        kept = np.zeros(len(batches), bool)
+        kept[indexes] = True
+        return compress(batches, kept.tobytes())
 
     @overload
     def __getitem__(self, index: int) -> Batch: ...

@@ -32,6 +32,14 @@ def _name(use: Use) -> str:
     return use.value.strip()
 
 
+def _with_commas(values: tuple[object, ...]) -> str:
+    return ",".join(map(str, values))
+
+
+def _show_poll(poll: tuple[int, int]) -> str:
+    return "/".join(map(str, poll))
+
+
 def _flag(group: str, name: str) -> Slot:
     return Slot(group, name, lambda use: True, lambda value: "")
 
@@ -66,15 +74,21 @@ READING: Mapping[Field, Slot] = {
         "paper", "pull_ballots", amounts.pulls_ballots, lambda one: "ballots" if one else "batches"
     ),
     Field.MATCH: _pairs("contests", "matches", amounts.same_names),
+    Field.AREAS: Slot("areas", "named", amounts.named_area, amounts.show_area, repeats=True),
+    Field.IN: _pairs("areas", "contests", amounts.contest_and_area),
+    Field.RUNOFF: Slot("contests", "runoffs", amounts.runoff, amounts.show_runoff, repeats=True),
+    Field.RANKED: _pairs("contests", "ranked", amounts.whose_rules),
+    Field.DIVISORS: _pairs("contests", "divisors", amounts.divisors),
+    Field.MINIMUM: _pairs("contests", "minimums", amounts.minimum),
 }
 # The set-up event has fields of its own for these.
 _OTHERS: Mapping[Field, Slot] = {
     Field.RISK_LIMIT: Slot("terms", "risk_limit", lambda use: amounts.parse_limit(use.value)),
     Field.METHOD: Slot("terms", "method", lambda use: amounts.parse_method(use.value)),
     Field.ERROR_RATE: Slot("terms", "error_rate", amounts.error_rate),
-    Field.PRIOR: Slot("terms", "prior", lambda use: parse_prior(use.value)),
-    Field.FORECAST: Slot("terms", "forecast", amounts.mean_and_deviation),
-    Field.POLL: Slot("terms", "polls", lambda use: parse_poll(use.value), repeats=True),
+    Field.PRIOR: Slot("terms", "prior", lambda use: parse_prior(use.value), _with_commas),
+    Field.FORECAST: Slot("terms", "forecast", amounts.mean_and_deviation, _with_commas),
+    Field.POLL: Slot("terms", "polls", lambda use: parse_poll(use.value), _show_poll, repeats=True),
     Field.SET: Slot("titles", "ballot_set", _name),
 }
 SLOTS = {**READING, **_OTHERS}
@@ -101,7 +115,11 @@ def without(request: Request, *fields: Field) -> Request:
 
 def reading_options(request: Request) -> Iterator[Use]:
     """Yield the options that `answered` turns into the same reading of the same files."""
-    for field, slot in READING.items():
+    return options_of(request, READING)
+
+
+def options_of(request: Request, slots: Mapping[Field, Slot] = SLOTS) -> Iterator[Use]:
+    for field, slot in slots.items():
         value = _value(request, slot)
         if value != _value(Request(), slot):
             values = value if slot.repeats else [value]

@@ -1,28 +1,25 @@
-"""Reading one set of ballots from a request: its contests, its batches and its size."""
+"""Reading the sets of ballots in a request: each one's contests, its batches and its size."""
 
-import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from audit import limits
 from audit.advice import Field
 from audit.contests.contest import Contest
 from audit.errors import AuditError
+from audit.ledger.events import LoggedArea
 from audit.ledger.manifest import Batch
 from audit.ledger.rules.setting_up import no_ballots
-from audit.readers.manifests import Listing, read_listing
 from audit.readers.results import ReportedContest, Results
-from audit.readers.tables.columns import Columns
-from audit.workflow.setting_up import cast
-from audit.workflow.setting_up.areas import batches_for
 from audit.workflow.setting_up.building import assumptions, build_contest
 from audit.workflow.setting_up.cast import PaperCast
 from audit.workflow.setting_up.choosing import Chosen, check_usable, choose, read_results
-from audit.workflow.setting_up.comparing.bundles import bundle_listing
 from audit.workflow.setting_up.comparing.count_files import CountFiles, read_count
 from audit.workflow.setting_up.comparing.own_results import results_of
 from audit.workflow.setting_up.manifest import Manifest
 from audit.workflow.setting_up.options import without
+from audit.workflow.setting_up.paper import SetPaper, papers_of
+from audit.workflow.setting_up.rankings import with_rankings
 from audit.workflow.setting_up.request import OnProgress, Request
 
 
@@ -36,6 +33,7 @@ class SetAsRead:
     verified: bool  # Whether the ballots cast rest on the official's statement.
     count: CountFiles
     notes: tuple[str, ...]
+    areas: tuple[LoggedArea, ...] = ()
 
     @property
     def targets(self) -> tuple[Contest, ...]:
@@ -62,52 +60,76 @@ def contests_in(request: Request) -> tuple[ReportedContest, ...]:
     return reported_in(request)[0].contests
 
 
-def read_set(
+def read_sets(request: Request, progress: OnProgress | None = None) -> list[SetAsRead]:
+    """Read the request's files, as one set of ballots for each group of areas."""
+    return [_counted(each, request, progress) for each in read_unranked(request, progress)]
+
+
+def read_set(request: Request) -> SetAsRead:
+    """Read typed totals, which are always one set."""
+    (only,) = read_sets(request)
+    return only
+
+
+def read_unranked(
     request: Request, progress: OnProgress | None = None, *, results: Results | None = None
-) -> SetAsRead:
-    """Read the request's files. Any `results` stand in for those that they give."""
-    files, paper = request.files, request.paper
+) -> list[SetAsRead]:
+    """Read all but the rankings. Any `results` stand in for those that the files give."""
+    files = request.files
     sources = (*files.results, *files.manifests, *files.batch_totals)
     limits.INPUT_BYTES.check(sum(len(each.content) for each in sources), "The files")
     _check_options(request)
     results, count = (results, CountFiles()) if results else reported_in(request, progress)
     chosen = choose(request, results)
-    check_usable(chosen)
-    if paper.bundles:
-        listing, verified = bundle_listing(request, chosen, paper.bundles)
-    else:
-        listing, verified = _listing(request, progress), False
-    kept = batches_for(
-        chosen, listing, cast_is_known=cast.is_known(chosen, paper), wider=paper.wider_manifest
-    )
-    manifest = kept.manifest if files.manifests or paper.bundles else None
-    listed = None if manifest is None else manifest.total
-    papers = cast.paper_cast(chosen, paper, listed)
-    ballots = max(papers.number if papers else 0, listed or 0)
+    for each in chosen.contests:
+        check_usable(each, request.contests)
+    papers = list(papers_of(request, chosen, progress))
+    if request.has_count_files and not request.results_are_own:
+        wanted = [contest for paper in papers for contest in paper.chosen.contests]
+        count = read_count(request, wanted, progress)
+    return [_built(request, paper, count) for paper in papers]
+
+
+def _built(request: Request, paper: SetPaper, count: CountFiles) -> SetAsRead:
+    chosen, listed = paper.chosen, None if paper.manifest is None else paper.manifest.total
+    ballots = max(paper.cast.number if paper.cast else 0, listed or 0)
+    if not chosen.targets:
+        raise AuditError(
+            f"{chosen.observed[0].name} is observed, but no target has the same areas, so nothing "
+            "would draw its ballots.",
+            "Make it a target with ",
+            Field.CONTEST,
+            ", or leave it out.",
+        )
     if not ballots or listed == 0:
-        raise no_ballots()
+        raise no_ballots().at(paper.areas[0].name) if paper.areas else no_ballots()
     contests = tuple(
         build_contest(each, ballots, request.contests, typed=chosen.typed)
         for each in chosen.contests
     )
-    if request.has_count_files and not request.results_are_own:
-        count = read_count(request, chosen.contests, progress)
-    notes = [*chosen.notes(), *listing.set_aside, *kept.notes]
-    notes += count.records.notes if count.records else ()
+    notes = [*chosen.notes(), *paper.notes, *(count.records.notes if count.records else ())]
     for reported, contest in zip(chosen.contests, contests, strict=True):
         notes += assumptions(reported, contest)
-    if papers and paper.ballots and not (paper.cards_cast or paper.cards_per_ballot):
-        notes += _if_larger(papers, paper.ballots)
     return SetAsRead(
         chosen=chosen,
         contests=contests,
-        manifest=manifest,
+        manifest=paper.manifest,
         count=count,
-        verified=verified,
-        names_its_area=kept.is_named,
-        cast=papers,
+        verified=paper.verified,
+        names_its_area=paper.is_named,
+        cast=paper.cast,
         notes=tuple(notes),
+        areas=paper.areas,
     )
+
+
+def _counted(read: SetAsRead, request: Request, progress: OnProgress | None) -> SetAsRead:
+    counted = [
+        with_rankings(contest, reported, request, read.count, progress)
+        for contest, reported in zip(read.contests, read.chosen.contests, strict=True)
+    ]
+    notes = (*read.notes, *(note for each in counted for note in each.notes))
+    return replace(read, contests=tuple(each.contest for each in counted), notes=notes)
 
 
 def _check_options(request: Request) -> None:
@@ -123,22 +145,3 @@ def _check_options(request: Request) -> None:
         raise AuditError(
             "That statement is about bundles of one size.", "Give ", Field.BUNDLES, " as well."
         )
-
-
-def _if_larger(papers: PaperCast, given: int) -> list[str]:
-    if papers.number == given:
-        return []
-    return [
-        f"{given:,} ballots cast were given, and the larger count of {papers.number:,} was used "
-        f"({papers.source})."
-    ]
-
-
-def _listing(request: Request, progress: OnProgress | None) -> Listing:
-    manifests, done = request.files.manifests, itertools.count(1)
-
-    def each_file(_: int) -> None:
-        if progress:
-            progress(next(done), len(manifests))
-
-    return read_listing(manifests, Columns(request.answers.columns), each_file)

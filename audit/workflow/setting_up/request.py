@@ -37,6 +37,11 @@ class ContestChoice:
     totals: tuple[tuple[str, int], ...] = ()
     thresholds: tuple[ShareNeeded, ...] = ()
     matches: tuple[tuple[str, str], ...] = ()  # A name in the records, and the audit's for it.
+    # Each of these has its contest as typed, which is empty for every contest.
+    runoffs: tuple[tuple[str, bool], ...] = ()
+    ranked: tuple[tuple[str, str], ...] = ()  # Whose rules clean the rankings.
+    divisors: tuple[tuple[str, str], ...] = ()
+    minimums: tuple[tuple[str, Fraction], ...] = ()
 
     def matched(self, name: str) -> str:
         return next((ours for theirs, ours in self.matches if fold(theirs) == fold(name)), name)
@@ -58,6 +63,14 @@ class PaperFacts:
 
 
 @dataclass(frozen=True, kw_only=True)
+class AreaFacts:
+    """What the official says of the areas. Names are as typed."""
+
+    named: tuple[tuple[str, int | None], ...] = ()  # Each with its ballots cast, if given.
+    contests: tuple[tuple[str, str], ...] = ()  # A contest, and one of its areas.
+
+
+@dataclass(frozen=True, kw_only=True)
 class AuditTerms:
     """How the risk is worked out. By default as in the audit's first set, if it has one."""
 
@@ -67,6 +80,7 @@ class AuditTerms:
     prior: tuple[float, float] | None = None
     forecast: tuple[Fraction, Fraction] | None = None  # A mean and a standard deviation.
     polls: tuple[tuple[int, int], ...] = ()  # Those who chose the candidate, and all asked.
+    search_seconds: int | None = None  # For each ranked contest's claims.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +97,7 @@ class Request:
     contests: ContestChoice = field(default_factory=ContestChoice)
     answers: Answers = field(default_factory=Answers)  # What the files alone leave in doubt.
     paper: PaperFacts = field(default_factory=PaperFacts)
+    areas: AreaFacts = field(default_factory=AreaFacts)
     terms: AuditTerms = field(default_factory=AuditTerms)
     titles: Titles = field(default_factory=Titles)
 

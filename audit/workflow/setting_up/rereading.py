@@ -1,22 +1,25 @@
 """Reading a logged set-up's inputs again, to see whether they say what the log says."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from audit.advice import Field, Use
+from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.ledger.contests import contest_from
 from audit.ledger.events import Basis, LoggedContest, SetUp
 from audit.ledger.manifest import digest_of
-from audit.readers.results import ReportedContest, Results
+from audit.names import fold
+from audit.readers.results import Answers, ReportedContest, Results
 from audit.readers.sources import Source
 from audit.workflow.setting_up.building import with_prior
 from audit.workflow.setting_up.comparing.basis import reconciled
 from audit.workflow.setting_up.drafting import logged_contests
 from audit.workflow.setting_up.methods import logged_method
 from audit.workflow.setting_up.options import READING, answered
-from audit.workflow.setting_up.reading import SetAsRead, read_set
-from audit.workflow.setting_up.request import InputFiles, Request
+from audit.workflow.setting_up.reading import SetAsRead, read_unranked
+from audit.workflow.setting_up.request import ContestChoice, InputFiles, Request
 from audit.workflow.setting_up.second_try import AREA
 
 
@@ -33,9 +36,9 @@ class Reread:
 def read_again(set_up: SetUp, content_of: Callable[[str], bytes]) -> Reread:
     """Read the inputs as they read today. `content_of` returns the file with a given SHA-256."""
 
-    def sources(role: Field) -> list[Source]:
+    def sources(role: Field) -> tuple[Source, ...]:
         inputs = (each for each in set_up.inputs if each.role == role.value)
-        return [Source(each.name, content_of(each.sha256)) for each in inputs]
+        return tuple(Source(each.name, content_of(each.sha256)) for each in inputs)
 
     files = InputFiles(results=sources(Field.RESULTS), manifests=sources(Field.MANIFEST))
     exact = set_up.format > 1
@@ -44,15 +47,16 @@ def read_again(set_up: SetUp, content_of: Callable[[str], bytes]) -> Reread:
     from_records = not (files.results or request.contests.totals) and any(
         each.role in (Field.RECORDS.value, Field.BATCH_TOTALS.value) for each in set_up.inputs
     )
-    read = read_set(request, results=_as_logged(set_up) if from_records else None)
-    # A prior is the official's own, and comes from no file.
-    priors = {each.name: each.prior for each in set_up.contests}
-    contests = [
-        with_prior(each, (float(prior[0]), float(prior[1])))
-        if (prior := priors.get(each.name))
-        else each
-        for each in read.contests
-    ]
+    if from_records:
+        sets = read_unranked(_paper_only(set_up, request), results=_as_logged(set_up))
+    else:
+        sets = _read_once(request)
+    name = set_up.contests[0].name
+    read = next((each for each in sets if name in (c.name for c in each.contests)), sets[0])
+    logged = {each.name: each for each in set_up.contests}
+    contests = [_as_given(each, logged.get(each.name), request) for each in read.contests]
+    if exact and read.areas != set_up.areas:
+        raise AuditError("They give other areas than the log, or other ballots in one.")
     return Reread(
         contests=None if from_records else logged_contests(contests, read.chosen),
         ballots_cast=read.cast.number if read.cast else None,
@@ -61,6 +65,30 @@ def read_again(set_up: SetUp, content_of: Callable[[str], bytes]) -> Reread:
         basis=_sorted_basis(set_up, request, read),
         exact=exact,
     )
+
+
+@lru_cache(maxsize=1)
+def _read_once(request: Request) -> list[SetAsRead]:
+    """All the wards of one file have the same request."""
+    return read_unranked(request)
+
+
+def _as_given(contest: Contest, logged: LoggedContest | None, request: Request) -> Contest:
+    """A prior is the official's own, and rankings are records. No stored file has either."""
+    if logged is None:
+        return contest
+    if logged.ranked and request.contests.ranked:
+        return contest_from(logged, contest.ballots)
+    return with_prior(contest, (float(logged.prior[0]), float(logged.prior[1])))
+
+
+def _paper_only(set_up: SetUp, request: Request) -> Request:
+    """Keep what was said of the paper. The contests of the records are not at hand."""
+    answers = Answers(columns=request.answers.columns)
+    names = {fold(each.name) for each in set_up.contests}
+    own = tuple(pair for pair in request.areas.contests if fold(pair[0]) in names)
+    areas = replace(request.areas, contests=own)
+    return replace(request, contests=ContestChoice(), answers=answers, areas=areas)
 
 
 def _sorted_basis(set_up: SetUp, request: Request, read: SetAsRead) -> Basis | None:

@@ -30,23 +30,27 @@ def start_audit(path: Location, draft: Draft, by: str | None = None) -> AuditFil
     check_new(path)
     with store_at(path).creating() as transaction:
         writer = Writer(Audit(), transaction, by, {})
-        _save(writer, draft)
+        save(writer, draft)
         writer.save()
     return AuditFile(path)
 
 
 def add_ballots(file: AuditFile, draft: Draft, by: str | None = None) -> BallotSet:
     with file.writing(by) as writer:
+        writer.audit.check_frozen()
         # Someone else may have added the same contest since this draft was checked.
-        check_first_try(writer.audit, draft.read, draft.data)
-        return _save(writer, draft)
+        for each in draft.sets:
+            check_first_try(writer.audit, each.read, each.data)
+        return save(writer, draft)
 
 
-def _save(writer: Writer, draft: Draft) -> BallotSet:
-    number = len(writer.audit.sets) + 1
-    writer.log(structs.replace(draft.data, set=number))
-    writer.transaction.add_batches(number, draft.batches, draft.data.batches_sha256)
+def save(writer: Writer, draft: Draft) -> BallotSet:
+    """Log every set of the draft, and return the first."""
+    earlier = len(writer.audit.sets)
+    for number, each in enumerate(draft.sets, earlier + 1):
+        writer.log(structs.replace(each.data, set=number))
+        writer.transaction.add_batches(number, each.batches, each.data.batches_sha256)
+        for blob in each.blobs.values():
+            writer.transaction.add_blob(blob)
     writer.transaction.add_inputs(draft.inputs)
-    for blob in draft.blobs.values():
-        writer.transaction.add_blob(blob)
-    return writer.audit.sets[-1]
+    return writer.audit.sets[earlier]

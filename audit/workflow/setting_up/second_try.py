@@ -5,7 +5,7 @@ choices alone are enough to know it by. Until then it takes one other thing as w
 share parties, and measures share Yes and No.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from audit.advice import Action, Field
@@ -35,11 +35,11 @@ class _Earlier:
 
 
 def check_first_try(audit: Audit, read: SetAsRead, data: SetUp) -> None:
+    others = {fold(each.name): each.area for each in read.chosen.others} if audit.sets else {}
     for ballot_set in audit.sets:
-        if _is_elsewhere(ballot_set, read):
+        if _is_elsewhere(ballot_set, read, others):
             _check_own_manifest(ballot_set, read, data)
             continue
-        others = {fold(each.name) for each in read.chosen.others}
         for earlier in ballot_set.contests.values():
             if fold(earlier.name) in others:
                 continue  # These very results have it as another contest.
@@ -72,9 +72,8 @@ def _on_other_paper(ballot_set: BallotSet, data: SetUp) -> bool:
     return bool(new and old and abs(new - old) > _OTHER_PAPER * max(new, old))
 
 
-def _is_elsewhere(ballot_set: BallotSet, read: SetAsRead) -> bool:
+def _is_elsewhere(ballot_set: BallotSet, read: SetAsRead, areas: Mapping[str, str]) -> bool:
     """Whether the results put an earlier set in another ward or constituency."""
-    areas = {fold(each.name): each.area for each in read.chosen.others}
     earlier = dict(ballot_set.set_up.options).get(AREA)
     earlier = earlier or areas.get(fold(next(iter(ballot_set.contests))))
     return bool(earlier and read.chosen.area and area_key(earlier) != area_key(read.chosen.area))

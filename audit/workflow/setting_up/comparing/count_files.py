@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
 from audit.advice import Field
 from audit.errors import Answer, AuditError, Question
 from audit.names import fold, unknown
@@ -92,13 +95,32 @@ def _records(
 def _kept(read: BatchTotals, keep: Callable[[str], str | None]) -> dict[str, ContestTotals]:
     kept: dict[str, ContestTotals] = {}
     for totals in read.contests.values():
-        name = keep(totals.name)
-        if name and kept.setdefault(name, totals) is not totals:
-            raise AuditError(
-                f'The batch totals call {name} both "{kept[name].name}" and "{totals.name}".',
-                "Give it one name in every file's headings.",
-            )
+        if name := keep(totals.name):
+            kept[name] = _joined(name, kept[name], totals) if name in kept else totals
     return kept
+
+
+def _joined(name: str, one: ContestTotals, other: ContestTotals) -> ContestTotals:
+    """Join the totals of areas that have different names for one contest."""
+    if np.any(one.listed & other.listed):
+        raise AuditError(
+            f'The batch totals call {name} both "{one.name}" and "{other.name}".',
+            "Give it one name in each file's headings.",
+        )
+    choices = list(dict.fromkeys(one.choices + other.choices))
+    return ContestTotals(
+        name=one.name,
+        choices=tuple(choices),
+        votes=_in_columns(one, choices) + _in_columns(other, choices),
+        listed=one.listed | other.listed,
+        problem=one.problem or other.problem,
+    )
+
+
+def _in_columns(totals: ContestTotals, choices: list[str]) -> NDArray[np.int64]:
+    votes = np.zeros((len(totals.listed), len(choices)), np.int64)
+    votes[:, list(map(choices.index, totals.choices))] = totals.votes
+    return votes
 
 
 def _not_found(name: str, others: Sequence[str], *, in_results: bool) -> AuditError:

@@ -35,7 +35,7 @@ class DesignWork(NamedTuple):
 
 
 def can_be_sorted(contest: Contest) -> bool:
-    return contest.votes_allowed == 1 and contest.reported is not None
+    return contest.votes_allowed == 1 and contest.reported is not None and not contest.rule.ranked
 
 
 def sorted_units(contest: Contest) -> Units:

@@ -1,5 +1,6 @@
 """The count's names for a contest's choices, against the names in the results."""
 
+import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
@@ -7,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from audit.advice import Field
 from audit.contests.contest import NOT_FOUND, OTHER, WRITE_IN, Contest
-from audit.contests.marks import ABSENT, OUTCOMES, Marks, votes_on
+from audit.contests.marks import ABSENT, NEXT, OUTCOMES, Marks, votes_on
+from audit.contests.rankings import CLEANING
 from audit.contests.two_way import TwoWay
 from audit.contests.words import find_candidate, outcome_called, parse_marks
 from audit.errors import Answer, AuditError, Question
@@ -17,6 +19,8 @@ from audit.workflow.setting_up.request import ContestChoice
 
 if TYPE_CHECKING:
     from audit.readers.records.result import RecordedContest
+
+BETWEEN_MARKS = re.compile(f"([+{NEXT}])")
 
 
 def match_choices(
@@ -58,24 +62,48 @@ def card_of(contest: Contest, marks: Marks) -> Card:
 
 def _typed_marks(contest: Contest, choice: ContestChoice, cell: str) -> Marks:
     try:
-        return parse_marks(contest, "+".join(map(choice.matched, cell.split("+"))))
+        return parse_marks(contest, "".join(map(choice.matched, BETWEEN_MARKS.split(cell))))
     except AuditError as error:
         cure = " If the records call a candidate something else, say so with "
         raise AuditError(error.cause, error.cure, cure, Field.MATCH, ".") from error
+
+
+def our_marks(
+    contest: Contest, recorded: "RecordedContest", choice: ContestChoice
+) -> tuple["RecordedContest", list[Marks], dict[str, str]]:
+    """Return the records with any typed cells read, each code's marks, and our name for theirs."""
+    if contest.rule.ranked:
+        recorded = recorded.as_ranked()
+    elif recorded.ranked:
+        raise which_rules(contest.name)
+    if recorded.problem:
+        raise AuditError(recorded.problem)
+    marks = recorded.resolved(partial(_typed_marks, contest, choice))
+    names = {mark for each in marks.marks for mark in each if mark not in (*OUTCOMES, NEXT)}
+    names |= {name for name, votes in recorded.summed.items() if votes}
+    write_ins = {each.name for each in recorded.choices if each.write_in}
+    ours = match_choices(contest, sorted(names), choice, write_ins)
+    return marks, [tuple(ours.get(mark, mark) for mark in each) for each in marks.marks], ours
+
+
+def which_rules(contest: str) -> Question:
+    answers = [
+        Answer(f"As in {each.place}. {each.describe()}", Field.RANKED(f"{contest}={key}"))
+        for key, each in CLEANING.items()
+    ]
+    return Question(
+        f"{contest} is a ranked contest, and places differ on a ranking that breaks the rules. "
+        "Whose rules apply?",
+        answers,
+    )
 
 
 def record_cards(
     contest: Contest, recorded: "RecordedContest", choice: ContestChoice
 ) -> tuple["RecordedContest", list[Card], dict[str, str]]:
     """Return the records with any typed cells read, each code's card, and our name for theirs."""
-    if recorded.problem:
-        raise AuditError(recorded.problem)
-    marks = recorded.resolved(partial(_typed_marks, contest, choice))
-    names = {mark for each in marks.marks for mark in each if mark not in OUTCOMES}
-    names |= {name for name, votes in recorded.summed.items() if votes}
-    write_ins = {each.name for each in recorded.choices if each.write_in}
-    ours = match_choices(contest, sorted(names), choice, write_ins)
-    cards = [card_of(contest, tuple(ours.get(mark, mark) for mark in each)) for each in marks.marks]
+    marks, meanings, ours = our_marks(contest, recorded, choice)
+    cards = [card_of(contest, each) for each in meanings]
     if any(card.votes == NOT_FOUND for card in cards):
         raise AuditError(
             f"A record of {contest.name} says that its ballot is not found or undecided.",

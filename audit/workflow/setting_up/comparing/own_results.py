@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from audit.advice import Advice, Field
 from audit.contests.contest import WRITE_IN, Candidate
-from audit.contests.marks import OUTCOMES, Marks
+from audit.contests.marks import NEXT, OUTCOMES, Marks, marks_from
 from audit.contests.words import outcome_called
 from audit.errors import Answer, AuditError, Question
 from audit.names import fold
@@ -17,6 +17,7 @@ from audit.readers.results import ReportedContest, Results, SetAside, read_total
 from audit.readers.results.answers import number_for
 from audit.readers.results.candidates import Person, as_candidates, person
 from audit.workflow.setting_up.comparing.count_files import CountFiles
+from audit.workflow.setting_up.kinds import with_one_vote
 from audit.workflow.setting_up.request import Request
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ _MOST_SEATS_OFFERED = 5
 
 
 def results_of(count: CountFiles, request: Request) -> Results:
+    request = replace(request, answers=with_one_vote(request.answers, request.contests))
     if count.records and count.batch_totals:
         raise AuditError(
             "The records and the batch totals may cover the same ballots, so they cannot simply "
@@ -83,8 +85,10 @@ def _typed_marks(spellings: dict[str, str], cell: str) -> Marks:
 
 def _from_records(recorded: "RecordedContest", request: Request) -> ReportedContest:
     name, answers = recorded.name, request.answers
-    if recorded.problem:
-        return _unusable(name, recorded.problem)
+    if problem := recorded.as_ranked().problem:
+        return _unusable(name, problem)
+    if recorded.ranked:
+        return _ranked(recorded.as_ranked(), request)
     seats = number_for(answers.seats, name, ()) or recorded.votes_allowed
     allowed = number_for(answers.votes_allowed, name, ()) or recorded.votes_allowed or seats
     spellings: dict[str, str] = {}
@@ -108,6 +112,24 @@ def _from_records(recorded: "RecordedContest", request: Request) -> ReportedCont
         seats=seats,
         votes_allowed=allowed,
         refusal=None if allowed else _seats_in_doubt(name, too_many, votes),
+    )
+
+
+def _ranked(recorded: "RecordedContest", request: Request) -> ReportedContest:
+    """Return only who stood. The count comes later, by the place's rules."""
+    spellings: dict[str, str] = {}
+
+    def ranking(cell: str) -> Marks:
+        ranks = (rank.strip() for rank in cell.split(NEXT))
+        return marks_from(_typed_marks(spellings, rank) if rank else () for rank in ranks)
+
+    recorded.resolved(ranking)
+    names = [*(choice.name for choice in recorded.choices), *spellings.values()]
+    return ReportedContest(
+        name=recorded.name,
+        candidates=_candidates(recorded, Counter(dict.fromkeys(names, 0)), request),
+        votes_total=0,
+        seats=number_for(request.answers.seats, recorded.name, ()) or 1,
     )
 
 

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Protocol
 
@@ -15,19 +15,20 @@ from audit.errors import AuditError
 from audit.ledger.manifest import Batch
 from audit.names import fold
 from audit.readers.tables.columns import words
-from audit.workflow.setting_up.areas import area_key
+from audit.workflow.setting_up.areas import area_key, without_zip
 from audit.workflow.setting_up.manifest import Manifest
 
 if TYPE_CHECKING:
     from audit.readers.records.result import Records
 
 NOWHERE = -1
+ELSEWHERE = -2  # In an area that is not this set's.
 _LABEL = re.compile(r"\A(batch|bundle|box|tabulator|scanner) ?")
 _LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
 _IDS_AT_ONCE = 50_000
 
 
-class CountedBatch(Protocol):
+class CountedBatch(Hashable, Protocol):
     """A batch as the records, or the batch totals, name it."""
 
     @property
@@ -55,7 +56,22 @@ def _keys(batch: CountedBatch) -> list[str]:
 
 
 def homes_of(counted: Sequence[CountedBatch], manifest: Manifest) -> NDArray[np.int64]:
-    """Return each batch's place in the manifest, or NOWHERE."""
+    """Return each batch's place in the manifest, or else NOWHERE or ELSEWHERE."""
+    if manifest.whole is None:
+        return _homes(counted, manifest)
+    # Areas use the same names for their batches, so each is looked for among all of them.
+    in_whole = _homes_in_whole(tuple(counted), manifest.whole)
+    places = np.full(len(manifest.whole), ELSEWHERE)
+    places[manifest.indexes] = np.arange(len(manifest))
+    return np.where(in_whole == NOWHERE, NOWHERE, places[in_whole])
+
+
+@lru_cache(maxsize=2)  # The records' and the batch totals', for every set of one set-up.
+def _homes_in_whole(counted: tuple[CountedBatch, ...], whole: Manifest) -> NDArray[np.int64]:
+    return _homes(counted, whole)
+
+
+def _homes(counted: Sequence[CountedBatch], manifest: Manifest) -> NDArray[np.int64]:
     wanted = {key for batch in counted if batch.name for key in _keys(batch)}
     alike: dict[str, list[tuple[int, Batch]]] = defaultdict(list)
     for place, batch in enumerate(manifest):
@@ -93,12 +109,17 @@ class _Counties:
         self._known = {area_key(file) for file in {each.manifest for each in manifest} if file}
         self._known |= {area_key(area) for areas in set(listing.areas) for area in areas}
         self._known = {key for key in self._known if not key.isdecimal()}
+        self._areas = set(map(area_key, set(manifest.area_names)))
+        self._known |= {key for key in self._areas if not key.isdecimal()}
         self.of_file = cache(self._of_file)
 
     def _of_file(self, file: str) -> set[str]:
         """Return the county that a folder is named for, or else any in the file's own name."""
         path = PurePosixPath(file)
-        if folders := self._known.intersection(map(area_key, path.parent.parts)):
+        keys = [area_key(without_zip(folder)) for folder in path.parent.parts]
+        if area := next((key for key in keys if key in self._areas), None):
+            return {area}
+        if folders := self._known.intersection(keys):
             return folders
         parts = words(path.stem).split()
         runs = ("".join(parts[i:j]) for j in range(len(parts) + 1) for i in range(j))
@@ -107,6 +128,8 @@ class _Counties:
     def fits(self, file: str, place: int, batch: Batch) -> bool:
         named = self.of_file(file)
         areas = self._manifest.listing.areas[self._manifest.indexes[place]]
+        if self._areas and named and named <= self._areas:
+            return area_key(self._manifest.area_names[place]) in named
         return not named or not named.isdisjoint(map(area_key, (batch.manifest, *areas)))
 
 
@@ -133,6 +156,7 @@ class RecordPlaces:
     placed: NDArray[np.bool_]  # For each card: whether it is one ballot of the manifest.
     pooled: NDArray[np.bool_]  # For each card: whether only its batch is known.
     strays: NDArray[np.bool_]  # For each card: whether it names a place that the manifest lacks.
+    elsewhere: NDArray[np.bool_]  # For each card: whether it is in another set's area.
     ballots: NDArray[np.int64]  # For each placed card, its ballot's number from 0.
     tied: NDArray[np.int64]  # For each batch of the manifest, its placed cards.
 
@@ -152,11 +176,12 @@ class RecordPlaces:
 
 def place_records(records: "Records", manifest: Manifest) -> RecordPlaces:
     homes = homes_of(records.batches, manifest)
-    listed = homes != NOWHERE
+    listed, elsewhere = homes >= 0, (homes == ELSEWHERE)[records.batch_codes]
+    places = np.maximum(homes, 0)
     untied = np.array([bool(batch.untied) for batch in records.batches], bool)
     named = np.array([bool(batch.name) for batch in records.batches], bool)
-    sizes = np.where(listed & ~untied, manifest.ballots[homes], 0)
-    starts = (np.cumsum(manifest.ballots) - manifest.ballots)[homes]
+    sizes = np.where(listed & ~untied, manifest.ballots[places], 0)
+    starts = (np.cumsum(manifest.ballots) - manifest.ballots)[places]
     batches, positions = records.batch_codes, records.positions
     placed = (positions > 0) & (positions <= sizes[batches])
     pooled = (listed & untied)[batches]
@@ -166,7 +191,8 @@ def place_records(records: "Records", manifest: Manifest) -> RecordPlaces:
         homes=homes,
         placed=placed,
         pooled=pooled,
-        strays=named[batches] & ~placed & ~pooled,
+        strays=named[batches] & ~placed & ~pooled & ~elsewhere,
+        elsewhere=elsewhere,
         ballots=starts[own] + positions[placed] - 1,
         tied=np.bincount(homes[own], minlength=len(manifest)),
     )

@@ -93,8 +93,11 @@ def reconcile(
             BatchDifference(where, batch.ballots, recorded, what, float(costs[place]))
         )
     for where, totals in count.strays.items():
-        what = f"{plural(totals.total(), 'vote')} with no place in the manifest, left out"
-        lead = float(contest.rule.lead(claim, *claim.in_totals(totals)))
+        votes = sum(totals[name] for name in contest.choices)
+        what = f"{plural(votes, 'vote')} with no place in the manifest, left out"
+        # First choices do not show a ranking's side, so each is taken at its worst.
+        sides = (votes, 0) if contest.rule.ranked else claim.in_totals(totals)
+        lead = float(contest.rule.lead(claim, *sides))
         differences.append(BatchDifference(where, 0, None, what, lead))
     if undrawn:
         what = f"{plural(undrawn, 'ballot')} cast but not accounted for, counted against the winner"
@@ -110,7 +113,9 @@ def reconcile(
             for name in sorted(contest.choices, key=lambda name: -reported[name])
             if reported[name] or count.totals[name]
         ),
-        reported_lead=float(contest.rule.lead(claim, *claim.in_totals(reported))),
+        reported_lead=float(
+            contest.rule.lead(claim, *(claim.reported or claim.in_totals(reported)))
+        ),
         lead=in_votes(contest, claim, leads[claim]),
         differences=tuple(differences[:MOST_LISTED]),
         unlisted=max(len(short) + len(count.strays) + bool(undrawn) - MOST_LISTED, 0),

@@ -23,9 +23,10 @@ from audit.stats.comparison.kinds import (
 )
 from audit.stats.comparison.units import Codes, ContestUnits
 from audit.workflow.setting_up.comparing.matching import card_of, match_choices, record_cards
-from audit.workflow.setting_up.comparing.places import NOWHERE, RecordPlaces, label_of
+from audit.workflow.setting_up.comparing.places import ELSEWHERE, NOWHERE, RecordPlaces, label_of
 from audit.workflow.setting_up.manifest import Manifest
 from audit.workflow.setting_up.request import ContestChoice
+from audit.workflow.setting_up.sets import outside_its_areas
 
 _REST = 0  # The code of the ballots of which the count says nothing by themselves.
 
@@ -75,13 +76,19 @@ class ContestCount:
         def by_batch(chosen: NDArray[np.bool_]) -> dict[int, Counter[str]]:
             return _totals_by_batch(places.records.batch_codes[chosen], marks.codes[chosen], cards)
 
+        has_votes = np.array([bool(card.votes) for card in cards])
+        if places.elsewhere.any():
+            for batch in by_batch(places.elsewhere & has_votes[marks.codes]):
+                raise self._outside(label_of(places.records.batches[batch]))
         for card, count in zip(cards, np.bincount(marks.codes).tolist(), strict=False):
             self.totals.update(dict.fromkeys(card.votes, count))
         for batch, totals in by_batch(places.pooled).items():
             self._pool(int(places.homes[batch]), totals)
         for batch, totals in by_batch(places.strays).items():
             self.strays[label_of(places.records.batches[batch])] = totals
-        for totals in by_batch(~(places.placed | places.pooled | places.strays)).values():
+        for totals in by_batch(
+            ~(places.placed | places.pooled | places.strays | places.elsewhere)
+        ).values():
             self.unplaced.update(totals)
         for name, votes in recorded.summed.items():
             self.totals[ours.get(name, name)] += votes
@@ -100,7 +107,9 @@ class ContestCount:
             for name, votes in zip(own.choices, own.votes[row].tolist(), strict=True):
                 if name in ours:
                     totals[ours[name]] += votes
-            if place != NOWHERE and has_records[place]:
+            if place == ELSEWHERE and totals.total():
+                raise self._outside(label_of(read.batches[row]))
+            if place == ELSEWHERE or (place != NOWHERE and has_records[place]):
                 continue
             self.totals.update(totals)
             if place == NOWHERE or not self._manifest.ballots[place]:
@@ -112,6 +121,9 @@ class ContestCount:
                 self._by_batch[place] = self._code(batch)
             else:
                 self._pool(place, totals)
+
+    def _outside(self, batch: str) -> AuditError:
+        return outside_its_areas(self.contest.name, f"The count has votes in {batch}")
 
     def _is_choice(self, heading: str) -> bool:
         """A column such as "Rejected" is a figure, unless the results have it as a choice."""
@@ -132,7 +144,7 @@ class ContestCount:
     def rest(self, *, results_are_own: bool) -> Pool | Unrecorded:
         """Return the kind of the ballots that are left: a pool, if their totals are known."""
         ballots = int(self.unrecorded()[self.in_rest()].sum())
-        if results_are_own and not +self.unplaced:
+        if self.contest.rule.ranked or (results_are_own and not +self.unplaced):
             return Unrecorded()
         left = Counter(self.contest.reported or {})
         left.subtract(self.totals - self.unplaced)

@@ -43,7 +43,8 @@ def check_lead(contest: Contest, found: Reconciliation, *, target: bool) -> None
         return
     votes = dict.fromkeys(contest.choices, 0) | {each.name: each.counted for each in found.totals}
     counted = contest.rule.with_blanks(contest, votes, contest.ballots)
-    if any(votes.values()) and not all(c.holds(*c.in_totals(counted)) for c in contest.claims):
+    by_totals = any(votes.values()) and not contest.rule.ranked
+    if by_totals and not all(c.holds(*c.in_totals(counted)) for c in contest.claims):
         totals = [f"{each.name} {each.counted:,}" for each in found.totals[: contest.seats + 1]]
         raise AuditError(
             f"{contest.name}: the count's own figures give another outcome than the results: "

@@ -154,9 +154,13 @@ def _counts(
 def _card_counts(request: Request, read: SetAsRead, *, by_card: bool) -> dict[str, int]:
     cards: dict[str, int] = {}
     for typed, count in request.paper.cards:
-        named = pick_contests(read.chosen.contests, [typed]) if typed else read.chosen.contests
+        named = (
+            pick_contests(read.chosen.results.contests, [typed]) if typed else read.chosen.contests
+        )
+        if named[0].name in read.chosen.with_others and named[0] not in read.chosen.contests:
+            continue
         ballots = read.contests[0].ballots
-        if len(named) > 1 or not by_card or count > ballots:
+        if len(named) > 1 or named[0] not in read.chosen.contests or not by_card or count > ballots:
             raise AuditError(
                 "A count of cards is for one contest with records of its cards, and is at most "
                 f"the {ballots:,} ballots.",
