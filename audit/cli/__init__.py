@@ -39,6 +39,11 @@ _SECTIONS = {
         "correct": _Listed("correcting", "Put an entry right. The old one stays in the log."),
         "hand-count": _Listed("hand_count", "Start a full hand count, or enter its totals."),
     },
+    "Where each area gives its own files": {
+        "upload": _Listed("uploading", "Give one area's files, while the set-up is open."),
+        "match": _Listed("uploading", "Say which contest an area's name for one means."),
+        "freeze": _Listed("uploading", "End the set-up, once every area's files are in."),
+    },
     "In a comparison audit": {
         "differences": _Listed("differences", "Show where the paper differs from its record."),
         "second-reading": _Listed("second_reading", "Enter a ballot or batch that was read again."),

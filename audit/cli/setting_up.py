@@ -16,21 +16,25 @@ from audit.cli.common import (
     set_option,
     stacked,
 )
-from audit.cli.shell import command
+from audit.cli.open_set_up import say_what_is_awaited
 from audit.cli.steps import say_fingerprint, say_next
 from audit.cli.understood import draft_summary, say_draft
 from audit.contests.rankings import CLEANING
 from audit.ledger.state import Audit
 from audit.names import listed
+from audit.numerals import plural
 from audit.reports.summary import status_summary
 from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES
+from audit.workflow.audit_file import AuditFile
 from audit.workflow.setting_up import (
     Draft,
+    Request,
     add_ballots,
     check_new,
     prepare,
     start_audit,
+    uploads,
 )
 from audit.workflow.setting_up.keywords import request_from
 
@@ -43,9 +47,7 @@ def _flag(name: str, help: str) -> Any:
     return click.option(name, is_flag=True, help=help)
 
 
-# `plan` takes these too.
-election_options = stacked(
-    _many("--results", type=ANY_PATH, metavar="FILE", help="Reported results: CSV, Excel or ODS."),
+_rule_options = stacked(
     click.option("--ballots", metavar="N", help="The number of ballots cast."),
     _many("--seats", metavar="[CONTEST=]K", help="Seats to fill, where the results do not say."),
     _many("--votes-allowed", metavar="[CONTEST=]K", help="Votes on a ballot, if not the seats."),
@@ -65,15 +67,12 @@ election_options = stacked(
         help="To poll: beta-binomial (the default), providence or bravo. "
         "To compare: weighted (the default) or kaplan-markov.",
     ),
-    _many("--manifest", type=ANY_PATH, help="A manifest, or a folder or zip of them."),
     click.option("--cards-cast", metavar="N", help="The cards cast, where a ballot has several."),
     click.option("--cards-per-ballot", metavar="K", help="Or the cards in every ballot."),
     _flag("--wider-manifest", "The manifest also has ballots without the contest."),
     _flag("--sorted", "The papers are sorted by candidate: compare each with its bundle."),
     click.option("--bundles", metavar="K", help="With no manifest: the papers in a full bundle."),
     _flag("--verified", "Valid and rejected papers agree with the verification total."),
-    _many("--records", type=ANY_PATH, help="Cast vote records: a file, folder or zip."),
-    _many("--batch-totals", type=ANY_PATH, help="Each batch's votes for each candidate."),
     click.option("--pull", metavar="ballots|batches", help="What to pull, with batch totals."),
     _many("--cards", metavar="CONTEST=N", help="An independent count of a contest's cards."),
     _many("--match", metavar="THEIRS=OURS", help="A name in the records, and in the results."),
@@ -89,20 +88,32 @@ election_options = stacked(
         help="A majority wins, or else the top two go on.",
     ),
     _many("--ranked", metavar="[CONTEST=]RULES", help=f"Instant runoff: {listed(CLEANING, 'or')}."),
+    _many("--divisors", metavar="[CONTEST=]METHOD", help="Lists: dhondt or sainte-lague[:1.4]."),
+    _many("--minimum", metavar="[CONTEST=]SHARE", help="The share that a party list needs."),
+)
+_contest_options = stacked(
+    _many("--contest", metavar="NAME", help="A target contest.  [default: all]"),
+    _many("--observe", metavar="NAME", help="A contest that is read, but sets no size."),
+)
+freezing_options = stacked(_contest_options, _rule_options)
+# `plan` takes these too.
+election_options = stacked(
+    _many("--results", type=ANY_PATH, metavar="FILE", help="Reported results: CSV, Excel or ODS."),
+    _many("--manifest", type=ANY_PATH, help="A manifest, or a folder or zip of them."),
+    _many("--records", type=ANY_PATH, help="Cast vote records: a file, folder or zip."),
+    _many("--batch-totals", type=ANY_PATH, help="Each batch's votes for each candidate."),
+    _rule_options,
     click.option(
         "--search-seconds",
         type=click.IntRange(min=1),
         metavar="N",
         help="The longest search for a ranked contest's claims.  [default: 60]",
     ),
-    _many("--divisors", metavar="[CONTEST=]METHOD", help="Lists: dhondt or sainte-lague[:1.4]."),
-    _many("--minimum", metavar="[CONTEST=]SHARE", help="The share that a party list needs."),
 )
 _set_up_options = stacked(
     _many("--winner", metavar="NAME", help="Alone: this name has over half the ballots."),
     _many("--reported", metavar="NAME=VOTES", help="A reported total. Repeat for each candidate."),
-    _many("--contest", metavar="NAME", help="A target contest.  [default: all]"),
-    _many("--observe", metavar="NAME", help="A contest that is read, but sets no size."),
+    _contest_options,
     election_options,
     click.option(
         "--areas",
@@ -121,8 +132,7 @@ _set_up_options = stacked(
 )
 
 
-def _read_draft(audit: Audit | None, **given: Any) -> Draft:
-    request = request_from(**given)
+def _read_draft(audit: Audit | None, request: Request) -> Draft:
     with progress("Reading the files") as advance:
         return prepare(request, audit, advance)
 
@@ -134,10 +144,16 @@ def say_saved(audit: Audit, draft: Draft, as_json: bool) -> None:
     say_draft(draft)
     say(f"Saved in {audit_path()}. Check the above: from here on it is frozen.")
     say_fingerprint(audit)
-    if draft.further:
-        say(f"Next: fix a round's size in every set with {command('draw --all')}.")
-    else:
-        say_next(audit, audit.sets[-1])
+    say_next(audit, audit.sets[-1])
+
+
+def _say_open(file: AuditFile, as_json: bool) -> None:
+    audit = file.current()
+    if as_json:
+        emit_json(status_summary(audit) | {"late": list(audit.areas)})
+        return
+    say(f"Saved in {audit_path()}, and open for the files of {plural(len(audit.areas), 'area')}.")
+    say_what_is_awaited(file)
 
 
 @click.command()
@@ -151,10 +167,15 @@ def init(by: str | None, as_json: bool, **given: Any) -> None:
       audit init --reported Yes=362 --reported No=193 --ballots 1178 --risk-limit 9%
       audit init --results results.csv --sorted --bundles 100 --ballots 48723
       audit init --records CVR_Export.zip --manifest manifest.csv --contest Governor
+      audit init --results results.csv --areas counties.csv
       audit init --winner Labour --ballots 50000
     """
     check_new(audit_path())
-    draft = _read_draft(None, **given)
+    request = request_from(**given)
+    if uploads.is_open_request(request):
+        _say_open(uploads.leave_open(audit_path(), request, by), as_json)
+        return
+    draft = _read_draft(None, request)
     file = start_audit(audit_path(), draft, by)
     say_saved(file.current(), draft, as_json)
 
@@ -171,6 +192,7 @@ def add(by: str | None, as_json: bool, **given: Any) -> None:
       audit add --results results.csv --contest Banbury --manifest banbury.csv
     """
     file = open_audit()
-    draft = _read_draft(file.current(), **given)
+    file.current().check_frozen()
+    draft = _read_draft(file.current(), request_from(**given))
     add_ballots(file, draft, by)
     say_saved(file.current(), draft, as_json)

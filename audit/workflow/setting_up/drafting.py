@@ -118,7 +118,7 @@ class _Drafting:
         first = self._set_name(sets[0])
         whole = first if self._is_only else f"{first} and {len(sets) - 1:,} more"
         self._title = request.titles.audit or whole
-        if audit.sets or (audit.preparation and audit.name):
+        if audit.sets or audit.preparation:
             self._title = audit.name
 
     def draft(self, read: SetAsRead) -> Draft:
@@ -187,7 +187,12 @@ class _Drafting:
         first, more = read.chosen.contests[0], len(read.contests) - 1
         if titles.ballot_set:
             return titles.ballot_set
-        if titles.audit and self._is_only and (self._audit.sets or more):
+        if (
+            titles.audit
+            and self._is_only
+            and (self._audit.sets or more)
+            and not self._audit.preparation
+        ):
             return titles.audit
         ward = first.area if len(read.areas) < 2 else ""
         return ward or (f"{first.name} and {more:,} more" if more else first.name)

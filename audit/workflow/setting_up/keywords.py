@@ -1,7 +1,7 @@
 """A request from keywords, as the command line and Python give them."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from audit.advice import Field, Use
@@ -13,6 +13,19 @@ from audit.workflow.setting_up.request import AuditTerms, InputFiles, Request, T
 
 def _in_file(path: Path, read: Callable[[Source], list[Use]]) -> list[Use]:
     return [use for source in load_sources([path]) for use in read(source)]
+
+
+def uses_from(options: Mapping[str, str | bool | Sequence[str] | None]) -> list[Use]:
+    uses = []
+    for option, given in options.items():
+        field = Field(option.replace("_", "-"))
+        if isinstance(given, bool):
+            uses += [Use(field)] if given else []
+        elif given:
+            for text in [given] if isinstance(given, str) else given:
+                is_file = field is Field.IN and os.path.isfile(text)  # noqa: PTH113 - any text.
+                uses += _in_file(Path(text), contest_areas) if is_file else [field(text)]
+    return uses
 
 
 def request_from(
@@ -28,14 +41,7 @@ def request_from(
 ) -> Request:
     """Return the request that a command's options make. Each is named as its field is."""
     uses = _in_file(area_file, area_names) if area_file else []
-    for option, given in options.items():
-        field = Field(option.replace("_", "-"))
-        if isinstance(given, bool):
-            uses += [Use(field)] if given else []
-        elif given:
-            for text in [given] if isinstance(given, str) else given:
-                is_file = field is Field.IN and os.path.isfile(text)  # noqa: PTH113 - any text.
-                uses += _in_file(Path(text), contest_areas) if is_file else [field(text)]
+    uses += uses_from(options)
     files = InputFiles(
         results=load_sources(results),
         manifests=load_sources(manifest),

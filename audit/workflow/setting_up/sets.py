@@ -37,13 +37,14 @@ def by_ward(chosen: Chosen) -> dict[str, list[ReportedContest]]:
 def divide(chosen: Chosen, listing: Listing, facts: AreaFacts) -> Divided | None:
     """Return the sets, or None if the contests are one set that has no use for areas."""
     wards = [ward for ward in by_ward(chosen) if ward]
-    known = _known(chosen, facts)
+    known = known_areas(chosen.results.contests, facts)
     found = map_areas(listing, known)
     is_asked = bool(facts.named or facts.contests) or len(wards) > 1
     if not is_asked and not _has_areas(chosen, found):
         return None
     if len(wards) > 1 and not found.batches:
         raise on_different_ballots(wards)
+    _check_apart(wards, chosen.results.contests)
     if len(found.unstated):
         raise AuditError(
             f"{listing.where(int(found.unstated[0]))} does not say which area keeps that batch.",
@@ -66,22 +67,25 @@ def on_different_ballots(wards: Sequence[str]) -> AuditError:
     )
 
 
-def _known(chosen: Chosen, facts: AreaFacts) -> dict[str, str]:
-    """Return the audit's name for each area that the official or the results have named."""
-    known = {area_key(name): name for name, _ in facts.named}
-    wards: dict[str, str] = {}
-    for each in filter(lambda contest: contest.area, chosen.results.contests):
-        key = area_key(each.area)
-        if fold(wards.setdefault(key, each.area)) != fold(each.area) and each in chosen.contests:
+def _check_apart(wards: Sequence[str], contests: Sequence[ReportedContest]) -> None:
+    chosen = {area_key(ward): ward for ward in wards}
+    for other in (each.area for each in contests):
+        if fold(ward := chosen.get(area_key(other), other)) != fold(other):
             raise AuditError(
-                f'The areas "{wards[key]}" and "{each.area}" cannot be told apart.',
+                f'The areas "{ward}" and "{other}" cannot be told apart.',
                 "Make their names differ, in the results and in the manifest.",
             )
+
+
+def known_areas(contests: Sequence[ReportedContest], facts: AreaFacts) -> dict[str, str]:
+    """Return the audit's name for each area that the official or the results have named."""
+    known = {area_key(name): name for name, _ in facts.named}
+    for each in filter(lambda contest: contest.area, contests):
         keys = list(map(area_key, area_names(each)))
         name = next((known[key] for key in keys if key in known), each.area)
         known.update({key: name for key in keys if key not in known})
     if not facts.named:
-        for county in {county for each in chosen.contests for county in each.counties}:
+        for county in dict.fromkeys(county for each in contests for county in each.counties):
             known.setdefault(area_key(county), county)
     return known
 
