@@ -1,36 +1,25 @@
 """Working with an audit file from Python."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from audit.api.sample import Sample
-from audit.errors import AuditError
-from audit.findings.figures import Figures, select
-from audit.findings.plans import CHANCES
+from audit.api.rounds import AuditRounds, Place
 from audit.ledger.chain import fingerprint
-from audit.reports.draws import draw_summary, list_summary, rounds_summary
 from audit.reports.raire import raire_json
-from audit.reports.summary import areas_summary, event_summary, plans_summary, status_summary
+from audit.reports.summary import event_summary
 from audit.workflow import (
     correcting,
-    drawing,
     hand_counts,
-    planning,
     publishing,
     recording,
     second_readings,
     verifying,
 )
-from audit.workflow.all_sets import draw_all
-from audit.workflow.area_lists import hand_to_area
-from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import record_batch
 from audit.workflow.counts import Given
 from audit.workflow.difference_list import list_differences
 from audit.workflow.locations import location_of
-from audit.workflow.progress import progress_of
 from audit.workflow.pull_lists import record_file
 from audit.workflow.readings import readings_given, second_reading_given
 from audit.workflow.shared_ballots import (
@@ -42,7 +31,6 @@ from audit.workflow.shared_ballots import (
 )
 
 T = TypeVar("T")
-Place = str | PathLike[str]
 Counts = Mapping[str, int]
 Marked = str | Mapping[str, str]  # One ballot's marks, such as "Ash+Birch"; or marks by contest.
 
@@ -56,113 +44,8 @@ def _given(counts: Counts | str) -> Given:
     return [(counts, 1)] if isinstance(counts, str) else list(counts.items())
 
 
-class OpenAudit:
+class OpenAudit(AuditRounds):
     """An audit file. Each method obeys the same rules as the command of that name."""
-
-    def __init__(
-        self,
-        path: Place,
-        by: str | None = None,
-        set_name: str | None = None,
-        area: str | None = None,
-    ) -> None:
-        self._file, self._by, self._set = AuditFile(location_of(path)), by, set_name
-        audit = self._file.current()
-        self._area = None if area is None else audit.find_area(area).name
-
-    def status(self) -> dict[str, Any]:
-        """Return what `audit status --json` prints. The verdict is here."""
-        audit = self._file.current()
-        summary = status_summary(audit, select(audit, (), self._set, self._area))
-        return summary | areas_summary(audit, progress_of(self._file, self._area, self._set))
-
-    def sample(self, contest: str | None = None) -> Sample:
-        """Return a contest's closed rounds, to study or to try what-ifs on."""
-        ballot_set = self._file.current().find_set(self._set, contest, self._area)
-        if ballot_set.compares:
-            raise AuditError(
-                "A comparison's ballots are not a fair sample of the votes.",
-                "Use status() and plan().",
-            )
-        figures = Figures(ballot_set, ballot_set.find_contest(contest))
-        met = sum(len(each.missing) for each in figures.rounds)
-        missing = ballot_set.ballots - ballot_set.listed_ballots - met
-        return Sample(
-            figures.contest, ballot_set.rule, tuple(figures.tallies), missing, figures.grounds
-        )
-
-    def plan(
-        self, chances: Sequence[float] = (), sizes: Sequence[int] = (), contests: Sequence[str] = ()
-    ) -> dict[str, Any]:
-        """Return what `audit plan --json` prints."""
-        self._file.current().check_frozen()
-        chosen = select(self._file.current(), contests, self._set, self._area)
-        return plans_summary(
-            planning.plan_audit(chosen, chances if chances or sizes else CHANCES, sizes)
-        )
-
-    def draw(
-        self,
-        *,
-        size: int | None = None,
-        chance: float | None = None,
-        seed: str | None = None,
-        boards: int | None = None,
-        boards_per_area: int | None = None,
-        every_area: bool = False,
-        contests: Sequence[str] = (),
-        output: Place | None = None,
-    ) -> dict[str, Any]:
-        """Fix a round's size or, in a later call, give its seed. Return the command's JSON."""
-        self._check_no_area()
-        drawn = drawing.draw(
-            self._file,
-            size=size,
-            chance=chance,
-            seed=seed,
-            boards=boards,
-            boards_per_area=boards_per_area,
-            every_area=every_area,
-            contests=contests,
-            output=None if output is None else Path(output),
-            set_name=self._set,
-            by=self._by,
-        )
-        return draw_summary(self._file.current(), drawn.ballot_set, drawn.round, drawn.pulls)
-
-    def _check_no_area(self) -> None:
-        if self._area:
-            raise AuditError("One area cannot draw a round.", "For its list, use pull_list().")
-
-    def draw_all(self, *, output: Place | None = None, **options: Any) -> dict[str, Any]:
-        """Draw in every set at once. It takes the options of `draw`, except `contests`."""
-        self._check_no_area()
-        path = None if output is None else Path(output)
-        rounds = draw_all(self._file, output=path, by=self._by, **options)
-        return rounds_summary(self._file.current(), ((e.ballot_set, e.pulls) for e in rounds))
-
-    def pull_list(
-        self,
-        *,
-        boards: int | None = None,
-        round_number: int | None = None,
-        output: Place | None = None,
-    ) -> dict[str, Any]:
-        """Return the area's list. With `boards`, share it among that many first."""
-        if self._area is None:
-            raise AuditError("No area is named.", "Open the audit with area=NAME, or use draw().")
-        path = None if output is None else Path(output)
-        errands = hand_to_area(
-            self._file,
-            self._area,
-            boards=boards,
-            round_number=round_number,
-            output=path,
-            by=self._by,
-        )
-        return list_summary(
-            self._file.current(), self._area, ((e.pull, e.contests) for e in errands)
-        )
 
     def _own_draw(self, draw: int, contest: str | None = None) -> tuple[str, int]:
         with self._file.reading() as view:

@@ -5,7 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from audit.api.files import OpenAudit, Place
+from audit.api.files import OpenAudit
+from audit.api.rounds import Place
 from audit.errors import AuditError
 from audit.names import unknown
 from audit.workflow.locations import location_of
