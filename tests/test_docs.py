@@ -24,7 +24,10 @@ def fill_in(path):
     "name",
     [
         "README.md",
-        *(f"docs/{each}.md" for each in ("officials", "comparisons", "observers", "forecasts", "python")),
+        *(
+            f"docs/{each}.md"
+            for each in ("officials", "comparisons", "observers", "forecasts", "python")
+        ),
     ],
 )
 def test_the_examples_run(office, name):

@@ -8,7 +8,7 @@ from audit.cli.common import COUNT, area_option, find_area, find_set, open_audit
 from audit.cli.pulls import say_pulls
 from audit.cli.readings import check_not_redirected, marks_typed
 from audit.cli.session.counting import count_twice
-from audit.cli.session.keys import Keypad, Request
+from audit.cli.session.keys import Command, Keypad
 from audit.cli.session.terminal import Leave, agree, ask, tell
 from audit.cli.steps import say_fingerprint
 from audit.contests.contest import Contest
@@ -120,7 +120,7 @@ def _ask_readers() -> list[str]:
 
 
 def _ask_marks(contest: Contest) -> Marks:
-    keypad = Keypad(contest, requests=(Request.QUIT,), at_once=False)
+    keypad = Keypad(contest, commands=(Command.QUIT,), at_once=False)
     keypad.say_keys()
     while True:
         try:
@@ -128,9 +128,9 @@ def _ask_marks(contest: Contest) -> Marks:
         except AuditError as error:
             tell(error)
             continue
-        if read is Request.QUIT:
+        if read is Command.QUIT:
             raise Leave
-        if not isinstance(read, Request):
+        if not isinstance(read, Command):
             say()
             return read
 

@@ -177,3 +177,27 @@ def test_the_demo_shows_both_ways(office):
     assert "the sorted bundles took 33." in office("demo")
     (contest,) = office.json("verify audit-demo/sorted-bundles/evidence")["contests"]
     assert contest["verdict"] == "confirmed"
+
+
+def test_a_board_can_enter_a_contest_that_the_record_lacks(office):
+    rows = (
+        f"Box 1,{n},{'Ash' if n % 5 else 'Birch'},{'Yes' if n % 2 else 'absent'}"
+        for n in range(1, 201)
+    )
+    office.write(
+        "cards.csv", "\n".join(["Batch Name,Ballot Number,Mayor,Levy", *rows, "Box 1,201,Ash,No"])
+    )
+    office.manifest(201)
+    office("init --records cards.csv --manifest manifest.csv --contest Mayor --contest Levy")
+    rows, lacking = office.seeded(30), 0
+    for row in rows:
+        n = int(row["Ballot Number"])
+        row["Mayor"], row["Levy"] = (
+            "Ash" if n % 5 else "Birch",
+            "Yes" if n % 2 and n < 201 else "No",
+        )
+        lacking += n % 2 == 0
+    office.record_rows(rows)
+    differences = office.json("differences")["differences"]
+    assert len(differences) == lacking > 0
+    assert {(each["contest"], each["read"]) for each in differences} == {("Levy", "No")}

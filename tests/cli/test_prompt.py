@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audit.cli.session.keys import Keypad, Request
+from audit.cli.session.keys import Command, Keypad
 from audit.contests.contest import Candidate, Contest
 from audit.contests.most_votes import MostVotes
 from audit.errors import AuditError
@@ -27,7 +27,11 @@ def lines(*typed):
 def standing():
     """Return each ballot's marks as they stand, in the order of entry."""
     current = AuditFile(Path("audit.db")).current().sets[0].rounds[-1]
-    return ["+".join(*current.marks_on(draw).values()) for draw in current.ballots]
+    return [
+        "+".join(*current.marks_on(draw).values())
+        for draw in current.ballots
+        if current.marks_on(draw)
+    ]
 
 
 def test_marks_joined_by_a_plus_are_one_ballot(official):
@@ -36,11 +40,21 @@ def test_marks_joined_by_a_plus_are_one_ballot(official):
     terminal.expect_exact("1/4")
     terminal.send("1+2")
     terminal.expect_exact("an overvote")
-    answer(terminal, ("2/4", "1/2"), ("stays saved as Ash", "#"), ("4/4", "2+1"))
+    answer(terminal, ("2/4", "1x"), ("stays saved as Ash", "#"), ("4/4", "2+1"))
     terminal.expect_exact("Not yet confirmed")
     terminal.sendline("q")
     finish(terminal)
     assert standing() == ["Ash+Birch", "Ash", "write-in", "Ash+Birch"]
+
+
+@pytest.mark.parametrize("typed", ["1 + 2", "1,2", "1 and 2", "1/2"])
+def test_marks_joined_in_another_way_save_neither(official, typed):
+    official.seeded(2)
+    terminal = start()
+    answer(terminal, ("1/2", typed), ("Enter that ballot again", "#"), ("2/2", typed))
+    answer(terminal, ("Enter that ballot again", "q"))
+    finish(terminal)
+    assert standing() == ["write-in"]
 
 
 def test_a_number_of_two_digits_is_one_ballot(office):
@@ -59,7 +73,7 @@ def test_a_number_of_two_digits_is_one_ballot(office):
 def test_a_name_means_that_candidate_or_is_refused_and_every_choice_can_be_entered(names):
     candidates = tuple(Candidate(name=name, reported=9 - i) for i, name in enumerate(names))
     contest = Contest(name="Mayor", ballots=99, candidates=candidates, rule=MostVotes())
-    keypad = Keypad(contest, (Request.UNDO, Request.TALLY, Request.FILE, Request.QUIT))
+    keypad = Keypad(contest, (Command.UNDO, Command.TALLY, Command.FILE, Command.QUIT))
 
     def read(line):
         with pytest.MonkeyPatch.context() as patch:
@@ -73,7 +87,7 @@ def test_a_name_means_that_candidate_or_is_refused_and_every_choice_can_be_enter
             assert read(name) == (name,)
         assert read(f'"{name}"') == (name,)
     assert all(read(key) == (mark,) for key, mark in keypad.keys.items())
-    assert read(":quit") is Request.QUIT
+    assert read(":quit") is Command.QUIT
 
 
 def test_a_word_that_is_a_candidate_and_an_action_is_refused(office):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from audit.advice import Field, Use
 from audit.cli.common import say
 from audit.cli.session.counting import ask_whole, count_twice
-from audit.cli.session.keys import JOIN, Keypad, Request, request_called
+from audit.cli.session.keys import JOIN, Command, Keypad, RunOn, command_called, runs_on
 from audit.cli.session.own_entries import OwnEntries, ask_tally, say_saved
 from audit.cli.session.terminal import (
     BACKSPACE,
@@ -33,8 +33,8 @@ from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import find_mixed
 from audit.workflow.readings import mixed_before
 
-_IN_COMPARING = (Request.UNDO, Request.FILE, Request.HELP, Request.QUIT)
-_IN_POLLING = (Request.TALLY, *_IN_COMPARING)
+_IN_COMPARING = (Command.UNDO, Command.FILE, Command.HELP, Command.QUIT)
+_IN_POLLING = (Command.TALLY, *_IN_COMPARING)
 
 
 class Turn(NamedTuple):
@@ -105,7 +105,11 @@ class RoundPrompt:
     def _tell(self, error: AuditError) -> None:
         say()
         tell(error)
-        if marks := self.own.last_marks():
+        marks = self.own.last_marks()
+        if marks and isinstance(error, RunOn):
+            self.own.undo()
+            say("Enter that ballot again.")
+        elif marks:
             say(f"The ballot before this one stays saved as {show_marks(marks)}.")
 
     def _change_lists(self, current: Round) -> None:
@@ -126,8 +130,10 @@ class RoundPrompt:
             self.own.add_mark()
         elif typed in BACKSPACE:
             self.own.undo()
-        elif request := request_called(typed, (Request.UNDO, Request.QUIT)):
-            self._act(request)
+        elif command := command_called(typed, (Command.UNDO, Command.QUIT)):
+            self._act(command)
+        elif runs_on(typed):
+            raise RunOn
         elif typed != ENTER:
             raise AuditError("Nothing is left to enter, so that was not saved.")
         return typed == ENTER
@@ -137,9 +143,9 @@ class RoundPrompt:
         asked = False
         for turn in self._waiting():
             asked, by_batch = True, self._state()[0].whole_batches
-            request = self._enter_batch(turn) if by_batch else self._enter_ballot(turn)
-            if request:
-                self._act(request, turn.contest)
+            command = self._enter_batch(turn) if by_batch else self._enter_ballot(turn)
+            if command:
+                self._act(command, turn.contest)
                 break
         return asked
 
@@ -162,9 +168,9 @@ class RoundPrompt:
                 say("  not, look for that ballot. If it cannot be found, enter not-found.")
         return self.keypads[name]
 
-    def _enter_ballot(self, turn: Turn) -> Request | None:
+    def _enter_ballot(self, turn: Turn) -> Command | None:
         read = self._keypad(turn).read(f"{self._heading(turn)}: ")
-        if isinstance(read, Request):
+        if isinstance(read, Command):
             return read
         note = ask("\nWhat could the board not agree on") if read == (UNDECIDED,) else ""
         number, *others = self._save(turn, read, note)
@@ -172,16 +178,16 @@ class RoundPrompt:
         say_saved(turn.contest, read, number)
         return None
 
-    def _enter_batch(self, turn: Turn) -> Request | None:
+    def _enter_batch(self, turn: Turn) -> Command | None:
         (ballot_set, current), pull = self._state(), turn.pull
         assert pull is not None
         say()
         say(self._heading(turn), bold=True)
         typed = ask("Press Enter to count it, or type not-found, mixed, undo, file or quit").lower()
-        if request := request_called(typed, (Request.UNDO, Request.FILE, Request.QUIT)):
-            return request
+        if command := command_called(typed, (Command.UNDO, Command.FILE, Command.QUIT)):
+            return command
         if typed not in ("", "mixed", MISSING):
-            return Request.NOTHING
+            return Command.NOTHING
         read: Read = (MISSING,)
         if typed != MISSING:
             mixed = self._ask_mixed(pull) if typed else mixed_before(current, turn.draw)
@@ -232,27 +238,27 @@ class RoundPrompt:
             to_go = plural(current.to_pull - current.entered[left[0]], "ballot")
             say(f"{left[0]}: {to_go} still to enter.")
             typed = ask("Type tally, undo or quit", "tally")
-            request = request_called(typed, (Request.TALLY, Request.UNDO, Request.QUIT))
-            self._act(request or Request.NOTHING, ballot_set.contests[left[0]])
+            command = command_called(typed, (Command.TALLY, Command.UNDO, Command.QUIT))
+            self._act(command or Command.NOTHING, ballot_set.contests[left[0]])
             return
         _, units = unit_names(ballot_set)
         say(f"Board {self.board} has entered all its {units}. The round waits for the others.")
         if self._accepted("to finish"):
             raise Leave
 
-    def _act(self, request: Request, contest: Contest | None = None) -> None:
+    def _act(self, command: Command, contest: Contest | None = None) -> None:
         say()
-        if request is Request.QUIT:
+        if command is Command.QUIT:
             raise Leave
-        if request is Request.UNDO:
+        if command is Command.UNDO:
             self.own.undo()
-        elif request is Request.ONE_MORE_MARK:
+        elif command is Command.ONE_MORE_MARK:
             self.own.add_mark()
-        elif request is Request.HELP:
+        elif command is Command.HELP:
             self.keypads.clear()
-        elif request is Request.FILE:
+        elif command is Command.FILE:
             self._enter_file()
-        elif request is Request.TALLY and contest:
+        elif command is Command.TALLY and contest:
             self._enter_tally(contest)
 
     def _enter_file(self) -> None:

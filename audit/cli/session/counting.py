@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from audit.cli.common import say
-from audit.cli.session.keys import Keypad, Request
+from audit.cli.session.keys import Command, Keypad
 from audit.cli.session.terminal import agree, ask_until, path_of, tell
 from audit.contests.contest import WRITE_IN, Contest
 from audit.contests.marks import BLANK, UNDECIDED, BatchCount, Marks, Read, show_marks
@@ -29,7 +29,7 @@ def ask_whole(question: str, default: str = "") -> int:
 
 
 def _ask_rankings(contest: Contest) -> Given:
-    keypad, totals = Keypad(contest, requests=(Request.QUIT,)), dict[Marks, int]()
+    keypad, totals = Keypad(contest, commands=(Command.QUIT,)), dict[Marks, int]()
     keypad.say_keys()
     say("Give each stack's ranking, then its ballots. To mend a stack, give its ranking again.")
     while True:

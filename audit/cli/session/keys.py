@@ -27,9 +27,21 @@ _OUTCOME_KEYS = {
 }
 _BETWEEN_KEYS = re.compile(r"\s*\+\s*|\s+")
 _ONLY_NUMBERS = re.compile(r"[\d\s,]+")
+_JOINERS = tuple(" ,;&/")  # What people put between two marks, in place of +.
 
 
-class Request(Enum):
+class RunOn(AuditError):
+    """The digit that saved a ballot was only the start of what was meant for that ballot."""
+
+    def __init__(self) -> None:
+        super().__init__("Only + joins two marks, with no spaces, as in 1+2.")
+
+
+def runs_on(typed: str) -> bool:
+    return len(typed) > 1 and typed.startswith(_JOINERS) and sys.stdin.isatty()
+
+
+class Command(Enum):
     """Something to do in place of entering a ballot. The value is its word."""
 
     UNDO = "undo"
@@ -41,8 +53,8 @@ class Request(Enum):
     NOTHING = ""
 
 
-def request_called(typed: str, among: Collection[Request]) -> Request | None:
-    """Return the request with this word or first letter, with or without a colon before it."""
+def command_called(typed: str, among: Collection[Command]) -> Command | None:
+    """Return the command with this word or first letter, with or without a colon before it."""
     word = typed.lower().removeprefix(":")
     return next((each for each in among if word in (each.value, each.value[0])), None)
 
@@ -50,7 +62,7 @@ def request_called(typed: str, among: Collection[Request]) -> Request | None:
 @dataclass(frozen=True)
 class Keypad:
     contest: Contest
-    requests: tuple[Request, ...]
+    commands: tuple[Command, ...]
     at_once: bool = True  # Whether a digit may enter a ballot without Enter.
 
     @cached_property
@@ -100,24 +112,24 @@ class Keypad:
             say("  End each ballot with Enter.")
         joining = "" if contest.rule.ranked else " Join the marks on one ballot with +."
         say(f"  You can also type a name.{joining}")
-        words = listed(map(self._spelling, self.requests), "or")
-        undo = " Backspace undoes your last entry." if Request.UNDO in self.requests else ""
+        words = listed(map(self._spelling, self.commands), "or")
+        undo = " Backspace undoes your last entry." if Command.UNDO in self.commands else ""
         say(f"  In place of a ballot, type {words}.{undo}")
 
-    def _spelling(self, request: Request) -> str:
-        word = request.value
+    def _spelling(self, command: Command) -> str:
+        word = command.value
         taken = means_anything(self.contest, word) or means_anything(self.contest, word[0])
         return f":{word}" if taken else word
 
-    def _request(self, typed: str) -> Request | None:
-        request = request_called(typed, self.requests)
-        if request and means_anything(self.contest, typed):
+    def _command(self, typed: str) -> Command | None:
+        command = command_called(typed, self.commands)
+        if command and means_anything(self.contest, typed):
             (name,) = parse_marks(self.contest, typed)
             raise AuditError(
-                f'"{typed}" could be a vote for {name}, or mean {request.value}.',
-                f'For the vote, type "{name}" with the quotes. Otherwise type :{request.value}.',
+                f'"{typed}" could be a vote for {name}, or mean {command.value}.',
+                f'For the vote, type "{name}" with the quotes. Otherwise type :{command.value}.',
             )
-        return request
+        return command
 
     def marks_in(self, typed: str) -> Marks:
         """Read one ballot from a line of keys or of names."""
@@ -152,15 +164,15 @@ class Keypad:
             )
         return parse_marks(self.contest, typed)
 
-    def read(self, prompt: str) -> Marks | Request:
+    def read(self, prompt: str) -> Marks | Command:
         at_once = [*self.instant, JOIN] if self.instant and sys.stdin.isatty() else []
         typed = read_key_or_words(prompt, [*at_once, *BACKSPACE])
         if typed in BACKSPACE:
-            return Request.UNDO
+            return Command.UNDO
         if typed == ENTER:
-            return Request.NOTHING
+            return Command.NOTHING
         if typed == JOIN and at_once:
-            return Request.ONE_MORE_MARK
-        if typed[0].isspace() and self.instant:
-            raise AuditError("A space does not join two marks.", "Join them with +.")
-        return self._request(typed.strip()) or self.marks_in(typed.strip())
+            return Command.ONE_MORE_MARK
+        if self.instant and runs_on(typed):
+            raise RunOn
+        return self._command(typed.strip()) or self.marks_in(typed.strip())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from audit.advice import Action
 from audit.cli.common import say
-from audit.cli.session.keys import Keypad, Request
+from audit.cli.session.keys import Command, Keypad
 from audit.cli.session.terminal import Leave, ask
 from audit.contests.contest import Contest
 from audit.contests.marks import BLANK, NEXT, BatchCount, Marks, is_overvote, show_marks
@@ -103,13 +103,13 @@ class OwnEntries:
     def _correct_ballot(self, entry: BallotEntry, kept: Marks, prompt: str) -> None:
         name = next(iter(entry.marks))
         contest = entry.ballot_set.contests[name]
-        keypad = Keypad(contest, (Request.QUIT,), at_once=bool(kept))
+        keypad = Keypad(contest, (Command.QUIT,), at_once=bool(kept))
         read = keypad.read(prompt)
-        while read is Request.ONE_MORE_MARK:
+        while read is Command.ONE_MORE_MARK:
             read = keypad.read("")
-        if read is Request.QUIT:
+        if read is Command.QUIT:
             raise Leave
-        if isinstance(read, Request):
+        if isinstance(read, Command):
             say(f"Entry {entry.number} stays as it is.")
             return
         marks = (*kept, *read)

@@ -143,16 +143,20 @@ def _check_accounted_for(contest: Contest, count: Count) -> None:
         )
     # A digit too many swells the lead as much as the surplus, so a large surplus is asked about
     # whatever the lead. Past a threshold, a vote for one side weighs more than one for the other.
-    large = outcome.surplus > max(_FEW_BALLOTS, _LARGE_SURPLUS * contest.ballots)
+    large = _surplus_is_over(_LARGE_SURPLUS, outcome)
     weight = max(max(c.share / (1 - c.share), (1 - c.share) / c.share) for c in contest.claims)
     decides = outcome.surplus * weight >= lead and outcome.result is not None
     _check_surplus(outcome, could_decide=large or decides)
 
 
+def _surplus_is_over(share: Fraction, outcome: CountOutcome) -> bool:
+    return outcome.surplus > _FEW_BALLOTS and outcome.surplus > share * outcome.contest.ballots
+
+
 def _check_surplus(outcome: CountOutcome, *, could_decide: bool) -> None:
     """No refusal here gives the totals' sum, which a hurried official would simply type back."""
     expected = outcome.contest.ballots
-    if outcome.surplus > max(_FEW_BALLOTS, _IMPOSSIBLE_SURPLUS * expected):
+    if _surplus_is_over(_IMPOSSIBLE_SURPLUS, outcome):
         raise AuditError(
             f"The count has far more ballots than the {expected:,} that there are.",
             "Check each total for a digit too many. If there really are so many, the audit was set "

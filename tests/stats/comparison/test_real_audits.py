@@ -1,8 +1,6 @@
 """Real elections: Boulder's and Georgia's audits, and the United Kingdom's seats."""
 
 import csv
-import io
-import zipfile
 from collections import defaultdict
 
 import pytest
@@ -14,6 +12,7 @@ from audit.stats.comparison.kinds import WholeBatch, frozen_totals
 from audit.stats.comparison.planning import ComparisonPlanner
 from audit.stats.comparison.risk import KAPLAN_MARKOV
 from audit.stats.comparison.stock import ticket_groups
+from tests.comparing.test_real_audits import zipped_rows
 from tests.stats.build import contest, name
 from tests.stats.comparison.build import (
     after,
@@ -56,19 +55,11 @@ def test_the_uk_seats_of_2024_by_sorted_bundles(data):
     assert total == pytest.approx(65_827, rel=0.002)
 
 
-def rows_by_batch(path):
-    with zipfile.ZipFile(path) as archive:
-        for member in archive.namelist():
-            for row in csv.DictReader(io.StringIO(archive.read(member).decode("utf-8-sig"))):
-                if row["Batch Name"]:
-                    yield (member.split("/")[0], row["Batch Name"].strip()), row
-
-
 def test_georgias_governor_primary_of_2026_by_whole_batches(data):
-    manifest = dict(rows_by_batch(data / "manifests/georgia-2026/manifests.zip"))
+    manifest = dict(zipped_rows(data / "manifests/georgia-2026/manifests.zip"))
     totals = data / "comparison/batch-comparison/georgia-2026/candidate_totals.zip"
     batches, all_votes = [], []
-    for key, row in rows_by_batch(totals):
+    for key, row in zipped_rows(totals):
         votes = [int(row[header]) for header in sorted(filter(None, row)) if "Governor" in header]
         by_name = frozen_totals({name(place): n for place, n in enumerate(votes)})
         batches.append(
@@ -84,10 +75,8 @@ def test_georgias_governor_primary_of_2026_by_whole_batches(data):
 
 
 def test_georgias_senate_runoff_and_governor_together(data):
-    manifest = dict(rows_by_batch(data / "manifests/georgia-2026/manifests.zip"))
-    rows = dict(
-        rows_by_batch(data / "comparison/batch-comparison/georgia-2026/candidate_totals.zip")
-    )
+    manifest = dict(zipped_rows(data / "manifests/georgia-2026/manifests.zip"))
+    rows = dict(zipped_rows(data / "comparison/batch-comparison/georgia-2026/candidate_totals.zip"))
     sizes = [int(manifest[key]["Number of Ballots"].replace(",", "")) for key in rows]
     races, columns = [], []
     for office, rule in (("Senate", Runoff()), ("Governor", MostVotes())):
