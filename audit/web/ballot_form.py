@@ -67,8 +67,9 @@ def _boxes(contest: Contest) -> list[MarkBox]:
 
 def questions(ballot_set: BallotSet, names: Sequence[str]) -> list[ContestBoxes]:
     """Boxes are sent by number, since a browser may alter a name's spaces and line ends."""
+    prefix = f"set-{ballot_set.number}-contest" if ballot_set.shares_areas else "contest"
     return [
-        ContestBoxes(f"contest-{number}", contest, _boxes(contest))
+        ContestBoxes(f"{prefix}-{number}", contest, _boxes(contest))
         for number, contest in enumerate(ballot_set.contests.values(), 1)
         if contest.name in names
     ]

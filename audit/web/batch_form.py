@@ -12,7 +12,7 @@ from audit.errors import AuditError
 from audit.ledger.pulling import Pull, batch_place
 from audit.ledger.state import BallotSet
 from audit.web.counts_form import CountBox, counts_sent, stack_boxes, stack_fields
-from audit.web.pages import places_of, typed, typed_count, typed_lines
+from audit.web.pages import typed, typed_count, typed_lines
 from audit.workflow.audit_file import View
 from audit.workflow.batches import count_of, find_mixed
 
@@ -21,14 +21,16 @@ class ContestStacks(NamedTuple):
     prefix: str  # Of its boxes' names.
     contest: Contest
     boxes: Sequence[CountBox]
+    ballot_set: BallotSet
+    pull: Pull  # That set's draw of the batch.
 
 
-def stacks(ballot_set: BallotSet, names: Sequence[str]) -> list[ContestStacks]:
-    contests = ballot_set.contests
+def stacks(ballot_set: BallotSet, names: Sequence[str], pull: Pull) -> list[ContestStacks]:
+    prefix = f"count-set-{ballot_set.number}" if ballot_set.shares_areas else "count"
     return [
-        ContestStacks(f"count-{place}", contests[name], stack_boxes(contests[name]))
-        for name, place in places_of(ballot_set).items()
-        if name in names
+        ContestStacks(f"{prefix}-{place}", contest, stack_boxes(contest), ballot_set, pull)
+        for place, contest in enumerate(ballot_set.contests.values(), 1)
+        if contest.name in names
     ]
 
 
@@ -42,14 +44,12 @@ def _not_found(asked: Sequence[ContestStacks]) -> dict[str, Read]:
     return {each.contest.name: (MISSING,) for each in asked}
 
 
-def batch_sent(
-    view: View, ballot_set: BallotSet, pull: Pull, asked: Sequence[ContestStacks]
-) -> dict[str, Read]:
+def batch_sent(view: View, asked: Sequence[ContestStacks]) -> dict[str, Read]:
     if "not-found" in request.form:
         return _not_found(asked)
     papers, mixed = typed_count("papers", "Papers in the batch"), typed_lines("mixed")
     read = {}
-    for prefix, contest, boxes in asked:
+    for prefix, contest, boxes, ballot_set, pull in asked:
         try:
             given = counts_sent(boxes, prefix)
             read[contest.name] = count_of(
@@ -61,15 +61,11 @@ def batch_sent(
 
 
 def batch_fields(
-    view: View,
-    ballot_set: BallotSet,
-    area: str,
-    asked: Sequence[ContestStacks],
-    read: Mapping[str, Read],
+    view: View, asked: Sequence[ContestStacks], read: Mapping[str, Read]
 ) -> dict[str, str]:
     """Return the form as it would be filled in to give these counts again."""
     fields: dict[str, str] = {}
-    for prefix, contest, boxes in asked:
+    for prefix, contest, boxes, ballot_set, pull in asked:
         if isinstance(count := read.get(contest.name), BatchCount):
             totals = Count(
                 votes=dict(count.votes),
@@ -79,6 +75,6 @@ def batch_fields(
                 unused=count.unused,
             )
             fields |= stack_fields(boxes, totals, prefix)
-            mixed = find_mixed(view, ballot_set, area, count.mixed_with).values()
+            mixed = find_mixed(view, ballot_set, pull.area, count.mixed_with).values()
             fields |= {"papers": str(count.ballots), "mixed": "\n".join(map(batch_place, mixed))}
     return fields

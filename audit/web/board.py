@@ -14,10 +14,10 @@ from audit.errors import AuditError
 from audit.ledger.pulling import Pull, StalePullList, check_same_ballot
 from audit.web.members import heading, own_members, own_place, unseated
 from audit.web.pages import BOTH, go_to, hidden_number, page, posted, refusing, typed
-from audit.web.reading_form import reading_form
+from audit.web.reading_form import ReadingForm, joined_form, reading_form
 from audit.web.site import site
 from audit.workflow import boards
-from audit.workflow.piles import Pile, pile_of
+from audit.workflow.board_lists import BoardList, ListedBallot, list_of
 
 pages = Blueprint("board", __name__, url_prefix="/board")
 
@@ -31,30 +31,38 @@ class PileRow(NamedTuple):
     note: str = ""
 
 
-def _row(pile: Pile, pull: Pull) -> PileRow:
-    paper, members = pile.paper(pull.draw), own_members()
-    if pile.entered(pull.draw):
+def _row(ballot: ListedBallot) -> PileRow:
+    pull, members = ballot.pull, own_members()
+    if ballot.entered:
         return PileRow(pull, "entered", {})
-    if paper.outcome:
-        state, marks, note = "disputed" if paper.disputed else "read", paper.outcome, paper.notes
-    elif any(pile.awaits(pull.draw, member) for member in members):
-        return PileRow(pull, "again" if paper.differing else "unread", {}, paper.differing)
+    if ballot.settled:
+        state, marks, note = "disputed" if ballot.disputed else "read", ballot.outcome, ballot.notes
+    elif any(map(ballot.awaits, members)):
+        return PileRow(pull, "again" if ballot.differing else "unread", {}, ballot.differing)
     else:
         # Two members who share a screen never get here, so neither sees the other's reading.
-        own = paper.standing[members[0]]
-        state, marks, note = "waiting", own.marks, own.note
-    contests = pile.ballot_set.contests
+        own = [paper.standing[members[0]] for paper in ballot.papers if not paper.outcome]
+        marks = {name: read for each in own for name, read in each.marks.items()}
+        state, note = "waiting", own[0].note
     overvoted = tuple(
         name
-        for name, read in marks.items()
-        if isinstance(read, tuple) and is_overvote(contests[name], read)
+        for pile, _ in ballot.parts
+        for name in pile.round.contests
+        if isinstance(read := marks.get(name), tuple)
+        and is_overvote(pile.ballot_set.contests[name], read)
     )
     return PileRow(pull, state, marks, overvoted=overvoted, note=note)
 
 
-def _just_saved(pile: Pile) -> PileRow | None:
-    index = pile.index_of(request.args.get("saved", 0, type=int))
-    return None if index is None else _row(pile, pile.pulls[index])
+def _just_saved(work: BoardList) -> PileRow | None:
+    index = work.index_of(request.args.get("saved", 0, type=int))
+    return None if index is None else _row(work[index])
+
+
+def _form(ballot: ListedBallot) -> ReadingForm:
+    return joined_form(
+        [reading_form(pile.ballot_set, pile.round.awaited, pull) for pile, pull in ballot.parts]
+    )
 
 
 def _sign() -> ResponseReturnValue:
@@ -62,26 +70,26 @@ def _sign() -> ResponseReturnValue:
     if not signing:
         raise AuditError("Tick the box beside your name, to sign.")
     with site().file.reading() as view:
-        _check_seated(pile_of(view, own_place()))
+        _check_seated(list_of(view, own_place()))
         boards.sign(site().file, own_place(), signing, seen=hidden_number("seen"))
     return go_to("board.pile")
 
 
-def _check_seated(pile: Pile) -> None:
-    if unseated(pile) and not pile.finished:
+def _check_seated(work: BoardList) -> None:
+    if unseated(work) and not work.finished:
         raise AuditError("Nothing was saved.", "Give your name first, so that the log can say it.")
 
 
-def _listing(pile: Pile) -> dict[str, object]:
+def _listing(work: BoardList) -> dict[str, object]:
     members = own_members()
     return {
-        "rows": [_row(pile, pull) for pull in pile.pulls],
-        "saved": _just_saved(pile),
-        "returned": pile.returned_to(members),
-        "turn": next(pile.turns(members), None),
-        "unsettled": pile.unsettled,
-        "unsigned": pile.desk.unsigned,
-        "seen": pile.desk.latest,
+        "rows": [_row(ballot) for ballot in work.ballots()],
+        "saved": _just_saved(work),
+        "returned": work.returned_to(members),
+        "turn": next(work.turns(members), None),
+        "unsettled": work.unsettled,
+        "unsigned": work.unsigned,
+        "seen": work.latest,
     }
 
 
@@ -92,22 +100,22 @@ def pile() -> ResponseReturnValue:
         with refusing():
             return _sign()
     with site().file.reading() as view:
-        pile = pile_of(view, own_place())
-        if pile.finished:
-            template, shown = "board_done.html", heading(pile) | {"sign_off": pile.sign_off}
-        elif unseated(pile):
+        work = list_of(view, own_place())
+        if work.finished:
+            template, shown = "board_done.html", heading(work) | {"sign_off": work.sign_off}
+        elif unseated(work):
             return go_to("members.names")
         else:
-            template, shown = "board_pile.html", heading(pile) | _listing(pile)
+            template, shown = "board_pile.html", heading(work) | _listing(work)
     return page(template, **shown)
 
 
-def _find(pile: Pile, draw: int) -> tuple[int, int]:
-    """Return the ballot's place in the pile, and the member who is reading it."""
-    index, members = pile.index_of(draw), own_members()
+def _find(work: BoardList, draw: int) -> tuple[int, int]:
+    """Return the ballot's place in the list, and the member who is reading it."""
+    index, members = work.index_of(draw), own_members()
     if index is None:
         abort(404)
-    awaited = (member for member in members if pile.awaits(draw, member))
+    awaited = filter(work[index].awaits, members)
     member = request.values.get("member", next(awaited, members[0]), type=int)
     if member not in members:
         abort(403)
@@ -116,22 +124,23 @@ def _find(pile: Pile, draw: int) -> tuple[int, int]:
 
 def _save(draw: int) -> ResponseReturnValue:
     with site().file.writing() as writer:
-        pile = pile_of(writer, own_place())
-        index, member = _find(pile, draw)
-        if pile.finished:
+        work = list_of(writer, own_place())
+        index, member = _find(work, draw)
+        if work.finished:
             return go_to("board.pile")
-        _check_seated(pile)
+        _check_seated(work)
+        listed = work[index]
         try:
-            check_same_ballot({draw: pile.pulls[index]}, draw, hidden_number("ballot"))
+            check_same_ballot(listed.draws, draw, hidden_number("ballot"))
         except StalePullList:
             g.other_ballot = True
             raise
-        marks = reading_form(pile.ballot_set, pile.round.awaited, pile.pulls[index]).read(writer)
+        marks = _form(listed).read(writer)
         after, note = hidden_number("after"), typed("note")
-        boards.log_reading(writer, pile, member, draw, marks, after=after, note=note)
-        turn = next(pile.turns(own_members(), index), None)
-        paper = pile.paper(draw)
-        differed = paper.disputed or (paper.differing and not paper.standing)
+        boards.log_reading(writer, work, member, draw, marks, after=after, note=note)
+        turn = next(work.turns(own_members(), index), None)
+        returned = any(paper.differing and not paper.standing for paper in listed.papers)
+        differed = listed.disputed or returned
     # Never on to a ballot out of order: someone keying fast would not notice.
     if turn is None or differed:
         return go_to("board.pile", saved=draw)
@@ -144,22 +153,22 @@ def ballot(draw: int) -> ResponseReturnValue:
         with refusing():
             return _save(draw)
     with site().file.reading() as view:
-        pile = pile_of(view, own_place())
-        index, member = _find(pile, draw)
-        if pile.finished or unseated(pile):
+        work = list_of(view, own_place())
+        index, member = _find(work, draw)
+        if work.finished or unseated(work):
             return go_to("board.pile")
-        pull = pile.pulls[index]
-        form = reading_form(pile.ballot_set, pile.round.awaited, pull)
-        shown = heading(pile) | {
-            "row": _row(pile, pull),
+        listed = work[index]
+        form = _form(listed)
+        shown = heading(work) | {
+            "row": _row(listed),
             "index": index,
-            "size": len(pile.pulls),
-            "previous": pile.pulls[index - 1] if index else None,
-            "following": pile.pulls[index + 1] if index + 1 < len(pile.pulls) else None,
+            "size": len(work),
+            "previous": work[index - 1].pull if index else None,
+            "following": work[index + 1].pull if index + 1 < len(work) else None,
             "member": member,
-            "awaited": pile.awaits(draw, member),
-            "after": boards.latest_number(pile, draw, member),
-            "saved": _just_saved(pile),
-            "returned": [each for each in pile.returned_to(own_members()) if each is not pull],
+            "awaited": listed.awaits(member),
+            "after": boards.latest_number(listed, member),
+            "saved": _just_saved(work),
+            "returned": [each for each in work.returned_to(own_members()) if each != listed.pull],
         }
     return page("board_ballot.html", sheet=form if "other_ballot" in g else form.as_sent(), **shown)

@@ -8,8 +8,9 @@ from audit.web.browsers import browser
 from audit.web.pages import BOTH, go_to, page, posted, refusing, typed
 from audit.web.reading_form import unit_of
 from audit.web.site import site
+from audit.workflow.board_lists import BoardList, list_of
 from audit.workflow.boards import name_member
-from audit.workflow.piles import BoardInRound, Pile, pile_of
+from audit.workflow.piles import BoardInRound
 
 pages = Blueprint("members", __name__, url_prefix="/board")
 
@@ -24,29 +25,36 @@ def own_members() -> list[int]:
     return [grant.member for grant in g.grants]
 
 
-def unseated(pile: Pile) -> list[int]:
+def unseated(work: BoardList) -> list[int]:
     """Return the places on this screen whose holder has yet to give the name that is logged there.
 
     Someone who picked up the other member's slip would otherwise see that member's readings, and
     be logged as them.
     """
-    names = pile.desk.names
+    desks = [pile.desk for pile in work.unfinished]
     return [
         grant.member
         for grant in g.grants
-        if grant.member not in names or fold(grant.name) != fold(names[grant.member])
+        if any(
+            grant.member not in desk.names or fold(grant.name) != fold(desk.names[grant.member])
+            for desk in desks
+        )
     ]
 
 
-def heading(pile: Pile) -> dict[str, object]:
+def heading(work: BoardList) -> dict[str, object]:
     """Return what every page of a board shows."""
+    first = work.piles[0]
+    where = work.area.name if work.area else first.ballot_set.name
+    if all(pile.round.number == first.round.number for pile in work.piles):
+        where += f", round {first.round.number}"
     return {
-        "where": f"{pile.ballot_set.name}, round {pile.round.number}",
-        "board": pile.board,
-        "unit": unit_of(pile.ballot_set),
-        "names": dict(pile.desk.names),
+        "where": where,
+        "board": work.board,
+        "unit": unit_of(first.ballot_set),
+        "names": work.names,
         "members": own_members(),
-        "double_entry": pile.double_entry,
+        "double_entry": work.double_entry,
     }
 
 
@@ -62,14 +70,14 @@ def _seat(member: int, *, seated: bool) -> None:
 def names() -> ResponseReturnValue:
     if posted():
         with site().file.reading() as view:
-            strangers = unseated(pile_of(view, own_place()))
+            strangers = unseated(list_of(view, own_place()))
         with refusing():
             for member in own_members():
                 _seat(member, seated=member not in strangers)
             return go_to("board.pile")
     with site().file.reading() as view:
-        pile = pile_of(view, own_place())
-        if pile.finished:
+        work = list_of(view, own_place())
+        if work.finished:
             return go_to("board.pile")
-        shown = heading(pile) | {"unseated": unseated(pile)}
+        shown = heading(work) | {"unseated": unseated(work)}
     return page("board_members.html", **shown)

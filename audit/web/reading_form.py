@@ -19,7 +19,6 @@ from audit.workflow.audit_file import View
 
 @dataclass(frozen=True, kw_only=True)
 class ReadingForm:
-    ballot_set: BallotSet
     pull: Pull | None  # None for a ballot that was picked without dice.
     questions: Sequence[ContestBoxes] = ()
     stacks: Sequence[ContestStacks] = ()
@@ -34,8 +33,7 @@ class ReadingForm:
         return replace(self, ticks=ticks_sent(self.questions), values=request.form)
 
     def showing(self, view: View, read: Mapping[str, Read]) -> "ReadingForm":
-        area = self.pull.area if self.pull else ""
-        values = batch_fields(view, self.ballot_set, area, self.stacks, read)
+        values = batch_fields(view, self.stacks, read)
         return replace(self, ticks=ticks_for(self.questions, read), values=values)
 
     def showing_mixed(self, view: View, read: Mapping[str, Read]) -> "ReadingForm":
@@ -44,8 +42,8 @@ class ReadingForm:
 
     def read(self, view: View) -> Mapping[str, Read]:
         """Return what was sent, by contest."""
-        if self.stacks and self.pull:
-            return batch_sent(view, self.ballot_set, self.pull, self.stacks)
+        if self.stacks:
+            return batch_sent(view, self.stacks)
         marks = marks_sent(self.questions)
         if self.imprinted:
             self._check_imprinted(found=(MISSING,) not in marks.values())
@@ -67,9 +65,19 @@ class ReadingForm:
 
 def reading_form(ballot_set: BallotSet, names: Sequence[str], pull: Pull | None) -> ReadingForm:
     """Return the empty form for these contests."""
-    if ballot_set.whole_batches:
-        return ReadingForm(ballot_set=ballot_set, pull=pull, stacks=stacks(ballot_set, names))
-    return ReadingForm(ballot_set=ballot_set, pull=pull, questions=questions(ballot_set, names))
+    if ballot_set.whole_batches and pull:
+        return ReadingForm(pull=pull, stacks=stacks(ballot_set, names, pull))
+    return ReadingForm(pull=pull, questions=questions(ballot_set, names))
+
+
+def joined_form(forms: Sequence[ReadingForm]) -> ReadingForm:
+    """Return one form for a paper that several sets drew."""
+    pulls = [form.pull for form in forms if form.imprinted] + [form.pull for form in forms]
+    return ReadingForm(
+        pull=next(iter(pulls), None),
+        questions=[each for form in forms for each in form.questions],
+        stacks=[each for form in forms for each in form.stacks],
+    )
 
 
 def unit_of(ballot_set: BallotSet) -> tuple[str, str]:

@@ -1,5 +1,8 @@
 """One ballot's history, with the administrator's form to settle or correct it."""
 
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
 from flask import Blueprint, abort
 from flask.typing import ResponseReturnValue
 
@@ -12,6 +15,8 @@ from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 from audit.web.pages import (
     BOTH,
+    area_asked,
+    may_show,
     numbered,
     official,
     page,
@@ -21,70 +26,114 @@ from audit.web.pages import (
     typed,
     unless_since,
 )
-from audit.web.reading_form import ReadingForm, reading_form
+from audit.web.reading_form import ReadingForm, joined_form, reading_form
 from audit.web.site import site
 from audit.wording.history import about_draw
 from audit.workflow.audit_file import View
-from audit.workflow.differences import rule_on_ballot
+from audit.workflow.differences import rule_on_ballot, twins_of
 from audit.workflow.piles import BoardInRound, pile_of
 
-pages = Blueprint("rulings", __name__, url_prefix="/sets/<int:number>")
+pages = Blueprint("rulings", __name__)
 
 
-def _find(view: View, number: int, draw: int) -> tuple[BallotSet, Round, Pull | None]:
-    ballot_set = numbered(view.audit.sets, number)
+class RuledDraw(NamedTuple):
+    """One set's draw of the ballot."""
+
+    ballot_set: BallotSet
+    round: Round
+    draw: int
+    pull: Pull | None  # None for a ballot that was picked without dice.
+
+
+def _find(view: View, number: int, draw: int) -> list[RuledDraw]:
+    """Return the draw, and then other sets' draws of the same ballot."""
+    ballot_set, area = numbered(view.audit.sets, number), area_asked(view.audit)
     read = ballot_set.round_of(draw) or abort(404)
     pull = view.pulls(ballot_set, read).get(draw)
     if pull is None and not read.ballots.get(draw):
         abort(404)
-    return ballot_set, read, pull
+    if area and (pull is None or pull.area != area.name):
+        abort(404)
+    twins = twins_of(view, ballot_set, read, draw)
+    others = (RuledDraw(other, current, twin.draw, twin) for other, current, twin in twins)
+    return [RuledDraw(ballot_set, read, draw, pull), *others]
 
 
-def _form(ballot_set: BallotSet, read: Round, draw: int, pull: Pull | None) -> ReadingForm:
+def _form(drawn: RuledDraw) -> ReadingForm:
+    ballot_set, read, draw, pull = drawn
     board = pull.board if pull else 1
     wanted = {*read.awaited, *read.marks_on(draw)} if board else set()
     return reading_form(ballot_set, [n for n in wanted if not read.tallied(n, board)], pull)
 
 
-def _as_it_stands(view: View, number: int, read: Round, pull: Pull) -> dict[str, Read]:
+def _whole_form(draws: Sequence[RuledDraw]) -> ReadingForm:
+    in_order = sorted(draws, key=lambda each: each.ballot_set.number)
+    return joined_form([_form(each) for each in in_order])
+
+
+def _as_it_stands(view: View, drawn: RuledDraw) -> dict[str, Read]:
     """Return what is entered, and for the other contests what the board's members agree on."""
-    paper = pile_of(view, BoardInRound(number, read.number, pull.board)).paper(pull.draw)
-    return paper.agreed | read.marks_on(pull.draw)
+    ballot_set, read, draw, pull = drawn
+    if pull is None:
+        return read.marks_on(draw)
+    paper = pile_of(view, BoardInRound(ballot_set.number, read.number, pull.board)).paper(draw)
+    return paper.agreed | read.marks_on(draw)
 
 
-@pages.route("/draws/<int:draw>", methods=BOTH)
-def ballot(number: int, draw: int) -> ResponseReturnValue:
+def _history(audit: Audit, draws: Sequence[RuledDraw]) -> list[Event]:
+    found = (
+        event
+        for each in draws
+        for event in about_draw(audit, each.draw)
+        if audit.set_of(event) is each.ballot_set and may_show(audit, event)
+    )
+    return sorted(found, key=lambda event: event.number)
+
+
+def _bears_on(draws: Sequence[RuledDraw]) -> Callable[[Audit, Event], bool]:
+    own = {each.ballot_set.number: each.draw for each in draws}
+
     def same_ballot(audit: Audit, event: Event) -> bool:
         data = event.data
         entry = audit.entries.get(data.entry if isinstance(data, events.Change) else event.number)
-        if entry is None or entry.ballot_set.number != number:
+        if entry is None or entry.ballot_set.number not in own:
             return False
         if isinstance(entry, BallotEntry):
-            return entry.draw == draw
+            return entry.draw == own[entry.ballot_set.number]
         return isinstance(data, events.Seed | events.Correction) and data.seed is not None
 
+    return same_ballot
+
+
+def _save(number: int, draw: int) -> Event:
     file = site().file
+    with file.reading() as view:
+        draws = _find(view, number, draw)
+        with unless_since(_bears_on(draws)):
+            marks, name = _whole_form(draws).read(view), draws[0].ballot_set.name
+            return rule_on_ballot(file, name, draw, marks, typed("reason"), by=official())
+
+
+@pages.route("/sets/<int:number>/draws/<int:draw>", methods=BOTH)
+@pages.route("/areas/<int:area>/sets/<int:number>/draws/<int:draw>", methods=BOTH)
+def ballot(number: int, draw: int, area: int | None = None) -> ResponseReturnValue:
     if posted():
-        with refusing(), unless_since(same_ballot), file.reading() as view:
-            ballot_set, read, pull = _find(view, number, draw)
-            marks = _form(ballot_set, read, draw, pull).read(view)
-            reason = typed("reason")
-            return saved(
-                number, rule_on_ballot(file, ballot_set.name, draw, marks, reason, by=official())
-            )
-    with file.snapshot() as view:
-        audit = view.audit
-        ballot_set, read, pull = _find(view, number, draw)
-        form = _form(ballot_set, read, draw, pull)
-        standing = _as_it_stands(view, number, read, pull) if pull else read.marks_on(draw)
+        with refusing():
+            return saved(number, _save(number, draw))
+    with site().file.snapshot() as view:
+        own, *twins = draws = _find(view, number, draw)
+        form = _whole_form(draws)
+        standing = {n: read for each in draws for n, read in _as_it_stands(view, each).items()}
         return page(
             "ballot.html",
-            audit=audit,
-            ballot_set=ballot_set,
-            round=read,
+            audit=view.audit,
+            ballot_set=own.ballot_set,
+            round=own.round,
             draw=draw,
-            pull=pull,
-            entered=bool(read.ballots.get(draw)),
-            history=[e for e in about_draw(audit, draw) if audit.set_of(e) is ballot_set],
+            pull=own.pull,
+            twins=twins,
+            entered=bool(own.round.ballots.get(draw)),
+            closed=any(each.round.closed for each in draws),
+            history=_history(view.audit, draws),
             sheet=form.as_sent() if posted() else form.showing(view, standing),
         )

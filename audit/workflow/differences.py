@@ -11,10 +11,14 @@ from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull
 from audit.ledger.room import Paper
-from audit.workflow.audit_file import AuditFile
+from audit.ledger.rounds import Round
+from audit.ledger.state import BallotSet
+from audit.workflow.areas import SetDraw
+from audit.workflow.audit_file import AuditFile, View, Writer
+from audit.workflow.board_lists import marks_in, read_together
 from audit.workflow.correcting import check_changes
 from audit.workflow.piles import Pile
-from audit.workflow.recording import across_contests, log_ballot
+from audit.workflow.recording import across_contests, check_found_in_all, log_ballot
 
 
 class Disagreement(NamedTuple):
@@ -39,6 +43,45 @@ def disagreements_in(pile: Pile) -> Iterator[Disagreement]:
             yield Disagreement("returned", pull, paper)
 
 
+def twins_of(view: View, ballot_set: BallotSet, read: Round, draw: int) -> list[SetDraw]:
+    """Return other sets' draws of the same ballot, in the rounds that were read with this one."""
+    pull = view.pulls(ballot_set, read).get(draw)
+    if pull is None or not pull.area:
+        return []
+    return [
+        SetDraw(other, current, twin)
+        for other in view.audit.sets_in(view.audit.areas[pull.area])
+        for current in other.rounds
+        if other is not ballot_set
+        and read_together(read, current)
+        and (twin := view.by_place(other, current).get((pull.area, pull.in_area)))
+        and twin.position == pull.position
+    ]
+
+
+def _rule(
+    writer: Writer, ballot_set: BallotSet, draw: int, marks: Mapping[str, Read], reason: str
+) -> AuditError | None:
+    """Log one set's part of a ruling. If that would change nothing, return the refusal."""
+    current = ballot_set.round_of(draw)
+    if current and (entries := current.ballots.get(draw)):
+        entry = min(entries.values(), key=lambda entry: entry.number)
+        marks = across_contests(current, marks, entry.board)
+        data = events.Correction(entry=entry.number, reason=reason, marks=marks)
+        try:
+            check_changes(entry, data)
+        except AuditError as unchanged:
+            return unchanged
+        writer.log(data)
+    elif reason:
+        log_ballot(writer, ballot_set, draw, marks, reason)
+    else:
+        raise AuditError(
+            "No reason is given.", "Say why, with ", Field.REASON, ": observers will read it."
+        )
+    return None
+
+
 def rule_on_ballot(
     file: AuditFile,
     set_name: str,
@@ -48,19 +91,18 @@ def rule_on_ballot(
     *,
     by: str | None = None,
 ) -> Event:
-    """Enter a ballot in the board's place, or correct it if it is entered already."""
+    """Enter a ballot in the board's place, or correct it, for every set that drew it."""
     reason = " ".join(reason.split())
+    check_found_in_all(marks)
     with file.writing(by) as writer:
         ballot_set = writer.audit.find_set(set_name)
-        current = ballot_set.round_of(draw)
-        if current and (entries := current.ballots.get(draw)):
-            entry = min(entries.values(), key=lambda entry: entry.number)
-            marks = across_contests(current, marks, entry.board)
-            data = events.Correction(entry=entry.number, reason=reason, marks=marks)
-            check_changes(entry, data)
-            return writer.log(data)
-        if not reason:
-            raise AuditError(
-                "No reason is given.", "Say why, with ", Field.REASON, ": observers will read it."
-            )
-        return log_ballot(writer, ballot_set, draw, marks, reason)
+        read = ballot_set.round_of(draw)
+        twins = twins_of(writer, ballot_set, read, draw) if read else []
+        own = marks_in(read, marks) if read and twins else marks
+        unchanged = _rule(writer, ballot_set, draw, own, reason)
+        for twin in twins:
+            if part := marks_in(twin.round, marks):
+                _rule(writer, twin.ballot_set, twin.pull.draw, part, reason)
+        if unchanged and not writer.logged:
+            raise unchanged
+        return writer.logged[0]

@@ -1,6 +1,6 @@
 """A board's pile: its part of a round, and how far its members have read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,29 +18,27 @@ class BoardInRound(NamedTuple):
     board: int
 
 
-class _Piles(NamedTuple):
-    by_board: dict[int, list[Pull]]
-    places: dict[int, tuple[int, int]]  # By draw: its board, and its place in that pile from 0.
+# By how a round is shared out, and then by board. They are kept so that saving a ballot costs the
+# same however long the round is.
+_PILES: dict[object, dict[int, list[Pull]]] = {}
 
 
-# By the seed's hash, which vouches for all that picks the ballots, and the piles. They are kept
-# so that saving a ballot costs the same however long the round is.
-_PILES: dict[tuple[str, tuple[int, ...]], _Piles] = {}
+def _sharing(current: Round) -> object:
+    """The seed's hash vouches for all that picks the ballots."""
+    return current.seeding.hash if current.seeding else "", current.piles, current.area_boards
 
 
-def _piles(view: View, ballot_set: BallotSet, current: Round) -> _Piles:
-    key = (current.seeding.hash if current.seeding else "", current.piles)
+def _piles(view: View, ballot_set: BallotSet, current: Round) -> dict[int, list[Pull]]:
+    key = _sharing(current)
     if key not in _PILES:
-        piles = _Piles({}, {})
+        piles: dict[int, list[Pull]] = {}
         for pull in view.pulls(ballot_set, current).values():
-            pile = piles.by_board.setdefault(pull.board, [])
-            piles.places[pull.draw] = pull.board, len(pile)
-            pile.append(pull)
+            piles.setdefault(pull.board, []).append(pull)
         _PILES[key] = piles
     return _PILES[key]
 
 
-@dataclass
+@dataclass(eq=False)
 class Pile:
     """One board's part of a round. Use it while the audit is held."""
 
@@ -49,7 +47,11 @@ class Pile:
     round: Round
     board: int
     pulls: Sequence[Pull]
-    _places: Mapping[int, tuple[int, int]]
+
+    @property
+    def sharing(self) -> object:
+        """It stays the same while the round's ballots stay with the same boards."""
+        return _sharing(self.round)
 
     @property
     def place(self) -> BoardInRound:
@@ -84,11 +86,6 @@ class Pile:
         pile = self.round.pile(self.board)
         return all(self.round.entered_by(name, self.board) == pile for name in self.contests)
 
-    def index_of(self, draw: int) -> int | None:
-        """Return a ballot's place in the pile, from 0, if it is this board's."""
-        board, index = self._places.get(draw, (None, None))
-        return index if board == self.board else None
-
     def entered(self, draw: int) -> bool:
         """Whether the ballot already counts: signed for, or entered some other way."""
         stored = self.round.ballots.get(draw, ())
@@ -103,16 +100,6 @@ class Pile:
         paper = self.paper(draw)
         return not (self.entered(draw) or paper.outcome or member in paper.standing)
 
-    def turns(self, members: Sequence[int], start: int = 0) -> Iterator[tuple[Pull, int]]:
-        """Yield what these members have yet to read, in pull order from a place in the pile."""
-        for index in range(start, len(self.pulls)):
-            pull = self.pulls[index]
-            yield from ((pull, member) for member in members if self.awaits(pull.draw, member))
-
-    def returned_to(self, members: Sequence[int]) -> list[Pull]:
-        draws = (d for d in self.desk.returned if any(self.awaits(d, m) for m in members))
-        return [self.pulls[i] for i in sorted(self._places[draw][1] for draw in draws)]
-
     @property
     def unsettled(self) -> int:
         """How many ballots still need a reading."""
@@ -122,6 +109,5 @@ class Pile:
 def pile_of(view: View, place: BoardInRound) -> Pile:
     ballot_set = view.audit.sets[place.ballot_set - 1]
     current = ballot_set.rounds[place.round - 1]
-    piles = _piles(view, ballot_set, current)
-    pulls = piles.by_board.get(place.board, [])
-    return Pile(view.audit, ballot_set, current, place.board, pulls, piles.places)
+    pulls = _piles(view, ballot_set, current).get(place.board, [])
+    return Pile(view.audit, ballot_set, current, place.board, pulls)

@@ -128,7 +128,7 @@ function keepOneSize(another) {
 
 function sift() {
   const wanted = document.getElementById("sieve")?.value.trim().toLowerCase() ?? "";
-  for (const row of document.querySelectorAll(".sifted tbody tr")) {
+  for (const row of document.querySelectorAll(".sifted tbody tr, .sifted .tick")) {
     row.hidden = !row.textContent.toLowerCase().includes(wanted);
   }
 }

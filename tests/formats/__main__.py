@@ -9,6 +9,8 @@ from pathlib import Path
 from audit.storage.formats import formats
 from audit.workflow import boards, publishing
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.board_lists import list_of
+from audit.workflow.piles import BoardInRound
 from tests.office import SEEDS, Office
 from tests.scenario import play
 
@@ -17,14 +19,14 @@ def _in_the_room(office):
     office("add --reported Yes=70 --reported No=20 --threshold 2/3 --ballots 90 --contest Bond")
     office("draw --set Bond --size 4")
     office(f"draw --set Bond --seed {SEEDS[1]}")
-    file, place = AuditFile(Path("audit.db")), boards.Place(3, 1, 1)
+    file, place = AuditFile(Path("audit.db")), BoardInRound(3, 1, 1)
     boards.change_settings(file, observers=True, by="Clerk")
     for member in (1, 2):
         boards.name_member(file, place, member, f"Member {member}")
         with file.writing() as writer:
-            pile = boards.pile_of(writer, place)
-            for pull in pile.pulls:
-                boards.log_reading(writer, pile, member, pull.draw, {"Bond": ("Yes",)}, after=0)
+            work = list_of(writer, place)
+            for pull in work.piles[0].pulls:
+                boards.log_reading(writer, work, member, pull.draw, {"Bond": ("Yes",)}, after=0)
     boards.sign(file, place, (1, 2), seen=len(file.current().events))
     return file
 
