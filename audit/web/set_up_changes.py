@@ -17,16 +17,16 @@ from audit.workflow.setting_up.options import FLAGS
 
 def take_files(held: HeldSetUp) -> bool:
     """Add, replace and remove files, and return whether any was."""
-    before = held.files.of(*FILES)
+    before = held.files.of(*FILES.values())
     for old in before:
         sent = request.files.get(f"replace-{old.key}")
         if sent or old.key in request.form.getlist("remove"):
             held.files.take(old.kind, [sent] if sent else [])
             held.files.remove(old.key)
-    for kind in FILES:
-        for name in held.files.take(kind, request.files.getlist(kind.value)):
+    for box, kind in FILES.items():
+        for name in held.files.take(kind, request.files.getlist(box)):
             held.notices.append(f"{name} has replaced the earlier file of that name.")
-    return held.files.of(*FILES) != before
+    return held.files.of(*FILES.values()) != before
 
 
 def with_boxes(form: SetUpForm, usual_limit: str) -> SetUpForm:
@@ -51,7 +51,7 @@ def with_choices(held: HeldSetUp, shown: Understood) -> SetUpForm:
     """Apply the controls that name things by their number on the page."""
     taken_back = request.form.getlist("take-back", type=int)
     said = tuple(each for i, each in enumerate(held.form.said) if i not in taken_back)
-    form = _with_rules(replace(held.form, said=said), held.ruled(shown.offered))
+    form = with_rules(replace(held.form, said=said), held.ruled(shown.offered))
     form = _with_columns(form, shown.previews)
     if shown.question and not taken_back:
         form = replace(form, said=(*form.said, *_answers(shown.question)))
@@ -82,12 +82,13 @@ def _with_contests(form: SetUpForm, offered: Sequence[Offered]) -> SetUpForm:
     )
 
 
-def _with_rules(form: SetUpForm, ruled: Sequence[str]) -> SetUpForm:
+def with_rules(form: SetUpForm, ruled: Sequence[str]) -> SetUpForm:
     rules, said = dict(form.rules), form.said
     for i, contest in enumerate(ruled):
         for what in RULES:
-            text = typed(f"{what.value}-{i}")
-            if text != rules.get((contest, what), ""):
+            before = form.rule(contest, what.value)
+            text = request.form.get(f"{what.value}-{i}", before).strip()
+            if text != before:
                 rules[contest, what] = text
                 said = tuple(each for each in said if not each.is_about(what, contest))
     return replace(form, rules={key: text for key, text in rules.items() if text}, said=said)

@@ -18,8 +18,25 @@ LEFT: Mapping[str, tuple[Field, ...]] = {
     "records": (Field.RECORDS, Field.BATCH_TOTALS, Field.CARDS, Field.MATCH, Field.ERROR_RATE),
     "batches": (Field.BATCH_TOTALS, Field.PULL, Field.MATCH, Field.ERROR_RATE),
 }
-FILES = (Field.RESULTS, Field.MANIFEST, Field.RECORDS, Field.BATCH_TOTALS)
-RULES = (Field.SEATS, Field.VOTES_ALLOWED, Field.THRESHOLD)  # Each contest has boxes for these.
+# By the name of their box in the form.
+FILES = {
+    "results": Field.RESULTS,
+    "manifest": Field.MANIFEST,
+    "records": Field.RECORDS,
+    "batch-totals": Field.BATCH_TOTALS,
+    "areas-file": Field.AREAS,
+    "in-file": Field.IN,
+}
+# Each contest has boxes for these.
+RULES = (
+    Field.SEATS,
+    Field.VOTES_ALLOWED,
+    Field.THRESHOLD,
+    Field.RUNOFF,
+    Field.RANKED,
+    Field.DIVISORS,
+    Field.MINIMUM,
+)
 BOXES = (
     Field.REPORTED,
     Field.WINNER,
@@ -34,6 +51,8 @@ BOXES = (
     Field.CARDS,
     Field.PULL,
     Field.MATCH,
+    Field.AREAS,
+    Field.IN,
     Field.RISK_LIMIT,
     Field.METHOD,
     Field.ERROR_RATE,
@@ -79,6 +98,11 @@ class SetUpForm:
         given = [each.given.value for each in self.said if each.given.what is Field.COLUMN]
         return parse_columns(given).pairs
 
+    @property
+    def is_ranked(self) -> bool:
+        given = [what for _, what in self.rules] + [each.given.what for each in self.said]
+        return Field.RANKED in given
+
     def uses(self, what: Field) -> bool:
         """Whether a box or a kind of file goes with what the count left."""
         return what in LEFT[self.left] or not any(what in own for own in LEFT.values())
@@ -89,11 +113,10 @@ class SetUpForm:
         answers = [each.given for each in self.said if each.given.what not in RULES]
         return answered(request, *self._typed(), *answers)
 
-    def as_request(self, files: InputFiles, ruled: Sequence[str]) -> Request:
-        request = self.for_listing(files)
+    def with_contests(self, request: Request, ruled: Sequence[str]) -> Request:
         named = [self.contest_name] if request.is_typed and self.contest_name else self.targets
         rules = [
-            Use(what, text) if contest == EVERY_CONTEST else _for_contest(what, contest, text)
+            what(text) if contest == EVERY_CONTEST else what(f"{contest}={text}")
             for (contest, what), text in self.rules.items()
             if contest in ruled
         ]
@@ -120,7 +143,3 @@ class SetUpForm:
         if how.what is Field.SORTED:
             return replace(self, boxes=boxes, left="sorted")
         return replace(self, boxes=boxes | {Field(how.what.value): how.value})
-
-
-def _for_contest(what: Field, contest: str, text: str) -> Use:
-    return what(f"{contest}={text}")

@@ -1,11 +1,12 @@
 """A set-up between its upload and its saving, and what reading it gave."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from audit.advice import Field
+from audit.advice import Field, Use
+from audit.contests.contest import Contest
 from audit.errors import AuditError, Question
 from audit.ledger.state import Audit
 from audit.readers.results.answers import EVERY_CONTEST
@@ -14,12 +15,24 @@ from audit.web.previews import Preview, previews
 from audit.web.set_up_form import FILES, SetUpForm
 from audit.web.uploads import HeldFile, HeldFiles
 from audit.wording.outcomes import margin_of
-from audit.workflow.setting_up import Draft, InputFiles, Request, contests_in, prepare
+from audit.workflow.setting_up import (
+    Draft,
+    InputFiles,
+    Request,
+    answered,
+    contests_in,
+    prepare,
+    uploads,
+)
+from audit.workflow.setting_up.area_files import area_names, contest_areas
+from audit.workflow.setting_up.choosing import Chosen, check_usable, choose, read_results
 from audit.workflow.setting_up.comparing import basis
 from audit.workflow.setting_up.comparing.designs import DesignWork
+from audit.workflow.setting_up.methods import MethodChosen, method_of
 
 _MOST_RULED = 30  # Contests that are each given boxes for their rule.
-_SLOW_BYTES = 20_000_000  # Files this large are read while a page shows the progress.
+_SLOW_BYTES = 20_000_000  # Files this large may be slow to read, and so may a ranked count.
+_PATIENCE_SECONDS = 8  # After this, the reading goes on while a page shows the progress.
 
 
 class Offered(NamedTuple):
@@ -30,12 +43,21 @@ class Offered(NamedTuple):
     problem: str = ""
 
 
+class LeftOpen(NamedTuple):
+    """A set-up whose areas are yet to upload their files."""
+
+    request: Request
+    chosen: Chosen
+    method: MethodChosen
+
+
 @dataclass
 class Understood:
     offered: Sequence[Offered] = ()
     previews: Sequence[Preview] = ()
     is_typed: bool = False
     draft: Draft | None = None
+    left_open: LeftOpen | None = None
     designs: Sequence[DesignWork] = ()
     refusal: AuditError | None = None
 
@@ -43,9 +65,18 @@ class Understood:
     def question(self) -> Question | None:
         return self.refusal if isinstance(self.refusal, Question) else None
 
+    @property
+    def is_ready(self) -> bool:
+        return bool(self.draft or self.left_open)
+
+    @property
+    def has_areas(self) -> bool:
+        sets = self.draft.sets if self.draft else ()
+        return len(sets) > 1 or any(len(each.data.areas) > 1 for each in sets)
+
     def is_chosen(self, work: DesignWork) -> bool:
         assert self.draft
-        ballot_set, polls = self.draft.ballot_set, work is self.designs[0]
+        ballot_set, polls = _narrowest(self.draft)[0].ballot_set, work is self.designs[0]
         if polls or not ballot_set.compares:
             return polls and not ballot_set.compares
         return ballot_set.whole_batches == (work.batches is not None)
@@ -65,7 +96,7 @@ class HeldSetUp:
 
     @property
     def kinds(self) -> list[Field]:
-        return [kind for kind in FILES if self.form.uses(kind)]
+        return [kind for kind in FILES.values() if self.form.uses(kind)]
 
     @property
     def is_reading(self) -> bool:
@@ -90,9 +121,11 @@ class HeldSetUp:
     def changed(self, audit: Audit | None) -> None:
         self.version += 1
         self.understood, self.progress = None, (0, 1)
-        if sum(each.size for each in self.files.of(*self.kinds)) >= _SLOW_BYTES:
+        size = sum(each.size for each in self.files.of(*self.kinds))
+        if size >= _SLOW_BYTES or self.form.is_ranked:
             self._reader = threading.Thread(target=self.read, args=[audit], daemon=True)
             self._reader.start()
+            self._reader.join(_PATIENCE_SECONDS)
 
     def read(self, audit: Audit | None) -> Understood:
         found, files = Understood(), InputFiles()
@@ -106,16 +139,26 @@ class HeldSetUp:
         return found
 
     def _read(self, found: Understood, files: InputFiles, audit: Audit | None) -> None:
-        self._check_count_files()
-        request = self.form.for_listing(files)
+        request = answered(self.form.for_listing(files), *self._areas_in_files())
+        if not uploads.is_open_request(request):
+            self._check_count_files()
         found.is_typed = request.is_typed
         found.offered = _offered(request)
         self._keep_chosen(found.offered)
         if len(found.offered) > 1 and not self.form.targets:
             return
-        request = self.form.as_request(files, self.ruled(found.offered))
+        request = self.form.with_contests(request, self.ruled(found.offered))
+        if uploads.is_open_request(request) and not audit:
+            found.left_open = _left_open(request)
+            return
         draft = prepare(request, audit, self._advance)
         found.draft, found.designs = draft, _designs(draft)
+
+    def _areas_in_files(self) -> Iterator[Use]:
+        for source in self.files.sources(Field.AREAS):
+            yield from area_names(source)
+        for source in self.files.sources(Field.IN):
+            yield from contest_areas(source)
 
     def _advance(self, done: int, of: int) -> None:
         self.progress = done, of
@@ -158,13 +201,27 @@ def _offered(request: Request) -> list[Offered]:
     return offered
 
 
+def _left_open(request: Request) -> LeftOpen:
+    chosen = choose(request, read_results(request))
+    check_usable(chosen)
+    return LeftOpen(request, chosen, method_of(request))
+
+
+def _narrowest(draft: Draft) -> tuple[Draft, Contest | None]:
+    """Return the target with the smallest lead for its ballots, and its set."""
+    targets = [
+        (lead / contest.ballots, each, contest)
+        for each in draft.sets
+        for contest in each.read.targets
+        if (lead := margin_of(contest))
+    ]
+    return min(targets, key=lambda target: target[0])[1:] if targets else (draft, None)
+
+
 def _designs(draft: Draft) -> list[DesignWork]:
     """Return the work of each design for the narrowest target, with polling's first."""
-    if not draft.method.compares:
-        return draft.designs()
-    leads = {each: lead for each in draft.read.targets if (lead := margin_of(each))}
-    if not leads:
+    draft, contest = _narrowest(draft)
+    if contest is None:
         return []
     allowed = basis.comparisons_allowed(draft.request, draft.read)
-    narrowest = min(leads, key=leads.__getitem__)
-    return basis.designs_allowed(draft.read, allowed, narrowest, draft.method)
+    return basis.designs_allowed(draft.read, allowed, contest, draft.method)

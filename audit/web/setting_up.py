@@ -6,18 +6,20 @@ import threading
 from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
+from audit.contests.rankings import CLEANING
 from audit.errors import AuditError
 from audit.ledger.state import Audit
 from audit.numerals import show_limit
+from audit.readers.results.answers import EVERY_CONTEST
 from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 from audit.web import set_up_changes as changes
 from audit.web.pages import BOTH, Stale, go_to, hidden_number, official, page, posted, refusing
 from audit.web.set_up_form import BOXES, FILES, SetUpForm
-from audit.web.set_up_reading import HeldSetUp
+from audit.web.set_up_reading import HeldSetUp, Understood
 from audit.web.site import site
 from audit.wording import outcomes
-from audit.workflow.setting_up import Draft, add_ballots, start_audit
+from audit.workflow.setting_up import add_ballots, start_audit, uploads
 
 _MOST_HELD = 4  # Each takes memory, and room on the disk.
 _HOLDING = threading.Lock()
@@ -41,23 +43,36 @@ def _with_boxes(form: SetUpForm) -> SetUpForm:
     return changes.with_boxes(form, show_limit(rule.limit))
 
 
+def _first_form() -> SetUpForm:
+    # A later page numbers its contests' boxes, and their names are not known here.
+    ruled = [] if "version" in request.form else [EVERY_CONTEST]
+    return _with_boxes(changes.with_rules(SetUpForm(), ruled))
+
+
 def _page(template: str, given: SetUpForm, **context: object) -> ResponseReturnValue:
-    methods = [(name, name) for name in (*METHOD_NAMES, *ACCOUNTS)]
-    return page(template, audit=_audit(), given=given, methods=methods, kinds=FILES, **context)
+    menus = {
+        "methods": [(name, name) for name in (*METHOD_NAMES, *ACCOUNTS)],
+        "places": [(name, each.place) for name, each in CLEANING.items()],
+    }
+    constants = {"kinds": FILES, "boxes": BOXES, "cleaning": CLEANING, "outcomes": outcomes}
+    return page(template, audit=_audit(), given=given, **menus, **constants, **context)
 
 
 def _hold(held: HeldSetUp) -> str:
-    uploads, key = site().uploads, secrets.token_hex(8)
+    by_key, key = site().uploads, secrets.token_hex(8)
     with _HOLDING:
-        for old in list(uploads)[: 1 - _MOST_HELD]:
-            del uploads[old]  # Its folder goes once nothing is reading it.
-        uploads[key] = held
+        for old in list(by_key)[: 1 - _MOST_HELD]:
+            del by_key[old]  # Its folder goes once nothing is reading it.
+        by_key[key] = held
     return key
 
 
 @pages.route("", methods=BOTH)
 def upload() -> ResponseReturnValue:
-    form = _with_boxes(SetUpForm())
+    audit = _audit()
+    if audit and not audit.sets:  # It is waiting for the areas' files.
+        return go_to("overview.audit")
+    form = _first_form()
     if not posted():
         return _page("set_up.html", form, notice="")
     held = HeldSetUp(form)
@@ -70,7 +85,7 @@ def upload() -> ResponseReturnValue:
 def check(key: str) -> ResponseReturnValue:
     held = site().uploads.get(key)
     if held is None:
-        return _page("set_up.html", _with_boxes(SetUpForm()), notice=_LOST)
+        return _page("set_up.html", _first_form(), notice=_LOST)
     with held.lock:
         if held.saved:
             raise Stale("These ballots are set up.")
@@ -79,15 +94,14 @@ def check(key: str) -> ResponseReturnValue:
                 held.notices.append("The files were still being read, so that form was not taken.")
             return page("set_up_progress.html", audit=_audit(), held=held)
         if posted():
-            draft = _take_changes(held)
-            if draft is None:
+            checked = _take_changes(held)
+            if checked is None:
                 return go_to("setting_up.check", key=key)
             with refusing():
-                return _save(held, draft)
+                return _save(held, checked)
         found = held.understood or held.read(_audit())
         g.refusal = g.refusal or (None if found.question else found.refusal)
-        shown = {"held": held, "found": found, "places": (*FILES, *BOXES), "outcomes": outcomes}
-        return _page("set_up_check.html", held.form, **shown)
+        return _page("set_up_check.html", held.form, held=held, found=found)
 
 
 def _take_files(held: HeldSetUp) -> bool:
@@ -98,8 +112,8 @@ def _take_files(held: HeldSetUp) -> bool:
         return True
 
 
-def _take_changes(held: HeldSetUp) -> Draft | None:
-    """Apply the form. Return the draft only if it is to be saved, just as it was shown."""
+def _take_changes(held: HeldSetUp) -> Understood | None:
+    """Apply the form. Return what was shown only if it is to be saved just so."""
     before = held.form
     shown = held.understood if hidden_number("version") == held.version else None
     held.notices = []
@@ -110,8 +124,8 @@ def _take_changes(held: HeldSetUp) -> Draft | None:
     if not shown:
         held.notices.append(_OLD_PAGE)
     elif "start" in request.form:
-        if shown.draft and held.form == before and not new_files:
-            return shown.draft
+        if shown.is_ready and held.form == before and not new_files:
+            return shown
         held.notices.append(_CHANGED)
     elif shown.question and held.form == before and not new_files:
         held.notices.append("Choose an answer.")
@@ -121,14 +135,21 @@ def _take_changes(held: HeldSetUp) -> Draft | None:
     return None
 
 
-def _save(held: HeldSetUp, draft: Draft) -> ResponseReturnValue:
-    if not site().opened:
-        start_audit(site().path, draft, official())
-    elif draft.data.set == 1:
+def _save(held: HeldSetUp, checked: Understood) -> ResponseReturnValue:
+    draft, earlier = checked.draft, _audit()
+    if checked.has_areas and "areas-are-right" not in request.form:
+        raise AuditError("Check the areas, and tick the box that says that they are right.")
+    if earlier and (draft is None or draft.data.set == 1):
         raise AuditError("An audit was set up meanwhile. Check again, to add these ballots to it.")
-    else:
+    if checked.left_open:
+        uploads.leave_open(site().path, checked.left_open.request, official())
+    elif draft and earlier:
         add_ballots(site().file, draft, official())
+    elif draft:
+        start_audit(site().path, draft, official())
     held.saved, held.understood = True, None
     held.files.discard()
     audit = site().file.current()
-    return go_to("overview.ballots", number=len(audit.sets), saved=len(audit.events))
+    if draft and len(draft.sets) == 1:
+        return go_to("overview.ballots", number=len(audit.sets), saved=len(audit.events))
+    return go_to("overview.audit", saved=len(audit.events))

@@ -83,7 +83,8 @@ class HeldFiles:
             raise AuditError(
                 "The server's temporary folder was emptied.", "Choose the files again."
             )
-        read = {kind: self.sources(kind) for kind in kinds if kind is not Field.RECORDS}
+        held_whole = (Field.RESULTS, Field.MANIFEST, Field.BATCH_TOTALS)
+        read = {kind: self.sources(kind) for kind in held_whole if kind in kinds}
         return InputFiles(
             results=read.get(Field.RESULTS, ()),
             manifests=read.get(Field.MANIFEST, ()),

@@ -93,6 +93,7 @@ def test_large_files_are_read_while_a_page_shows_the_progress(empty, monkeypatch
         return prepare(request, audit, progress)
 
     monkeypatch.setattr(set_up_reading, "_SLOW_BYTES", 1000)
+    monkeypatch.setattr(set_up_reading, "_PATIENCE_SECONDS", 0)
     monkeypatch.setattr(set_up_reading, "prepare", slowly)
     url = send(empty, "records", records=upload(records())).url
     assert halfway.wait(60)

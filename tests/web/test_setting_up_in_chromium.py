@@ -3,6 +3,7 @@
 from audit.workflow.audit_file import AuditFile
 from tests.web.driving import check, give, press, says
 from tests.web.test_setting_up import SPLIT_VOTES, WITH_TOTAL
+from tests.web.test_setting_up_areas import STATE, WARD_BOXES, WARDS
 from tests.web.test_setting_up_comparisons import BOXES, RESULTS, records
 
 
@@ -55,3 +56,24 @@ def test_one_of_many_contests_is_found_by_its_name(device, server):
     press(admin, "Go on")
     press(admin, "Start the audit")
     assert list(AuditFile(server.site.path).current().sets[0].contests) == ["Seat 123"]
+
+
+def test_wards_and_an_open_set_up(device, server):
+    admin = device(server.link)
+    give(admin, "Results files", WARDS)
+    give(admin, "Manifests", WARD_BOXES)
+    press(admin, "Read the files")
+    admin.get_by_role("button", name="Tick all shown").click()
+    press(admin, "Go on")
+    check(admin, "set-up-wards")
+    press(admin, "Begin afresh")
+    give(admin, "Results files", STATE)
+    admin.get_by_text("Several counties or wards").click()
+    admin.get_by_label("List of areas").fill("North\nSouth")
+    admin.get_by_text("Several seats, a share needed").click()
+    admin.get_by_label("There may be a runoff").select_option("yes")
+    check(admin, "set-up-unfolded")
+    press(admin, "Read the files")
+    check(admin, "set-up-open")
+    press(admin, "Open it to the areas")
+    assert list(AuditFile(server.site.path).current().preparation.late) == ["North", "South"]
