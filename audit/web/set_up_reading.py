@@ -25,9 +25,10 @@ from audit.workflow.setting_up import (
     uploads,
 )
 from audit.workflow.setting_up.area_files import area_names, contest_areas
-from audit.workflow.setting_up.choosing import Chosen, check_usable, choose, read_results
+from audit.workflow.setting_up.choosing import Chosen, choose, read_results
 from audit.workflow.setting_up.comparing import basis
 from audit.workflow.setting_up.comparing.designs import DesignWork
+from audit.workflow.setting_up.gathering import stated_contests
 from audit.workflow.setting_up.methods import MethodChosen, method_of
 
 _MOST_RULED = 30  # Contests that are each given boxes for their rule.
@@ -47,7 +48,7 @@ class LeftOpen(NamedTuple):
     """A set-up whose areas are yet to upload their files."""
 
     request: Request
-    chosen: Chosen
+    chosen: Chosen | None  # None if the areas' files are to give the result.
     method: MethodChosen
 
 
@@ -55,7 +56,6 @@ class LeftOpen(NamedTuple):
 class Understood:
     offered: Sequence[Offered] = ()
     previews: Sequence[Preview] = ()
-    is_typed: bool = False
     draft: Draft | None = None
     left_open: LeftOpen | None = None
     designs: Sequence[DesignWork] = ()
@@ -142,7 +142,6 @@ class HeldSetUp:
         request = answered(self.form.for_listing(files), *self._areas_in_files())
         if not uploads.is_open_request(request):
             self._check_count_files()
-        found.is_typed = request.is_typed
         found.offered = _offered(request)
         self._keep_chosen(found.offered)
         if len(found.offered) > 1 and not self.form.targets:
@@ -202,8 +201,8 @@ def _offered(request: Request) -> list[Offered]:
 
 
 def _left_open(request: Request) -> LeftOpen:
-    chosen = choose(request, read_results(request))
-    check_usable(chosen)
+    uploads.opening(request)
+    chosen = choose(request, read_results(request)) if stated_contests(request) else None
     return LeftOpen(request, chosen, method_of(request))
 
 

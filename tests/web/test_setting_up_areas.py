@@ -53,6 +53,12 @@ def test_set_up_is_left_open_for_the_areas_files(empty):
     assert "Read the files" not in empty.admin.open("/set-up").text
 
 
+def test_an_open_set_up_may_leave_the_result_to_the_areas_records(empty):
+    page = empty.upload(None, None, areas="North\nnorth", left="records", contest_name="Mayor")
+    assert "cannot be told apart" in page.text
+    assert "The contest to audit is Mayor" in page.press("Check again", areas="North\nSouth").text
+
+
 def test_a_runoff(empty):
     page = empty.upload(None, reported="Ash = 450\nBirch = 350\nCedar = 150", runoff_0="yes")
     page.press("Start the audit")
