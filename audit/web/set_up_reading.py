@@ -31,7 +31,7 @@ from audit.workflow.setting_up.comparing.designs import DesignWork
 from audit.workflow.setting_up.gathering import stated_contests
 from audit.workflow.setting_up.methods import MethodChosen, method_of
 
-_MOST_RULED = 30  # Contests that are each given boxes for their rule.
+_MOST_RULED = 100  # Contests that are each given boxes for their rule.
 _SLOW_BYTES = 20_000_000  # Files this large may be slow to read, and so may a ranked count.
 _PATIENCE_SECONDS = 8  # After this, the reading goes on while a page shows the progress.
 

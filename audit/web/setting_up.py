@@ -15,7 +15,7 @@ from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 from audit.web import set_up_changes as changes
 from audit.web.pages import BOTH, Stale, go_to, hidden_number, official, page, posted, refusing
-from audit.web.set_up_form import BOXES, FILES, SetUpForm
+from audit.web.set_up_form import BOXES, FILES, RULES, SetUpForm
 from audit.web.set_up_reading import HeldSetUp, Understood
 from audit.web.site import site
 from audit.wording import outcomes
@@ -54,8 +54,9 @@ def _page(template: str, given: SetUpForm, **context: object) -> ResponseReturnV
         "methods": [(name, name) for name in (*METHOD_NAMES, *ACCOUNTS)],
         "places": [(name, each.place) for name, each in CLEANING.items()],
     }
-    constants = {"kinds": FILES, "boxes": BOXES, "cleaning": CLEANING, "outcomes": outcomes}
-    return page(template, audit=_audit(), given=given, **menus, **constants, **context)
+    fields = {"kinds": FILES, "boxes": BOXES, "rules": RULES}
+    words = {"cleaning": CLEANING, "outcomes": outcomes}
+    return page(template, audit=_audit(), given=given, **menus, **fields, **words, **context)
 
 
 def _hold(held: HeldSetUp) -> str:
