@@ -10,8 +10,9 @@ from statistics import NormalDist
 
 import numpy as np
 
+from audit.stats.comparison.position import Position, log_wealth
 from audit.stats.comparison.stock import Stock
-from audit.stats.comparison.trials import SEED, TRIALS, Position, log_wealth, step_ends
+from audit.stats.comparison.trials import SEED, TRIALS, step_ends
 from audit.stats.probability.numerics import Counts, Floats
 
 _FEWEST_TRIALS = 64

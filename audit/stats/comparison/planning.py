@@ -11,9 +11,10 @@ from audit.stats.comparison.comparison import Comparison
 from audit.stats.comparison.course import Course, unread_after
 from audit.stats.comparison.kinds import Pool, WholeBatch
 from audit.stats.comparison.misreading import DEFAULT_ERROR_RATE, error_rates
+from audit.stats.comparison.position import Position, log_wealth
 from audit.stats.comparison.scores import ballots_in
 from audit.stats.comparison.stock import TicketGroup, take_stock
-from audit.stats.comparison.trials import STEPS, Position, Trials, log_wealth
+from audit.stats.comparison.trials import STEPS, Trials
 from audit.stats.probability.numerics import first_reaching
 
 _CHANCE_WITH_RECORDS, _CHANCE_WITH_POOLS = 0.99, 0.9

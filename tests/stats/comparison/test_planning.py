@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from audit.stats.comparison import planning
+from audit.stats.comparison import mock_draws, planning
 from audit.stats.comparison.choice import choose_lottery
 from audit.stats.comparison.kinds import Outside
 from audit.stats.comparison.planning import ComparisonPlanner
@@ -158,3 +158,17 @@ def test_pools_in_a_contest_with_several_votes():
 
 def test_the_benchmark_runs():
     assert all(result for _, result in run(quick=True))
+
+
+def test_ready_steps_agree_with_drawing_from_what_is_left(monkeypatch):
+    race = contest(60_000, 33_000, 27_000)
+    pooled_cards = pool(40_000, A=21_000, B=19_000), 40_000
+    units = in_runs(pooled_cards, (card("A"), 12_000), (card("B"), 8000))
+
+    def chances():
+        plan = planner(begin(race, units), units, error_rate=0.005)
+        return plan.chance(250), plan.misread_chance(250)
+
+    quick = chances()
+    monkeypatch.setattr(mock_draws, "_SMALL_PART", 0)
+    assert quick != chances() == pytest.approx(quick, abs=0.015)
