@@ -113,6 +113,8 @@ def _draws(ballot_set: BallotSet, pulls: Pulls) -> Iterator[Cells]:
     header = ["Draw", "Round", "Ballot In Set", *map(str.title, places), "Batch Name"]
     if not whole:
         header.append("Ballot Number")
+    if ballot_set.areas:
+        header.append("Area")
     if has_ids:
         header.append("Imprinted ID")
     yield *header, "Audit Board", *(count_headings(ballot_set) if whole else contests)
@@ -122,6 +124,8 @@ def _draws(ballot_set: BallotSet, pulls: Pulls) -> Iterator[Cells]:
             row += [getattr(pull.batch, place) for place in (*places, "name")]
             if not whole:
                 row.append(pull.position)
+            if ballot_set.areas:
+                row.append(pull.area)
             if has_ids:
                 row.append(pull.imprinted)
             row.append(pull.board or "")

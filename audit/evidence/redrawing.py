@@ -6,6 +6,7 @@ from itertools import islice
 
 from audit.designs import design_of
 from audit.errors import Mismatch
+from audit.evidence.area_checks import check_area_boards, check_area_ends, check_extras
 from audit.evidence.encoding import CsvDraft
 from audit.evidence.formats import Files
 from audit.evidence.recomparing import check_comparison
@@ -66,12 +67,14 @@ def _redraw_set(ballot_set: BallotSet, batches: Iterable[Batch], records_of: Rec
     ballots = (
         n for each, numbers in drawn.items() for n in each.first_ballots or (*numbers, *each.extras)
     )
-    walk = _Walk(ballots, keep_sizes=ballot_set.whole_batches)
+    firsts = [part.first for part in ballot_set.areas.values() if part.listed]
+    walk = _Walk([*ballots, *firsts], keep_sizes=ballot_set.whole_batches)
     if digest_of(walk.down(batches)) != ballot_set.set_up.batches_sha256:
         raise Mismatch(f"The batches of {ballot_set.name} are not those frozen at set-up.")
     totals = ballot_set.batches, ballot_set.listed_ballots
     if (walk.batches, walk.ballots) != totals or walk.least < 0:
         raise Mismatch(f"The batches of {ballot_set.name} do not add up to its set-up's totals.")
+    check_area_ends(ballot_set, walk.locate(firsts))
     if ballot_set.compares:
         check_comparison(ballot_set, walk.sizes, records_of(ballot_set))
     pulls = {}
@@ -80,6 +83,8 @@ def _redraw_set(ballot_set: BallotSet, batches: Iterable[Batch], records_of: Rec
             raise Mismatch(f"Round {each.number}'s seed picks other ballots past the manifest.")
         listed = pull_list(ballot_set, each, numbers, walk.locate)
         _check_boards(each, listed)
+        check_area_boards(ballot_set, each, listed)
+        check_extras(ballot_set, each, listed)
         pulls[ballot_set.number, each.number] = listed
     return pulls
 

@@ -36,6 +36,12 @@ def as_heading(words: str) -> str:
     return f" {words}"
 
 
+def css_string(words: str) -> Markup:
+    """Quote users' text for a page's margin. Only letters and digits stand for themselves."""
+    escaped = (each if each.isalnum() else f"\\{ord(each):06x}" for each in words)
+    return Markup(f'"{"".join(escaped)}"')
+
+
 @cache
 def stylesheet() -> Markup:
     return Markup(files("audit.templates").joinpath("style.css").read_text(encoding="utf-8"))
@@ -45,6 +51,7 @@ FILTERS: Mapping[str, Callable[..., object]] = {
     "advice": advice,
     "as_heading": as_heading,
     "chance": show_chance,
+    "css_string": css_string,
     "fingerprint": fingerprint,
     "limit": show_limit,
     "listed": listed,

@@ -1,105 +1,146 @@
 """The boards' papers for a round. They never show the risk, or anything that the count said."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
-from math import comb
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from audit.contests.contest import OTHER, WRITE_IN, Contest
-from audit.contests.marks import (
-    ABSENT,
-    BLANK,
-    INVALID_WRITE_IN,
-    MISSING,
-    OUTCOMES,
-    OVERVOTE,
-    UNDECIDED,
-)
-from audit.contests.words import spelling
+from audit.contests.contest import Contest
+from audit.contests.marks import UNDECIDED
 from audit.ledger.pulling import NO_BOARD, Pull, Pulls, place_of
 from audit.ledger.rounds import Round
-from audit.ledger.sheet_columns import UNUSED
 from audit.ledger.state import Audit, BallotSet
+from audit.reports.counting_sheets import (
+    CountingSheet,
+    stack_sheet,
+    tally_sheet,
+    tick_sheet,
+    word_for,
+)
 from audit.reports.pages import render
 
-_MOST_COMBINATIONS = 10  # Printed ready. With more, boards write in those that they meet.
-_EMPTY_LINES = 32  # With the outcomes, two sheets.
 _CONTESTS_ON_A_SHEET = 4  # Columns to write in, beside where the ballot is.
-_HINTS = {
-    WRITE_IN: "a valid vote for nobody listed",
-    INVALID_WRITE_IN: "a write-in that counts for nobody",
-    BLANK: "no mark in this contest",
-    OVERVOTE: "more marks than allowed",
-    ABSENT: "the contest is not on this ballot",
-    UNDECIDED: "the board cannot agree",
-    MISSING: "never take another in its place",
-}
+
+SetRound = tuple[BallotSet, Round]
 
 
-class CountingSheet(NamedTuple):
-    contest: str
-    votes_allowed: int
-    names: Sequence[str]
-    lines: Sequence[tuple[str, str]]  # What is counted on each, and a hint.
+class ListedBallot(NamedTuple):
+    """One line of a pull list. Several sets may have drawn the ballot."""
+
+    draws: Mapping[Round, Pull]
+
+    @property
+    def pull(self) -> Pull:
+        return next(iter(self.draws.values()))
+
+    @property
+    def contests(self) -> list[str]:
+        return [name for each in self.draws for name in each.awaited]
 
 
-def _choices(contest: Contest) -> list[tuple[str, str]]:
-    hints = {candidate.name: candidate.party for candidate in contest.candidates}
-    if WRITE_IN not in contest.choices:
-        hints[OTHER] = "any other candidate"
-    return [(candidate.name, hints[candidate.name]) for candidate in contest.in_order]
+class TallyPaper(NamedTuple):
+    sheet: CountingSheet
+    total: int
 
 
-def _outcomes(contest: Contest, outcomes: Sequence[str]) -> list[tuple[str, str]]:
-    return [(spelling(contest, (outcome,)), _HINTS[outcome]) for outcome in outcomes]
+@dataclass(frozen=True)
+class BoardPapers:
+    """One board's part of the papers."""
+
+    number: int
+    rounds: Sequence[SetRound]  # Those in which it has ballots.
+    ballots: Sequence[ListedBallot]  # None where officials pick them.
+
+    @property
+    def size(self) -> int:
+        return len(self.ballots) or sum(each.pile(self.number) for _, each in self.rounds)
+
+    @cached_property
+    def areas(self) -> list[str]:
+        return [*dict.fromkeys(each.pull.area for each in self.ballots if each.pull.area)]
+
+    @cached_property
+    def contests(self) -> list[Contest]:
+        return [own.contests[name] for own, each in self.rounds for name in each.awaited]
+
+    @cached_property
+    def sheets(self) -> list[CountingSheet]:
+        whole = self.rounds[0][0].whole_batches
+        return list(map(stack_sheet if whole else tick_sheet, self.contests))
+
+    def _may_tally(self, ballot_set: BallotSet, current: Round) -> bool:
+        """A tally is of the board's whole share of one set, and could not keep an extra apart."""
+        if ballot_set.compares or current.seed is None:
+            return not ballot_set.compares
+        if current.extras and not current.area_boards:
+            return False
+        own = [each.draws[current] for each in self.ballots if current in each.draws]
+        return len(own) == current.pile(self.number) and all(
+            pull.board == self.number and pull.draw in current.sample_draws for pull in own
+        )
+
+    @cached_property
+    def grids(self) -> list[CountingSheet]:
+        """The ranked contests, for which each ballot gets a grid."""
+        return [each for each in self.sheets if each.ranks and self.ballots]
+
+    @cached_property
+    def tallies(self) -> list[TallyPaper]:
+        return [
+            TallyPaper(tally_sheet(own.contests[name]), each.pile(self.number))
+            for own, each in self.rounds
+            if self._may_tally(own, each)
+            for name in each.awaited
+            if not (self.ballots and own.contests[name].rule.ranked)
+        ]
+
+    @cached_property
+    def written_in(self) -> list[Sequence[str]]:
+        """The contests that have a column on each copy of the pull list."""
+        names = [each.contest for each in self.sheets if not each.ranks]
+        all_tallied = len(names) == len(self.tallies)
+        many = len(names) > _CONTESTS_ON_A_SHEET
+        if not names or self.rounds[0][0].whole_batches or (many and all_tallied):
+            return [()]  # They have sheets of their own.
+        starts = range(0, len(names), _CONTESTS_ON_A_SHEET)
+        return [names[start : start + _CONTESTS_ON_A_SHEET] for start in starts]
+
+    @cached_property
+    def undecided(self) -> str:
+        return word_for(UNDECIDED, self.contests)
 
 
-def _sheet(contest: Contest, lines: Sequence[tuple[str, str]]) -> CountingSheet:
-    names = [candidate.name for candidate in contest.in_order]
-    return CountingSheet(contest.name, contest.votes_allowed, names, lines)
-
-
-def _tally_sheet(contest: Contest) -> CountingSheet:
-    """A line for each way in which a whole ballot can be marked."""
-    lines = _choices(contest)
-    if contest.votes_allowed > 1:
-        names = [name for name, _ in lines]
-        sizes = range(1, min(contest.votes_allowed, len(names)) + 1)
-        lines = [("", "")] * _EMPTY_LINES
-        if sum(comb(len(names), size) for size in sizes) <= _MOST_COMBINATIONS:
-            ready = [marks for size in sizes for marks in combinations(names, size)]
-            lines = [*((spelling(contest, marks), "") for marks in ready), ("", "")]
-    return _sheet(contest, lines + _outcomes(contest, OUTCOMES))
-
-
-def _tick_sheet(contest: Contest) -> CountingSheet:
-    """A line for each mark that one ballot can have."""
-    return _sheet(contest, _choices(contest) + _outcomes(contest, OUTCOMES))
-
-
-def _stack_sheet(contest: Contest) -> CountingSheet:
-    """A line for each stack that a batch is sorted into."""
-    lines = _choices(contest) + _outcomes(contest, (BLANK, OVERVOTE, WRITE_IN, UNDECIDED))
-    if contest.votes_allowed > 1:
-        lines.append((UNUSED, "votes not used, on papers with some marks"))
-    return _sheet(contest, lines)
-
-
-def _written_in(ballot_set: BallotSet, contests: Sequence[str]) -> list[Sequence[str]]:
-    """Return the contests that have a column on each copy of the pull list."""
-    many = len(contests) > _CONTESTS_ON_A_SHEET
-    if ballot_set.whole_batches or (many and not ballot_set.compares):
-        return [()]  # They have sheets of their own.
-    starts = range(0, len(contests), _CONTESTS_ON_A_SHEET)
-    return [contests[start : start + _CONTESTS_ON_A_SHEET] for start in starts]
-
-
-def _word_for(outcome: str, contests: Sequence[Contest]) -> str:
-    """Return a word for an outcome that means nothing else in any of the contests."""
-    words = {spelling(contest, (outcome,)) for contest in contests}
-    return min(words - {outcome}, default=outcome)
+def render_boards(
+    audit: Audit,
+    title: str,
+    rounds: Sequence[SetRound],
+    ballots: Sequence[ListedBallot],
+    sign_ins: Mapping[int, Markup] | None,
+) -> str:
+    """Return the page to print. `sign_ins` is HTML for each board's front sheet."""
+    by_board: dict[int, list[ListedBallot]] = {}
+    for ballot in ballots:
+        by_board.setdefault(ballot.pull.board, []).append(ballot)
+    unlisted = [each.pull for each in by_board.pop(NO_BOARD, ())]
+    boards = []
+    for number, own in sorted(by_board.items()):
+        drawing = {each for ballot in own for each in ballot.draws}
+        boards.append(BoardPapers(number, [pair for pair in rounds if pair[1] in drawing], own))
+    if not ballots:
+        unseeded = (number for _, each in rounds if not each.seed for number in each.boards)
+        boards = [BoardPapers(number, rounds, ()) for number in unseeded]
+    return render(
+        "papers.html",
+        audit=audit,
+        title=title,
+        rounds=rounds,
+        boards=boards,
+        unlisted=unlisted,
+        sign_ins=sign_ins or {},
+        place_of=place_of,
+    )
 
 
 def render_papers(
@@ -109,33 +150,14 @@ def render_papers(
     pulls: Sequence[Pull],
     sign_ins: Mapping[int, Markup] | None = None,
 ) -> str:
-    """Return the page to print. `sign_ins` is HTML for each board's front sheet."""
-    by_board: dict[int, list[Pull]] = {board: [] for board in (NO_BOARD, *current.boards)}
-    for pull in pulls:
-        by_board[pull.board].append(pull)
-    contests = [ballot_set.contests[name] for name in current.awaited]
-    sheet_for = _tick_sheet if ballot_set.compares else _tally_sheet
-    if ballot_set.whole_batches:
-        sheet_for = _stack_sheet
-    return render(
-        "papers.html",
-        audit=audit,
-        ballot_set=ballot_set,
-        round=current,
-        unlisted=by_board.pop(NO_BOARD),
-        by_board=by_board,
-        places=ballot_set.places,
-        sheets=[sheet_for(contest) for contest in contests],
-        written_in=_written_in(ballot_set, current.awaited),
-        undecided=_word_for(UNDECIDED, contests),
-        sign_ins=sign_ins or {},
-        place_of=place_of,
-    )
+    """Return one set's papers for a round."""
+    ballots = [ListedBallot({current: pull}) for pull in pulls]
+    return render_boards(audit, ballot_set.name, [(ballot_set, current)], ballots, sign_ins)
 
 
 def render_second_readings(audit: Audit, ballot_set: BallotSet, pulls: Pulls) -> str:
     """Return a sheet for each draw that waits to be read again. It shows no earlier reading."""
-    sheet_for = _stack_sheet if ballot_set.whole_batches else _tick_sheet
+    sheet_for = stack_sheet if ballot_set.whole_batches else tick_sheet
     asked = {draw for draw, each in ballot_set.second_readings.items() if each.marks is None}
     waiting = [
         (pull, [sheet_for(ballot_set.contests[name]) for name in each.marks_on(pull.draw)])

@@ -69,8 +69,8 @@ def test_each_part_of_the_papers_has_its_own_sheet(page, tmp_path, paper):
     file = audits.fresh(tmp_path / "audit.db")
     audits.seeded_round(file, 8, boards=2)
     page.set_content(papers_of(file)[0])
-    # The cover; then for each board its front sheet, pull list, tally, labels and placeholders.
-    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1 + 2 * 5
+    # The cover; then for each board its front sheet, pull list, tally and slips.
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1 + 2 * 4
 
 
 def test_a_folded_list_opens_on_screen_and_always_prints(page, tmp_path):
