@@ -13,6 +13,7 @@ from audit.cli.common import (
     ANY_PATH,
     COUNT,
     FILE,
+    area_option,
     audit_path,
     emit_json,
     json_option,
@@ -25,6 +26,7 @@ from audit.errors import AuditError
 from audit.ledger.chain import fingerprint
 from audit.numerals import plural
 from audit.wording.history import about_draw, describe
+from audit.wording.withheld import provisional
 
 if TYPE_CHECKING:
     from audit.workflow.verifying import Verified
@@ -32,16 +34,18 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("--output", type=FILE, default="report.html", show_default=True, help="The page.")
-def report(output: Path) -> None:
+@area_option
+def report(output: Path, area: str | None) -> None:
     """Write the report, as one self-contained page.
 
     \b
     Example:
       audit report --output report.html
+      audit report --area North --output north.html
     """
     from audit.workflow.publishing import write_report
 
-    write_report(open_audit(), output)
+    write_report(open_audit(), output, area)
     say(f"Wrote {output}.")
     say(f"Next: open it in a browser. For observers, run {command('export evidence')}.")
 
@@ -138,7 +142,8 @@ def _emit_verified(verified: "Verified") -> None:
     emit_json(
         {
             "verified": True,
-            "complete": not verified.withheld,
+            "complete": verified.complete,
+            "withheld_entries": len(verified.audit.withheld),
             "entries": len(verified.audit.events),
             "draws": verified.draws,
             "fingerprint": fingerprint(verified.audit.head),
@@ -149,7 +154,8 @@ def _emit_verified(verified: "Verified") -> None:
             "notes": verified.notes,
             "contests": [
                 verdict_summary(each)
-                | {"flags": flags_of(each), "published_verdict": published.get(each, each.verdict)}
+                | {"flags": [*flags_of(each), *provisional(verified.audit)]}
+                | {"published_verdict": published.get(each, each.verdict)}
                 for each in verified.figures
             ],
         }
@@ -161,7 +167,11 @@ def _say_verified(verified: "Verified") -> None:
 
     audit = verified.audit
     entries = plural(len(audit.events), "entry", "entries")
-    if verified.withheld:
+    if audit.withheld:
+        shown = len(audit.events) - len(audit.withheld)
+        say(f"Verified in part: {shown:,} of the log's {entries} hold up.", bold=True)
+        say("The others are withheld, so no verdict below is final.", bold=True)
+    elif verified.unrecorded:
         say(f"Verified in part: the log's {entries} hold up, but see the note.", bold=True)
     else:
         draws = plural(verified.draws, "draw")

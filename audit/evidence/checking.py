@@ -33,6 +33,7 @@ from audit.ledger.chain import from_lines
 from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pulls
 from audit.ledger.replay import replay
+from audit.ledger.rules.withholding import check_withheld
 from audit.ledger.state import Audit, BallotSet
 from audit.reports.observers import render_guide
 from audit.reports.report import report_content
@@ -57,7 +58,7 @@ class Checked:
     stated: Summary
     report: ReportState
     inputs: dict[str, str]  # The name of the file that has each SHA-256.
-    withheld: list[BallotSet]  # Comparisons whose records are not in the evidence.
+    unrecorded: list[BallotSet]  # Comparisons whose records are not in the evidence.
 
 
 def _decoded(content: bytes, shape: type[T]) -> T:
@@ -97,6 +98,7 @@ def _replayed(exported: Exported) -> Audit:
     replay(audit, from_lines(_log_lines(exported)))
     if not audit.sets:
         raise Mismatch(f"{LOG} is cut off before its set-up.")
+    check_withheld(audit)
     return audit
 
 
@@ -192,7 +194,7 @@ def _check(exported: Exported) -> Checked:
         stated=stated,
         report=report,
         inputs={digest: name for name, digest in inputs.items()},
-        withheld=[each for each, units in records.items() if units is None],
+        unrecorded=[each for each, units in records.items() if units is None],
     )
 
 

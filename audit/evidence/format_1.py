@@ -79,7 +79,7 @@ def has_room_for(data: events.Data) -> bool:
         return data.repeats is None
     if isinstance(data, events.HandCountTotals | events.Correction):
         return not (data.blank or data.unused)
-    return not isinstance(data, events.OpenSetUp)
+    return not isinstance(data, events.OpenSetUp | events.Withheld)
 
 
 def input_names(audit: Audit) -> dict[str, str]:

@@ -20,6 +20,7 @@ from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pulls
 from audit.ledger.state import Audit, BallotSet
 from audit.wording.flags import flags_of
+from audit.wording.withheld import provisional
 
 BATCH_HEADER = ("Set", "Manifest", "Container", "Location", "Tabulator", "Batch Name", "Ballots")
 
@@ -61,6 +62,7 @@ class Summary2(Struct, forbid_unknown_fields=True):
     version: str
     name: str
     entries: int
+    withheld: int  # While any entry is, no verdict is final.
     head: str
     fingerprint: str
     sets: list[Set2]
@@ -169,7 +171,7 @@ def _set(ballot_set: BallotSet) -> Set2:
     )
 
 
-def _contest(figures: Figures) -> Contest2:
+def _contest(audit: Audit, figures: Figures) -> Contest2:
     return Contest2(
         name=figures.contest.name,
         set=figures.ballot_set.name,
@@ -180,7 +182,7 @@ def _contest(figures: Figures) -> Contest2:
         verdict=figures.verdict,
         risk=figures.risk,
         risk_by_round=list(figures.assessment.by_round),
-        flags=flags_of(figures),
+        flags=[*flags_of(figures), *provisional(audit)],
     )
 
 
@@ -190,8 +192,9 @@ def summary(audit: Audit, figures: Sequence[Figures], version: str) -> Summary2:
         version=version,
         name=audit.name,
         entries=len(audit.events),
+        withheld=len(audit.withheld),
         head=audit.head,
         fingerprint=" ".join(audit.head[i : i + 4] for i in range(0, 32, 4)),
         sets=[_set(each) for each in audit.sets],
-        contests=[_contest(each) for each in figures],
+        contests=[_contest(audit, each) for each in figures],
     )

@@ -11,7 +11,7 @@ import msgspec
 
 from audit.contests.marks import Read
 from audit.errors import AuditError, Mismatch
-from audit.ledger.events import KINDS, Ballot, Data, MemberReading
+from audit.ledger.events import KINDS, Ballot, Data, MemberReading, Withheld
 
 START = "0" * 64  # What the first event is chained to.
 # 128 bits: with 64, a cheat could prepare two logs that share a fingerprint on a laptop.
@@ -47,6 +47,8 @@ _SORTED = msgspec.json.Encoder(order="sorted")
 _IN_ORDER = msgspec.json.Encoder()  # For a line, whose keys are already sorted.
 _LINES = msgspec.json.Decoder(_Line)
 _DECODERS = {kind: msgspec.json.Decoder(shape) for kind, shape in KINDS.items()}
+_PLACEHOLDER = re.compile(rb'\{"hash":"([0-9a-f]{64})","number":([1-9][0-9]{0,15})\}')
+_WITHHELD = Withheld()
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
@@ -66,11 +68,19 @@ def _line(number: int, at: str, by: str, kind: str, text: str, previous: str) ->
     return _IN_ORDER.encode(_Line(at, by, msgspec.Raw(text), kind, number, previous))
 
 
+def placeholder(number: int, digest: str) -> Event:
+    """Return what stands for a withheld entry. The next entry is chained to its hash."""
+    return Event(number, "", "", _WITHHELD, "", digest)
+
+
 def lines_of(events: Iterable[Event]) -> Iterator[bytes]:
     """Yield each event's canonical form: what is hashed, and what the exported log holds."""
     previous = START
     for event in events:
-        yield _line(event.number, event.at, event.by, event.kind, event.text, previous)
+        if isinstance(event.data, Withheld):
+            yield canonical({"hash": event.hash, "number": event.number})
+        else:
+            yield _line(event.number, event.at, event.by, event.kind, event.text, previous)
         previous = event.hash
 
 
@@ -123,6 +133,10 @@ def from_lines(lines: Iterable[bytes]) -> Iterator[Event]:
     """Yield exported events, each once it is shown to follow the last unchanged."""
     previous = START
     for number, line in enumerate(lines, 1):
+        if withheld := _PLACEHOLDER.fullmatch(line):
+            previous = withheld[1].decode()
+            yield placeholder(int(withheld[2]), previous)
+            continue
         try:
             fields = _LINES.decode(line)
             # Only the canonical form will do, or two verifiers could read one line differently.

@@ -398,6 +398,15 @@ class SignedOff(AtBoard, kw_only=True):
     members: tuple[str, ...]
 
 
+class Withheld(Data):
+    """Stands in the public's copy of the log for an entry that it may not see yet.
+
+    It is not among KINDS, so no audit's own log can hold one.
+    """
+
+    kind = "withheld"
+
+
 KINDS: dict[str, type[Data]] = {
     each.kind: each
     for each in (

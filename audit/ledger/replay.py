@@ -15,6 +15,7 @@ from audit.ledger.rules import (
     recording,
     room,
     setting_up,
+    withholding,
 )
 from audit.ledger.rules.format_2 import check_format_2
 from audit.ledger.state import Audit
@@ -44,6 +45,7 @@ RULES: Mapping[type[events.Data], Callable[[Audit, Event, Any], None]] = {
     events.MemberReading: room.add_reading,
     events.Signature: room.sign,
     events.SignedOff: room.sign_off,
+    events.Withheld: withholding.withhold,
 }
 
 

@@ -207,6 +207,7 @@ class Audit:
     sets: list[BallotSet] = field(default_factory=list)
     entries: dict[int, Entry] = field(default_factory=dict)  # A correction maps to its entry.
     seeds: dict[str, int] = field(default_factory=dict)  # The entry that first gave each.
+    withheld: list[int] = field(default_factory=list)  # Entries that this copy of the log lacks.
     areas: dict[str, Area] = field(default_factory=dict)
     preparation: Preparation | None = None
     room: Room = field(default_factory=Room)

@@ -28,6 +28,7 @@ class AppendixPart(NamedTuple):
     round: Round
     first: int  # The place of its first row in the round's pull list, from 1.
     size: int
+    whole: bool  # Whether it is all of that list.
     tables: Sequence[BallotTable]  # The same ballots in each, with as many contests as fit.
 
 
@@ -51,7 +52,8 @@ class _Rows:
         return f"<td>{text(show_marks(marks))}"
 
     def headings(self) -> list[str]:
-        headings = ["Draw", *map(str.title, self._set.places), "Batch"]
+        headings = ["Draw", "Area"] if len(self._set.areas) > 1 else ["Draw"]
+        headings += [*map(str.title, self._set.places), "Batch"]
         if not self._set.whole_batches:
             headings.append("Position")
         if self._read.imprinted:
@@ -62,7 +64,10 @@ class _Rows:
         return "<td>".join(name(getattr(batch, part)) for part in (*self._set.places, "name"))
 
     def _place(self, pull: Pull) -> str:
-        cells = f"{pull.draw}<td>{self._batch(pull.batch)}"
+        cells = f"{pull.draw}" if pull.draw in self._read.sample_draws else f"{pull.draw} (extra)"
+        if len(self._set.areas) > 1:
+            cells += f"<td>{name(pull.area)}"
+        cells += f"<td>{self._batch(pull.batch)}"
         if pull.position:
             cells += f"<td>{pull.position}"
         if self._read.imprinted:
@@ -93,4 +98,6 @@ def appendix_parts(audit: Audit, pulls: Pulls) -> Iterator[AppendixPart]:
             for start in range(0, len(listed), MOST_UNFOLDED):
                 part = listed[start : start + MOST_UNFOLDED]
                 tables = list(_tables(rows, part, read.contests))
-                yield AppendixPart(ballot_set, read, start + 1, len(part), tables)
+                yield AppendixPart(
+                    ballot_set, read, start + 1, len(part), len(part) == len(listed), tables
+                )

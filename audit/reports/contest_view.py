@@ -10,11 +10,21 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from audit.contests.marks import MISSING, UNDECIDED, show_counts
+from audit.contests.party_list import seats_of
+from audit.contests.runoff import Runoff
 from audit.findings.figures import Figures
 from audit.ledger.rounds import Round
 from audit.numerals import show_chance, show_limit, show_risk
 from audit.reports import compared, totals
+from audit.reports.by_area import AreaCountRow, area_count_rows
 from audit.reports.charts import risk_by_draw_chart, risk_chart
+from audit.reports.claims import (
+    ClaimRow,
+    CountTable,
+    claim_rows,
+    closest_seat_sentence,
+    count_tables,
+)
 from audit.reports.prospects import Prospect, prospect_of
 from audit.stats.estimates.beliefs import Total
 from audit.wording.flags import flags_of
@@ -31,6 +41,8 @@ class CandidateRow(NamedTuple):
     elected: bool  # By that count.
     total: Total | None
     chance: str
+    seats: int | None  # Of a party list, as reported.
+    seats_counted: int | None
 
 
 class RoundRow(NamedTuple):
@@ -89,6 +101,7 @@ class ContestView:
             *estimates,
             *(n for n in {*reported, *counted} if _any(n, reported, counted)),
         }
+        seats, seats_counted = seats_of(contest), seats_of(count.counted) if count else None
         order = {name: i for i, name in enumerate(parties)}
         return [
             CandidateRow(
@@ -100,9 +113,50 @@ class ContestView:
                 name in elected,
                 total := estimates.get(name),
                 _chance_of_winning(total),
+                None if seats is None else seats.get(name, 0),
+                None if seats_counted is None else seats_counted.get(name, 0),
             )
             for name in sorted(names, key=lambda n: (-reported.get(n, 0), order.get(n, len(order))))
         ]
+
+    @property
+    def winner_is(self) -> str:
+        """What a candidate whom the outcome names is called."""
+        contest = self.figures.contest
+        if isinstance(contest.rule, Runoff) and len(contest.winners) > 1:
+            return "reported to go on to the runoff"
+        return "reported winner"
+
+    @property
+    def elected_is(self) -> str:
+        count = self.figures.full_count
+        if count and isinstance(count.counted.rule, Runoff) and len(count.counted.winners) > 1:
+            return "goes on to the runoff by the count"
+        return "winner by the count"
+
+    @cached_property
+    def claims(self) -> list[ClaimRow]:
+        """The claims, where they are more than that the winners beat the losers."""
+        contest = self.figures.contest
+        plain = contest.rule.needs_every_claim and not isinstance(contest.rule, Runoff)
+        return [] if plain or contest.uncontested else claim_rows(self.figures)
+
+    @property
+    def ranked_counts(self) -> dict[str, list[CountTable]]:
+        """The rounds of a ranked count, by whose count it is."""
+        count = self.figures.full_count
+        tables = {"The reported count": count_tables(self.figures.contest)}
+        if count:
+            tables["The full count"] = count_tables(count.counted)
+        return {title: each for title, each in tables.items() if each}
+
+    @property
+    def closest_seat(self) -> str:
+        return closest_seat_sentence(self.figures.contest)
+
+    @cached_property
+    def area_counts(self) -> list[AreaCountRow]:
+        return list(area_count_rows(self.figures))
 
     @cached_property
     def rounds(self) -> list[RoundRow]:

@@ -11,11 +11,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from audit.ledger.chain import fingerprint
+from audit.ledger.pulling import place_of
 from audit.names import listed
 from audit.numerals import plural, show_chance, show_limit, show_risk
 from audit.reports.text import advice, name, text
 from audit.version import VERSION
 from audit.wording.records import units_of, what_is_compared
+from audit.wording.withheld import withheld_note
 
 
 def number(value: float | Fraction | None) -> str:
@@ -77,7 +79,12 @@ def environment() -> Environment:
     )
     pages.filters.update(FILTERS)
     pages.globals.update(
-        stylesheet=stylesheet, version=VERSION, units_of=units_of, what_is_compared=what_is_compared
+        stylesheet=stylesheet,
+        version=VERSION,
+        units_of=units_of,
+        what_is_compared=what_is_compared,
+        place_of=place_of,
+        withheld_note=withheld_note,
     )
     return pages
 

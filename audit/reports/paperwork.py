@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from audit.contests.contest import Contest
 from audit.contests.marks import UNDECIDED
-from audit.ledger.pulling import NO_BOARD, Pull, Pulls, place_of
+from audit.ledger.pulling import NO_BOARD, Pull, Pulls
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 from audit.reports.counting_sheets import (
@@ -112,25 +112,27 @@ class BoardPapers:
         return word_for(UNDECIDED, self.contests)
 
 
-def render_boards(
-    audit: Audit,
-    title: str,
-    rounds: Sequence[SetRound],
-    ballots: Sequence[ListedBallot],
-    sign_ins: Mapping[int, Markup] | None,
-) -> str:
-    """Return the page to print. `sign_ins` is HTML for each board's front sheet."""
+def shared_out(rounds: Sequence[SetRound], ballots: Sequence[ListedBallot]) -> list[BoardPapers]:
     by_board: dict[int, list[ListedBallot]] = {}
     for ballot in ballots:
         by_board.setdefault(ballot.pull.board, []).append(ballot)
-    unlisted = [each.pull for each in by_board.pop(NO_BOARD, ())]
+    by_board.pop(NO_BOARD, None)
     boards = []
     for number, own in sorted(by_board.items()):
         drawing = {each for ballot in own for each in ballot.draws}
         boards.append(BoardPapers(number, [pair for pair in rounds if pair[1] in drawing], own))
-    if not ballots:
-        unseeded = (number for _, each in rounds if not each.seed for number in each.boards)
-        boards = [BoardPapers(number, rounds, ()) for number in unseeded]
+    return boards
+
+
+def render_boards(
+    audit: Audit,
+    title: str,
+    rounds: Sequence[SetRound],
+    boards: Sequence[BoardPapers],
+    sign_ins: Mapping[int, Markup] | None = None,
+    unlisted: Sequence[Pull] = (),
+) -> str:
+    """Return the page to print. `sign_ins` is HTML for each board's front sheet."""
     return render(
         "papers.html",
         audit=audit,
@@ -139,7 +141,6 @@ def render_boards(
         boards=boards,
         unlisted=unlisted,
         sign_ins=sign_ins or {},
-        place_of=place_of,
     )
 
 
@@ -151,8 +152,13 @@ def render_papers(
     sign_ins: Mapping[int, Markup] | None = None,
 ) -> str:
     """Return one set's papers for a round."""
-    ballots = [ListedBallot({current: pull}) for pull in pulls]
-    return render_boards(audit, ballot_set.name, [(ballot_set, current)], ballots, sign_ins)
+    rounds = [(ballot_set, current)]
+    if current.seed:
+        boards = shared_out(rounds, [ListedBallot({current: pull}) for pull in pulls])
+    else:
+        boards = [BoardPapers(number, rounds, ()) for number in current.boards]
+    unlisted = [pull for pull in pulls if pull.board == NO_BOARD]
+    return render_boards(audit, ballot_set.name, rounds, boards, sign_ins, unlisted)
 
 
 def render_second_readings(audit: Audit, ballot_set: BallotSet, pulls: Pulls) -> str:
@@ -170,5 +176,4 @@ def render_second_readings(audit: Audit, ballot_set: BallotSet, pulls: Pulls) ->
         audit=audit,
         ballot_set=ballot_set,
         waiting=waiting,
-        place_of=place_of,
     )

@@ -8,9 +8,8 @@ from typing import cast
 from markupsafe import Markup
 
 from audit.advice import Advice, joined
-from audit.designs.polling import Polling
 from audit.findings.figures import Figures
-from audit.findings.plans import Plan, make_plan, plan_for
+from audit.findings.plans import Plan, plan_for
 from audit.ledger.rounds import Round
 from audit.numerals import plural, show_chance
 from audit.reports.charts import Curve, chance_chart
@@ -36,8 +35,7 @@ class Prospect:
     informed: bool  # By an earlier round.
     unseeded: bool
     notes: Sequence[Advice]
-    round: Round | None = None  # The round whose size is fixed: the open one, or a past one.
-    past: bool = False
+    round: Round | None = None  # The open round, whose size is fixed.
 
     @cached_property
     def _largest(self) -> int:
@@ -108,7 +106,7 @@ class Prospect:
         main, fixed, usual = self.series[0], self.round, self.plan.usual
         if fixed:
             main = main if fixed.committed else self.series[-1]
-            size, verb = fixed.size, "had" if self.past else "has"
+            size, verb = fixed.size, "has"
         elif usual:
             size, verb = usual.size, "would have"
         else:
@@ -120,44 +118,23 @@ class Prospect:
 
 
 def prospect_of(figures: Figures) -> Prospect | None:
-    """Look ahead to the next round, or else back to the one that ended the sampling.
+    """Look ahead to the next round, while there is one to come.
 
     A comparison has none. Its plans need all the records, and a report rests on the log alone.
     """
     ballot_set, contest = figures.ballot_set, figures.contest
-    if ballot_set.compares or (figures.verdict == "continue" and figures.skipped):
+    if ballot_set.compares or figures.verdict != "continue":
         return None
-    polling = Polling(ballot_set)
-    if figures.verdict == "continue" and not figures.unreconciled:
-        current = ballot_set.open_round
-        current = current if current and contest.name in current.contests else None
-        plan = plan_for(figures, sizes=[current.size] if current else ())
-        return Prospect(
-            plan=plan,
-            planner=cast(Planner, figures.planner),
-            informed=bool(figures.rounds),
-            unseeded=not ballot_set.seeded,
-            notes=plan.notes,
-            round=current,
-        )
-    if not figures.rounds or contest.uncontested or figures.reported_tie:
+    if figures.skipped or figures.unreconciled:
         return None
-    if figures.full_count and not figures.full_count.confirmed:
-        return None  # The chances would suppose a result that the count did not bear out.
-    risks, index = figures.assessment.by_round, len(figures.rounds) - 1
-    while index and risks[index - 1] <= ballot_set.rule.limit:
-        index -= 1
-    last = figures.rounds[index]
-    left = ballot_set.ballots - sum(each.size for each in figures.rounds[:index])
-    planner = polling.planner(contest, figures.sample[:index], left)
-    plan = make_plan(contest, planner, sizes=[last.size])
+    current = ballot_set.open_round
+    current = current if current and contest.name in current.contests else None
+    plan = plan_for(figures, sizes=[current.size] if current else ())
     return Prospect(
         plan=plan,
-        planner=planner,
-        informed=index > 0,
+        planner=cast(Planner, figures.planner),
+        informed=bool(figures.rounds),
         unseeded=not ballot_set.seeded,
-        # Advice is past use by now. The last note, with several votes, says what was supposed.
-        notes=plan.notes[-1:] if contest.votes_allowed > 1 else (),
-        round=last,
-        past=True,
+        notes=plan.notes,
+        round=current,
     )

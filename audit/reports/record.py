@@ -1,17 +1,18 @@
 """What the report tells of the log: the steps, the corrections and the ballots that were lost."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from audit.contests.marks import MISSING, UNDECIDED
 from audit.ledger import events
 from audit.ledger.chain import Event
-from audit.ledger.entries import BallotEntry, HandCount, RoundEntry
+from audit.ledger.entries import BallotEntry, HandCount, RoundEntry, TallyEntry
 from audit.ledger.pulling import Pulls, place_of
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 
 _MILESTONES = (
+    *(events.OpenSetUp, events.Upload, events.MatchContest),
     *(events.SetUp, events.OpenRound, events.Seed, events.Cancel, events.Tally),
     *(events.StartHandCount, events.HandCountTotals, events.ReadAgain, events.SecondRead),
 )
@@ -76,6 +77,23 @@ def milestones(audit: Audit) -> Iterator[Milestone]:
             yield Milestone(event, fates.get(event.number, ""))
 
 
+def input_files(audit: Audit) -> dict[tuple[str, str, str], list[BallotSet]]:
+    """Return the sets that each file served, by its name, its use and its SHA-256."""
+    files: dict[tuple[str, str, str], list[BallotSet]] = {}
+    for ballot_set in audit.sets:
+        for each in ballot_set.set_up.inputs:
+            files.setdefault((each.name, each.role, each.sha256), []).append(ballot_set)
+    return files
+
+
+def set_up_notes(audit: Audit) -> dict[str, list[BallotSet]]:
+    notes: dict[str, list[BallotSet]] = {}
+    for ballot_set in audit.sets:
+        for note in ballot_set.set_up.notes:
+            notes.setdefault(note, []).append(ballot_set)
+    return notes
+
+
 def _reasons(audit: Audit) -> dict[tuple[int, str], str]:
     """Return the latest reason for a change, by a ballot's entry and the contest."""
     reasons: dict[tuple[int, str], str] = {}
@@ -114,28 +132,29 @@ def _lost_one_by_one(audit: Audit, pulls: Pulls) -> Iterator[LostBallots]:
     for ballot_set in audit.sets:
         for read in filter(_has_lost, ballot_set.rounds):
             for pull in pulls.get((ballot_set.number, read.number), ()):
+                if pull.draw not in read.sample_draws:
+                    continue  # An extra ballot counts against nobody.
                 if not pull.board:
                     yield LostBallots(ballot_set, read, f"Draw {pull.draw}", "Not in the manifest")
                 elif what := _lost_in(audit, read.ballots.get(pull.draw, {}), reasons):
-                    yield LostBallots(ballot_set, read, f"Draw {pull.draw}: {place_of(pull)}", what)
+                    place = ", ".join(filter(None, (pull.area, place_of(pull))))
+                    yield LostBallots(ballot_set, read, f"Draw {pull.draw}: {place}", what)
             if read.seed is None:
                 for draw, entries in read.ballots.items():
                     if what := _lost_in(audit, entries, reasons):
                         yield LostBallots(ballot_set, read, f"Ballot {draw}", what)
 
 
-def _lost_in_tallies(ballot_set: BallotSet) -> Iterator[LostBallots]:
-    for tally in ballot_set.tallies:
+def _lost_in_tallies(tallies: Iterable[TallyEntry]) -> Iterator[LostBallots]:
+    for tally in tallies:
         for outcome, words in ((MISSING, "not found"), (UNDECIDED, "undecided")):
             count = tally.counts.get((outcome,), 0)
             if count and tally.round.closed and not tally.voided:
                 place = f"Tally of {tally.contest}, entry {tally.number}"
-                yield LostBallots(ballot_set, tally.round, place, f"{count:,} {words}")
+                yield LostBallots(tally.ballot_set, tally.round, place, f"{count:,} {words}")
 
 
-def lost_ballots(audit: Audit, pulls: Pulls) -> list[LostBallots]:
+def lost_ballots(audit: Audit, pulls: Pulls, tallies: Iterable[TallyEntry]) -> list[LostBallots]:
     """Return what was not found or stayed undecided in closed rounds, each with its place."""
-    lost = list(_lost_one_by_one(audit, pulls))
-    for ballot_set in audit.sets:
-        lost += _lost_in_tallies(ballot_set)
+    lost = [*_lost_one_by_one(audit, pulls), *_lost_in_tallies(tallies)]
     return sorted(lost, key=lambda each: (each.ballot_set.number, each.round.number))

@@ -11,6 +11,7 @@ from audit.ledger.pulling import Pulls
 from audit.ledger.state import Audit
 from audit.reports import record
 from audit.reports.appendix import MOST_UNFOLDED, appendix_parts
+from audit.reports.by_area import area_rows, extra_rows
 from audit.reports.contest_view import ContestView
 from audit.reports.pages import streamed
 from audit.wording.history import describe
@@ -18,6 +19,7 @@ from audit.wording.outcomes import ballots_of
 
 MOST_CHARTED = 12  # Contests. Each one's charts take a page and a tenth of a second.
 _URGENCY = ("not-confirmed", "hand-count", "continue", "confirmed", "uncontested")
+_SETTLED = ("confirmed", "uncontested")
 
 
 def _views(every: Sequence[Figures]) -> list[ContestView]:
@@ -28,6 +30,8 @@ def _views(every: Sequence[Figures]) -> list[ContestView]:
         return not figures.target, rank, not figures.rounds, -(figures.risk or 0)
 
     charted = set(sorted(every, key=urgency)[:MOST_CHARTED])
+    if len(every) > MOST_CHARTED:
+        charted = {each for each in charted if each.verdict not in _SETTLED}
     return [ContestView(figures, figures in charted) for figures in every]
 
 
@@ -36,17 +40,24 @@ def report_content(audit: Audit, pulls: Pulls, figures: Sequence[Figures]) -> It
     audit.check_frozen()
     views = _views(figures)
     pulled = sum(map(len, pulls.values()))
-    tallied = {each.round for s in audit.sets for each in s.tallies if not each.voided}
+    tallies = [tally for each in audit.sets for tally in each.tallies]
+    has_areas = len(audit.areas) > 1
     return streamed(
         "report.html",
         audit=audit,
+        area=None,
         views=views,
         index=sorted(views, key=lambda view: _URGENCY.index(view.figures.verdict)),
         brief=len(views) > MOST_CHARTED,
+        tabled=len(views) > MOST_CHARTED or (has_areas and len(views) > 1),
+        areas=list(area_rows(audit, pulls)) if has_areas else [],
+        extras=list(extra_rows(audit, pulls)),
+        inputs=record.input_files(audit),
+        set_up_notes=record.set_up_notes(audit),
         verdict_counts=Counter(str(view.words["label"]) for view in views),
-        tallied=tallied,
+        tallied={each.round for each in tallies if not each.voided},
         amendments=list(record.amendments(audit)),
-        lost=record.lost_ballots(audit, pulls),
+        lost=record.lost_ballots(audit, pulls, tallies),
         milestones=list(record.milestones(audit)),
         sign_offs=audit.room.sign_offs,
         pulled=pulled,

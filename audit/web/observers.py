@@ -26,8 +26,6 @@ from audit.workflow.sign_ins import OBSERVER
 _MOST_CHARTED = 3
 _MOST_ENTRIES = 200  # On an area's page.
 _MAKING, _COUNTING = threading.Lock(), threading.Lock()
-# Another set's dice may be rolled while a round is being read. These steps say nothing of a vote.
-_DICE_STEPS = (events.OpenRound, events.Seed, events.Cancel)
 
 pages = Blueprint("observers", __name__, url_prefix="/observers")
 
@@ -99,14 +97,13 @@ def watch_area(area: int) -> Response:
 def watch() -> Response:
     findings = Markup(_published("findings", _findings).decode())
     with site().file.reading() as view:  # Each observer asks every few seconds: too many to copy.
-        held_back = view.audit.events[public_length(view.audit) :]
+        held_back = public_length(view.audit) < len(view.audit.events)
     return page(
         "watch.html",
         audit=view.audit,  # Only for its names, which never change.
         findings=findings,
         areas=_areas(),
-        held_back=bool(held_back),
-        later_steps=[event for event in held_back if isinstance(event.data, _DICE_STEPS)],
+        held_back=held_back,
     )
 
 

@@ -112,6 +112,8 @@ def describe(event: Event) -> str:
             return f"Draw {data.draw} sent for a second reading"
         case events.SecondRead():
             return f"Draw {data.draw} read again by {listed(data.readers)}: {_marks(data.marks)}"
+        case events.Withheld():
+            return "Withheld until its round has closed"
         case events.Setting():
             return f"{_SETTINGS[data.setting]} turned {'on' if data.on else 'off'}"
     raise TypeError(data)

@@ -12,7 +12,7 @@ from pathlib import Path
 from audit.designs import design_of
 from audit.errors import AuditError, Mismatch
 from audit.ledger.chain import Event, Link, chained, from_links, link_of
-from audit.ledger.events import Data
+from audit.ledger.events import Data, Withheld
 from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pull, Pulls, pull_list
 from audit.ledger.replay import apply, replay
@@ -134,9 +134,12 @@ def author(by: str | None) -> str:
         return "unknown"
 
 
-def _begins(events: Sequence[Event], copy: Audit) -> bool:
+def _begins(events: Sequence[Event], gaps: Sequence[int], copy: Audit) -> bool:
+    """Whether a copy holds the start of these events, with the same ones withheld."""
     length = len(copy.events)
-    return length <= len(events) and (not length or events[length - 1].hash == copy.head)
+    if length > len(events) or (length and events[length - 1].hash != copy.head):
+        return False
+    return copy.withheld == [number for number in gaps if number <= length]
 
 
 class AuditFile:
@@ -219,16 +222,19 @@ class AuditFile:
                 self._condition = None
 
     @contextmanager
-    def snapshot(self, length: Callable[[Audit], int] | None = None) -> Iterator[View]:
-        """Yield the audit for slow work. `length` says how much of its log to take."""
+    def snapshot(self, shown: Callable[[Audit], list[Event]] | None = None) -> Iterator[View]:
+        """Yield the audit for slow work. `shown` gives the part of its log to take."""
         with self.reading() as view:
-            if length is None and not self._serving:
+            if shown is None and not self._serving:
                 yield view
                 return
-            events = view.audit.events[: length(view.audit) if length else None]
-            usable = [each for each in self._copies if _begins(events, each)]
+            events = shown(view.audit) if shown else list(view.audit.events)
+            gaps = [e.number for e in events if isinstance(e.data, Withheld)] if shown else []
+            usable = [each for each in self._copies if _begins(events, gaps, each)]
             copy = max(usable, key=lambda each: len(each.events), default=Audit(shelf=self._shelf))
-            self._copies = [each for each in self._copies if each is not copy]
+            # A gap that has been filled never opens again, so such a copy is of no further use.
+            stale = [each for each in self._copies if shown and each.withheld]
+            self._copies = [each for each in self._copies if each not in (copy, *stale)]
         replay(copy, events[len(copy.events) :])
         try:
             yield self.view_of(copy)

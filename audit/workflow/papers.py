@@ -78,11 +78,6 @@ def area_paper(
     if not is_page(output):
         _check_reads_back(output, sheet)
         return as_table(output, sheet)
-    if len(sheet.rounds) > 1 or len(areas) < len(sheet.rounds[0][0].areas):
-        raise AuditError(
-            "Papers are printed for one set of ballots at a time.",
-            "Name one, with ",
-            Field.SET("NAME"),
-            ". Or write this list as a table, .csv or .xlsx.",
-        )
-    return paper_for(output, view.audit, *sheet.rounds[0], sheet.pulls)
+    from audit.reports.area_papers import render_papers_by_area  # It needs the templates.
+
+    return render_papers_by_area(view.audit, areas, sheet.rounds, view.all_pulls()).encode()

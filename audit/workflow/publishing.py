@@ -16,15 +16,18 @@ from audit.findings.figures import all_figures
 from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pulls
 from audit.ledger.state import Audit, BallotSet
+from audit.reports.area_report import render_area_report
 from audit.reports.report import render_report, report_content
 from audit.storage.files import staged_folder
 from audit.workflow.audit_file import AuditFile, View
 from audit.workflow.outputs import output_file
 
 
-def report_of(file: AuditFile) -> str:
+def report_of(file: AuditFile, area: str | None = None) -> str:
     with file.snapshot() as view:
-        return render_report(view.audit, view.all_pulls())
+        if area is None:
+            return render_report(view.audit, view.all_pulls())
+        return render_area_report(view.audit, view.audit.find_area(area), view.all_pulls())
 
 
 def write_report_of(audit: Audit, pulls: Pulls, output: Path) -> None:
@@ -32,7 +35,11 @@ def write_report_of(audit: Audit, pulls: Pulls, output: Path) -> None:
         page.writelines(report_content(audit, pulls, all_figures(audit)))
 
 
-def write_report(file: AuditFile, output: Path) -> None:
+def write_report(file: AuditFile, output: Path, area: str | None = None) -> None:
+    if area is not None:
+        with output_file(output) as draft:
+            draft.write_bytes(report_of(file, area).encode())
+        return
     with file.snapshot() as view:
         write_report_of(view.audit, view.all_pulls(), output)
 

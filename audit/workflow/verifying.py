@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from audit.designs.comparison import Comparing
-from audit.errors import Mismatch
+from audit.errors import AuditError, Mismatch
 from audit.evidence import format_2
 from audit.evidence.checking import Checked, ReportState, check_evidence
 from audit.evidence.exported import Exported, is_evidence, open_evidence
@@ -20,6 +20,7 @@ from audit.ledger.pulling import Pulls
 from audit.ledger.state import Audit, BallotSet
 from audit.storage.locations import Location
 from audit.wording.verdicts import LABELS
+from audit.wording.withheld import withheld_note
 from audit.workflow.input_checks import check_inputs
 from audit.workflow.units import imprinted_ids
 
@@ -40,7 +41,11 @@ class Verified:
     release: str | None = None  # That wrote it.
     report: ReportState | None = None
     changed: Sequence[ChangedVerdict] = ()
-    withheld: Sequence[BallotSet] = ()  # Comparisons whose records are not in it.
+    unrecorded: Sequence[BallotSet] = ()  # Comparisons whose records are not in it.
+
+    @property
+    def complete(self) -> bool:
+        return not (self.unrecorded or self.audit.withheld)
 
     @property
     def draws(self) -> int:
@@ -49,11 +54,12 @@ class Verified:
     @property
     def notes(self) -> list[str]:
         """What could not be checked, and what differs without being a fault of the evidence."""
-        notes = [
+        notes = [withheld_note(self.audit)] if self.audit.withheld else []
+        notes += [
             f"The draw of {each.name} could not be redone, because its records are not in the "
             "evidence: they can reveal how someone voted. The risk follows from the logged leads, "
             "tickets and drawn records. That these are true to the full records was not checked."
-            for each in self.withheld
+            for each in self.unrecorded
         ]
         notes += self.read_differently
         if self.report == "not-rebuilt":
@@ -85,6 +91,12 @@ def _find_noted(audit: Audit, fingerprints: Sequence[str]) -> list[Event]:
                 f"No entry has the fingerprint {fingerprint(digits)}. If you noted it correctly, "
                 "the log was rewritten since, or this copy ends before that step."
             )
+        if event.number in audit.withheld:
+            raise AuditError(
+                f"The fingerprint {fingerprint(digits)} is given for entry {event.number}, which "
+                "is withheld, so this copy cannot bear it out.",
+                "Check it against the final evidence.",
+            )
         noted.append(event)
     return noted
 
@@ -104,6 +116,7 @@ def verify_file(path: Location, fingerprints: Sequence[str] = ()) -> Verified:
     noted = [parse_fingerprint(typed) for typed in fingerprints]
     with AuditFile(path).reading() as view:
         audit = view.audit
+        audit.check_frozen()
         with view.stored() as stored:
             stored.check_soundness()
             if stored.sets_with_batches() != [each.number for each in audit.sets]:
@@ -143,7 +156,7 @@ def verify_evidence(exported: Exported, fingerprints: Sequence[str] = ()) -> Ver
         release=checked.stated.version,
         report=checked.report,
         changed=_changed(checked),
-        withheld=checked.withheld,
+        unrecorded=checked.unrecorded,
     )
 
 

@@ -1,14 +1,25 @@
 """An audit with areas on paper, in its report and in its evidence."""
 
+import io
+import json
+import re
+from hashlib import sha256
+
 import pytest
 
 from audit.errors import Mismatch
+from audit.ledger.chain import canonical
 from audit.reports.area_papers import render_area_papers
-from audit.workflow.publishing import evidence_of
+from audit.workflow import correcting, drawing
+from audit.workflow.areas import record_errand
+from audit.workflow.hand_counts import hand_count
+from audit.workflow.observing import public_view
+from audit.workflow.publishing import evidence_of, report_of, zipped_evidence
 from audit.workflow.verifying import verify_files
-from tests.areas.states import COUNTIES
+from tests.areas.states import COUNTIES, paper
 from tests.areas.test_rounds import errands, file, read, rolled  # noqa: F401
-from tests.forgeries import events_in, made_to_fit, rechained, replayed, with_data
+from tests.forgeries import events_in, made_to_fit, read_zip, rechained, replayed, with_data
+from tests.office import SEEDS
 from tests.pages.reading import rows, words
 from tests.pages.test_papers import papers_of
 
@@ -61,3 +72,92 @@ def test_verify_redraws_the_extras_and_keeps_boards_in_their_areas(file):
         forged(files, "boards", boards=drawn.area_boards[::-1])
     read(file, *COUNTIES)
     assert verify_files(evidence_of(file)).figures[0].sampled == 2
+
+
+def public_evidence(file):
+    with public_view(file) as view:
+        return read_zip(io.BytesIO(zipped_evidence(view)))
+
+
+def hidden(files, number):
+    """Put a placeholder in place of one entry, and make every other file fit."""
+    lines = files["log.jsonl"].splitlines()
+    lines[number - 1] = canonical({"hash": sha256(lines[number - 1]).hexdigest(), "number": number})
+    return made_to_fit(replayed({"log.jsonl": b"\n".join(lines)}), files)
+
+
+def test_the_report_opens_with_its_contests_and_areas_and_keeps_extras_apart(file):
+    governor, _ = rolled(file, size=2, every_area=True)
+    read(file, *COUNTIES)
+    hand_count(file, [("Ash", 150), ("Birch", 50)], contest="Governor", area="South")
+    page = report_of(file)
+    assert [row[0] for row in rows(page, "Verdicts")] == ["Governor", "Sheriff"]
+    assert [(row[0], row[2], row[4]) for row in rows(page, "Areas")] == [
+        ("North", "100", "its hand count of Governor"),
+        ("South", "200", "Nothing"),
+        ("Isle", "10", "its hand count of Governor"),
+    ]
+    assert page.index('aria-label="Areas"') < page.index('<h2 id="contest-')
+    assert rows(page, "Hand count of Governor")[1] == [
+        "South",
+        "200",
+        "200",
+        "0",
+        "Ash 150, Birch 50",
+    ]
+    assert len(rows(page, "Extra ballots")) == page.count("(extra)") == len(governor.round.extras)
+
+
+def test_an_areas_report_has_nothing_of_another_area(file, office):
+    rolled(file)
+    lost = errands(file, "South")[0].pull
+    (entry,) = record_errand(file, "South", lost.draw, {"Governor": ("Ash",)})
+    correcting.void(file, entry.number, "Wrong box")
+    record_errand(file, "South", lost.draw, {"Governor": ("not-found",)})
+    for each in errands(file, "South")[1:]:
+        record_errand(file, "South", each.pull.draw, paper(each.pull))
+    drawn = sum(len(each.draws) for each in errands(file, "North"))
+    read(file, "North", "Isle")
+    hand_count(file, [("Ash", 143), ("Birch", 57)], contest="Governor", area="South")
+    office("report --area north --output north.html")
+    north, south = (office.folder / "north.html").read_text("utf-8"), report_of(file, "South")
+    assert not re.search("South|Isle|Wrong box|Ash 143", words(north))
+    assert len(rows(north, "Sampled ballots")) == drawn and "Elm" in words(north)
+    assert "Wrong box" in south and "Ash 143" in south and not re.search("North|Sheriff", south)
+    assert len(rows(south, "Ballots not found or undecided")) == 1
+    assert not rows(north, "Ballots not found or undecided")
+
+
+def test_a_slow_area_does_not_hold_back_another_sets_evidence(file):
+    rolled(file)
+    first = errands(file, "South")[0].pull
+    (entry,) = record_errand(file, "South", first.draw, {"Governor": ("Ash",)})
+    correcting.void(file, entry.number, "Wrong box")
+    read(file, "North")
+    early = public_evidence(file)
+    verified = verify_files(early)
+    assert [each.verdict for each in verified.figures] == ["continue", "confirmed"]
+    assert not verified.complete and "no verdict here is final" in verified.notes[0]
+    assert b'"Governor":[' not in early["log.jsonl"] and b"Wrong box" not in early["log.jsonl"]
+    assert b"Not the final record" in early["report.html"]
+    assert verify_files(evidence_of(file)).complete  # An ordinary export withholds nothing.
+    read(file, "South", "Isle")
+    final = verify_files(public_evidence(file), [verified.audit.head])
+    assert final.complete and final.noted[0].number == len(verified.audit.events)
+
+
+def test_a_placeholder_hides_nothing_from_a_final_verdict(file):
+    rolled(file)
+    read(file, *COUNTIES)
+    entry = max(each.number for each in file.current().events if each.kind == "ballot")
+    change = correcting.correct(file, entry, "Misread", [("blank", 1)]).number
+    with pytest.raises(Mismatch, match="could hide a correction"):
+        verify_files(hidden(evidence_of(file), change))
+    drawing.draw(file, size=5, set_name="Governor", contests=["Governor"])
+    with pytest.raises(Mismatch, match="could hide a correction"):
+        verify_files(hidden(evidence_of(file), change))
+    change = correcting.correct(file, entry, "Misread again", [("overvote", 1)]).number
+    drawing.draw(file, seed=SEEDS[5], set_name="Governor")
+    files = hidden(evidence_of(file), change)
+    assert not verify_files(files).complete
+    assert all("not final" in c["flags"][-1] for c in json.loads(files["summary.json"])["contests"])

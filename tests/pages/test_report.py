@@ -97,15 +97,15 @@ def test_the_rounds_hold_the_risk_as_it_stood(made):
     ]
 
 
-def test_a_finished_contest_shows_the_chance_that_its_last_round_had(tmp_path):
+def test_only_an_unfinished_contest_is_asked_how_likely_a_round_is_to_be_the_last(tmp_path):
     file = audits.fresh(tmp_path / "audit.db")
     audits.seeded_round(file, 300)
     planned = show_chance(all_figures(file.current())[0].planner.chance(300))
     before = rows(report_of(file), "Chances of stopping in Mayor")
     record_tally(file, parse_counts(["Ash=180", "Birch=100", "Cedar=20"]))
     page = report_of(file)
-    assert "How likely was round 1" in page
-    assert rows(page, "Chances of stopping in Mayor") == before
+    assert "How likely" not in page
+    assert page.index("The figure to quote is the risk") < page.index("not the audit’s result")
     assert ["300 (round 1)", planned] in [row[:2] for row in before]
 
 
@@ -244,7 +244,7 @@ def test_of_many_contests_all_are_listed_and_the_open_ones_charted(made):
     assert [row[0] for row in rows(page, "Verdicts")[:3]] == ["Ward 5", "Ward 10", "Ward 1"]
     sections = page.split('<section class="contest')[1:]
     charted = [section for section in sections if "<svg" in section]
-    assert len(charted) == report.MOST_CHARTED
+    assert len(charted) == 2
     assert sum("Not yet confirmed:" in section for section in charted) == 2
     assert all(f'id="{target}"' in page for target in re.findall('href="#([^"]+)"', page))
 

@@ -86,8 +86,8 @@ def test_the_records_of_an_open_round_are_published_only_on_the_officials_statem
     page = cards.home().follow("Evidence with the records").press("Download it")
     assert "must not be able to look up the records" in page.text
     url, fields = page.fill("Download it", "already public")
-    assert not verify_files(unzipped(cards.admin.client.post(url, data=fields).data)).withheld
-    assert verify_files(cards.admin.evidence()).withheld
+    assert not verify_files(unzipped(cards.admin.client.post(url, data=fields).data)).unrecorded
+    assert verify_files(cards.admin.evidence()).unrecorded
 
 
 def test_the_imprinted_id_is_checked_unless_the_ballot_is_not_found(cards):

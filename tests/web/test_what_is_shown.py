@@ -123,6 +123,6 @@ def test_observers_get_another_sets_fingerprint_while_a_round_is_being_read(room
     add_a_ward(room)
     room.member(1, 1).read(room.draws(1)[0], "Ash")
     room.admin.open("/sets/2/plan").press("Fix the size", another=9)
-    later = room.admin.open("/observers").text.partition("has yet to reach")[2]
+    later = room.admin.open("/observers").text
     assert "Ward. Round 1 fixed at 9 ballots" in later
-    assert "Ash" not in later
+    assert "so it is not the final evidence" in later and "read draw" not in later
