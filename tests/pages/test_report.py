@@ -55,7 +55,7 @@ def test_the_posterior_is_tabled_and_charted_round_by_round(made):
 
 
 def test_a_curve_lies_where_its_axis_says(made):
-    chart = made(audits.two_way)[1].partition('role="img"')[2].partition("<figcaption>")[0]
+    chart = made(audits.two_way)[1].partition("really have?")[2].partition("<figcaption>")[0]
     ticks = re.findall(r'class="tick[^"]*" x="([\d.]+)%"[^>]*>([\d,]+)<', chart)
     (x0, n0), *_, (x1, n1) = ((float(x), int(n.replace(",", ""))) for x, n in ticks)
 
