@@ -62,6 +62,13 @@ def test_asking_for_a_list_opens_no_round(office):
     office.refused(f"draw --all --seed {SEED} --every-area", saying="before the dice")
 
 
+def test_an_areas_papers_hold_its_boards_alone(office, drawn):
+    office("draw --area North --output north.html")
+    page = Path("north.html").read_text(encoding="utf-8")
+    assert "Sheriff" in page
+    assert ("Board 101" in page, "Board 201" in page) == (True, False)
+
+
 def test_every_area_counts_something(office):
     state(Path("audit.db"))
     office("draw --all --size 1 --every-area")
@@ -108,7 +115,8 @@ def test_the_prompt_goes_down_the_areas_one_list(office, drawn):
 def test_the_prompt_rolls_one_seed_for_every_set(office):
     state(Path("audit.db"))
     said = office("session", input=lines("10", SEED, 2, "y", "South", "Ash", "q"))
-    assert "Wrote every area's pull list" in said
+    assert "Wrote every area's papers" in said
+    assert "Not done" not in said
     assert {each["open_round"]["seed"] for each in office.json("status")["sets"]} == {SEED}
     assert area(office, "South")["entered"] == 1
 
