@@ -133,8 +133,8 @@ _set_up_options = stacked(
 
 
 def _read_draft(audit: Audit | None, request: Request) -> Draft:
-    with progress("Reading the files") as advance:
-        return prepare(request, audit, advance)
+    with progress("Reading the files") as reading, progress("Searching for claims") as searching:
+        return prepare(request, audit, reading, searching)
 
 
 def say_saved(audit: Audit, draft: Draft, as_json: bool) -> None:

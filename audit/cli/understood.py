@@ -1,6 +1,7 @@
 """What set-up understood, at the terminal."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from audit.advice import Advice
@@ -18,7 +19,8 @@ from audit.workflow.setting_up.choosing import some_of
 from audit.workflow.setting_up.comparing.designs import in_words
 from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 
-_DIFFERENCES_SHOWN = 20
+DIFFERENCES_SHOWN = 20
+_NUMBER = re.compile(r"\d[\d,]*")
 
 
 def say_draft(draft: Draft) -> None:
@@ -54,11 +56,25 @@ def _say_sets(drafts: Sequence[Draft]) -> None:
     say()
     for rule in dict.fromkeys(rule_of(c) for each in sets for c in each.contests.values()):
         say(rule)
-    _say_notes(list(dict.fromkeys(note for each in sets for note in each.set_up.notes)))
+    _say_notes(list(_notes_of(sets)))
     for found in (found for each in drafts for found in each.reconciliations):
         _say_reconciliation(found, in_full=False)
     if not sets[0].seeded:
         say(NOT_RANDOM)
+
+
+def _notes_of(sets: Sequence[BallotSet]) -> Iterator[str]:
+    """Of many notes that differ only in their set and their numbers, yield the first."""
+    alike: dict[str, dict[str, None]] = {}
+    for each in sets:
+        for note in each.set_up.notes:
+            shape = _NUMBER.sub("", note.removeprefix(each.name))
+            alike.setdefault(shape, {})[note] = None
+    for first, *rest in alike.values():
+        if len(rest) < IN_FULL:
+            yield from (first, *rest)
+        else:
+            yield f"{first} The log has {len(rest):,} more notes like this."
 
 
 def _say_areas(ballot_set: BallotSet) -> None:
@@ -125,7 +141,7 @@ def _say_reconciliation(found: Reconciliation, *, in_full: bool) -> None:
             f"{each.lead:,.0f}",
             f"{each.ballots:,}",
         )
-        for each in found.differences[:_DIFFERENCES_SHOWN]
+        for each in found.differences[:DIFFERENCES_SHOWN]
     ]
     if rows:
         header = ("Where", "Difference", "Manifest", "Count", "Lead lost", "More to pull")

@@ -9,15 +9,13 @@ from audit.advice import Field
 from audit.cli.common import ANY_PATH, by_option, json_option, open_audit, progress, say, say_table
 from audit.cli.open_set_up import say_what_is_awaited
 from audit.cli.setting_up import freezing_options, say_saved
-from audit.cli.understood import say_draft
+from audit.cli.understood import DIFFERENCES_SHOWN, say_draft
 from audit.numerals import plural
 from audit.readers.sources import load_sources
 from audit.workflow.setting_up import InputFiles, freezing, uploads
 from audit.workflow.setting_up.area_checks import AreaCheck
 from audit.workflow.setting_up.choosing import some_of
 from audit.workflow.setting_up.keywords import uses_from
-
-_DIFFERENCES_SHOWN = 20
 
 
 def _say_check(check: AreaCheck) -> None:
@@ -31,7 +29,7 @@ def _say_check(check: AreaCheck) -> None:
         say(f"Contests: {some_of(check.contests)}.")
     for note in check.notes:
         say(note)
-    rows = [(each.where, each.what) for each in check.differences[:_DIFFERENCES_SHOWN]]
+    rows = [(each.where, each.what) for each in check.differences[:DIFFERENCES_SHOWN]]
     if rows:
         say_table(("Where", "Difference"), rows, left=2)
     elif check.contests and check.ballots is not None:

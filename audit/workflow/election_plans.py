@@ -29,6 +29,7 @@ from audit.workflow.setting_up.reading import SetAsRead, read_sets, reported_in
 from audit.workflow.setting_up.request import OnProgress, Request
 
 _MOST_WITH_DESIGNS = 8  # Past this many contests, each gets only its size.
+_STEPS = 100  # Of the progress, to a contest.
 
 
 def plan_election(
@@ -51,11 +52,16 @@ def plan_election(
         chances = CHANCES
     with_designs = targets <= _MOST_WITH_DESIGNS and not assume
     plans: list[Plan] = []
+
+    def advance(done: int, total: int) -> None:
+        """Show the contests planned, and how far the search in the next one has got."""
+        if progress:
+            progress(len(plans) * _STEPS + done * _STEPS // total, targets * _STEPS)
+
     for chosen, count, read in parts:
-        election = _Election(request, method, read, count, chances, sizes, assume)
+        election = _Election(request, method, read, count, chances, sizes, assume, advance)
         for each in chosen.targets:
-            if progress:
-                progress(len(plans), targets)
+            advance(0, 1)
             plans.append(election.plan(each, with_designs=with_designs))
     return plans
 
@@ -80,6 +86,7 @@ class _Election:
     chances: Sequence[float]
     sizes: Sequence[int]
     assume: Sequence[str]
+    searching: OnProgress
 
     def plan(self, reported: ReportedContest, *, with_designs: bool) -> Plan:
         ballots, name = self._ballots(reported), reported.name
@@ -103,7 +110,7 @@ class _Election:
             return self.read.contests[self.read.chosen.contests.index(reported)]
         check_usable(reported, self.request.contests)
         contest = build_contest(reported, ballots, self.request.contests)
-        return with_rankings(contest, reported, self.request, self.count).contest
+        return with_rankings(contest, reported, self.request, self.count, self.searching).contest
 
     def _ballots(self, reported: ReportedContest) -> int:
         """Only a plan may rest on the records' own number, or on the votes."""

@@ -11,6 +11,7 @@ from audit.cli.session.count_left import ask_what_is_left, with_nothing_left
 from audit.cli.session.terminal import agree, ask, ask_until, path_of
 from audit.cli.understood import say_draft
 from audit.errors import AuditError
+from audit.names import listed
 from audit.numerals import show_limit
 from audit.readers.amounts import parse_whole
 from audit.readers.results import Answers, ReportedContest
@@ -19,12 +20,15 @@ from audit.workflow.audit_file import AuditFile
 from audit.workflow.locations import Location
 from audit.workflow.setting_up import Request, answered, contests_in, prepare, start_audit
 from audit.workflow.setting_up.choosing import UNNAMED, pick_contests
+from audit.workflow.setting_up.comparing.matching import which_rules
 from audit.workflow.setting_up.options import without
 from audit.workflow.setting_up.request import ContestChoice
 
 _SHEETS = (".csv", ".xlsx", ".xls", ".ods", ".zip")
 _LISTED = 30
 _COUNT_KEY = "c"
+_OTHER_RULES = {"runoff": Field.RUNOFF, "ranked": Field.RANKED, "lists": Field.DIVISORS}
+_KINDS = (*_OTHER_RULES.values(), Field.MINIMUM)
 
 
 def _files(question: str, earlier: Sequence[Source]) -> Sequence[Source]:
@@ -94,12 +98,13 @@ def _by_hand(request: Request) -> Request:
 
 
 def _rules(request: Request) -> Request:
-    request = without(request, Field.SEATS, Field.THRESHOLD)
+    request = without(request, Field.SEATS, Field.THRESHOLD, *_KINDS)
     names = [*request.contests.targets, *request.contests.observed]
     names = names or [each.name for each in contests_in(request)]
     plain = "Are all of them won by most votes, with one seat or the seats that the file gives?"
     if request.contests.winners or (len(names) > 1 and agree(plain)):
         return request
+    say(f"For another rule, answer the question of the share with {listed(_OTHER_RULES, 'or')}.")
     for name in names:
         request = _rule(
             request, name, Field.SEATS, "seats to fill (Enter for one, or as the file says)"
@@ -111,9 +116,21 @@ def _rules(request: Request) -> Request:
 
 def _rule(request: Request, contest: str, field: Field, question: str) -> Request:
     def use(typed: str) -> Request:
+        if field is Field.THRESHOLD and typed.lower() in _OTHER_RULES:
+            return _other_rule(request, contest, _OTHER_RULES[typed.lower()])
         return answered(request, field(f"{contest}={typed}")) if typed else request
 
     return ask_until(f"{contest}: {question}", use)
+
+
+def _other_rule(request: Request, contest: str, kind: Field) -> Request:
+    if kind is Field.RUNOFF:
+        return answered(request, kind(f"{contest}=yes"))
+    if kind is Field.RANKED:
+        return cured(request, which_rules(contest)) or request
+    divisors = ask("The divisors: dhondt, sainte-lague or sainte-lague:1.4")
+    request = answered(request, kind(f"{contest}={divisors}"))
+    return _rule(request, contest, Field.MINIMUM, "share that a party needs (Enter for none)")
 
 
 def _paper(request: Request) -> Request:

@@ -11,6 +11,7 @@ from audit.names import fold, listed, pick
 from audit.numerals import plural
 from audit.readers.results import Answers, ReportedContest, Results, read_reported, read_totals
 from audit.readers.results.candidates import person
+from audit.readers.results.party_lists import with_list_columns
 from audit.readers.tables.columns import RESULT_ROLES, Columns
 from audit.workflow.setting_up.kinds import ranking_rules, with_one_vote
 from audit.workflow.setting_up.request import ContestChoice, Request
@@ -83,6 +84,9 @@ def read_results(request: Request) -> Results:
     choice, answers = request.contests, request.answers
     _check_said_once(answers, choice)
     request = replace(request, answers=with_one_vote(answers, choice))
+    if choice.divisors:
+        listed_as = with_list_columns(request.files.results, request.answers)
+        request = replace(request, answers=listed_as)
     if request.files.results and choice.totals:
         raise AuditError(
             "The totals are given twice.", "Give ", Field.RESULTS, " or ", Field.REPORTED, "."

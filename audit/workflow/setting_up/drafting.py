@@ -70,14 +70,20 @@ class Draft:
 
 
 def prepare(
-    request: Request, audit: Audit | None = None, progress: OnProgress | None = None
+    request: Request,
+    audit: Audit | None = None,
+    progress: OnProgress | None = None,
+    searching: OnProgress | None = None,
 ) -> Draft:
-    """Read and check a set-up, for a new audit or as further sets of ballots in `audit`."""
+    """Read and check a set-up, for a new audit or as further sets of ballots in `audit`.
+
+    `searching` follows the search for a ranked contest's claims, in place of `progress`.
+    """
     audit = audit or Audit()
     if request.is_typed and not request.contests.targets:
         request = answered(request, Field.CONTEST(_typed_name(request, audit)))
     request, method = _with_areas_of(audit, request), method_of(request, audit)
-    sets = read_sets(request, progress)
+    sets = read_sets(request, progress, searching)
     if len(sets) > 1 and request.titles.ballot_set:
         raise AuditError(
             f"These contests make {len(sets):,} sets of ballots, which take their own names.",

@@ -60,9 +60,12 @@ def contests_in(request: Request) -> tuple[ReportedContest, ...]:
     return reported_in(request)[0].contests
 
 
-def read_sets(request: Request, progress: OnProgress | None = None) -> list[SetAsRead]:
+def read_sets(
+    request: Request, progress: OnProgress | None = None, searching: OnProgress | None = None
+) -> list[SetAsRead]:
     """Read the request's files, as one set of ballots for each group of areas."""
-    return [_counted(each, request, progress) for each in read_unranked(request, progress)]
+    searching = searching or progress
+    return [_counted(each, request, searching) for each in read_unranked(request, progress)]
 
 
 def read_set(request: Request) -> SetAsRead:

@@ -12,6 +12,7 @@ from audit.numerals import show_share
 from audit.readers.results import ReportedContest, Results
 from audit.readers.results.titles import share_in, speaks_of_share
 from audit.workflow.setting_up.amounts import show_share_needed
+from audit.workflow.setting_up.kinds import given_for
 from audit.workflow.setting_up.request import Request, ShareNeeded
 
 _USUAL_SHARES = (Fraction(2, 3), Fraction(3, 5), Fraction(11, 20), HALF)
@@ -36,6 +37,9 @@ def _question(contest: ReportedContest, request: Request) -> Question | None:
     label = f"share in {contest.name}"
     if not texts or request.answers.treatments().get(fold(label)) == "ignore":
         return None
+    choice, names = request.contests, (contest.name, contest.aliases)
+    if given_for(choice.runoffs, *names) or given_for(choice.minimums, *names):
+        return None  # The official has given it a rule with a share of its own.
     stated = list(dict.fromkeys(filter(None, map(share_in, texts))))
     for given in request.contests.thresholds:
         is_its_own = fold(given.contest) in map(fold, titles)
