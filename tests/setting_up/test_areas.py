@@ -125,6 +125,16 @@ def test_one_county_in_a_column_adds_no_column_to_the_pull_list(office):
     assert "Area" not in office.seeded(5)[0]
 
 
+@pytest.mark.parametrize(("areas", "order"), [("", "123"), ("--areas areas.csv", "132")])
+def test_mixed_rows_keep_their_order_unless_areas_are_asked_for(office, areas, order):
+    office.write("areas.csv", "Counties\nNorth\nSouth\n")
+    office.write("manifest.csv", "County,Batch,Ballots\nNorth,1,30\nSouth,2,40\nNorth,3,30\n")
+    office(f"init --reported Ash=70 --reported Birch=25 --manifest manifest.csv {areas}")
+    with AuditFile(office.location).store.reading() as stored:
+        assert "".join(batch.name for batch in stored.batches(1)) == order
+    office("verify")
+
+
 def county_files(office, county, **contests):
     (office.folder / "manifests" / county).mkdir(parents=True)
     (office.folder / "records" / county).mkdir(parents=True)

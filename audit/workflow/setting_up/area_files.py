@@ -9,6 +9,7 @@ from audit.readers.tables import NoHeader, Table, read_rows
 from audit.readers.tables.columns import words
 
 _AREA = {"area", "county", "ward", "constituency", "jurisdiction", "district", "town", "name"}
+_AREA |= {"areas", "counties", "wards", "constituencies", "jurisdictions", "districts", "towns"}
 _CONTEST = {"contest", "office", "race"}
 _CAST = {"ballots", "ballots cast", "cast"}
 

@@ -32,6 +32,11 @@ class AreaMap:
                 names[index] = name
         return Manifest(self.listing, np.arange(len(names), dtype=np.int32), area_names=names)
 
+    @property
+    def is_mixed(self) -> bool:
+        """Whether some area's batches have another's between them."""
+        return any(at[-1] - at[0] >= len(at) for at in self.batches.values())
+
     def listed(self, area: str) -> int:
         return int(self.whole.ballots[self.batches[area]].sum(dtype=np.int64))
 

@@ -97,6 +97,8 @@ def _has_areas(chosen: Chosen, found: AreaMap) -> bool:
     keys = set(map(area_key, found.batches))
     if len(chosen.contests) == 1 and area_key(chosen.contests[0].name) in keys:
         return False  # A ward's seat, typed or alone in its file.
+    if found.is_mixed and not any(each.area or each.counties for each in chosen.contests):
+        return False  # Nothing calls for areas, so the ballots keep the manifest's order.
     if not all(each.area for each in chosen.contests):
         return True
     # The results may give a state's name to all its contests, while each county has a manifest.

@@ -57,6 +57,8 @@ def _keys(batch: CountedBatch) -> list[str]:
 
 def homes_of(counted: Sequence[CountedBatch], manifest: Manifest) -> NDArray[np.int64]:
     """Return each batch's place in the manifest, or else NOWHERE or ELSEWHERE."""
+    if not counted:
+        return np.empty(0, np.int64)
     if manifest.whole is None:
         return _homes(counted, manifest)
     # Areas use the same names for their batches, so each is looked for among all of them.
