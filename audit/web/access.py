@@ -32,8 +32,10 @@ ALLOWED = {
     "second_readers": (SECOND_READERS,),
     "observers": (OBSERVER, ADMINISTRATOR),
     **dict.fromkeys(("setting_up", "overview", "plans", "rounds", "all_rounds"), (ADMINISTRATOR,)),
-    **dict.fromkeys(("differences", "downloads", "settings", "invitations"), (ADMINISTRATOR,)),
-    **dict.fromkeys(("areas", "area_papers", "counts", "rulings", "log"), _ADMINISTRATORS),
+    **dict.fromkeys(("differences", "downloads", "settings"), (ADMINISTRATOR,)),
+    **dict.fromkeys(("invitations", "preparation"), (ADMINISTRATOR,)),
+    **dict.fromkeys(("areas", "area_files", "area_papers"), _ADMINISTRATORS),
+    **dict.fromkeys(("counts", "rulings", "log"), _ADMINISTRATORS),
 }
 _HOMES = {
     ADMINISTRATOR: "overview.audit",
@@ -45,7 +47,11 @@ _UPLOADS = (
     "counts.pull_list",
     "area_papers.filled_list",
 )
-_RECORD_UPLOADS = ("setting_up.upload", "setting_up.check")
+_RECORD_UPLOADS = ("setting_up.upload", "setting_up.check", "area_files.files")
+_AFTER_THE_FREEZE = (
+    *("downloads.report", "downloads.report_file", "downloads.evidence"),
+    *("downloads.evidence_with_records", "observers.evidence"),
+)
 LARGEST_FORM = 500_000
 LARGEST_UPLOAD = limits.INPUT_BYTES.most + LARGEST_FORM
 LARGEST_WITH_RECORDS = limits.RECORD_BYTES.most + LARGEST_UPLOAD  # They go straight to disk.
@@ -58,6 +64,11 @@ def _may_open() -> bool:
     if g.role == AREA_ADMINISTRATOR and allowed == _ADMINISTRATORS:
         return area_in_address() == area_number(g.grants[0])
     return g.role in allowed
+
+
+def _needs_sets() -> bool:
+    """Whether the page has nothing to show while the set-up is open for the areas' files."""
+    return "/sets/" in str(request.url_rule) or request.endpoint in _AFTER_THE_FREEZE
 
 
 def _go_home(grant: Grant) -> ResponseReturnValue:
@@ -84,6 +95,8 @@ def guard() -> ResponseReturnValue | None:
     needs_file = request.blueprint not in ("assets", "access", "setting_up")
     if needs_file and not site().opened:
         return go_to("setting_up.upload")
+    if _needs_sets() and not site().file.current().sets:
+        return _go_home(g.grants[0])
     return None
 
 

@@ -81,7 +81,7 @@ DESTINATIONS = {
     Action.DRAW: Destination("the plan page", "plans.plan", in_set=True),
     Action.DRAW_ALL: Destination("“Plan the round”", "all_rounds.plan"),
     Action.FIX_SIZE: Destination("“Fix the size”", "plans.plan", in_set=True),
-    Action.FREEZE: Destination("the set-up page", "setting_up.upload"),
+    Action.FREEZE: Destination("“Freeze the set-up”", "preparation.freeze"),
     Action.HAND_COUNT: Destination("“Hand count”", "overview.ballots", in_set=True),
     Action.LOG: Destination("the log", "log.entries"),
     Action.PLAN: Destination("the plan page", "plans.plan", in_set=True),
@@ -90,7 +90,7 @@ DESTINATIONS = {
     Action.SEED: Destination("the dice page", "rounds.dice", in_set=True),
     Action.SET_UP: Destination("the set-up page", "setting_up.upload"),
     Action.STATUS: Destination("the audit’s page", "overview.ballots", in_set=True),
-    Action.UPLOAD: Destination("the set-up page", "setting_up.upload"),
+    Action.UPLOAD: Destination("the area’s page of files", "preparation.areas"),
 }
 # What a command shows in place of a value. A labelled box needs none.
 _PLACEHOLDERS = ("", "N", "K", "NAME", "DIGITS", "FILE")

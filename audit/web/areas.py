@@ -76,7 +76,7 @@ def home(area: int) -> ResponseReturnValue:
     with site().file.snapshot() as view:
         audit, own = view.audit, own_area(view.audit)
         if not audit.sets:
-            return page("area_waiting.html", audit=audit, area=own)
+            return go_to("area_files.files", area=area)
         rounds = open_rounds(audit, own)
         return page(
             "area.html",

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from flask import Blueprint
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from audit.findings.areas import area_progress
@@ -62,11 +62,11 @@ def _by_area(view: View) -> ResponseReturnValue:
 def audit() -> ResponseReturnValue:
     with site().file.snapshot() as view:
         if not view.audit.sets:
-            return go_to("invitations.invitations")
+            return go_to("preparation.areas")
         if len(view.audit.areas) > 1:
             return _by_area(view)
         if len(view.audit.sets) == 1:
-            return go_to("overview.ballots", number=1)
+            return go_to("overview.ballots", number=1, saved=request.args.get("saved"))
         return page("sets.html", audit=view.audit, rows=list(map(_summary, view.audit.sets)))
 
 

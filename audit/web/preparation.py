@@ -1,0 +1,107 @@
+"""A set-up that is open for the areas' files: who is late, matching contests, and the freeze."""
+
+from collections.abc import Sequence
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue
+
+from audit.advice import Use
+from audit.ledger import events
+from audit.ledger.chain import Event
+from audit.ledger.state import Audit
+from audit.web.pages import (
+    BOTH,
+    go_to,
+    official,
+    page,
+    posted,
+    refusing,
+    typed,
+    typed_lines,
+    unless_since,
+)
+from audit.web.site import site
+from audit.wording import outcomes
+from audit.workflow import sign_ins
+from audit.workflow.setting_up import freezing
+from audit.workflow.setting_up.freezing import Frozen
+from audit.workflow.setting_up.options import FLAGS, SLOTS
+
+_FIELDS = {field.value: field for field in SLOTS}
+
+pages = Blueprint("preparation", __name__, url_prefix="/preparation")
+
+
+def _is_frozen() -> bool:
+    with site().file.reading() as view:
+        return bool(view.audit.sets)
+
+
+@pages.route("", methods=BOTH)
+def areas() -> ResponseReturnValue:
+    file = site().file
+    if posted():
+        with refusing():
+            theirs, ours = request.form.get("theirs", ""), request.form.get("ours")
+            freezing.match(file, theirs, ours, by=official())
+            return go_to("preparation.areas")
+    if _is_frozen():
+        return go_to("overview.audit")
+    unmatched, invitations = freezing.names_to_match(file), sign_ins.invitations(file)
+    with file.snapshot() as view:
+        return page(
+            "preparation.html", audit=view.audit, unmatched=unmatched, invitations=invitations
+        )
+
+
+def _said() -> list[Use]:
+    """Return the official's answers. Each page carries the earlier ones, as FIELD=VALUE."""
+    if "afresh" in request.form:
+        return []
+    said = []
+    for each in request.form.getlist("said"):
+        name, _, value = each.partition("=")
+        said.append(Use(_FIELDS.get(name) or abort(400), value))
+    for name, field in _FIELDS.items():
+        if field not in FLAGS:
+            said += map(field, typed_lines(name))
+        elif typed(name):
+            said.append(Use(field))
+    return said
+
+
+def _preview(said: Sequence[Use]) -> Frozen:
+    """Reading every area's files is slow, so the freeze saves the preview that was shown."""
+    with site().file.reading() as view:
+        basis = view.audit.head, tuple(said)
+    kept = site().preview
+    if kept is None or kept[0] != basis:
+        kept = site().preview = basis, freezing.preview(site().file, *said)
+    return kept[1]
+
+
+def _changes_the_files(_: Audit, event: Event) -> bool:
+    return isinstance(event.data, events.Upload | events.MatchContest | events.SetUp)
+
+
+@pages.route("/freeze", methods=BOTH)
+def freeze() -> ResponseReturnValue:
+    if _is_frozen():
+        return go_to("overview.audit")
+    said, frozen = _said(), None
+    with site().file.snapshot() as view:  # Taken first, so that a later upload stops the freeze.
+        with refusing():
+            frozen = _preview(said)
+            if "freeze" in request.form:
+                with unless_since(_changes_the_files) as audit:
+                    freezing.freeze(site().file, frozen, by=official())
+                    site().preview = None
+                    return go_to("overview.audit", saved=len(audit.events))
+        return page(
+            "freeze.html",
+            audit=view.audit,
+            frozen=frozen,
+            said=said,
+            fields={name: field in FLAGS for name, field in _FIELDS.items()},
+            outcomes=outcomes,
+        )
