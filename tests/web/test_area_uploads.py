@@ -1,0 +1,109 @@
+"""A set-up that is left open for the areas' own files."""
+
+import re
+
+import pytest
+
+from audit.readers.sources import Source
+from audit.workflow.setting_up import uploads
+from tests.requests import request_of
+from tests.web.counties import State
+from tests.web.room import upload
+from tests.web.test_access import RULES, observer, token
+
+RESULTS = b"Contest,Candidate,Votes\nGovernor,Ash,240\nGovernor,Birch,60\n"
+MANIFESTS = {
+    "North": b"Batch,Ballots\nHall 1,50\nHall 2,50\n",
+    "South": b"Batch,Ballots\nPier 1,100\nPier 2,100\n",
+}
+TOTALS = {
+    "North": b"Batch Name,Governor - Ash,Governor - Birch\nHall 1,40,10\nHall 2,40,10\n",
+    "South": b"Batch Name,Governor - Ash,Governor - Birch\nPier 1,80,20\nPier 2,80,20\n",
+}
+
+
+@pytest.fixture
+def state(tmp_path):
+    request = request_of(results=[Source("results.csv", RESULTS)], areas=list(MANIFESTS))
+    uploads.leave_open(tmp_path / "audit.db", request, "Clerk")
+    return State(tmp_path / "audit.db")
+
+
+def send(person, area, *ticks, **files):
+    number = person.room.audit.areas[area].number
+    sent = {kind: upload(content, f"{area}-{kind}.csv") for kind, content in files.items()}
+    return person.open(f"/areas/{number}").press("Upload", *ticks, **sent)
+
+
+def send_all(state):
+    for area, manifest in MANIFESTS.items():
+        send(state.admin, area, manifest=manifest, batch_totals=TOTALS[area])
+
+
+def test_areas_upload_and_replace_their_files_until_the_freeze(state):
+    north, south = state.invite("North"), state.invite("South")
+    short = MANIFESTS["North"].replace(b"Hall 2,50\n", b"")
+    page = send(north, "North", manifest=short, batch_totals=TOTALS["North"])
+    assert re.search("50 ballots in 1 batch.* differ .*Hall 2", page.text)
+    assert "no manifest yet from South" in state.admin.open("/").text
+    page = state.admin.open("/preparation/freeze")
+    assert ("South" in page.text, "Freeze the set-up</button>" in page.html) == (True, False)
+
+    assert "agree with each other" in send(north, "North", manifest=MANIFESTS["North"]).text
+    page = send(south, "South", manifest=MANIFESTS["South"], batch_totals=TOTALS["South"])
+    assert not re.search("North|Hall", page.text + south.open("/areas/2/log").text)
+
+    late = north.open("/").fill("Upload", manifest=upload(short))
+    page = state.admin.open("/").follow("Check before freezing").press("Freeze the set-up")
+    assert "Plan the round" in page.text
+    assert "frozen" in north.send(*late).text
+    assert state.audit.sets[0].areas["North"].listed == 100
+
+
+def test_the_freeze_saves_only_what_was_shown(state):
+    send_all(state)
+    shown = state.admin.open("/preparation/freeze").fill("Freeze the set-up")
+    send(state.admin, "North", manifest=MANIFESTS["North"] + b"Hall 3,1\n")
+    assert state.admin.send(*shown).status == 409
+    assert not state.audit.sets
+
+
+def test_a_faulty_file_is_refused_by_its_row_and_the_earlier_one_stands(state):
+    send_all(state)
+    head = state.audit.head
+    page = send(state.admin, "North", manifest=b"Batch,Ballots\nHall 1,fifty\n")
+    assert re.search("North-manifest.csv, row 2.* 100 ballots in 2 batches", page.text)
+    assert state.audit.head == head
+
+
+def test_a_column_in_doubt_is_asked_about(state):
+    manifest = b"Batch,Cards,Ballots\nHall 1,200,100\n"
+    page = send(state.admin, "North", manifest=manifest)
+    page = page.press("Upload", '"Ballots"', manifest=upload(manifest))
+    assert "100 ballots in 1 batch" in page.text
+
+
+def test_the_state_matches_a_contest_that_a_county_names_differently(state):
+    send_all(state)
+    send(state.admin, "South", batch_totals=TOTALS["South"].replace(b"Governor", b"GOV"))
+
+    def match():
+        url, fields = state.admin.open("/").fill("Match GOV")
+        return state.admin.send(url, fields | {"ours": "Governor"})
+
+    assert "Check before freezing" not in match().press("Take back: GOV").text
+    match().follow("Check before freezing").press("Freeze the set-up")
+    assert list(state.audit.sets[0].contests) == ["Governor"]
+
+
+def test_every_page_leads_somewhere_while_the_set_up_is_open(state):
+    watcher, north = observer(state), state.invite("North")
+    assert "no manifest yet from North and South" in watcher.open("/").text
+    for person in (state.admin, north, watcher):
+        fields = {"csrf_token": token(person), "as_of": 1}
+        for rule in state.app.url_map.iter_rules():
+            url = re.sub("<.*?>", "1", rule.rule.replace("<any(csv, xlsx):suffix>", "csv"))
+            if "GET" in rule.methods and rule.rule in RULES:
+                assert person.client.get(url, follow_redirects=True).status_code < 500, url
+            if "POST" in rule.methods and url not in ("/sign-out", "/settings/observers"):
+                assert person.client.post(url, data=fields).status_code < 500, url
