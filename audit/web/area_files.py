@@ -66,5 +66,5 @@ def files(area: int) -> ResponseReturnValue:
     check = None
     with refusing():
         check = _check_of(own)
-    with site().file.snapshot() as view:
+    with site().snapshot_in_turn() as view:
         return page("area_files.html", audit=view.audit, area=own, check=check)

@@ -73,7 +73,7 @@ def _hand_counts(audit: Audit, area: Area) -> Iterator[AreaHandCount]:
 
 @pages.get("")
 def home(area: int) -> ResponseReturnValue:
-    with site().file.snapshot() as view:
+    with site().snapshot_in_turn() as view:
         audit, own = view.audit, own_area(view.audit)
         if not audit.sets:
             return go_to("area_files.files", area=area)
@@ -113,7 +113,7 @@ def boards(area: int) -> ResponseReturnValue:
                 return go_to("areas.boards", area=area, revoked=hidden_number("revoke"))
             choose_boards(site().file, own.name, typed_count("boards", "Boards"), by=official())
             return go_to("areas.home", area=area, shared="")
-    with site().file.snapshot() as view:
+    with site().snapshot_in_turn() as view:
         own = own_area(view.audit)
         if not (piles := open_piles(view, own)):
             return go_to("areas.home", area=area)

@@ -85,7 +85,7 @@ def _area_entries(public: View) -> bytes:
 @pages.get("/areas/<int:area>")
 def watch_area(area: int) -> Response:
     entries = Markup(_published(f"area {area}", _area_entries).decode())
-    with site().file.snapshot() as view:
+    with site().snapshot_in_turn() as view:
         own = own_area(view.audit)
         progress = [progress_of(pile) for pile in open_piles(view, own)]
         return page(

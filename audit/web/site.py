@@ -2,13 +2,15 @@
 
 import secrets
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from flask import current_app
 
 from audit.workflow import sign_ins
-from audit.workflow.audit_file import AuditFile
+from audit.workflow.audit_file import AuditFile, View
 from audit.workflow.locations import Location
 from audit.workflow.sign_ins import ADMINISTRATOR, Grant, digest_of
 
@@ -33,6 +35,7 @@ class Site:
     _link: str = ""  # The hash of the administrator's key, until there is a file.
     _waiting: set[str] = field(default_factory=set)  # Browsers let in before there was a file.
     _file: AuditFile | None = None
+    _turn: threading.Lock = field(default_factory=threading.Lock)
     _lock: threading.RLock = field(default_factory=threading.RLock)
 
     def new_link_key(self) -> str:
@@ -64,6 +67,15 @@ class Site:
     @property
     def file(self) -> AuditFile:
         return self.opened or AuditFile(self.path)
+
+    @contextmanager
+    def snapshot_in_turn(self) -> Iterator[View]:
+        """Yield the audit for a quick page that every area asks for every few seconds.
+
+        They take turns at one copy. All at once, each would replay the log to make its own.
+        """
+        with self._turn, self.file.snapshot() as view:
+            yield view
 
     def grants_of_passphrase(self, typed: str) -> list[Grant]:
         if not self.opened:
