@@ -11,31 +11,29 @@ from audit.web.pages import BOTH, go_to, official, own_area, page, posted, refus
 from audit.web.site import site
 from audit.web.uploads import HeldFiles
 from audit.workflow.setting_up import uploads
-from audit.workflow.setting_up.uploads import AreaCheck
+from audit.workflow.setting_up.area_checks import AreaCheck
 
 _KINDS = (Field.MANIFEST, Field.RECORDS, Field.BATCH_TOTALS)
 
 pages = Blueprint("area_files", __name__, url_prefix="/areas/<int:area>")
 
 
-def _checked_from(audit: Audit, area: Area) -> object:
-    """Return all that a check of the area's files depends on, or None if it has none."""
-    if audit.preparation is None or area.name not in audit.preparation.uploads:
-        return None
-    _, upload = audit.preparation.uploads[area.name]
-    return upload, dict(audit.preparation.matches)
+def _matches(audit: Audit) -> dict[str, str]:
+    return dict(audit.preparation.matches) if audit.preparation else {}
 
 
 def _check_of(area: Area) -> AreaCheck | None:
-    """Records are slow to read, so a check is kept while it holds."""
+    """Records are slow to read, so a check is kept while its files and the matched names stand."""
     with site().file.reading() as view:
-        basis = _checked_from(view.audit, area)
-    if basis is None:
-        return None
-    kept = site().area_checks.get(area.name)
-    if kept is None or kept[0] != basis:
-        kept = site().area_checks[area.name] = basis, uploads.area_check(site().file, area.name)
-    return kept[1]
+        preparation, matches = view.audit.preparation, _matches(view.audit)
+        if preparation is None or area.name not in preparation.uploads:
+            return None
+        _, upload = preparation.uploads[area.name]
+    matched_then, check = site().area_checks.get(area.name, (None, None))
+    if check is None or (matched_then, tuple(check.files)) != (matches, upload.inputs):
+        check = uploads.area_check(site().file, area.name)
+        site().area_checks[area.name] = matches, check
+    return check
 
 
 def _take_files(area: Area) -> None:
@@ -47,7 +45,10 @@ def _take_files(area: Area) -> None:
             raise AuditError("No file was chosen.", "Choose at least one.")
         said = [*typed_lines("column"), *request.form.getlist("answer")]
         columns = map(Field.COLUMN, said)
-        uploads.upload(site().file, area.name, held.inputs(_KINDS), *columns, by=official())
+        with site().file.reading() as view:
+            matches = _matches(view.audit)
+        check = uploads.upload(site().file, area.name, held.inputs(_KINDS), *columns, by=official())
+        site().area_checks[area.name] = matches, check
     finally:
         held.discard()
 

@@ -9,7 +9,7 @@ from audit.workflow.setting_up import uploads
 from tests.requests import request_of
 from tests.web.counties import State
 from tests.web.room import upload
-from tests.web.test_access import RULES, observer, token
+from tests.web.test_access import observer, token
 
 RESULTS = b"Contest,Candidate,Votes\nGovernor,Ash,240\nGovernor,Birch,60\n"
 MANIFESTS = {
@@ -103,7 +103,7 @@ def test_every_page_leads_somewhere_while_the_set_up_is_open(state):
         fields = {"csrf_token": token(person), "as_of": 1}
         for rule in state.app.url_map.iter_rules():
             url = re.sub("<.*?>", "1", rule.rule.replace("<any(csv, xlsx):suffix>", "csv"))
-            if "GET" in rule.methods and rule.rule in RULES:
+            if "GET" in rule.methods:
                 assert person.client.get(url, follow_redirects=True).status_code < 500, url
             if "POST" in rule.methods and url not in ("/sign-out", "/settings/observers"):
                 assert person.client.post(url, data=fields).status_code < 500, url

@@ -81,7 +81,7 @@ def count_at_browsers(device, server, clerk, county, votes):
             for name, count in votes[batch.name].items():
                 member.get_by_label(name).fill(str(count))
             without = batch.ballots - sum(votes[batch.name].values())
-            member.get_by_label("No mark").fill(str(without))
+            member.get_by_label("blank", exact=True).fill(str(without))
             press(member, "Save and go on")
     clerk.reload()
     check(clerk, "area-reading")
@@ -91,7 +91,9 @@ def count_at_browsers(device, server, clerk, county, votes):
 
 def count_the_rest(file, votes, *, leaving):
     with file.reading() as view:
-        lists = (area_list(view, area) for name, area in view.audit.areas.items() if name != leaving)
+        lists = (
+            area_list(view, area) for name, area in view.audit.areas.items() if name != leaving
+        )
         pulls = [errand.pull for errands in lists for errand in errands if errand.unread]
     for pull in pulls:
         counts = votes[pull.area][pull.batch.name]

@@ -37,7 +37,7 @@ def _seat(audit: Audit, data: ByMember) -> tuple[Round, BoardDesk, int]:
 
 
 def change_setting(audit: Audit, event: Event, data: Setting) -> None:
-    if not audit.sets:
+    if not (audit.sets or audit.preparation):
         raise AuditError("A log begins with a set-up.")
     setattr(audit.room, data.setting, data.on)
 
