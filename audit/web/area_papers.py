@@ -1,6 +1,5 @@
 """An area's papers and slips, and its one pull list on the way out and on the way back."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from flask import Blueprint, abort, request
@@ -9,9 +8,9 @@ from markupsafe import Markup
 
 from audit.errors import AuditError
 from audit.readers.sources import Source
-from audit.web.areas import open_piles
 from audit.web.downloads import attachment
 from audit.web.pages import BOTH, go_to, official, own_area, page, posted, refusing
+from audit.web.progress import progress_in
 from audit.web.site import site
 from audit.web.slips import board_slips
 from audit.workflow import sign_ins
@@ -23,17 +22,11 @@ from audit.workflow.pull_lists import record_file
 pages = Blueprint("area_papers", __name__, url_prefix="/areas/<int:area>")
 
 
-def _new_slips(piles: Sequence[Pile], only: int | None) -> Mapping[int, Markup]:
+def _new_slips(pile: Pile) -> Markup:
     """A board has one pair of slips, however many sets its ballots come from."""
-    slips: dict[int, Markup] = {}
-    for pile in piles:
-        if pile.board not in slips and only in (None, pile.board):
-            ballot_set, current, board = pile.ballot_set, pile.round, pile.board
-            issued = sign_ins.issue_to_boards(
-                site().file, ballot_set.number, current.number, [board]
-            )
-            slips[board] = board_slips(ballot_set, current, board, issued[board])
-    return slips
+    ballot_set, current, board = pile.ballot_set, pile.round, pile.board
+    issued = sign_ins.issue_to_boards(site().file, ballot_set.number, current.number, [board])
+    return board_slips(ballot_set, current, board, issued[board])
 
 
 @pages.post("/papers")
@@ -41,9 +34,9 @@ def papers(area: int) -> ResponseReturnValue:
     """The papers carry new passphrases, since old ones cannot be shown again."""
     with site().file.snapshot() as view:
         own, only = own_area(view.audit), request.form.get("board", type=int)
-        if not (piles := open_piles(view, own)):
+        if not (piles := [each.pile for each in progress_in(view, own)]):
             return go_to("areas.home", area=area)
-        slips = _new_slips(piles, only)
+        slips = {pile.board: _new_slips(pile) for pile in piles if only in (None, pile.board)}
         return page("slips.html", audit=view.audit, ballot_set=piles[0].ballot_set, slips=slips)
 
 

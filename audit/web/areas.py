@@ -25,7 +25,7 @@ from audit.web.pages import (
     typed,
     typed_count,
 )
-from audit.web.progress import disputes_in, piles_of, progress_of
+from audit.web.progress import disputes_in, piles_of, progress_in
 from audit.web.site import site
 from audit.workflow import sign_ins
 from audit.workflow.area_history import own_boards
@@ -40,16 +40,6 @@ class AreaHandCount(NamedTuple):
     ballot_set: BallotSet
     contest: str
     entry: HandCount | None  # None while the area's totals are awaited.
-
-
-def open_piles(view: View, area: Area) -> list[Pile]:
-    """Return the work of the area's boards: a pile for each board and set, board by board."""
-    piles = (
-        pile
-        for ballot_set, current in open_rounds(view.audit, area)
-        for pile in piles_of(view, ballot_set, current, own_boards(area, ballot_set, current))
-    )
-    return sorted(piles, key=lambda pile: pile.board)
 
 
 def _every_pile(view: View, area: Area) -> list[Pile]:
@@ -84,8 +74,9 @@ def home(area: int) -> ResponseReturnValue:
             area=own,
             sets=audit.sets_in(own),
             rounds=rounds,
+            with_boards=[each for each, current in rounds if own_boards(own, each, current)],
             to_read=len(area_list(view, own)),
-            progress=[progress_of(pile) for pile in open_piles(view, own)],
+            progress=progress_in(view, own),
             disputes=disputes_in(_every_pile(view, own)),
             hand_counts=list(_hand_counts(audit, own)),
             places_of=places_of,
@@ -94,7 +85,7 @@ def home(area: int) -> ResponseReturnValue:
 
 
 def _withdraw_slips(view: View, area: Area, board: int) -> None:
-    piles = [pile for pile in open_piles(view, area) if pile.board == board]
+    piles = [each.pile for each in progress_in(view, area) if each.pile.board == board]
     if not piles:
         raise AuditError(f"Board {board} has no ballots to read in {area.name}.")
     if "sure" not in request.form:
@@ -115,10 +106,9 @@ def boards(area: int) -> ResponseReturnValue:
             return go_to("areas.home", area=area, shared="")
     with site().snapshot_in_turn() as view:
         own = own_area(view.audit)
-        if not (piles := open_piles(view, own)):
+        if not (progress := progress_in(view, own)):
             return go_to("areas.home", area=area)
-        begun = any(p.desk.papers or p.board in p.round.touched_boards for p in piles)
-        return page("area_boards.html", audit=view.audit, area=own, piles=piles, begun=begun)
+        return page("area_boards.html", audit=view.audit, area=own, progress=progress)
 
 
 @pages.post("/name")

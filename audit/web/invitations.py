@@ -42,4 +42,10 @@ def invitations() -> ResponseReturnValue:
             links = {area.name: link_for(key) for area, key in keys.items()}
             return page("invitation_links.html", audit=audit, links=links)
     standing = sign_ins.invitations(file)
-    return page("invitations.html", audit=audit, areas=areas, standing=standing)
+    return page(
+        "invitations.html",
+        audit=audit,
+        areas=areas,
+        standing=standing,
+        loopback=site().shared_url is None,
+    )

@@ -12,10 +12,9 @@ from audit.findings.figures import all_figures
 from audit.ledger import events
 from audit.ledger.state import Audit
 from audit.reports.contest_view import ContestView
-from audit.web.areas import open_piles
 from audit.web.downloads import attachment
 from audit.web.pages import own_area, page
-from audit.web.progress import progress_of
+from audit.web.progress import progress_in
 from audit.web.site import site
 from audit.workflow.area_history import bears_on_area
 from audit.workflow.audit_file import View
@@ -87,7 +86,7 @@ def watch_area(area: int) -> Response:
     entries = Markup(_published(f"area {area}", _area_entries).decode())
     with site().snapshot_in_turn() as view:
         own = own_area(view.audit)
-        progress = [progress_of(pile) for pile in open_piles(view, own)]
+        progress = progress_in(view, own)
         return page(
             "watch_area.html", audit=view.audit, area=own, progress=progress, entries=entries
         )

@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 from audit.contests.marks import Read
 from audit.findings.conflicts import tallies_in_doubt
+from audit.ledger.areas import Area
 from audit.ledger.entries import TallyEntry
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
+from audit.workflow.area_history import own_boards
+from audit.workflow.areas import open_rounds
 from audit.workflow.audit_file import View
+from audit.workflow.board_lists import BoardList, list_of
 from audit.workflow.differences import Disagreement, disagreements_in
 from audit.workflow.piles import BoardInRound, Pile, pile_of
 
@@ -36,6 +40,31 @@ def progress_of(pile: Pile) -> BoardProgress:
         left = pile.unsettled
         return BoardProgress(pile, size, size - left, "Reading" if left else "To sign off")
     return BoardProgress(pile, size, entered, "Being entered" if any(by_contest) else "Not started")
+
+
+def _progress_over(listed: BoardList) -> BoardProgress:
+    """A ballot that two sets drew counts once."""
+    parts = [progress_of(pile) for pile in listed.piles]
+    if len(parts) == 1:
+        return parts[0]
+    size, states = len(listed), {each.state for each in parts}
+    done = size if listed.finished else size - listed.unsettled
+    if listed.finished:
+        state = "Signed off" if "Signed off" in states else "Entered"
+    elif states & {"Reading", "To sign off"}:
+        state = "Reading" if done < size else "To sign off"
+    else:
+        state = "Not started" if states == {"Not started"} else "Being entered"
+    return BoardProgress(listed.piles[0], size, done, state)
+
+
+def progress_in(view: View, area: Area) -> list[BoardProgress]:
+    """Return a row for each of the area's boards. Its pile is that of the board's first set."""
+    places: dict[int, BoardInRound] = {}
+    for ballot_set, current in open_rounds(view.audit, area):
+        for board in own_boards(area, ballot_set, current):
+            places.setdefault(board, BoardInRound(ballot_set.number, current.number, board))
+    return [_progress_over(list_of(view, places[board])) for board in sorted(places)]
 
 
 def piles_of(view: View, ballot_set: BallotSet, read: Round, boards: Iterable[int]) -> list[Pile]:

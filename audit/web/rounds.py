@@ -28,7 +28,7 @@ from audit.web.pages import (
     typed_count_if_any,
     unless_since,
 )
-from audit.web.progress import piles_of
+from audit.web.progress import piles_of, progress_of
 from audit.web.site import site
 from audit.web.slips import board_slips
 from audit.workflow import sign_ins
@@ -107,9 +107,9 @@ def boards(number: int) -> ResponseReturnValue:
             return go_to("overview.ballots", number=number)
         if current.area_boards:  # Each area runs its own.
             return go_to("overview.audit")
-        piles = piles_of(view, ballot_set, current, current.boards)
+        progress = list(map(progress_of, piles_of(view, ballot_set, current, current.boards)))
         return page(
-            "boards.html", audit=view.audit, ballot_set=ballot_set, round=current, piles=piles
+            "boards.html", audit=view.audit, ballot_set=ballot_set, round=current, progress=progress
         )
 
 

@@ -75,6 +75,7 @@ def count_at_browsers(device, server, clerk, county, votes):
     slips = papers.locator(".passphrase").all_inner_texts()
     members = [sit(device, server, slip, f"{county} {i}") for i, slip in enumerate(slips, 1)]
     for member in members:
+        press(member, "Start")
         while "/ballots/" in member.url:
             batch = pulls[int(member.url.split("?")[0].rpartition("/")[2])].batch
             member.get_by_label("Papers in the batch").fill(str(batch.ballots))
