@@ -51,6 +51,7 @@ _RECORD_UPLOADS = ("setting_up.upload", "setting_up.check", "area_files.files")
 _AFTER_THE_FREEZE = (
     *("downloads.report", "downloads.report_file", "downloads.evidence"),
     *("downloads.evidence_with_records", "observers.evidence"),
+    *("area_papers.report", "observers.area_report"),
 )
 LARGEST_FORM = 500_000
 LARGEST_UPLOAD = limits.INPUT_BYTES.most + LARGEST_FORM

@@ -1,4 +1,4 @@
-"""An area's papers and slips, and its one pull list on the way out and on the way back."""
+"""An area's papers, slips and report, and its one pull list on the way out and back."""
 
 from pathlib import Path
 
@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from audit.errors import AuditError
 from audit.readers.sources import Source
-from audit.web.downloads import attachment
+from audit.reports.area_papers import render_area_papers
+from audit.web.downloads import attachment, document
 from audit.web.pages import BOTH, go_to, official, own_area, page, posted, refusing
 from audit.web.progress import progress_in
 from audit.web.site import site
@@ -17,6 +18,7 @@ from audit.workflow import sign_ins
 from audit.workflow.areas import open_rounds
 from audit.workflow.papers import area_sheet, as_table
 from audit.workflow.piles import Pile
+from audit.workflow.publishing import report_of
 from audit.workflow.pull_lists import record_file
 
 pages = Blueprint("area_papers", __name__, url_prefix="/areas/<int:area>")
@@ -37,7 +39,16 @@ def papers(area: int) -> ResponseReturnValue:
         if not (piles := [each.pile for each in progress_in(view, own)]):
             return go_to("areas.home", area=area)
         slips = {pile.board: _new_slips(pile) for pile in piles if only in (None, pile.board)}
-        return page("slips.html", audit=view.audit, ballot_set=piles[0].ballot_set, slips=slips)
+        if only is not None:
+            return page("slips.html", audit=view.audit, ballot_set=piles[0].ballot_set, slips=slips)
+        return document(render_area_papers(view.audit, own, view.all_pulls(), slips))
+
+
+@pages.get("/report")
+def report(area: int) -> ResponseReturnValue:
+    with site().file.reading() as view:
+        own = own_area(view.audit)
+    return document(report_of(site().file, own.name))
 
 
 @pages.get("/pull-list.<any(csv, xlsx):suffix>")

@@ -2,28 +2,25 @@
 
 import threading
 from collections.abc import Callable
-from itertools import islice
 
 from flask import Blueprint, Response, abort, g, render_template
 from markupsafe import Markup
 
 from audit.findings.areas import area_progress
 from audit.findings.figures import all_figures
-from audit.ledger import events
 from audit.ledger.state import Audit
+from audit.reports.area_report import render_area_report
 from audit.reports.contest_view import ContestView
-from audit.web.downloads import attachment
+from audit.web.downloads import attachment, document
 from audit.web.pages import own_area, page
 from audit.web.progress import progress_in
 from audit.web.site import site
-from audit.workflow.area_history import bears_on_area
 from audit.workflow.audit_file import View
 from audit.workflow.observing import public_length, public_steps, public_view
 from audit.workflow.publishing import zipped_evidence
 from audit.workflow.sign_ins import OBSERVER
 
 _MOST_CHARTED = 3
-_MOST_ENTRIES = 200  # On an area's page.
 _MAKING, _COUNTING = threading.Lock(), threading.Lock()
 
 pages = Blueprint("observers", __name__, url_prefix="/observers")
@@ -73,23 +70,21 @@ def _areas() -> Markup:
         return Markup(kept["areas"][1].decode())
 
 
-def _area_entries(public: View) -> bytes:
-    area = own_area(public.audit)
-    own = (each for each in reversed(public.audit.events) if bears_on_area(public, area, each))
-    shown = (each for each in own if not isinstance(each.data, events.ByMember))
-    latest = list(islice(shown, _MOST_ENTRIES))
-    return render_template("web/watch_entries.html", audit=public.audit, latest=latest).encode()
-
-
 @pages.get("/areas/<int:area>")
 def watch_area(area: int) -> Response:
-    entries = Markup(_published(f"area {area}", _area_entries).decode())
     with site().snapshot_in_turn() as view:
+        _check_on(view.audit)
         own = own_area(view.audit)
-        progress = progress_in(view, own)
-        return page(
-            "watch_area.html", audit=view.audit, area=own, progress=progress, entries=entries
-        )
+        return page("watch_area.html", audit=view.audit, area=own, progress=progress_in(view, own))
+
+
+def _area_report(public: View) -> bytes:
+    return render_area_report(public.audit, own_area(public.audit), public.all_pulls()).encode()
+
+
+@pages.get("/areas/<int:area>/report")
+def area_report(area: int) -> Response:
+    return document(_published(f"area {area}", _area_report).decode())
 
 
 @pages.get("")

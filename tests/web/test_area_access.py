@@ -73,7 +73,11 @@ def test_observers_follow_an_area_and_see_its_marks_once_the_round_has_closed(st
     watcher = state.people[OBSERVER]
     page = watcher.open("/observers").follow("South")
     assert re.search(r"Board 201 Cedar 1 of \d+ Reading", page.text)
-    assert "Governor: " not in page.text
+    unread = page.follow("Open its report").text
+    assert ("The round is still open" in unread, bool(re.search(r"Ash \d", unread))) == (
+        True,
+        False,
+    )
     for area in ("North", "South", "Isle"):
         state.send_list(state.admin, area)
-    assert "Governor: Ash" in watcher.open(page.url).text
+    assert re.search(r"Ash \d", page.follow("Open its report").text)
