@@ -79,6 +79,20 @@ def test_a_ward_is_added_once_and_a_mayor_is_in_all_of_them(office):
     office("verify")
 
 
+def test_each_wards_seat_is_in_that_ward_beside_a_mayor_for_all(office):
+    seats = "North,Seat,Elm,60\nNorth,Seat,Fir,30\nSouth,Seat,Oak,99\nSouth,Seat,Yew,30\n"
+    mayor = "North,Mayor,Ash,60\nNorth,Mayor,Birch,30\nSouth,Mayor,Ash,90\nSouth,Mayor,Birch,50\n"
+    office.write("results.csv", f"Ward,Office,Candidate,Votes\n{seats}{mayor}")
+    office.write("manifest.csv", "Ward,Box,Papers\nNorth,1,100\nSouth,1,200\n")
+    office("init --results results.csv --manifest manifest.csv")
+    assert [list(each.areas) for each in sets_of(office).values()] == [
+        ["North"],
+        ["South"],
+        ["North", "South"],
+    ]
+    office("verify")
+
+
 def test_results_that_leave_a_county_out_do_not_take_it_out(office):
     office(counties(office, North=100, South=200))
     (only,) = sets_of(office).values()

@@ -127,6 +127,7 @@ class _Dividing:
             chosen.results.contests, facts, [*found.batches, *(name for name, _ in facts.named)]
         )
         self._wards = {self._name(each.area) for each in chosen.results.contests if each.area}
+        self._given = _seats_beside_others(chosen, list(found.batches)) | self._given
         self._notes: list[str] = []
 
     def _name(self, area: str) -> str:
@@ -192,6 +193,21 @@ class _Dividing:
         if rest:
             sizes = [f"{name} ({self._found.listed(name):,} ballots)" for name in rest]
             self._notes.append(f"No chosen contest is in {some_of(sizes)}.")
+
+
+def _seats_beside_others(chosen: Chosen, areas: Sequence[str]) -> dict[str, set[str]]:
+    """Return the ward of each seat, in results that also have a contest for all the wards.
+
+    There a ward reads as a district, so the districts must be exactly the manifest's areas.
+    """
+    names = {fold(area): area for area in areas}
+    seats = {
+        each.name: {names[key] for key in map(fold, (each.name, *each.aliases)) if key in names}
+        for each in chosen.results.contests
+        if each.district
+    }
+    is_exact = all(len(own) == 1 for own in seats.values())
+    return seats if is_exact and set().union(*seats.values()) == set(areas) else {}
 
 
 def given_areas(
