@@ -139,5 +139,6 @@ def _say_differences(sets: Sequence[BallotSet], found: Sequence[Json]) -> None:
             say("  It has been sent for a second reading.")
         elif each["second_reading"]:
             readers, first = listed(each["second_readers"]), each["first_read"]
-            say(f"  That is the second reading, by {readers}. The first was {first}.")
+            say(f"  The first reading was {first}.")
+            say(f"  The second reading, by {readers}, was {each['second_read']}.")
     say()

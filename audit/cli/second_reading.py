@@ -63,6 +63,11 @@ def second_reading(
         if ballot_set.whole_batches and list(words) != [MISSING]:
             raise AuditError("A batch is counted twice, at a prompt.", "Leave out the counts.")
         typed = marks_typed([ballot_set], words, None)
+        if len(ballot_set.compared) > 1 and typed[0][0] is None:
+            raise AuditError(
+                "A second reading covers every contest.",
+                "Give each with its marks, as in Mayor=Ash Levy=Yes.",
+            )
         marks = second_reading_given(file, ballot_set.name, pull.draw, typed)
         _save(file, ballot_set, pull.draw, marks, readers)
     else:

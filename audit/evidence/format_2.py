@@ -14,8 +14,8 @@ from audit.contests.marks import Read
 from audit.contests.words import spelling
 from audit.evidence.encoding import Cells
 from audit.evidence.format_2_comparisons import compared_rows, count_cells, count_headings
-from audit.evidence.secrecy import SECRET_INPUTS
 from audit.findings.figures import Figures
+from audit.ledger.events import SECRET_INPUTS
 from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pulls
 from audit.ledger.state import Audit, BallotSet

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.errors import AuditError
+from audit.ledger.events import SECRET_INPUTS
 from audit.ledger.manifest import Batch
 from audit.ledger.pulling import batch_place
 from audit.ledger.state import BallotSet
@@ -17,7 +18,6 @@ from audit.numerals import plural
 from audit.stats.comparison.kinds import Card, Outside, Pool, UnitKind, WholeBatch
 from audit.stats.comparison.units import Codes, Units
 
-SECRET_INPUTS = ("records", "batch-totals")  # The log holds their hashes, and nothing holds them.
 RARE = 10  # Something that fewer ballots share can single a voter out.
 SMALL_BATCH = 20  # Fewer voters than this may all be known.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Odd, and with its bits well spread.

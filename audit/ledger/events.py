@@ -96,6 +96,9 @@ class LoggedContest(Logged, kw_only=True):
     ranked: LoggedRanked | None = None
 
 
+SECRET_INPUTS = ("records", "batch-totals")  # Roles of the files that the evidence leaves out.
+
+
 class LoggedInput(Logged, kw_only=True):
     role: str
     name: str

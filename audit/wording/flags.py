@@ -57,10 +57,18 @@ def _second_readings(figures: Figures) -> Iterator[str]:
     for draw, second in figures.ballot_set.second_readings.items():
         if second.marks is None:
             yield f"Draw {draw} was sent for a second reading, which has not been entered."
-        elif name in second.first and second.first[name] != second.marks.get(name):
+            continue
+        if name in second.first and second.first[name] != second.marks.get(name):
             yield (
                 f"A second reading changed draw {draw} from {show_marks(second.first[name])} to "
                 f"{show_marks(second.marks[name])}."
+            )
+        read = figures.ballot_set.round_of(draw)
+        standing = read.marks_on(draw).get(name) if read else None
+        if name in second.marks and standing not in (None, second.marks[name]):
+            yield (
+                f"Draw {draw} was corrected after its second reading, which gave "
+                f"{show_marks(second.marks[name])}. Its record was known by then."
             )
 
 

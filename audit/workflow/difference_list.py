@@ -16,6 +16,7 @@ def _summary(view: View, ballot_set: BallotSet, difference: RecordDifference) ->
     pull = view.pulls(ballot_set, difference.round)[difference.draw]
     name, second = difference.contest.name, difference.second_reading
     first = second.first.get(name) if second else None
+    again = second.marks.get(name) if second and second.marks else None
     stage = None
     if second:
         stage = "awaited" if second.marks is None else "entered"
@@ -37,6 +38,7 @@ def _summary(view: View, ballot_set: BallotSet, difference: RecordDifference) ->
         "second_reading": stage,
         "second_readers": list(second.readers) if second else [],
         "first_read": show_marks(first or difference.read),
+        "second_read": show_marks(again) if again else None,
         "same_ballot": [
             {"contest": each.contest, "entry": each.entry}
             for each in other_readings(view, ballot_set, difference.draw)

@@ -58,6 +58,17 @@ def test_a_difference_is_shown_explained_and_read_again(office, misread):
     assert office.json("differences")["differences"][0]["first_read"] == "Birch"
 
 
+def test_a_correction_neither_replaces_a_second_reading_nor_passes_for_one(office, misread):
+    entry = office.json("differences")["differences"][0]["entry"]
+    office(f"differences --draw {misread} --read-again")
+    for change in ("Ash", "--void"):
+        office.refused(f"correct {entry} --reason Slip {change}", saying="waits for its second")
+    office(f"second-reading --draw {misread} --reader Elm Birch")
+    office(f"correct {entry} --reason Slip Ash")
+    assert "by Elm, was Birch" in office("differences")
+    assert "corrected after its second reading" in " ".join(office.contest()["flags"])
+
+
 def test_second_readers_see_the_same_whatever_the_record_and_first_reading(office, misread):
     office(f"differences --draw {misread} --read-again")
     told = office("second-reading", input=lines("Elm", "Oak", "", "y"))

@@ -242,3 +242,20 @@ def test_an_export_with_no_batches_is_only_the_result(office, data):
     told = office.json("init --contest 'Presidential Electors' --ballots 5000 --records", export)
     assert any("only as the reported result" in note for note in told["notes"])
     assert told["sets"][0]["method"] == "beta-binomial"
+
+
+def test_votes_that_only_the_results_have_never_widen_the_lead_unasked(office):
+    write_records(office, b1="A" * 46 + "B" * 35 + "-" * 19)
+    office.manifest(100)
+    office.write("totals.csv", "Batch Name,Ash,Birch\nBox 1,46,35\n")
+    office.write("bundles.csv", "Bundle,Candidate,Papers\n1,Ash,46\n2,Birch,35\n3,blank,19\n")
+    close = "--contest Mayor --reported Ash=46 --reported Birch=44"
+    for count in (RECORDS, TOTALS, "init --sorted --manifest bundles.csv"):
+        office.refused(f"{count} {close}", saying="9 for Birch")
+    office(f"{RECORDS} {close} --ballots 100")
+    assert lead(office) == 11
+
+
+def test_the_counts_votes_are_never_published_as_a_manifest(office):
+    office.write("both.csv", "Batch Name,Number of Ballots,Ash,Birch\nBox 1,90,60,30\nBox 2,2,2,0")
+    office.refused("init --batch-totals both.csv --manifest both.csv", saying="publishes")

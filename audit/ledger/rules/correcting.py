@@ -23,7 +23,15 @@ def _entry_of(audit: Audit, data: Change) -> Entry:
         raise AuditError(
             "No reason is given.", "Say why, with ", Field.REASON, ": observers will read it."
         )
-    return find_entry(audit, data.entry)
+    entry = find_entry(audit, data.entry)
+    if isinstance(entry, BallotEntry):
+        second = entry.ballot_set.second_readings.get(entry.draw)
+        if second and second.marks is None:
+            raise AuditError(
+                f"Draw {entry.draw} waits for its second reading, which will replace this entry.",
+                "Have that reading entered.",
+            )
+    return entry
 
 
 def _note_change(entry: RoundEntry, contest: str, readings: int, event: Event) -> None:

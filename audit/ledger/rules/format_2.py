@@ -4,6 +4,7 @@ They hold for every new entry, and for the whole of a log that began in format 2
 apart because a log that began in format 1 may break them, and must still open.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -30,6 +31,8 @@ def check_format_2(audit: Audit, data: events.Data) -> None:
     if isinstance(data, events.Ballot):  # Nearly every entry of a long log.
         return
     match data:
+        case events.SetUp() | events.Upload():
+            _check_one_role(data.inputs)
         case events.OpenRound(repeats=None):
             _check_none_skipped(set_of(audit, data), data)
         case events.Seed():
@@ -40,6 +43,18 @@ def check_format_2(audit: Audit, data: events.Data) -> None:
             _check_correction(find_entry(audit, data.entry), data)
         case events.Void():
             _check_void(find_entry(audit, data.entry))
+
+
+def _check_one_role(inputs: Sequence[events.LoggedInput]) -> None:
+    secret = {each.sha256 for each in inputs if each.role in events.SECRET_INPUTS}
+    for each in inputs:
+        if each.sha256 in secret and each.role not in events.SECRET_INPUTS:
+            raise AuditError(
+                f"{each.name} holds the count's votes by ballot or by batch, and is also given as "
+                f"the {each.role}, which the evidence publishes.",
+                "Give it only once. A manifest needs a file of its own, made without the count. "
+                "The results may be left out.",
+            )
 
 
 def _check_none_skipped(ballot_set: BallotSet, data: events.OpenRound) -> None:

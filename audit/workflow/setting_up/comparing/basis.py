@@ -10,7 +10,7 @@ from audit.stats.comparison.risk import KAPLAN_MARKOV, WEIGHTED
 from audit.workflow.setting_up.comparing import designs
 from audit.workflow.setting_up.comparing.designs import DesignWork
 from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
-from audit.workflow.setting_up.comparing.refusals import check_lead
+from audit.workflow.setting_up.comparing.refusals import check_lead, check_no_paper_left_out
 from audit.workflow.setting_up.comparing.units import SetUnits, set_units
 from audit.workflow.setting_up.methods import MethodChosen
 from audit.workflow.setting_up.reading import SetAsRead
@@ -53,6 +53,7 @@ def reconciled(request: Request, read: SetAsRead, method: MethodChosen) -> Recon
     for contest, own in zip(found.contests, found.reconciliations, strict=True):
         is_target = contest in read.targets
         check_lead(contest, own, target=is_target)
+        check_no_paper_left_out(read, own)
         has_costs = is_target and own.lead > 0 and any(own.causes())
         reconciliations.append(
             own.costed(_work(found, contest, method).ballots) if has_costs else own

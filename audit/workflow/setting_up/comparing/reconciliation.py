@@ -44,6 +44,7 @@ class Reconciliation:
     totals: tuple[ChoiceTotals, ...]
     reported_lead: float
     lead: float  # That the audit starts from.
+    rise: float  # The most by which any claim's lead exceeds its reported lead, as a share of it.
     differences: tuple[BatchDifference, ...]  # The costliest first, and at most MOST_LISTED.
     unlisted: int  # Further differences.
 
@@ -104,6 +105,15 @@ def reconcile(
         differences.append(BatchDifference("In no batch", 0, None, what, undrawn * at_floor))
     differences.sort(key=lambda each: -each.lead)
     reported = contest.reported or {}
+    reported_leads = {
+        each: float(contest.rule.lead(each, *(each.reported or each.in_totals(reported))))
+        for each in leads
+    }
+    rises = [
+        in_votes(contest, each, leads[each]) / lead - 1
+        for each, lead in reported_leads.items()
+        if lead > 0
+    ]
     return Reconciliation(
         contest=contest.name,
         listed=manifest.total,
@@ -113,9 +123,8 @@ def reconcile(
             for name in sorted(contest.choices, key=lambda name: -reported[name])
             if reported[name] or count.totals[name]
         ),
-        reported_lead=float(
-            contest.rule.lead(claim, *(claim.reported or claim.in_totals(reported)))
-        ),
+        reported_lead=reported_leads[claim],
+        rise=max([0.0, *rises]),
         lead=in_votes(contest, claim, leads[claim]),
         differences=tuple(differences[:MOST_LISTED]),
         unlisted=max(len(short) + len(count.strays) + bool(undrawn) - MOST_LISTED, 0),

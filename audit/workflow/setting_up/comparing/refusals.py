@@ -14,6 +14,7 @@ from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 from audit.workflow.setting_up.reading import SetAsRead
 
 _CAUSES_NAMED = 3
+_LARGE_RISE = 0.1
 
 
 def check_paper_for_records(read: SetAsRead) -> None:
@@ -64,3 +65,26 @@ def check_lead(contest: Contest, found: Reconciliation, *, target: bool) -> None
             Field.METHOD("beta-binomial"),
             ".",
         )
+
+
+def check_no_paper_left_out(read: SetAsRead, found: Reconciliation) -> None:
+    """Votes that only the results have may be on paper that no sample could draw.
+
+    If they are a loser's, they raise the lead that the audit tests. Only an independent count of
+    the ballots shows that there is no such paper.
+    """
+    if found.rise <= _LARGE_RISE or read.verified or (read.cast and read.cast.counted):
+        return
+    lacking = [
+        f"{each.reported - each.counted:,} for {each.name}"
+        for each in found.totals
+        if each.reported > each.counted
+    ]
+    raise AuditError(
+        f"{found.contest}: the count's own figures give a wider lead than the results do."
+        + (f" They lack votes that the results have: {some_of(lacking)}." if lacking else "")
+        + " A box may have been left out, or a number mistyped.",
+        "Check the files. Then give the ballots cast, from a source other than the count, with ",
+        Field.BALLOTS,
+        ".",
+    )
