@@ -71,14 +71,14 @@ class Summary2(Struct, forbid_unknown_fields=True):
 
 def input_names(audit: Audit) -> dict[str, str]:
     """Return the SHA-256 of each public input, by a name that is safe on any file system."""
-    names = {}
+    names: dict[str, str] = {}  # By SHA-256: the wards of one file share one copy of it.
     for ballot_set in audit.sets:
         for place, each in enumerate(ballot_set.set_up.inputs, 1):
-            if each.role in SECRET_INPUTS:
+            if each.role in SECRET_INPUTS or each.sha256 in names:
                 continue
             plain = re.sub(r"[^A-Za-z0-9.-]+", "_", each.name)[-80:].rstrip(".")
-            names[f"inputs/{ballot_set.number}-{place}-{plain}"] = each.sha256
-    return names
+            names[each.sha256] = f"inputs/{ballot_set.number}-{place}-{plain}"
+    return {name: digest for digest, name in names.items()}
 
 
 def batch_row(number: int, b: Batch) -> Cells:

@@ -1,16 +1,21 @@
 """Reading the input files again, and holding the log's set-up to what they say."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
+from audit.advice import Field
 from audit.errors import AuditError, Mismatch
 from audit.evidence.secrecy import has_secret_records
+from audit.ledger.areas import Preparation
 from audit.ledger.contests import contest_from
 from audit.ledger.events import LoggedContest, SetUp
 from audit.ledger.state import Audit, BallotSet
 from audit.version import VERSION
 from audit.wording.outcomes import outcome_of
+from audit.workflow.setting_up.gathering import folder_of
 from audit.workflow.setting_up.rereading import Reread, read_again
 
+_FILES_KEPT = 8  # Every ward of one file asks for the same few.
 _MOST_TOLD = 3  # Differences in one set of ballots.
 
 
@@ -78,8 +83,28 @@ def _differences(ballot_set: BallotSet, content_of: Callable[[str], bytes]) -> l
     return found[:_MOST_TOLD]
 
 
+def _check_uploads(audit: Audit, preparation: Preparation) -> None:
+    """The files that were frozen are those that were last given, each under its own area."""
+    frozen = {(each.name, each.sha256) for own in audit.sets for each in own.set_up.inputs}
+    for each in preparation.opening.inputs:
+        if (each.name, each.sha256) not in frozen:
+            raise Mismatch(f"The {each.name} that was frozen is not the one that was first given.")
+    audited = {name for each in audit.sets for name in each.areas}
+    for area, (event, upload) in preparation.uploads.items():
+        manifests = (each for each in upload.inputs if each.role == Field.MANIFEST.value)
+        given = {(f"{folder_of(area)}/{each.name}", each.sha256) for each in manifests}
+        if area in audited and not given <= frozen:
+            raise Mismatch(
+                f"The manifest that was frozen for {area} is not the one that it gave in entry "
+                f"{event.number}."
+            )
+
+
 def check_inputs(audit: Audit, content_of: Callable[[str], bytes]) -> list[str]:
     """Refuse a set-up of this release that its files do not give. Return how others differ."""
+    if audit.preparation:
+        _check_uploads(audit, audit.preparation)
+    content_of = lru_cache(maxsize=_FILES_KEPT)(content_of)
     notes = []
     for ballot_set in audit.sets:
         set_up = ballot_set.set_up

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import zipfile
 from hashlib import sha256
 
 import pytest
@@ -15,7 +16,8 @@ from audit.workflow.areas import record_errand
 from audit.workflow.hand_counts import hand_count
 from audit.workflow.observing import public_view
 from audit.workflow.publishing import evidence_of, report_of, zipped_evidence
-from audit.workflow.verifying import verify_files
+from audit.workflow.verifying import verify, verify_files
+from tests import stranger
 from tests.areas.states import COUNTIES, paper
 from tests.areas.test_rounds import errands, file, read, rolled  # noqa: F401
 from tests.forgeries import events_in, made_to_fit, read_zip, rechained, replayed, with_data
@@ -74,9 +76,13 @@ def test_verify_redraws_the_extras_and_keeps_boards_in_their_areas(file):
     assert verify_files(evidence_of(file)).figures[0].sampled == 2
 
 
-def public_evidence(file):
+def evidence_for_observers(file):
     with public_view(file) as view:
-        return read_zip(io.BytesIO(zipped_evidence(view)))
+        return zipped_evidence(view)
+
+
+def public_evidence(file):
+    return read_zip(io.BytesIO(evidence_for_observers(file)))
 
 
 def hidden(files, number):
@@ -161,3 +167,21 @@ def test_a_placeholder_hides_nothing_from_a_final_verdict(file):
     files = hidden(evidence_of(file), change)
     assert not verify_files(files).complete
     assert all("not final" in c["flags"][-1] for c in json.loads(files["summary.json"])["contests"])
+
+
+def test_a_stranger_follows_areas_extras_withheld_entries_and_hand_counts(file, tmp_path):
+    def agrees(name):
+        with zipfile.ZipFile(io.BytesIO(evidence_for_observers(file))) as archive:
+            archive.extractall(tmp_path / name)
+        return stranger.verify(tmp_path / name) == verify(tmp_path / name).audit.head
+
+    rolled(file, size=2, every_area=True)
+    read(file, *COUNTIES)
+    rolled(file, size=12, boards_per_area=2)
+    read(file, "North")
+    assert agrees("early")
+    read(file, "South", "Isle")
+    assert agrees("sampled")
+    for area, ballots in COUNTIES.items():
+        hand_count(file, [("Ash", ballots - 3), ("Birch", 3)], contest="Governor", area=area)
+        assert agrees(area)

@@ -55,9 +55,9 @@ def test_the_observers_page_gives_the_verdict_of_its_own_evidence(empty):
         assert all(verdict_of(each) in page.text for each in all_figures(evidence))
         return page.text
 
-    assert "Ash 700" not in said()
+    assert "overturns" in said() and "not the final evidence" in said()
     tally(empty, 2, {"Yes": 3})
-    assert "overturns" in said()
+    assert "overturns" in said() and "not the final evidence" not in said()
 
 
 @pytest.mark.parametrize(
