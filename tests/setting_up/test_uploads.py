@@ -88,7 +88,7 @@ def test_an_upload_after_the_preview_stops_the_freeze(state):
 
 
 def test_batch_totals_under_two_names_are_one_contest(office):
-    office.write("areas.csv", "County,Ballots cast\nNorth,100\nSouth,205\n")
+    office.write("areas.csv", "County,Ballots cast\nNorth,100\nSouth,205\nTotal,305\n")
     office("init --areas areas.csv")
     for county, name in (("North", "Governor"), ("South", "GOV")):
         ash, birch, _ = GOVERNOR[county]

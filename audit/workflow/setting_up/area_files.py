@@ -11,6 +11,7 @@ from audit.readers.tables.columns import words
 _AREA = {"area", "county", "ward", "constituency", "jurisdiction", "district", "town", "name"}
 _AREA |= {"areas", "counties", "wards", "constituencies", "jurisdictions", "districts", "towns"}
 _CONTEST = {"contest", "office", "race"}
+_TOTALS = {"total", "totals", "grand total"}
 _CAST = {"ballots", "ballots cast", "cast"}
 
 
@@ -31,9 +32,16 @@ def area_names(source: Source) -> list[Use]:
     uses = []
     for row, cells in rows:
         name = _filled(table, row, cells[at], "area")
-        has_count = cast is not None and cells[cast]
-        count = table.count(cells[cast], row, cast) if cast is not None and has_count else None
-        uses.append(Field.AREAS(name if count is None else f"{name}={count}"))
+        if words(name) in _TOTALS:
+            continue
+        if "=" in name or not words(name) or not name.isprintable():
+            raise AuditError(
+                f'{table.where(row)}: "{name}" cannot be the name of an area.',
+                "Correct it, or delete the row.",
+            )
+        if cast is not None and cells[cast]:
+            name = f"{name}={table.count(cells[cast], row, cast)}"
+        uses.append(Field.AREAS(name))
     return _some(source, uses)
 
 
