@@ -31,7 +31,9 @@ from audit.workflow import sign_ins
 from audit.workflow.area_history import own_boards
 from audit.workflow.areas import area_list, choose_boards, open_rounds
 from audit.workflow.audit_file import View
+from audit.workflow.drawing import draw
 from audit.workflow.piles import Pile
+from audit.workflow.seeding import stays_in_areas
 
 pages = Blueprint("areas", __name__, url_prefix="/areas/<int:area>")
 
@@ -93,6 +95,22 @@ def _withdraw_slips(view: View, area: Area, board: int) -> None:
     sign_ins.revoke_board(site().file, piles[0].ballot_set.number, piles[0].round, board)
 
 
+def _share_out(audit: Audit, area: Area, count: int) -> None:
+    rounds = open_rounds(audit, area)
+    if rounds and not stays_in_areas(rounds[0][0]):  # A lone ward's boards are those of its set.
+        ballot_set, current = rounds[0]
+        # The round is named, so that none is opened if this one has just closed.
+        draw(
+            site().file,
+            boards=count,
+            round_number=current.number,
+            set_name=ballot_set.name,
+            by=official(),
+        )
+    else:
+        choose_boards(site().file, area.name, count, by=official())
+
+
 @pages.route("/boards", methods=BOTH)
 def boards(area: int) -> ResponseReturnValue:
     """Choosing how many boards there are, and withdrawing a board's passphrases."""
@@ -102,7 +120,7 @@ def boards(area: int) -> ResponseReturnValue:
             if "revoke" in request.form:
                 _withdraw_slips(view, own, hidden_number("revoke"))
                 return go_to("areas.boards", area=area, revoked=hidden_number("revoke"))
-            choose_boards(site().file, own.name, typed_count("boards", "Boards"), by=official())
+            _share_out(view.audit, own, typed_count("boards", "Boards"))
             return go_to("areas.home", area=area, shared="")
     with site().snapshot_in_turn() as view:
         own = own_area(view.audit)

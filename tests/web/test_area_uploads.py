@@ -5,6 +5,7 @@ import re
 import pytest
 
 from audit.readers.sources import Source
+from audit.web import access
 from audit.workflow.setting_up import uploads
 from tests.requests import request_of
 from tests.web.counties import State
@@ -107,3 +108,11 @@ def test_every_page_leads_somewhere_while_the_set_up_is_open(state):
                 assert person.client.get(url, follow_redirects=True).status_code < 500, url
             if "POST" in rule.methods and url not in ("/sign-out", "/settings/observers"):
                 assert person.client.post(url, data=fields).status_code < 500, url
+
+
+def test_records_may_be_larger_than_any_other_upload(state, monkeypatch):
+    monkeypatch.setattr(access, "LARGEST_UPLOAD", 100)
+    rows = (b"Hall %d,%d,Ash\n" % (hall, place) for hall in (1, 2) for place in range(1, 50))
+    records = b"Batch Name,Ballot Number,Governor\n" + b"".join(rows)
+    page = send(state.invite("North"), "North", manifest=MANIFESTS["North"], records=records)
+    assert re.search("The records have 98 cards.* differ .*Hall 1", page.text)

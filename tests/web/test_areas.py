@@ -5,9 +5,14 @@ import re
 import pytest
 
 from audit.ledger.chain import fingerprint
+from audit.readers.sources import Source
+from audit.workflow.all_sets import draw_all
 from audit.workflow.hand_counts import hand_count
-from tests.web.counties import counties
+from audit.workflow.setting_up import prepare, start_audit
+from tests.requests import request_of
+from tests.web.counties import State, counties
 from tests.web.room import SEED, Person
+from tests.web.test_access import token
 
 
 @pytest.fixture
@@ -120,3 +125,43 @@ def test_a_hand_count_names_the_areas_that_it_waits_for(state):
     assert "Count every ballot by hand for Governor" in south.open("/").text
     assert "Given in entry" in state.admin.open("/areas/1").text
     assert "in North" not in south.open("/areas/2/log").text
+
+
+def test_boards_that_go_to_any_area_are_the_states(state):
+    draw_all(state.site.file)
+    draw_all(state.site.file, seed=SEED, boards=2)
+    south = state.invite("South")
+    page = south.open("/")
+    assert ("that the state runs" in page.text, "Print the boards" in page.text) == (True, False)
+    assert south.open("/areas/2/boards").url == "/areas/2"
+    assert "Entered" in state.send_list(south, "South").text
+
+
+def test_a_ward_runs_the_boards_of_its_own_seat(tmp_path):
+    results = b"Ward,Candidate,Votes\nDocks,Ash,80\nDocks,Birch,20\nHill,Elm,150\nHill,Fir,50\n"
+    manifest = b"Ward,Batch,Ballots\nDocks,1,100\nHill,2,200\n"
+    files = {"results": [Source("r.csv", results)], "manifests": [Source("m.csv", manifest)]}
+    start_audit(tmp_path / "audit.db", prepare(request_of(**files)), "Clerk")
+    council = State(tmp_path / "audit.db")
+    council.draw_all()
+    docks, hill = council.invite("Docks"), council.invite("Hill")
+    docks.open("/").follow("Boards and slips").press("Share out", boards=2)
+    assert [len(each.open_round.boards) for each in council.audit.sets] == [2, 1]
+
+    slips = [each.open("/").press("Print the boards").passphrases[0] for each in (docks, hill)]
+    docks.open("/areas/1/boards").press("Withdraw board 1", "Sign board 1 out")
+    assert [Person(council).sign_in(each).status for each in slips] == [403, 200]
+    size = council.audit.sets[1].open_round.size
+    hill.open("/").follow("Enter a tally").press("Save the tally", counts={"Elm": size})
+    assert "Waiting for Docks" in council.admin.open("/").text
+    assert not re.search("Hill|Elm", docks.open("/areas/1/log?all").text)
+
+
+@pytest.mark.parametrize("junk", ["", "9" * 30, "x=\0\n<é"])
+def test_junk_in_every_field_is_never_a_fault(drawn, junk):
+    names = "as_of boards board revoke sure name invite withdraw chance seed boards-per-area saved"
+    fields = dict.fromkeys(names.split(), junk) | {"csrf_token": token(drawn.admin)}
+    urls = [f"/areas/1{part}" for part in ("", "/boards", "/papers", "/name", "/log", "/files")]
+    for url in (*urls, "/invitations", "/plan", "/dice", "/audit", f"/areas/{'9' * 30}"):
+        assert drawn.admin.client.get(url, query_string=fields).status_code < 500, url
+        assert drawn.admin.client.post(url, data=fields).status_code < 500, url

@@ -13,7 +13,7 @@ from audit.workflow.batches import record_batch
 from audit.workflow.setting_up import InputFiles, uploads
 from audit.workflow.verifying import verify_file
 from tests.requests import request_of
-from tests.web.driving import check, press, print_papers, says, shoot, sign, sit
+from tests.web.driving import press, print_papers, says, shoot, sign, sit
 
 CONTEST, SEED = "Governor - Dem", "06712221796172622814"
 AT_BROWSERS = ("APPLING", "TALIAFERRO")
@@ -85,7 +85,7 @@ def count_at_browsers(device, server, clerk, county, votes):
             member.get_by_label("blank", exact=True).fill(str(without))
             press(member, "Save and go on")
     clerk.reload()
-    check(clerk, "area-reading")
+    assert says(clerk, "To sign off")
     for member in members:
         sign(member)
 
@@ -116,13 +116,13 @@ def test_159_counties_from_their_own_files_to_a_verdict(device, server, counties
             uploads.upload(file, county, InputFiles(manifests=[manifest], batch_totals=[totals]))
     press(state, "Back to the audit")
     assert says(state, "no manifest yet from APPLING and TALIAFERRO")
-    check(state, "state-files")
+    shoot(state, "state-files")
 
     for county, clerk in clerks.items():
         upload_at_browser(clerk, *counties[county])
     assert says(clerks["APPLING"], "3,992 ballots in 15 batches")
     assert says(clerks["TALIAFERRO"], "542 ballots in 5 batches")
-    check(clerks["TALIAFERRO"], "area-files")
+    shoot(clerks["TALIAFERRO"], "area-files")
 
     state.set_default_timeout(120_000)
     state.reload()
@@ -132,10 +132,10 @@ def test_159_counties_from_their_own_files_to_a_verdict(device, server, counties
     press(state, "Freeze the set-up")
     press(state, "Plan the round")
     state.get_by_label("Every area counts something").check()
-    check(state, "state-plan")
+    shoot(state, "state-plan")
     press(state, "Fix the sizes")
     state.keyboard.type(SEED)
-    check(state, "state-dice")
+    shoot(state, "state-dice")
     press(state, "Draw the batches")
     press(state, "Go on to the areas")
     assert says(state, "Waiting for 159 areas")
@@ -146,7 +146,7 @@ def test_159_counties_from_their_own_files_to_a_verdict(device, server, counties
     count_the_rest(file, votes, leaving=last)
     state.reload()
     assert says(state, f"Waiting for {last}.")
-    check(state, "state-round")
+    shoot(state, "state-round")
     clerks[last].reload()
     count_at_browsers(device, server, clerks[last], last, votes[last])
     state.reload()
