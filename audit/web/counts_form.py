@@ -6,12 +6,16 @@ from typing import NamedTuple
 from audit.contests.contest import WRITE_IN, Contest
 from audit.contests.counts import Count
 from audit.contests.marks import (
+    ABSENT,
     BLANK,
+    MISSING,
     OUTCOMES,
     OVERVOTE,
     UNDECIDED,
     Marks,
+    marks_from,
 )
+from audit.contests.rankings import ranking_from
 from audit.contests.words import OUTCOME_WORDS, spelling
 from audit.ledger.sheet_columns import UNUSED
 from audit.readers.amounts import parse_counts, parse_whole
@@ -26,10 +30,13 @@ class CountBox(NamedTuple):
 
 
 _UNUSED_BOX = CountBox(UNUSED, "unused votes", "votes not used on partly marked ballots")
+_NO_RANKING = (BLANK, ABSENT, MISSING, UNDECIDED)
 
 
 def _boxes(contest: Contest, outcomes: Sequence[str]) -> list[CountBox]:
     candidates = [CountBox((each.name,), each.name, each.party) for each in contest.in_order]
+    if contest.rule.ranked:  # A candidate's box would be filled with first choices.
+        candidates, outcomes = [], _NO_RANKING
     return candidates + [
         CountBox((outcome,), spelling(contest, (outcome,)), OUTCOME_WORDS[outcome].meaning)
         for outcome in OUTCOMES
@@ -38,7 +45,7 @@ def _boxes(contest: Contest, outcomes: Sequence[str]) -> list[CountBox]:
 
 
 def tally_boxes(contest: Contest) -> list[CountBox]:
-    """Combinations of votes have no box. They are typed as lines."""
+    """Rankings and combinations of votes have no box. They are typed as lines."""
     return _boxes(contest, OUTCOMES)
 
 
@@ -74,15 +81,28 @@ def stack_fields(boxes: Sequence[CountBox], count: Count, prefix: str = "count")
     return _fields(boxes, totals, prefix)
 
 
+def _lines(contest: Contest, counts: Mapping[Marks, int]) -> dict[str, str]:
+    lines = (f"{spelling(contest, marks)} = {n}" for marks, n in counts.items())
+    return {"combinations": "\n".join(lines)}
+
+
 def tally_fields(contest: Contest, counts: Mapping[Marks, int]) -> dict[str, str]:
     """Return the form as it would be filled in to give this tally again."""
-    several = (f"{spelling(contest, marks)} = {n}" for marks, n in counts.items() if len(marks) > 1)
-    single: dict[str | Marks, int] = {marks: n for marks, n in counts.items() if len(marks) == 1}
-    return _fields(tally_boxes(contest), single) | {"combinations": "\n".join(several)}
+    boxes = tally_boxes(contest)
+    boxed = {box.counted for box in boxes}
+    single: dict[str | Marks, int] = {marks: n for marks, n in counts.items() if marks in boxed}
+    several = {marks: n for marks, n in counts.items() if marks not in boxed}
+    return _fields(boxes, single) | _lines(contest, several)
 
 
 def hand_count_fields(contest: Contest, count: Count) -> dict[str, str]:
     """Return the form as it would be filled in to give this hand count again."""
     # The ballots counted check the totals, so a sum of the totals must never stand in for them.
     ballots = str(count.ballots + count.lost) if count.stated else ""
-    return stack_fields(hand_count_boxes(contest), count) | {"ballots": ballots}
+    fields = stack_fields(hand_count_boxes(contest), count) | {"ballots": ballots}
+    if not contest.rule.ranked:
+        return fields
+    stacks = {
+        marks_from([name] for name in ranking_from(text)): n for text, n in count.votes.items()
+    }
+    return fields | _lines(contest, stacks)

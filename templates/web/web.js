@@ -9,6 +9,51 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 // Otherwise going back to a refused form gives the browser's own error page.
 if (document.getElementById("refusal")) history.replaceState(null, "", location.href);
 
+// Returns what takes a key for a ranked contest, and says whether it was one of the grid's.
+function speedUpGrid(question) {
+  const boxes = [...question.querySelectorAll("[data-rank]")];
+  const rankOf = (box) => Number(box.dataset.rank);
+  const lastRank = Math.max(...boxes.map(rankOf));
+  const tickedAt = (rank) => boxes.filter((box) => box.checked && rankOf(box) === rank);
+  const lastTicked = () => Math.max(0, ...boxes.filter((box) => box.checked).map(rankOf));
+  let next = 1; // The rank at which a candidate's key ticks. Past the last, it ticks nothing.
+
+  function goTo(rank) {
+    next = Math.max(1, Math.min(rank, lastRank + 1));
+    for (const box of boxes) box.parentElement.classList.toggle("next", rankOf(box) === next);
+    const ranks = Array.from({ length: lastTicked() }, (_, i) => {
+      const names = tickedAt(i + 1).map((box) => box.closest(".choice").querySelector("b").textContent);
+      return `${i + 1}. ${names.join(" + ") || "skipped"}`;
+    });
+    question.querySelector(".ranked-so-far").textContent = ranks.join(", ");
+  }
+
+  question.closest("form").addEventListener("change", ({ target }) => {
+    if (!boxes.includes(target)) return goTo(lastTicked() + 1);
+    target.closest("details")?.setAttribute("open", "");
+    goTo(rankOf(target) + (target.checked ? 1 : 0));
+  });
+  goTo(lastTicked() + 1);
+
+  return ({ key, repeat }) => {
+    const own = boxes.filter((box) => box.closest(".choice").dataset.choice === key.toLowerCase());
+    const step = { ArrowRight: 1, ArrowLeft: -1 }[key];
+    if (own.length) {
+      if (!repeat) own.find((box) => rankOf(box) === next)?.click();
+    } else if (/^\d$/.test(key)) {
+      goTo(Number(key) || 10);
+    } else if (step) {
+      goTo(next + step);
+    } else if (key === "Backspace") {
+      for (const box of tickedAt(next - 1)) box.checked = false;
+      goTo(next - 1);
+    } else {
+      return false;
+    }
+    return true;
+  };
+}
+
 function speedUpBallot(form) {
   const questions = [...form.querySelectorAll(".question")];
   const lost = form.elements["not-found"];
@@ -40,16 +85,19 @@ function speedUpBallot(form) {
   // Someone is typing a note outside its box, or has missed a key. Either way the ticks are unsure.
   function strayKey(key, question) {
     for (const box of [...ticked(question), lost]) box.checked = false;
+    form.dispatchEvent(new Event("change"));
     tell(`“${key}” is not the key of a mark, so the ticks were cleared. Tick what the ballot shows.`);
     if (!/\d/.test(key)) note?.focus();
   }
 
   form.addEventListener("change", ({ target }) => target.type === "checkbox" && tidy(target));
+  const grids = new Map([...form.querySelectorAll(".ranked")].map((q) => [q, speedUpGrid(q)]));
 
   form.addEventListener("keydown", (event) => {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || target.type === "text") return;
     const question = target.closest(".question") ?? questions.at(-1);
+    if (grids.get(question)?.(event)) return event.preventDefault();
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     const boxes = [...question.querySelectorAll("[data-key]"), lost, imprinted];
     const box = boxes.find((each) => each?.dataset.key === key.toLowerCase());
