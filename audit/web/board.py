@@ -84,6 +84,7 @@ def _listing(work: BoardList) -> dict[str, object]:
     members = own_members()
     return {
         "rows": [_row(ballot) for ballot in work.ballots()],
+        "several_sets": len(work.piles) > 1,
         "saved": _just_saved(work),
         "returned": work.returned_to(members),
         "turn": next(work.turns(members), None),

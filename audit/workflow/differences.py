@@ -98,11 +98,12 @@ def rule_on_ballot(
         ballot_set = writer.audit.find_set(set_name)
         read = ballot_set.round_of(draw)
         twins = twins_of(writer, ballot_set, read, draw) if read else []
-        own = marks_in(read, marks) if read and twins else marks
-        unchanged = _rule(writer, ballot_set, draw, own, reason)
-        for twin in twins:
-            if part := marks_in(twin.round, marks):
-                _rule(writer, twin.ballot_set, twin.pull.draw, part, reason)
-        if unchanged and not writer.logged:
-            raise unchanged
+        parts = [(ballot_set, draw, marks)]
+        if read and twins:
+            parts = [(ballot_set, draw, marks_in(read, marks))]
+            parts += [(t.ballot_set, t.pull.draw, marks_in(t.round, marks)) for t in twins]
+        # A set whose board gave a tally has no part in it.
+        refusals = [_rule(writer, each, number, own, reason) for each, number, own in parts if own]
+        if not writer.logged:
+            raise next(filter(None, refusals), AuditError(f"Nothing is entered for draw {draw}."))
         return writer.logged[0]

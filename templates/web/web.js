@@ -23,7 +23,7 @@ function speedUpGrid(question) {
     for (const box of boxes) box.parentElement.classList.toggle("next", rankOf(box) === next);
     const ranks = Array.from({ length: lastTicked() }, (_, i) => {
       const names = tickedAt(i + 1).map((box) => box.closest(".choice").querySelector("b").textContent);
-      return `${i + 1}. ${names.join(" + ") || "skipped"}`;
+      return `${i + 1}.\u00a0${names.join(" + ") || "skipped"}`;
     });
     question.querySelector(".ranked-so-far").textContent = ranks.join(", ");
   }

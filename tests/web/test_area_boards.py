@@ -9,7 +9,7 @@ from audit.workflow import sign_ins
 from audit.workflow.areas import record_errand
 from audit.workflow.correcting import correct_seed, void
 from audit.workflow.hand_counts import hand_count
-from audit.workflow.recording import record_ballot
+from audit.workflow.recording import record_ballot, record_tally
 from tests.areas.states import paper
 from tests.web.counties import counties
 from tests.web.room import SEED, Person
@@ -129,6 +129,14 @@ def test_an_entry_by_command_for_one_set_leaves_the_other_to_the_board(state):
         member.sign()
     assert entered(state, twin) == [{"Governor": ("blank",)}, {"Sheriff": (ticks(twin)[1],)}]
     assert "differs from what was entered" in state.admin.open("/areas/1").text
+
+
+def test_a_tally_for_one_set_leaves_the_other_to_the_board_and_to_rulings(state):
+    twin, size = twin_in(state), state.audit.sets[0].rounds[0].pile(101)
+    record_tally(state.site.file, [("Ash", size)], contest="Governor", area="North")
+    assert "Governor" not in seat(state)[0].ballot(twin.pull.draw).text
+    state.admin.open(f"/sets/1/draws/{twin.pull.draw}").press("Save", "Fir", reason="Torn")
+    assert entered(state, twin) == [{}, {"Sheriff": ("Fir",)}]
 
 
 def test_a_void_in_one_set_has_only_that_part_read_again(state):

@@ -53,6 +53,7 @@ def test_twenty_candidates_are_ranked_by_keys_and_by_touch(tmp_path, device, ser
     typist.keyboard.press("ArrowRight")
     typist.keyboard.type("d")
     shown = "1. Candidate A, 2. skipped, 3. Candidate C + Candidate T, 4. Candidate A, 5. skipped"
+    shown = shown.replace(". ", ".\N{NO-BREAK SPACE}")
     assert says(typist, shown)
     check(typist, "grid")
     keys(typist, "Enter")

@@ -70,7 +70,7 @@ def test_second_readers_use_the_grid(tmp_path):
     room.draw(1)
     room.finish(1, "not found")
     slip = room.home().follow("Draw 1").press("Order a second", "will stand")
-    form = Person(room).sign_in(slip.passphrases[0]).follow("Read Box")
+    form = Person(room).sign_in(slip.passphrases[0]).follow("Read batch")
     review = form.press("Review", "Ash, rank 1", "Birch, rank 2", name_1="Elm", name_2="Fir")
     assert "You entered 1. Ash , 2. Birch" in review.text
     review.press("Save the reading")
