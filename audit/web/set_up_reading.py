@@ -32,7 +32,8 @@ from audit.workflow.setting_up.gathering import stated_contests
 from audit.workflow.setting_up.methods import MethodChosen, method_of
 
 _MOST_RULED = 100  # Contests that are each given boxes for their rule.
-_SLOW_BYTES = 20_000_000  # Files this large may be slow to read, and so may a ranked count.
+# Reading may be slow with files this large, with this many targets, or for a ranked count.
+_SLOW_BYTES, _SLOW_TARGETS = 20_000_000, 100
 _PATIENCE_SECONDS = 8  # After this, the reading goes on while a page shows the progress.
 
 
@@ -122,7 +123,7 @@ class HeldSetUp:
         self.version += 1
         self.understood, self.progress = None, (0, 1)
         size = sum(each.size for each in self.files.of(*self.kinds))
-        if size >= _SLOW_BYTES or self.form.is_ranked:
+        if size >= _SLOW_BYTES or len(self.form.targets) >= _SLOW_TARGETS or self.form.is_ranked:
             self._reader = threading.Thread(target=self.read, args=[audit], daemon=True)
             self._reader.start()
             self._reader.join(_PATIENCE_SECONDS)
