@@ -1,6 +1,7 @@
 """Working with an audit file from Python."""
 
 from collections.abc import Mapping, Sequence
+from operator import index
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -44,12 +45,20 @@ def _given(counts: Counts | str) -> Given:
     return [(counts, 1)] if isinstance(counts, str) else list(counts.items())
 
 
+def _names(names: Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _whole(number: int | None) -> int | None:
+    return None if number is None else index(number)  # NumPy's integers cannot be logged.
+
+
 class OpenAudit(AuditRounds):
     """An audit file. Each method obeys the same rules as the command of that name."""
 
     def _own_draw(self, draw: int, contest: str | None = None) -> tuple[str, int]:
         with self._file.reading() as view:
-            ballot_set, own = draw_in_set(view, draw, self._set, contest, self._area)
+            ballot_set, own = draw_in_set(view, index(draw), self._set, contest, self._area)
             return ballot_set.name, own
 
     def record(
@@ -105,8 +114,8 @@ class OpenAudit(AuditRounds):
             batch,
             _given(counts),
             contest=contest,
-            papers=ballots,
-            mixed_with=mixed_with,
+            papers=_whole(ballots),
+            mixed_with=_names(mixed_with),
             set_name=set_name,
             area=self._area,
             by=self._by,
@@ -135,8 +144,8 @@ class OpenAudit(AuditRounds):
             reason,
             _given(values),
             contest=contest,
-            ballots=ballots,
-            mixed_with=mixed_with,
+            ballots=_whole(ballots),
+            mixed_with=_names(mixed_with),
             by=self._by,
         ).number
 
@@ -159,7 +168,7 @@ class OpenAudit(AuditRounds):
         return hand_counts.hand_count(
             self._file,
             _given(totals or {}),
-            ballots=ballots,
+            ballots=_whole(ballots),
             contest=contest,
             set_name=self._set,
             area=self._area,
@@ -194,9 +203,8 @@ class OpenAudit(AuditRounds):
         """Enter a second reading. For a batch, give each contest's counts under its name."""
         set_name, draw = self._own_draw(draw)
         marks = second_reading_given(self._file, set_name, draw, _by_contest(read))
-        names = [readers] if isinstance(readers, str) else readers
         return second_readings.enter_second_reading(
-            self._file, draw, marks, names, set_name=set_name
+            self._file, draw, marks, _names(readers), set_name=set_name
         ).number
 
     def log(self) -> list[dict[str, Any]]:

@@ -16,8 +16,8 @@ from audit.workflow.audit_file import AuditFile, View
 from audit.workflow.counts import Given, count_given, marks_given
 from audit.workflow.recording import log_ballot, round_to_enter
 
-# Batches often hold a few more papers than the manifest says. Far more is a digit too many.
-_FEW_MORE, _SOME_MORE = 5, Fraction(1, 10)
+# Batches often differ from the manifest by a few papers. Far more is a digit dropped or doubled.
+_FEW, _SOME = 5, Fraction(1, 10)
 
 
 def batch_count(
@@ -30,12 +30,17 @@ def batch_count(
 ) -> Read:
     """Return one contest's count in a batch. `papers` is the board's own count of them."""
     if len(given) == 1 and marks_given(contest, given[0][0]) == (MISSING,):
+        if given[0][1] not in (1, listed_ballots):
+            raise AuditError(
+                "Only a whole batch can be entered as not found.",
+                "Count the papers that are there. Any that it lacks count against the winner.",
+            )
         return (MISSING,)
     count = count_given(contest, given, papers)
     if absent := [name for name in contest.names if name not in count.votes]:
         raise AuditError(f"Give a count for {listed(absent)} too, even if it is 0.")
     counted = count.ballots + count.lost
-    if papers is None and counted > listed_ballots * (1 + _SOME_MORE) + _FEW_MORE:
+    if papers is None and abs(counted - listed_ballots) > listed_ballots * _SOME + _FEW:
         raise AuditError(
             f"The count adds up to {counted:,} papers, and the manifest lists {listed_ballots:,}.",
             "Check it. If it is right, state the number of papers with ",

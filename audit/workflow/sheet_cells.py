@@ -1,5 +1,6 @@
 """The cells of a filled-in pull list, as readings."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
@@ -16,6 +17,8 @@ from audit.readers.pull_list import FilledList, FilledRow
 from audit.readers.tables import parse_count
 from audit.workflow.audit_file import Writer
 from audit.workflow.batches import count_of
+
+_NUMBER = re.compile(r"\d+")
 
 
 def _headings(ballot_set: BallotSet) -> list[str]:
@@ -54,6 +57,12 @@ class BallotCells:
         if row.position and parse_count(row.position, "Ballot Number") != pull.position:
             raise _another_list(
                 f"Draw {pull.draw} is ballot {pull.position} of its batch, not {row.position}."
+            )
+        if _is_another_id(row.imprinted, pull.imprinted):
+            raise AuditError(
+                f"Draw {pull.draw} is the card with {pull.imprinted} on it, not {row.imprinted}.",
+                "Read that card, and put its id back in the list. If it cannot be found, enter "
+                "not-found.",
             )
         cells = ((name, row.cells[i]) for name, i in self.columns.items())
         return {name: self._parse(name, cell) for name, cell in cells if cell}
@@ -94,6 +103,13 @@ class BatchCells:
             )
             for name, counts in given.items()
         }
+
+
+def _is_another_id(written: str, drawn: str) -> bool:
+    """An id that a spreadsheet made into a date has another shape, or the same last digits."""
+    same_shape = _NUMBER.sub("0", written) == _NUMBER.sub("0", drawn)
+    ours, theirs = (sorted(n[-2:].zfill(2) for n in _NUMBER.findall(i)) for i in (drawn, written))
+    return same_shape and ours != theirs
 
 
 def _another_list(cause: str) -> AuditError:

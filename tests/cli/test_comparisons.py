@@ -212,3 +212,10 @@ def test_a_board_can_enter_a_contest_that_the_record_lacks(office):
     differences = office.json("differences")["differences"]
     assert len(differences) == lacking > 0
     assert {(each["contest"], each["read"]) for each in differences} == {("Levy", "No")}
+
+
+def test_a_batch_count_with_a_digit_dropped_is_asked_about(office):
+    batch = f"record --batch '{drawn(office, elections.batch_totals, 2)[0]['batch']}'"
+    office.refused(f"{batch} Ash=35 Birch=1", saying="manifest lists 50")
+    office.refused(f"{batch} not-found=4", saying="whole batch")
+    assert "36 papers" in office(f"{batch} Ash=35 Birch=1 --ballots 36")

@@ -5,10 +5,10 @@ from fractions import Fraction
 import pytest
 
 from audit.designs.comparison import Comparing
-from audit.stats.comparison.kinds import Card, Pool, Unrecorded
+from audit.stats.comparison.kinds import Card, Outside, Pool, Unrecorded
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.setting_up.rereading import read_again
-from tests.office import read_csv
+from tests.office import read_csv, write_csv
 
 RESULTS = "Candidate,Votes\nAsh,250\nBirch,130\nRejected ballots,20\n"
 TYPED = "--contest Mayor --reported Ash=60 --reported Birch=40"
@@ -259,3 +259,49 @@ def test_votes_that_only_the_results_have_never_widen_the_lead_unasked(office):
 def test_the_counts_votes_are_never_published_as_a_manifest(office):
     office.write("both.csv", "Batch Name,Number of Ballots,Ash,Birch\nBox 1,90,60,30\nBox 2,2,2,0")
     office.refused("init --batch-totals both.csv --manifest both.csv", saying="publishes")
+
+
+def test_boxes_left_off_the_manifest_never_widen_the_lead_unasked(office):
+    write_records(office, b1="A" * 60 + "B" * 30 + "-" * 30, b2="B" * 25)
+    office.manifest(120)
+    office.refused(RECORDS, saying="ballots cast")
+
+
+def test_ballots_that_no_board_could_tell_from_the_recorded_ones_count_against_the_winner(office):
+    rows = (
+        f"Box {b},{n},{b}-{n + 10},{'Ash' if n <= 65 else 'Birch'}"
+        for b in (1, 2)
+        for n in range(1, 91)
+    )
+    office.write("cvr.csv", "\n".join(["Batch Name,Ballot Number,Imprinted ID,Mayor", *rows]))
+    office.manifest(100, 90)
+    office(f"{RECORDS} --contest Mayor --reported Ash=140 --reported Birch=50")
+    assert lead(office) == 130 - 50 - 10
+    assert kinds(office, 90, 91, 100, 101) == [card("Birch"), Outside(), Outside(), card("Ash")]
+    rows = office.seeded(20)
+    assert all(row["Imprinted ID"] for row in rows)
+    office.record_rows([row | {"Mayor": "Ash"} for row in rows[1:]])
+    write_csv("wrong.csv", [rows[0] | {"Mayor": "Ash", "Imprinted ID": "1-3"}])
+    office.refused("record --file wrong.csv", saying="not 1-3")
+
+
+def test_a_card_count_with_a_digit_dropped_is_refused_and_a_good_one_is_shown(office):
+    write_records(office, b1="A" * 90 + "B" * 30 + "-" * 80)
+    office.manifest(200)
+    office.refused(f"{RECORDS} --cards Mayor=12", saying="far more records")
+    assert "120 cards carry the contest" in office(f"{RECORDS} --cards Mayor=120")
+
+
+def test_records_that_miss_a_candidate_do_not_end_the_audit_as_uncontested(office):
+    rows = (f"Box 1,{n},{'no-mark' if n % 3 else 'Ash'}" for n in range(1, 91))
+    office.write("cvr.csv", "\n".join(["Batch Name,Ballot Number,Mayor", *rows]))
+    office.manifest(90)
+    office.refused(f"{RECORDS} --contest Mayor", saying="hide a rival")
+
+
+def test_a_small_batchs_votes_are_never_a_pool_of_their_own(office):
+    office.write("totals.csv", "Batch Name,Ash,Birch\nBox 1,6,0\nBox 2,30,10\nBox 3,40,20\n")
+    office.manifest(6, 40, 60)
+    office(f"{TOTALS} --pull ballots")
+    assert [each.ballots for each in kinds(office, 1, 7, 47)] == [46, 46, 60]
+    assert lead(office) == 46

@@ -33,7 +33,9 @@ def _roles(layout: Layout) -> Iterator[tuple[str, str]]:
         places = layout.table.column(index)
         if index in layout.given or len(set(places)) < 2:
             continue
-        pairs = set() if seats is None else set(zip(places, layout.table.column(seats), strict=True))
+        pairs = (
+            set() if seats is None else set(zip(places, layout.table.column(seats), strict=True))
+        )
         if len(pairs) == len(set(places)) and len({count for _, count in pairs}) > 1:
             yield "contest", header[index]  # Each has a number of seats of its own.
             return

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from audit.advice import Advice, Field
 from audit.contests.contest import WRITE_IN, Candidate
-from audit.contests.marks import NEXT, OUTCOMES, Marks, marks_from
+from audit.contests.marks import BLANK, NEXT, OUTCOMES, Marks, marks_from
 from audit.contests.words import outcome_called
 from audit.errors import Answer, AuditError, Question
 from audit.names import fold
@@ -111,7 +111,23 @@ def _from_records(recorded: "RecordedContest", request: Request) -> ReportedCont
         votes_total=votes.total() + write_ins,
         seats=seats,
         votes_allowed=allowed,
-        refusal=None if allowed else _seats_in_doubt(name, too_many, votes),
+        refusal=_rival_in_doubt(name, counts.get((BLANK,), 0), votes, seats or 1)
+        or (None if allowed else _seats_in_doubt(name, too_many, votes)),
+    )
+
+
+def _rival_in_doubt(name: str, blanks: int, votes: Counter[str], seats: int) -> AuditError | None:
+    """Records that miss a candidate altogether would make the contest look uncontested."""
+    if not votes or len(votes) > seats or blanks < min(votes.values()):
+        return None
+    return AuditError(
+        f"{name} looks uncontested in the records, but the {blanks:,} ballots with no vote are "
+        "enough to hide a rival.",
+        "Give the declared result too, with ",
+        Field.RESULTS,
+        ". Or choose other contests with ",
+        Field.CONTEST,
+        ".",
     )
 
 

@@ -161,19 +161,25 @@ class RecordPlaces:
     elsewhere: NDArray[np.bool_]  # For each card: whether it is in another set's area.
     ballots: NDArray[np.int64]  # For each placed card, its ballot's number from 0.
     tied: NDArray[np.int64]  # For each batch of the manifest, its placed cards.
+    untraceable: NDArray[np.bool_]  # For each batch: whether no board could find its other ballots.
 
     def imprinted(self, ballots: int) -> Iterator[str]:
         """Yield each ballot's imprinted id, or nothing at all if no card has one."""
         import pyarrow as pa
-        import pyarrow.compute as pc
 
-        if not pc.max(pc.binary_length(self.records.imprinted)).as_py():
+        if not _has_id(self.records).any():
             return
         cards = np.full(ballots, NOWHERE, np.int32)
         cards[self.ballots] = np.flatnonzero(self.placed)
         ids = self.records.imprinted.take(pa.array(cards, mask=cards == NOWHERE)).fill_null("")
         for start in range(0, ballots, _IDS_AT_ONCE):
             yield from ids.slice(start, _IDS_AT_ONCE).to_pylist()
+
+
+def _has_id(records: "Records") -> NDArray[np.bool_]:
+    import pyarrow.compute as pc
+
+    return np.asarray(pc.not_equal(records.imprinted, ""), bool)
 
 
 def place_records(records: "Records", manifest: Manifest) -> RecordPlaces:
@@ -188,6 +194,12 @@ def place_records(records: "Records", manifest: Manifest) -> RecordPlaces:
     placed = (positions > 0) & (positions <= sizes[batches])
     pooled = (listed & untied)[batches]
     own = batches[placed]
+    # Boards find a card by its imprinted id. A position then finds the other ballots only if the
+    # scanner's numbers run to the end of the batch. Otherwise it may lead to a card that has a
+    # record, which would be read twice, while a ballot without one could never be read.
+    untraceable = np.zeros(len(manifest), bool)
+    untraceable[homes[batches[placed & _has_id(records)]]] = True
+    untraceable[homes[batches[placed & (positions == sizes[batches])]]] = False
     return RecordPlaces(
         records=records,
         homes=homes,
@@ -197,4 +209,5 @@ def place_records(records: "Records", manifest: Manifest) -> RecordPlaces:
         elsewhere=elsewhere,
         ballots=starts[own] + positions[placed] - 1,
         tied=np.bincount(homes[own], minlength=len(manifest)),
+        untraceable=untraceable,
     )

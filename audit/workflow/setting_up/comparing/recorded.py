@@ -10,10 +10,12 @@ from audit.contests.contest import NOT_FOUND, WRITE_IN, Contest
 from audit.contests.marks import BLANK
 from audit.contests.words import means_anything, parse_marks
 from audit.errors import AuditError
+from audit.evidence.secrecy import SMALL_BATCH
 from audit.readers.batch_totals import BatchTotals, ContestTotals
 from audit.readers.results.labels import VOTES, Kind, kind_of
 from audit.stats.comparison.kinds import (
     Card,
+    Outside,
     Pool,
     UnitKind,
     Unrecorded,
@@ -34,8 +36,16 @@ _REST = 0  # The code of the ballots of which the count says nothing by themselv
 class ContestCount:
     """It starts with nothing known of any ballot, and takes each kind of evidence in turn."""
 
-    def __init__(self, contest: Contest, manifest: Manifest, choice: ContestChoice) -> None:
+    def __init__(
+        self,
+        contest: Contest,
+        manifest: Manifest,
+        choice: ContestChoice,
+        places: RecordPlaces | None,
+    ) -> None:
         self.contest, self._manifest, self._choice = contest, manifest, choice
+        self._places = places
+        self._pools: dict[int, Pool] = {}  # By batch, until `settle_pools`.
         self.totals: Counter[str] = Counter()  # All the count's votes, with a place or without.
         self.unplaced: Counter[str] = Counter()  # Those that are in no named batch.
         self.strays: dict[str, Counter[str]] = {}  # Those left out, by the batch that they name.
@@ -102,6 +112,7 @@ class ContestCount:
             raise AuditError(own.problem)
         ours = match_choices(self.contest, filter(self._is_choice, own.choices), self._choice)
         has_records = self.unrecorded() < self._manifest.ballots
+        has_records[list(self._pools)] = True
         for row in np.flatnonzero(own.listed).tolist():
             place, totals = int(homes[row]), Counter[str]()
             for name, votes in zip(own.choices, own.votes[row].tolist(), strict=True):
@@ -139,7 +150,8 @@ class ContestCount:
 
     def in_rest(self) -> NDArray[np.bool_]:
         """Return whether each batch's unrecorded ballots are among those that `rest` is of."""
-        return np.equal(self._by_batch, _REST)
+        in_rest: NDArray[np.bool_] = np.equal(self._by_batch, _REST)
+        return in_rest & ~self._places.untraceable if self._cards and self._places else in_rest
 
     def rest(self, *, results_are_own: bool) -> Pool | Unrecorded:
         """Return the kind of the ballots that are left: a pool, if their totals are known."""
@@ -157,12 +169,18 @@ class ContestCount:
         for place in np.flatnonzero(by_batch == _REST).tolist() if whole else ():
             by_batch[place] = self._code(Unrecorded(int(ballots[place]) or 1))
         kinds = [kind or rest for kind in self._kinds]
-        small = by_batch.astype(np.min_scalar_type(len(kinds) - 1))
+        small = by_batch.astype(np.min_scalar_type(len(kinds)))
         codes = np.repeat(small, ballots) if by_card else small[ballots > 0]
         if self._cards and by_card:
             places, marks, recode = self._cards
             codes[places.ballots] = np.array(recode, small.dtype)[marks[places.placed]]
-        return ContestUnits(kinds, codes, undrawn=self.contest.ballots - self._manifest.total)
+        undrawn = self.contest.ballots - self._manifest.total
+        if by_card and self._places and self._places.untraceable.any():
+            lost = np.repeat(self._places.untraceable, ballots)
+            lost[self._places.ballots] = False
+            codes[lost] = len(kinds)
+            return ContestUnits([*kinds, Outside()], codes, undrawn + int(lost.sum()))
+        return ContestUnits(kinds, codes, undrawn)
 
     def _code(self, kind: UnitKind) -> int:
         return self._kinds.setdefault(kind, len(self._kinds))
@@ -170,7 +188,25 @@ class ContestCount:
     def _pool(self, place: int, totals: Counter[str]) -> None:
         ballots = int(self._manifest.ballots[place])
         kind = leftover(self.contest, self._as_counted(totals, ballots), ballots)
-        self._by_batch[place] = self._code(kind)
+        if isinstance(kind, Pool):
+            self._pools[place] = kind
+        else:
+            self._by_batch[place] = self._code(kind)
+
+    def settle_pools(self) -> None:
+        """Join the small pools into one, because the log shows a drawn ballot's pool's totals."""
+        by_size = sorted(self._pools, key=lambda place: self._pools[place].ballots)
+        joined, totals, ballots = [], Counter[str](), 0
+        for place in by_size:
+            pool = self._pools[place]
+            if pool.ballots < SMALL_BATCH or 0 < ballots < SMALL_BATCH:
+                joined.append(place)
+                totals.update(dict(pool.totals))
+                ballots += pool.ballots
+            else:
+                self._by_batch[place] = self._code(pool)
+        if joined:
+            self._by_batch[joined] = self._code(Pool(frozen_totals(totals), ballots))
 
     def _as_counted(self, totals: Counter[str], ballots: int) -> Mapping[str, int]:
         votes = {name: totals[name] for name in self.contest.choices}

@@ -8,7 +8,7 @@ from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.numerals import plural
-from audit.stats.comparison.kinds import Pool, Unrecorded
+from audit.stats.comparison.kinds import Card, Pool, Unrecorded
 from audit.stats.comparison.units import Units
 from audit.workflow.setting_up.choosing import pick_contests
 from audit.workflow.setting_up.comparing.bundles import only_contest
@@ -19,6 +19,8 @@ from audit.workflow.setting_up.comparing.recorded import ContestCount
 from audit.workflow.setting_up.manifest import Manifest
 from audit.workflow.setting_up.reading import SetAsRead
 from audit.workflow.setting_up.request import Request
+
+_FAR_FEWER = 0.9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +46,11 @@ class SetUnits:
             yield f"{plural(cards, 'record')} cannot be tied to paper, and are pooled. {reason}"
         if self.places and (strays := int(self.places.strays.sum())):
             yield f"Left out, with no place in the manifest: {plural(strays, 'record')}."
+        for name, count in self.cards.items():
+            yield (
+                f"{name}: {count:,} cards carry the contest, by an independent count. Cards whose "
+                "records lack it take no part."
+            )
         for each in self.reconciliations:
             if each.recorded < each.listed or each.lead != each.reported_lead:
                 yield (
@@ -74,8 +81,11 @@ def set_units(request: Request, read: SetAsRead, *, pull_ballots: bool) -> SetUn
     cards = _card_counts(request, read, by_card=by_card)
     reconciliations = []
     for place, contest in enumerate(contests):
+        undrawn, before = contest.ballots - manifest.total, units.contests[place].undrawn
         if contest.name in cards:
+            _check_card_count(units, place, contest, cards[contest.name])
             units = units.with_card_count(place, cards[contest.name])
+            undrawn += units.contests[place].undrawn - before
         leads = zip(contest.claims, units.leads(place, contest.claims), strict=True)
         reconciliations.append(
             reconcile(
@@ -83,7 +93,7 @@ def set_units(request: Request, read: SetAsRead, *, pull_ballots: bool) -> SetUn
                 manifest,
                 leads={claim: each.lead for claim, each in leads},
                 rest=rests[place],
-                undrawn=units.contests[place].undrawn,
+                undrawn=undrawn,
             )
         )
     present: dict[events.Source, bool] = {
@@ -139,7 +149,7 @@ def _counts(
 ) -> list[ContestCount]:
     totals = files.batch_totals
     homes = homes_of(totals.batches if totals else (), manifest)
-    counts = [ContestCount(each, manifest, request.contests) for each in contests]
+    counts = [ContestCount(each, manifest, request.contests, places) for each in contests]
     for count in counts:
         name = count.contest.name
         if request.paper.is_sorted:
@@ -148,6 +158,7 @@ def _counts(
             count.add_records(places)
         if totals and name in files.totals:
             count.add_totals(totals, files.totals[name], homes, whole=whole)
+        count.settle_pools()
     return counts
 
 
@@ -170,3 +181,17 @@ def _card_counts(request: Request, read: SetAsRead, *, by_card: bool) -> dict[st
             )
         cards[named[0].name] = count
     return cards
+
+
+def _check_card_count(units: Units, place: int, contest: Contest, cards: int) -> None:
+    """A count with a digit dropped would put cards that carry the contest out of the audit."""
+    counted = zip(units.contests[place].kinds, units.counts(place), strict=True)
+    carrying = sum(n for kind, n in counted if isinstance(kind, Card) and not kind.lacks_contest)
+    if cards < _FAR_FEWER * carrying:
+        raise AuditError(
+            f"{contest.name}: far more records have the contest than the {cards:,} cards that are "
+            "said to carry it.",
+            "Check ",
+            Field.CARDS("CONTEST=N"),
+            " against its own source, or leave it out.",
+        )
