@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from audit.contests.marks import BatchCount, Marks, show_counts
+from audit.contests.marks import BatchCount, Marks
 from audit.findings.figures import figures_of
 from audit.ledger.areas import Area
 from audit.ledger.entries import BallotEntry, Entry, HandCount, TallyEntry
@@ -14,6 +14,7 @@ from audit.ledger.state import Audit, BallotSet
 from audit.reports import record
 from audit.reports.appendix import MOST_UNFOLDED, appendix_parts
 from audit.reports.by_area import area_rows, extra_rows
+from audit.reports.claims import show_readings
 from audit.reports.contest_view import ContestView
 from audit.reports.pages import render
 from audit.reports.report import MOST_CHARTED
@@ -50,7 +51,7 @@ def _readings(area: Area, view: ContestView, read: Round, pulls: Sequence[Pull])
             counts.update(tally.counts)
         elif stands and not read.area_boards and any(p.board == tally.board for p in pulls):
             return "Tallied together with other areas’ ballots"
-    return show_counts(counts)
+    return show_readings(view.figures.contest, counts)
 
 
 def _rounds(area: Area, view: ContestView, pulls: Pulls) -> Iterator[AreaRound]:

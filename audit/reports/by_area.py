@@ -37,7 +37,7 @@ class ExtraRow(NamedTuple):
 
 
 def _waiting(progress: AreaProgress) -> str:
-    parts = [f"its hand count of {name}" for name in progress.counts_awaited]
+    parts = [f"the hand count of {name}" for name in progress.counts_awaited]
     if progress.entered < progress.to_read:
         parts.insert(0, f"{progress.to_read - progress.entered:,} of {progress.to_read:,} to enter")
     return listed(parts) if parts else ""

@@ -1,12 +1,15 @@
 """What a page shows of a runoff, a party list or a ranked contest: its count and its claims."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from audit.contests.contest import Contest, called
 from audit.contests.instant_runoff import rounds_of
+from audit.contests.marks import MISSING, UNDECIDED, Marks, show_counts, votes_on
 from audit.contests.party_list import closest_seat
+from audit.contests.rankings import ranking_in
 from audit.findings.figures import Figures
 from audit.numerals import plural
 
@@ -57,6 +60,19 @@ def count_tables(contest: Contest) -> list[CountTable]:
         out = [each.out if len(each.votes) > 1 else "" for each in part]
         tables.append(CountTable(range(start + 1, start + len(part) + 1), rows, out))
     return tables
+
+
+def show_readings(contest: Contest, counts: Mapping[Marks, int]) -> str:
+    """Sum up a round. Rankings are too many to list, so they are given by first choice."""
+    if not contest.rule.ranked:
+        return show_counts(counts)
+    firsts: Counter[Marks] = Counter()
+    for marks, ballots in counts.items():
+        if marks in ((MISSING,), (UNDECIDED,)):
+            firsts[marks] += ballots
+        else:
+            firsts[ranking_in(votes_on(contest, marks))[:1] or ("none valid",)] += ballots
+    return f"First choices: {show_counts(firsts)}"
 
 
 def closest_seat_sentence(contest: Contest) -> str:

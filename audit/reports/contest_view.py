@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from audit.contests.marks import MISSING, UNDECIDED, show_counts
+from audit.contests.marks import MISSING, UNDECIDED
 from audit.contests.party_list import seats_of
 from audit.contests.runoff import Runoff
 from audit.findings.figures import Figures
@@ -24,6 +24,7 @@ from audit.reports.claims import (
     claim_rows,
     closest_seat_sentence,
     count_tables,
+    show_readings,
 )
 from audit.reports.prospects import Prospect, prospect_of
 from audit.stats.estimates.beliefs import Total
@@ -169,7 +170,7 @@ class ContestView:
             standing = "Met" if met else "Not met"
             if was_met and not met:
                 standing = "Confirmation withdrawn"
-            shown = show_counts(readings)
+            shown = show_readings(figures.contest, readings)
             if figures.comparison:
                 shown = f"{differing[read.number] or 'None'} changed a lead"
             rows.append(RoundRow(read, shown, lost, risk, standing))

@@ -99,9 +99,9 @@ def test_the_report_opens_with_its_contests_and_areas_and_keeps_extras_apart(fil
     page = report_of(file)
     assert [row[0] for row in rows(page, "Verdicts")] == ["Governor", "Sheriff"]
     assert [(row[0], row[2], row[4]) for row in rows(page, "Areas")] == [
-        ("North", "100", "its hand count of Governor"),
+        ("North", "100", "the hand count of Governor"),
         ("South", "200", "Nothing"),
-        ("Isle", "10", "its hand count of Governor"),
+        ("Isle", "10", "the hand count of Governor"),
     ]
     assert page.index('aria-label="Areas"') < page.index('<h2 id="contest-')
     assert rows(page, "Hand count of Governor")[1] == [

@@ -44,6 +44,8 @@ def test_a_stranger_gets_the_same_risk_and_the_report_gives_each_claim(tmp_path,
     claims = rows(page, "Claims in Mayor")
     assert {row[0] for row in claims} == {contest.rule.sentence(contest, c) for c in contest.claims}
     assert all(len(row) == 3 for row in claims)
+    if kind == "ranked" and not compared:
+        assert ">" not in rows(page, "Rounds of Mayor")[0][2]
     if not compared:
         hand_count(file, list(KINDS[kind][1].items()))
         assert both_agree(file, tmp_path / "counted")

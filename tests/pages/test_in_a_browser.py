@@ -73,6 +73,13 @@ def test_each_part_of_the_papers_has_its_own_sheet(page, tmp_path, paper):
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1 + 2 * 4
 
 
+def test_the_papers_for_224_ballots_are_few_enough_to_print(page, tmp_path):
+    file = audits.fresh(tmp_path / "audit.db")
+    audits.seeded_round(file, 224)
+    page.set_content(papers_of(file)[0])
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) <= 16
+
+
 def test_a_folded_list_opens_on_screen_and_always_prints(page, tmp_path):
     file = audits.fresh(tmp_path / "audit.db")
     audits.seeded_round(file, 1_100)
