@@ -134,7 +134,7 @@ def test_an_areas_report_has_nothing_of_another_area(file, office):
     assert not rows(north, "Ballots not found or undecided")
 
 
-def test_a_slow_area_does_not_hold_back_another_sets_evidence(file):
+def test_a_slow_area_does_not_hold_back_another_sets_evidence(file, office):
     rolled(file)
     first = errands(file, "South")[0].pull
     (entry,) = record_errand(file, "South", first.draw, {"Governor": ("Ash",)})
@@ -146,6 +146,9 @@ def test_a_slow_area_does_not_hold_back_another_sets_evidence(file):
     assert not verified.complete and "no verdict here is final" in verified.notes[0]
     assert b'"Governor":[' not in early["log.jsonl"] and b"Wrong box" not in early["log.jsonl"]
     assert b"Not the final record" in early["report.html"]
+    (office.folder / "early.zip").write_bytes(evidence_for_observers(file))
+    assert "no verdict below is final" in office("verify early.zip")
+    assert office.json("verify early.zip")["complete"] is False
     assert verify_files(evidence_of(file)).complete  # An ordinary export withholds nothing.
     read(file, "South", "Isle")
     final = verify_files(public_evidence(file), [verified.audit.head])
