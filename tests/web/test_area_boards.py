@@ -186,6 +186,21 @@ def test_a_slip_outlasts_its_own_round_but_opens_no_later_one(tmp_path):
     assert "Nothing is left to enter" in first.open("/board").text
 
 
+def test_a_round_that_is_drawn_while_the_board_reads_joins_its_list(tmp_path):
+    room = counties(tmp_path)
+    draw(room, 1, 12)
+    members = seat(room)
+    read_all(members, room.errands("North"))
+    signing = members[0].open("/board").fill("Sign off", "have checked")
+    draw(room, 2, 20, "1234567890" * 2)
+    assert members[0].send(*signing).status == 422
+    for number, (member, name) in enumerate(zip(members, ("Oak", "Yew"), strict=True), 1):
+        member.open("/board").press("Go to", **{f"name_{number}": name})
+    read_all(members, [each for each in room.errands("North") if "Sheriff" in each.contests])
+    assert "Signed by Oak and Yew" in [member.sign() for member in members][-1].text
+    assert not any(each.unread for each in room.errands("North"))
+
+
 def test_an_area_enters_only_its_own_boards_tallies(state):
     south = state.invite("South")
     form = south.open("/").follow("Enter a tally: Governor")

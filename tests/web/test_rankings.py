@@ -114,3 +114,5 @@ def test_a_contests_page_shows_each_kind(tmp_path, contest, tick):
     room.finish(1, tick)
     page = room.admin.open("/sets/1/contests/1")
     assert contest.rule.describe(contest) in page.text
+    assert "What does the audit check?" in page.text
+    assert ("stage by stage" in page.text) == contest.rule.ranked
