@@ -116,3 +116,23 @@ def test_records_may_be_larger_than_any_other_upload(state, monkeypatch):
     records = b"Batch Name,Ballot Number,Governor\n" + b"".join(rows)
     page = send(state.invite("North"), "North", manifest=MANIFESTS["North"], records=records)
     assert re.search("The records have 98 cards.* differ .*Hall 1", page.text)
+
+
+def test_the_freeze_names_an_area_that_gave_no_totals(state):
+    send(state.admin, "North", manifest=MANIFESTS["North"], batch_totals=TOTALS["North"])
+    send(state.admin, "South", manifest=MANIFESTS["South"])
+    page = state.admin.open("/preparation/freeze")
+    print(page.status, page.text)
+    assert 0
+
+
+def test_the_freeze_takes_the_answer_to_a_refusal(tmp_path):
+    files = {"results": [Source("results.csv", RESULTS)], "areas": list(MANIFESTS)}
+    uploads.leave_open(tmp_path / "audit.db", request_of(ballots="300", **files), "Clerk")
+    state = State(tmp_path / "audit.db")
+    send(state.admin, "North", manifest=b"Batch,Ballots\n1,200\n")
+    send(state.admin, "South", manifest=b"Batch,Ballots\n1,400\n")
+    page = state.admin.open("/preparation/freeze").press("Check again", cards_per_ballot=2)
+    assert page.press("Take back my answers").status == 422
+    page.press("Freeze the set-up")
+    assert state.audit.sets[0].ballots == 600
