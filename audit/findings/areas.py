@@ -26,6 +26,13 @@ class AreaProgress:
         return self.entered < self.to_read or bool(self.counts_awaited)
 
 
+def own_boards(area: Area, ballot_set: BallotSet, read: Round) -> list[int]:
+    """Return the area's boards in a round. One that may go to any area belongs to none."""
+    if read.area_boards:
+        return [board for board in read.area_boards if area.has_board(board)]
+    return list(read.boards) if list(ballot_set.areas) == [area.name] else []
+
+
 def _is_entered(current: Round, pull: Pull) -> bool:
     stored = current.ballots.get(pull.draw, ())
     return all(

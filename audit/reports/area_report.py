@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from audit.contests.marks import BatchCount, Marks
+from audit.findings.areas import own_boards
 from audit.findings.figures import figures_of
 from audit.ledger.areas import Area
 from audit.ledger.entries import BallotEntry, Entry, HandCount, TallyEntry
 from audit.ledger.pulling import Pull, Pulls
 from audit.ledger.rounds import Round
-from audit.ledger.state import Audit, BallotSet
+from audit.ledger.state import Audit
 from audit.reports import record
 from audit.reports.appendix import MOST_UNFOLDED, appendix_parts
 from audit.reports.by_area import area_rows, extra_rows
@@ -29,11 +30,6 @@ class AreaRound(NamedTuple):
     readings: str
 
 
-def _is_own_board(area: Area, ballot_set: BallotSet, read: Round, board: int) -> bool:
-    """A board that may go to any area belongs to none."""
-    return area.has_board(board) if read.area_boards else list(ballot_set.areas) == [area.name]
-
-
 def _readings(area: Area, view: ContestView, read: Round, pulls: Sequence[Pull]) -> str:
     if not read.closed:
         return "The round is still open"
@@ -47,7 +43,7 @@ def _readings(area: Area, view: ContestView, read: Round, pulls: Sequence[Pull])
             counts[marks] += 1
     for tally in ballot_set.tallies:
         stands = tally.round is read and tally.contest == name and not tally.voided
-        if stands and _is_own_board(area, ballot_set, read, tally.board):
+        if stands and tally.board in own_boards(area, ballot_set, read):
             counts.update(tally.counts)
         elif stands and not read.area_boards and any(p.board == tally.board for p in pulls):
             return "Tallied together with other areas’ ballots"
@@ -70,7 +66,7 @@ def _is_own(area: Area, entry: Entry | None, draws: set[tuple[int, int]]) -> boo
     if isinstance(entry, BallotEntry):
         return (entry.ballot_set.number, entry.draw) in draws
     if isinstance(entry, TallyEntry):
-        return _is_own_board(area, entry.ballot_set, entry.round, entry.board)
+        return entry.board in own_boards(area, entry.ballot_set, entry.round)
     return True  # A round's size and seed are those of all its areas.
 
 
@@ -88,8 +84,7 @@ def render_area_report(audit: Audit, area: Area, all_pulls: Pulls) -> str:
         (each.number, read.number, board)
         for each in sets
         for read in each.rounds
-        for board in read.boards
-        if _is_own_board(area, each, read, board)
+        for board in own_boards(area, each, read)
     }
     tallies = [t for each in sets for t in each.tallies if _is_own(area, t, draws)]
     return render(

@@ -7,6 +7,7 @@ from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
 from audit.errors import AuditError
+from audit.findings.areas import own_boards
 from audit.ledger.areas import Area
 from audit.ledger.entries import HandCount
 from audit.ledger.rules.room import LONGEST_NAME
@@ -28,7 +29,6 @@ from audit.web.pages import (
 from audit.web.progress import disputes_in, piles_of, progress_in
 from audit.web.site import site
 from audit.workflow import sign_ins
-from audit.workflow.area_history import own_boards
 from audit.workflow.areas import area_list, choose_boards, open_rounds
 from audit.workflow.audit_file import View
 from audit.workflow.drawing import draw

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from audit.contests.contest import Contest
 from audit.errors import AuditError
+from audit.findings.areas import own_boards
 from audit.ledger import events
 from audit.ledger.areas import BOARDS_TO_AN_AREA, Area
 from audit.ledger.chain import Event
@@ -28,7 +29,6 @@ from audit.web.pages import (
 )
 from audit.web.site import site
 from audit.workflow import hand_counts
-from audit.workflow.area_history import own_boards
 from audit.workflow.pull_lists import record_file
 from audit.workflow.recording import record_tally
 

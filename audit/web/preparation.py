@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from audit.advice import Use
+from audit.advice import Field, Use
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.state import Audit
@@ -37,6 +37,17 @@ def _is_frozen() -> bool:
         return bool(view.audit.sets)
 
 
+def _without_counts(audit: Audit) -> list[str]:
+    """Return the areas that gave only a manifest, once any other has given what its count left."""
+    uploads = audit.preparation.uploads if audit.preparation else {}
+    bare = [
+        name
+        for name, (_, upload) in uploads.items()
+        if all(each.role == Field.MANIFEST.value for each in upload.inputs)
+    ]
+    return bare if len(bare) < len(uploads) else []
+
+
 @pages.route("", methods=BOTH)
 def areas() -> ResponseReturnValue:
     file = site().file
@@ -50,7 +61,11 @@ def areas() -> ResponseReturnValue:
     unmatched, invitations = freezing.names_to_match(file), sign_ins.invitations(file)
     with file.snapshot() as view:
         return page(
-            "preparation.html", audit=view.audit, unmatched=unmatched, invitations=invitations
+            "preparation.html",
+            audit=view.audit,
+            unmatched=unmatched,
+            without_counts=_without_counts(view.audit),
+            invitations=invitations,
         )
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from audit.contests.marks import Read
+from audit.findings.areas import own_boards
 from audit.findings.conflicts import tallies_in_doubt
 from audit.ledger.areas import Area
 from audit.ledger.entries import TallyEntry
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
-from audit.workflow.area_history import own_boards
 from audit.workflow.areas import open_rounds
 from audit.workflow.audit_file import View
 from audit.workflow.board_lists import BoardList, list_of

@@ -1,21 +1,12 @@
-"""Which boards, and which entries of the log, are one area's own."""
+"""Which entries of the log are one area's own."""
 
 from audit.ledger import events
 from audit.ledger.areas import Area
 from audit.ledger.chain import Event
-from audit.ledger.rounds import Round
-from audit.ledger.state import BallotSet
 from audit.workflow.audit_file import View
 
 # These bear on every area of a set alike, and say nothing of any one of them.
 _COMMON_STEPS = (events.SetUp, events.OpenRound, events.Seed, events.Cancel, events.StartHandCount)
-
-
-def own_boards(area: Area, ballot_set: BallotSet, read: Round) -> list[int]:
-    """Return the area's boards in a round. One that may go to any area belongs to none."""
-    if read.area_boards:
-        return [board for board in read.area_boards if area.has_board(board)]
-    return list(read.boards) if list(ballot_set.areas) == [area.name] else []
 
 
 def bears_on_area(view: View, area: Area, event: Event) -> bool:

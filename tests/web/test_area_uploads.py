@@ -118,12 +118,10 @@ def test_records_may_be_larger_than_any_other_upload(state, monkeypatch):
     assert re.search("The records have 98 cards.* differ .*Hall 1", page.text)
 
 
-def test_the_freeze_names_an_area_that_gave_no_totals(state):
+def test_an_area_that_gave_no_totals_is_named_once_another_has(state):
     send(state.admin, "North", manifest=MANIFESTS["North"], batch_totals=TOTALS["North"])
     send(state.admin, "South", manifest=MANIFESTS["South"])
-    page = state.admin.open("/preparation/freeze")
-    print(page.status, page.text)
-    assert 0
+    assert "no records or batch totals yet from South" in state.admin.open("/").text
 
 
 def test_the_freeze_takes_the_answer_to_a_refusal(tmp_path):
