@@ -9,14 +9,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from http.client import HTTPConnection, HTTPException
 from itertools import cycle, islice
 from statistics import median
 from typing import NamedTuple
 from urllib.parse import urlsplit
-
-from msgspec import structs
 
 from audit.ledger import events
 from audit.readers.sources import Source
@@ -130,7 +127,11 @@ class PatientBoard(Board):
 
 def _set_up(url: str, scale: Scale) -> AuditFile:
     ballots = scale.areas * scale.ballots_per_area
-    boxes = "".join(f"Box {n},{_BATCH}\n" for n in range(ballots // _BATCH))
+    boxes = "".join(
+        f"County {area},Box {n},{_BATCH}\n"
+        for area in range(1, scale.areas + 1)
+        for n in range(scale.ballots_per_area // _BATCH)
+    )
     votes = "".join(
         f"Office {n:03},{name},{ballots * percent // 100}\n"
         for n in range(scale.targets)
@@ -138,15 +139,9 @@ def _set_up(url: str, scale: Scale) -> AuditFile:
     )
     files = InputFiles(
         results=[Source("results.csv", f"Contest,Candidate,Votes\n{votes}".encode())],
-        manifests=[Source("manifest.csv", f"Batch,Ballots\n{boxes}".encode())],
+        manifests=[Source("manifest.csv", f"County,Batch,Ballots\n{boxes}".encode())],
     )
-    draft = prepare(Request(files=files))
-    areas = tuple(
-        events.LoggedArea(name=f"County {n + 1}", listed=scale.ballots_per_area)
-        for n in range(scale.areas)
-    )
-    draft = replace(draft, data=structs.replace(draft.data, areas=areas))
-    file = start_audit(location_of(url), draft)
+    file = start_audit(location_of(url), prepare(Request(files=files)))
     boards.change_settings(file, double_entry=False)  # So that each save is a ballot.
     draw_all(file, size=scale.sample)
     draw_all(file, seed="64496045949432238293", boards_per_area=scale.boards_per_area)
