@@ -30,7 +30,7 @@ def say_draft(draft: Draft) -> None:
     say_set_up(draft.ballot_set)
     for each in draft.reconciliations:
         _say_reconciliation(each, in_full=len(draft.reconciliations) <= IN_FULL)
-    if designs := draft.designs():
+    if not draft.method.compares and (designs := draft.designs()):
         say("The first round, by each design. To take another, set up a new audit file.")
         for sentence in in_words(designs):
             say(Advice("  ", sentence))

@@ -10,7 +10,15 @@ from audit.findings.figures import Figures
 from audit.ledger.entries import SecondReading
 from audit.ledger.rounds import Round
 from audit.stats.comparison.comparison import DrawnUnit
-from audit.stats.comparison.kinds import BatchRead, Card, CardRead, Pool, UnitKind, WholeBatch
+from audit.stats.comparison.kinds import (
+    BatchRead,
+    Card,
+    CardRead,
+    Pool,
+    UnitKind,
+    Unrecorded,
+    WholeBatch,
+)
 from audit.stats.comparison.risk import Exact
 
 
@@ -21,6 +29,7 @@ class RecordDifference:
     draw: int
     record: UnitKind
     read: Read
+    mixed_with: tuple[WholeBatch | Unrecorded, ...]  # Other batches that were counted with it.
     overstatements: tuple[Exact, ...]  # Of each claim's lead. One below 0 understates it.
     cause: str
     second_reading: SecondReading | None
@@ -74,6 +83,7 @@ def differences_of(figures: Figures) -> Iterator[RecordDifference]:
                 draw=draw,
                 record=unit.kind,
                 read=read,
+                mixed_with=unit.read.mixed_with if isinstance(unit.read, BatchRead) else (),
                 overstatements=overstatements,
                 cause=ballot_set.causes.get(draw, ""),
                 second_reading=second,

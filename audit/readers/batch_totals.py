@@ -20,7 +20,8 @@ from audit.readers.tables.columns import words
 _BETWEEN = " - "  # The contest and the candidate, in a heading. Either may hold it as well.
 _BATCH = {"batch name", "batch", "batch id", "batch number"}
 _TABULATOR = {"tabulator", "tabulator id", "scanner"}
-_PLACES = {"container", "location", "county", "area", "precinct"}
+_AREA = {"county", "area", "ward", "constituency", "jurisdiction"}
+_PLACES = {"container", "location", "precinct", *_AREA}
 _COUNTS = {"number of ballots", "ballots", "ballots cast", "cards"}
 _SUMS = {"total", "totals", "grand total", "subtotal", "total votes", "total ballots"}
 
@@ -31,6 +32,7 @@ class TotalledBatch:
     row: int
     tabulator: str
     name: str
+    area: str = ""  # Where one file holds several counties.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -94,16 +96,17 @@ def _batches(table: Table) -> list[TotalledBatch]:
         raise AuditError(
             f"{table.source_name} lists no batches.", "Check that it is the right file."
         )
-    batches: dict[tuple[str, str], TotalledBatch] = {}
-    cells = zip(table.rows, _cells(table, _TABULATOR), _cells(table, _BATCH), strict=True)
-    for (row, _), tabulator, name in cells:
+    batches: dict[tuple[str, ...], TotalledBatch] = {}
+    columns = (_cells(table, headings) for headings in (_AREA, _TABULATOR, _BATCH))
+    for (row, _), area, tabulator, name in zip(table.rows, *columns, strict=True):
         if not name or words(name) in _SUMS:
             raise AuditError(
                 f"{table.where(row)} has no batch name, or is a total.",
                 "Name the batch or, if the row is a total or a note, delete it.",
             )
-        batch = TotalledBatch(table.source_name, row, tabulator, name)
-        first = batches.setdefault((tabulator.casefold(), " ".join(name.casefold().split())), batch)
+        batch = TotalledBatch(table.source_name, row, tabulator, name, area)
+        key = tuple(" ".join(each.casefold().split()) for each in (area, tabulator, name))
+        first = batches.setdefault(key, batch)
         if first is not batch:
             raise AuditError(
                 f'{table.where(row)}: batch "{name}" is already in row {first.row}.',

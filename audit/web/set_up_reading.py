@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from audit.advice import Field, Use
-from audit.contests.contest import Contest
 from audit.errors import AuditError, Question
 from audit.ledger.state import Audit
 from audit.readers.results.answers import EVERY_CONTEST
@@ -14,7 +13,6 @@ from audit.readers.tables.columns import Columns
 from audit.web.previews import Preview, previews
 from audit.web.set_up_form import FILES, SetUpForm
 from audit.web.uploads import HeldFile, HeldFiles
-from audit.wording.outcomes import margin_of
 from audit.workflow.setting_up import (
     Draft,
     InputFiles,
@@ -26,7 +24,6 @@ from audit.workflow.setting_up import (
 )
 from audit.workflow.setting_up.area_files import area_names, contest_areas
 from audit.workflow.setting_up.choosing import Chosen, choose, read_results
-from audit.workflow.setting_up.comparing import basis
 from audit.workflow.setting_up.comparing.designs import DesignWork
 from audit.workflow.setting_up.gathering import stated_contests
 from audit.workflow.setting_up.methods import MethodChosen, method_of
@@ -77,7 +74,7 @@ class Understood:
 
     def is_chosen(self, work: DesignWork) -> bool:
         assert self.draft
-        ballot_set, polls = _narrowest(self.draft)[0].ballot_set, work is self.designs[0]
+        ballot_set, polls = self.draft.narrowest()[0].ballot_set, work is self.designs[0]
         if polls or not ballot_set.compares:
             return polls and not ballot_set.compares
         return ballot_set.whole_batches == (work.batches is not None)
@@ -152,7 +149,7 @@ class HeldSetUp:
             found.left_open = _left_open(request)
             return
         draft = prepare(request, audit, self._advance)
-        found.draft, found.designs = draft, _designs(draft)
+        found.draft, found.designs = draft, draft.designs()
 
     def _areas_in_files(self) -> Iterator[Use]:
         for source in self.files.sources(Field.AREAS):
@@ -205,23 +202,3 @@ def _left_open(request: Request) -> LeftOpen:
     uploads.opening(request)
     chosen = choose(request, read_results(request)) if stated_contests(request) else None
     return LeftOpen(request, chosen, method_of(request))
-
-
-def _narrowest(draft: Draft) -> tuple[Draft, Contest | None]:
-    """Return the target with the smallest lead for its ballots, and its set."""
-    targets = [
-        (lead / contest.ballots, each, contest)
-        for each in draft.sets
-        for contest in each.read.targets
-        if (lead := margin_of(contest))
-    ]
-    return min(targets, key=lambda target: target[0])[1:] if targets else (draft, None)
-
-
-def _designs(draft: Draft) -> list[DesignWork]:
-    """Return the work of each design for the narrowest target, with polling's first."""
-    draft, contest = _narrowest(draft)
-    if contest is None:
-        return []
-    allowed = basis.comparisons_allowed(draft.request, draft.read)
-    return basis.designs_allowed(draft.read, allowed, contest, draft.method)

@@ -29,7 +29,7 @@ def flags_of(figures: Figures) -> list[str]:
     if figures.counting_by_hand:
         return [*flags, *_recounts(figures)]
     if figures.verdict == "confirmed":
-        return [*flags, *_revisions(figures), *_taken_back(figures)]
+        return [*flags, *_revisions(figures), *_taken_back(figures), *_helped(figures)]
     return flags
 
 
@@ -96,6 +96,17 @@ def _taken_back(figures: Figures) -> Iterator[str]:
                 f"This confirmation follows corrections to round {each.number} while it was open: "
                 f"{readings:,} readings were voided or changed, in a round of {each.size:,}."
             )
+
+
+def _helped(figures: Figures) -> Iterator[str]:
+    """A loser's ballot misread as the winner's counts for much, and nobody thinks to query it."""
+    found = figures.comparison
+    if found and not (without := found.without_understatements()).confirmed:
+        yield (
+            "This confirmation rests on ballots that were read as better for the winner than the "
+            f"count had them. Without those the risk is {show_risk(without.risk)}. Have them read "
+            "again, in case a board slipped."
+        )
 
 
 def _format_1(figures: Figures) -> Iterator[str]:

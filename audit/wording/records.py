@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from audit.contests.marks import BatchCount
 from audit.contests.rankings import show_votes
 from audit.findings.differences import RecordDifference
 from audit.ledger.state import BallotSet
@@ -58,6 +59,17 @@ def show_record(kind: UnitKind) -> str:
 
 
 def effect_of(difference: RecordDifference) -> str:
+    sentences = [_effect_on_lead(difference)]
+    record, read, mixed = difference.record, difference.read, difference.mixed_with
+    sentences += (f"It was counted with a batch that had {show_record(each)}." for each in mixed)
+    if isinstance(record, WholeBatch) and isinstance(read, BatchCount):
+        listed_ballots = record.ballots + sum(each.ballots for each in mixed)
+        if (short := listed_ballots - read.ballots) > 0:
+            sentences.append(f"It is {plural(short, 'paper')} short, which costs the winner.")
+    return " ".join(sentences)
+
+
+def _effect_on_lead(difference: RecordDifference) -> str:
     """Say what a difference does to the lead that it bears on most."""
     if not (difference.overstates or difference.understates):
         return "It costs no lead."

@@ -219,3 +219,12 @@ def test_a_batch_count_with_a_digit_dropped_is_asked_about(office):
     office.refused(f"{batch} Ash=35 Birch=1", saying="manifest lists 50")
     office.refused(f"{batch} not-found=4", saying="whole batch")
     assert "36 papers" in office(f"{batch} Ash=35 Birch=1 --ballots 36")
+
+
+def test_a_confirmation_that_rests_on_a_helpful_reading_says_so(office):
+    ballots = drawn(office, elections.sorted_bundles, 14)
+    assert any(ballot["number"] > 600 for ballot in ballots)
+    for ballot in ballots:
+        office(f"record --draw {ballot['draw']} Ash")
+    assert office.contest()["verdict"] == "confirmed"
+    assert "in case a board slipped" in office.contest()["flags"][0]

@@ -188,3 +188,11 @@ def test_georgias_159_counties_and_its_runoff_take_at_most_140_batches(office, d
     office(f"draw --seed {SEED} --output pull.csv")
     assert {row["Area"] for row in read_csv("pull.csv")} <= listed.keys()
     office("verify")
+
+
+def test_one_file_of_batch_totals_may_use_a_batchs_name_in_each_county(office):
+    office.write("manifest.csv", "County,Batch,Ballots\nNorth,1,60\nSouth,1,40\n")
+    office.write("totals.csv", "County,Batch,Ash,Birch\nSouth,1,10,30\nNorth,1,55,5\n")
+    told = office.json("init --batch-totals totals.csv --manifest manifest.csv")
+    (found,) = told["reconciliations"]
+    assert (found["lead"], found["recorded"], found["differences"]) == (30, 100, [])

@@ -2,7 +2,7 @@
 
 import re
 
-from audit.advice import Part
+from audit.advice import Field, Part
 from audit.errors import AuditError
 from audit.readers.tables.columns import words
 
@@ -16,10 +16,16 @@ def says_ranked(title: str) -> bool:
     return bool(_SAYS_RANKED.search(words(title)))
 
 
-def ranked_count(sign: str, *way_out: Part) -> AuditError:
-    return AuditError(
-        f"{sign} shows a ranked count, where the most votes in one round need not win.",
-        "An audit of it needs the ranking on every ballot, and ranked ballots cannot be audited "
-        "yet. Count that contest by hand.",
-        *way_out,
-    )
+class RankedCount(AuditError):
+    """Such totals will do only beside the rankings."""
+
+    def __init__(self, sign: str, *way_out: Part) -> None:
+        super().__init__(
+            f"{sign} shows a ranked count, where the most votes in one round need not win.",
+            "Give the ranking on every ballot with ",
+            Field.RECORDS,
+            ", and the place's rules with ",
+            Field.RANKED,
+            ".",
+            *way_out,
+        )

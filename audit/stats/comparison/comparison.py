@@ -1,14 +1,14 @@
 """May the audit stop? One contest's risk, from what was logged and nothing else."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from audit.contests.contest import NOT_FOUND, Contest
-from audit.stats.comparison.kinds import CardRead, Outside, Pool, UnitKind, UnitRead
+from audit.stats.comparison.kinds import Card, CardRead, Outside, Pool, UnitKind, UnitRead
 from audit.stats.comparison.risk import Compared, Exact, Lead, Wealth
 from audit.stats.comparison.scores import overstatement, room
 
@@ -113,6 +113,19 @@ class Comparison:
             elif min(overstatements) < 0:
                 under += 1
         return Differences(over, under)
+
+    def without_understatements(self) -> "Comparison":
+        """Return the audit as it would be had each card that helps the winner agreed instead."""
+        helpful = {
+            unit: unit._replace(read=CardRead(unit.kind.votes))
+            for unit, found in zip(self.draws, self.overstatements, strict=False)
+            if isinstance(unit.kind, Card) and max(found) <= 0 and min(found) < 0
+        }
+        rounds = [
+            each._replace(draws=[helpful.get(unit, unit) for unit in each.draws])
+            for each in self.rounds
+        ]
+        return replace(self, rounds=rounds) if helpful else self
 
     @cached_property
     def _risks(self) -> tuple[float, ...]:

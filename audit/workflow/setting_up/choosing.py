@@ -12,6 +12,7 @@ from audit.numerals import plural
 from audit.readers.results import Answers, ReportedContest, Results, read_reported, read_totals
 from audit.readers.results.candidates import person
 from audit.readers.results.party_lists import with_list_columns
+from audit.readers.results.ranked import RankedCount
 from audit.readers.tables.columns import RESULT_ROLES, Columns
 from audit.workflow.setting_up.kinds import ranking_rules, with_one_vote
 from audit.workflow.setting_up.request import ContestChoice, Request
@@ -19,7 +20,6 @@ from audit.workflow.setting_up.stated_shares import with_share_questions
 
 UNNAMED = "Contest"
 _MOST_NAMED = 5
-_RANKED_COUNT = "shows a ranked count"
 
 
 @dataclass(frozen=True)
@@ -119,21 +119,8 @@ def choose(request: Request, results: Results) -> Chosen:
 def check_usable(contest: ReportedContest, choice: ContestChoice) -> None:
     """Totals that show a ranked count will do only beside its rankings."""
     refusal = contest.refusal
-    if refusal is None:
-        return
-    if _RANKED_COUNT not in refusal.cause:
+    if refusal and not (isinstance(refusal, RankedCount) and ranking_rules(contest, choice)):
         raise refusal
-    if not ranking_rules(contest, choice):
-        raise AuditError(
-            refusal.cause,
-            "Give the ranking on every ballot with ",
-            Field.RECORDS,
-            ", and the place's rules with ",
-            Field.RANKED,
-            ". If it is not ranked, take those words out, or give the column its role with ",
-            Field.COLUMN,
-            ".",
-        )
 
 
 def _check_said_once(answers: Answers, choice: ContestChoice) -> None:

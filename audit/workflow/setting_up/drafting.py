@@ -59,14 +59,23 @@ class Draft:
     def batches(self) -> Sequence[Batch]:
         return self.read.batches
 
+    def narrowest(self) -> tuple["Draft", Contest | None]:
+        """Return the target with the smallest lead for its ballots, and its set."""
+        targets = [
+            (lead / contest.ballots, each, contest)
+            for each in self.sets
+            for contest in each.read.targets
+            if (lead := margin_of(contest))
+        ]
+        return min(targets, key=lambda target: target[0])[1:] if targets else (self, None)
+
     def designs(self) -> list[DesignWork]:
-        """Return, for a polling set-up, the work of each design for its narrowest target."""
-        leads = {each: lead for each in self.read.targets if (lead := margin_of(each))}
-        if not leads or self.method.compares:
+        """Return the work of each design for the narrowest target, with polling's first."""
+        draft, contest = self.narrowest()
+        if contest is None:
             return []
-        allowed = basis.comparisons_allowed(self.request, self.read)
-        narrowest = min(leads, key=leads.__getitem__)
-        return basis.designs_allowed(self.read, allowed, narrowest, self.method)
+        allowed = basis.comparisons_allowed(draft.request, draft.read)
+        return basis.designs_allowed(draft.read, allowed, contest, draft.method)
 
 
 def prepare(

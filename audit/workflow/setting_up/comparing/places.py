@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from audit.errors import AuditError
 from audit.ledger.manifest import Batch
 from audit.names import fold
+from audit.readers.batch_totals import TotalledBatch
 from audit.readers.tables.columns import words
 from audit.workflow.setting_up.areas import area_key, without_zip
 from audit.workflow.setting_up.manifest import Manifest
@@ -127,8 +128,11 @@ class _Counties:
         runs = ("".join(parts[i:j]) for j in range(len(parts) + 1) for i in range(j))
         return self._known.intersection(runs)
 
-    def fits(self, file: str, place: int, batch: Batch) -> bool:
-        named = self.of_file(file)
+    def fits(self, own: CountedBatch, place: int, batch: Batch) -> bool:
+        named = self.of_file(own.file)
+        area = area_key(own.area) if isinstance(own, TotalledBatch) else ""
+        if area and (area in self._known or area in self._areas):
+            named = {area}
         areas = self._manifest.listing.areas[self._manifest.indexes[place]]
         if self._areas and named and named <= self._areas:
             return area_key(self._manifest.area_names[place]) in named
@@ -143,7 +147,7 @@ def _fitting(
         (place, batch)
         for place, batch in alike
         if not (tabulator and batch.tabulator) or _key(batch.tabulator) == tabulator
-        if counties.fits(own.file, place, batch)
+        if counties.fits(own, place, batch)
     ]
     exact = [place for place, batch in found if fold(batch.name) == fold(own.name)]
     return exact or [place for place, _ in found]
