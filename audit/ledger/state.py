@@ -44,6 +44,7 @@ class BallotSet:
     targets: frozenset[str]
     room: Room  # The audit's.
     shelf: Shelf  # The audit's too.
+    all_sets: list["BallotSet"] = field(repr=False)  # And so is this list.
     areas: dict[str, AreaPart] = field(default_factory=dict)  # In the manifest's order.
     shares_areas: bool = False  # With another set.
     rounds: list[Round] = field(default_factory=list)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from hashlib import sha256
 from itertools import count
 
+from audit.errors import AuditError
+
 
 def draw_sample(seed: str, ballots: int, size: int, *, exclude: Iterable[int] = ()) -> list[int]:
     """Return `size` different ballot numbers from 1 to `ballots`, in the order drawn.
@@ -11,6 +13,8 @@ def draw_sample(seed: str, ballots: int, size: int, *, exclude: Iterable[int] = 
     Try i = 1, 2, … picks 1 + (SHA-256 of "<seed>,<i>" as a big-endian number) mod `ballots`.
     A ballot already picked, or in `exclude` (earlier rounds), is passed over.
     """
+    if not isinstance(seed, str):
+        raise AuditError("A seed is text, since it may begin with 0.", "Put it in quotes.")
     taken = dict.fromkeys(exclude)
     earlier = len(taken)
     if not 0 <= size <= ballots - earlier:

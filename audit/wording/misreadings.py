@@ -1,4 +1,4 @@
-"""Signs, in the log of a format 1 audit, that its release took a word in the wrong sense."""
+"""Signs, in the log of a format 1 audit, that its release mistook a word or a contest."""
 
 import re
 from collections import Counter
@@ -27,6 +27,23 @@ def misreadings(figures: Figures) -> Iterator[str]:
     yield from _rival_as_figure(contest, release)
     if figures.verdict == "confirmed" and not figures.counting_by_hand:
         yield from _votes_as_outcome(figures, release)
+        yield from _added_again(figures)
+
+
+def _added_again(figures: Figures) -> Iterator[str]:
+    contest, own = figures.contest, figures.ballot_set
+    for ballot_set in own.all_sets[: own.number - 1]:
+        for earlier in ballot_set.contests.values():
+            is_alike = earlier.ballots == contest.ballots and earlier.reported == contest.reported
+            if not (is_alike and set(earlier.names) == set(contest.names)):
+                continue
+            first = Figures(ballot_set, earlier)
+            if first.verdict != "confirmed" and (first.sample or first.counting_by_hand):
+                yield (
+                    f'"{earlier.name}", in set {ballot_set.number}, was reported just as this '
+                    "contest was, and has not been confirmed. If they are one contest, this is a "
+                    "second try, and does not count."
+                )
 
 
 def _figure_as_winner(contest: Contest, release: str) -> Iterator[str]:

@@ -73,7 +73,8 @@ def test_a_kept_audit_can_be_added_to(office, kept):
 
 
 def test_todays_format_is_kept_with_every_kind_of_event(office):
-    latest = HERE / formats()[-1] / "everything"
-    assert latest.is_dir(), "Run python -m tests.formats"
-    shutil.copy(latest / "audit.db", office.folder)
-    assert {entry["kind"] for entry in office.json("log")["entries"]} == set(KINDS)
+    kinds = set()
+    for audit in (HERE / formats()[-1]).glob("*/audit.db"):
+        shutil.copy(audit, office.folder)
+        kinds |= {entry["kind"] for entry in office.json("log")["entries"]}
+    assert kinds == set(KINDS), "Run python -m tests.formats"

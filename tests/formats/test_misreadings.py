@@ -25,3 +25,8 @@ def test_a_word_that_was_taken_in_the_wrong_sense_is_flagged(office, kept):
 @pytest.mark.parametrize("kept", ["lumps-and-uncontested", "thresholds", "several-seats"])
 def test_a_sound_audit_is_not_flagged(office, kept):
     assert not any(flags_in(office, kept))
+
+
+def test_a_contest_that_was_added_twice_is_flagged(office):
+    first, second = flags_in(office, "contest-added-twice")
+    assert not first and "second try" in second

@@ -1,5 +1,6 @@
 import pytest
 
+from audit.errors import AuditError
 from audit.stats.sampler import draw_sample
 
 SEED = "64496045949432238293"
@@ -17,3 +18,8 @@ def test_ballots_of_earlier_rounds_are_passed_over():
 def test_more_than_are_left_cannot_be_drawn():
     with pytest.raises(ValueError, match="3 ballots left"):
         draw_sample(SEED, 5, 4, exclude=[1, 2])
+
+
+def test_a_seed_that_is_a_number_is_refused():
+    with pytest.raises(AuditError, match="quotes"):
+        draw_sample(int(SEED), 100, 3)

@@ -132,6 +132,7 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
             targets=frozenset(each.name for each in data.contests if each.target),
             room=audit.room,
             shelf=audit.shelf,
+            all_sets=audit.sets,
             areas=parts_of(audit, data),
         )
     )
