@@ -104,8 +104,9 @@ class Drawing:
         effects, dice = self._effects, self._dice
         first = dice.integers(_READY_STEPS)
         ready = effects.ready_steps(size)
-        step = StepTotals(*(each[..., first : first + BLOCK].copy() for each in ready))
+        step = StepTotals(*(each[..., first : first + BLOCK] for each in ready))
         if errors := dice.binomial(size * BLOCK, effects.error_rate):
+            step = StepTotals(*(each.copy() for each in step))
             by_class = effects.shares * effects.error_rates / effects.error_rate
             classes = np.repeat(np.arange(len(by_class)), dice.multinomial(errors, by_class))
             self._add_errors(step, classes, dice.integers(BLOCK, size=errors), size)

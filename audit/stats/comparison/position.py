@@ -42,6 +42,6 @@ class Position:
 
 def log_wealth(log_balances: Floats, axis: int = -1) -> Floats:
     """Add up the accounts, which lie along this axis."""
-    balances = np.exp(np.clip(log_balances, -_LOG_PLENTY, _LOG_PLENTY))
-    wealth: Floats = np.log(sum(np.moveaxis(balances, axis, 0)))
+    balances = np.exp(log_balances.clip(-_LOG_PLENTY, _LOG_PLENTY))
+    wealth: Floats = np.log(balances.sum(axis=axis))
     return wealth

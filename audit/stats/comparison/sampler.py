@@ -3,15 +3,17 @@
 from collections.abc import Collection, Sequence
 from hashlib import sha256
 from itertools import count, islice
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from audit.contests.contest import Contest
 from audit.stats.comparison.lottery import Bet, Lottery
-from audit.stats.comparison.units import Units
+from audit.stats.comparison.units import Codes, Units
 from audit.stats.probability.numerics import Counts
 
 _FEWEST_TRIES = 256  # At a time, so that the last few units of a long search come quickly.
+_LAST_RANKED: WeakKeyDictionary[Units, tuple[object, tuple[Counts, Codes]]] = WeakKeyDictionary()
 
 
 def tickets_by_kind(units: Units, contests: Sequence[Contest], lottery: Lottery) -> list[Counts]:
@@ -26,10 +28,24 @@ def tickets_by_kind(units: Units, contests: Sequence[Contest], lottery: Lottery)
     return by_contest
 
 
+def ranked_tickets(
+    units: Units, contests: Sequence[Contest], lottery: Lottery
+) -> tuple[Counts, Codes]:
+    """Return the different numbers of tickets, and each run's place among them.
+
+    That reads every contest's records, and every contest's plan needs it, so the last is kept.
+    """
+    key = lottery, tuple(contests)
+    kept = _LAST_RANKED.get(units)
+    if kept is None or kept[0] != key:
+        kept = _LAST_RANKED[units] = key, units.largest(tickets_by_kind(units, contests, lottery))
+    return kept[1]
+
+
 def unread_tickets(
     units: Units, contests: Sequence[Contest], lottery: Lottery, read: Collection[int] = ()
 ) -> int:
-    levels, ranks = units.largest(tickets_by_kind(units, contests, lottery))
+    levels, ranks = ranked_tickets(units, contests, lottery)
     return int(levels @ units.count_by(ranks, len(levels), read))
 
 
@@ -42,7 +58,7 @@ def draw_units(
     read: Collection[int] = (),
 ) -> list[tuple[int, int]]:
     """Return `size` unread units in the order drawn, each as its number and its tickets."""
-    levels, ranks = units.largest(tickets_by_kind(units, contests, lottery))
+    levels, ranks = ranked_tickets(units, contests, lottery)
     return draw_by_tickets(seed, units, levels[ranks], size, read)
 
 

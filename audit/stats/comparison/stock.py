@@ -17,7 +17,7 @@ from audit.stats.comparison.comparison import Comparison
 from audit.stats.comparison.kinds import Card, CardRead, Outside, Pool, UnitKind, WholeBatch
 from audit.stats.comparison.lottery import Lottery
 from audit.stats.comparison.misreading import ErrorRates, ballot_scores, reading_chances, readings
-from audit.stats.comparison.sampler import tickets_by_kind
+from audit.stats.comparison.sampler import ranked_tickets
 from audit.stats.comparison.scores import floor_score
 from audit.stats.comparison.units import Units
 from audit.stats.probability.numerics import Counts, Floats
@@ -44,7 +44,7 @@ def ticket_groups(
     read: Collection[int] = (),
 ) -> tuple[TicketGroup, ...]:
     """Return all that a plan for one contest needs to know of the units."""
-    levels, ranks = units.largest(tickets_by_kind(units, contests, lottery))
+    levels, ranks = ranked_tickets(units, contests, lottery)
     codes, found, counts = units.joint_counts(place, ranks, len(levels), read)
     kinds = [units.contests[place].kinds[code] for code in codes]
     return tuple(map(TicketGroup, kinds, levels[found].tolist(), counts.tolist()))

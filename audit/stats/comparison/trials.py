@@ -68,15 +68,15 @@ class _Block:
         self._begun = np.full(BLOCK, position.begun)
         self._confirmed = np.zeros(BLOCK, dtype=np.bool_)
         # The draws at which a trial became confirmed, and those at which one ceased to be.
-        self._gained: list[Floats] = []
-        self._lost: list[Floats] = []
+        self._gained: list[float] = []
+        self._lost: list[float] = []
 
     def confirmed_by(self, size: int) -> int:
         while self._drawn < size:
             start, self._drawn = next(self._steps)
             self._step(start, self._drawn - start)
         gained, lost = (
-            np.count_nonzero(np.concatenate(times) <= size) for times in (self._gained, self._lost)
+            np.count_nonzero(np.array(times) <= size) for times in (self._gained, self._lost)
         )
         return int(gained - lost)
 
@@ -88,7 +88,8 @@ class _Block:
         leads, tickets = self._leads - middle * drawn.found, self._tickets - middle * drawn.tickets
         expected = position.stakes.T[..., None] * (leads / tickets)
         gain = drawn.log_kept - size * np.log(np.maximum(1 - expected, TINY))
-        self._log_balances += gain * (expected < 1 - TINY)
+        gain[expected >= 1 - TINY] = 0
+        self._log_balances += gain
         self._leads -= drawn.found
         self._rooms -= drawn.rooms
         self._tickets -= drawn.tickets
@@ -101,11 +102,13 @@ class _Block:
         settled = position.settled(self._log_peaks, self._leads, self._rooms)
         confirmed = settled.all(axis=0) & self._begun
 
-        way = (position.log_goal - before) / np.maximum(high - before, TINY)
-        part = np.where(rising.any(axis=0), (way * rising).max(axis=0), 1)
-        self._gained.append(start + _draws_into(size, part[confirmed & ~self._confirmed]))
-        withdrawn = np.count_nonzero(self._confirmed & ~confirmed)
-        self._lost.append(start + _draws_into(size, self._dice.random(withdrawn)))
+        if len(gained := np.flatnonzero(confirmed & ~self._confirmed)):
+            before, high, rising = before[:, gained], high[:, gained], rising[:, gained]
+            way = (position.log_goal - before) / np.maximum(high - before, TINY)
+            part = np.where(rising.any(axis=0), (way * rising).max(axis=0), 1)
+            self._gained += (start + _draws_into(size, part)).tolist()
+        if withdrawn := np.count_nonzero(self._confirmed & ~confirmed):
+            self._lost += (start + _draws_into(size, self._dice.random(withdrawn))).tolist()
         self._confirmed = confirmed
 
     def _highest(self, before: Floats, noise: Floats, size: int) -> Floats:
