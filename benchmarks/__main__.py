@@ -16,6 +16,7 @@ PARTS = (
     "peers",
     "audits",
     "comparison",
+    "comparing",
     "records",
     "ranked",
     "hosting",
