@@ -10,6 +10,7 @@ from audit.contests.counts import Count
 from audit.contests.marks import (
     INVALID_WRITE_IN,
     MISSING,
+    NEXT,
     UNDECIDED,
     Marks,
     show_marks,
@@ -22,6 +23,7 @@ from audit.ledger.sheet_columns import UNUSED
 from audit.names import fold
 
 Given = Sequence[tuple[str | Marks, int]]
+_FEW_RANKED = 10  # So few ballots may well have no second choice.
 
 
 def marks_given(contest: Contest, given: str | Marks) -> Marks:
@@ -43,7 +45,23 @@ def counts_given(contest: Contest, given: Given) -> Counter[Marks]:
             "The tally holds no ballots.",
             f"Give a count for {contest.names[0]} and each of the others.",
         )
+    if contest.rule.ranked:
+        _check_whole_rankings(contest, counts)
     return counts
+
+
+def _check_whole_rankings(contest: Contest, counts: Counter[Marks]) -> None:
+    """First choices alone decide nothing, unless one has over half of all the ballots."""
+    firsts = [n for marks, n in counts.items() if marks[0] in contest.names]
+    has_majority = 2 * max(firsts, default=0) > max(counts.total(), contest.ballots)
+    if has_majority or sum(firsts) < _FEW_RANKED or any(NEXT in marks for marks in counts):
+        return
+    example = NEXT.join(contest.names[:2])
+    raise AuditError(
+        f"{contest.name} is ranked, and these look like first choices alone.",
+        f"Count each ranking as a stack of its own, as in {example}. If no ballot has a second "
+        f"choice, say so by giving {example} a count of 0.",
+    )
 
 
 def whole_number(count: object, what: str) -> int:

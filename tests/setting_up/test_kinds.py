@@ -150,3 +150,43 @@ def test_a_runoff_at_the_prompt(office):
     totals = "Ash\n45\nBirch\n35\nCedar\n15\n"
     office("session", input=f"\nMayor\n{totals}\n\nrunoff\n\n100\n\ny\nq\n")
     assert office.contest()["winners"] == ["Ash", "Birch"]
+
+
+RANKED = "init --records records.csv --manifest manifest.csv --ranked maine"
+
+
+def test_the_winner_that_the_results_declare_must_be_the_rankings_winner(office):
+    made_up(office)
+    rows = (
+        "Office,Candidate,Votes,Elected\nMayor,Ash,400,{}\nMayor,Cedar,350,{}\nMayor,Birch,250,No"
+    )
+    office.write("results.csv", rows.format("Yes", "No"))
+    office.refused(f"{RANKED} --results results.csv", saying="Cedar wins, not Ash")
+    office.write(
+        "last.csv", "Office,Candidate,Votes\nMayor,Ash,510\nMayor,Cedar,490\nMayor,Birch,0"
+    )
+    office.refused(f"{RANKED} --results last.csv", saying="--winner")
+    office.write("results.csv", rows.format("No", "Yes"))
+    assert office.json(f"{RANKED} --results results.csv")["contests"][0]["winners"] == ["Cedar"]
+
+
+def test_first_choices_alone_are_no_count_of_a_ranked_contest(office):
+    made_up(office)
+    office(f"{RANKED} --method beta-binomial")
+    office.refused("record Ash=40 Birch=25 Cedar=35", saying="first choices alone")
+    firsts = "hand-count Ash=400 Birch=250 Cedar=350 --ballots 1000"
+    office.refused(firsts, saying="first choices alone")
+    assert office.json(f"{firsts} 'Ash>Birch=0'")["contests"][0]["winners_by_count"] == ["Ash"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["A+ Party", "Birch>Cedar", "Cedar>Birch"],
+        ["Ash", "Birch>Cedar", "Cedar>Birch=Ash"],
+        ["Ash", "Birch, Cedar", "Cedar, Birch"],
+    ],
+)
+def test_records_alone_never_cut_a_name_in_two_or_run_two_together(office, cells):
+    box(office, [cells[0]] * 40 + [cells[1]] * 33 + [cells[2]] * 27)
+    office.refused(RANKED if ">" in cells[1] else RANKED.split(" --ranked")[0], saying="--results")

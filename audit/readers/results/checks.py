@@ -15,6 +15,7 @@ from audit.readers.results.labels import Kind
 from audit.readers.results.lines import Part, votes_in
 from audit.readers.results.meanings import label_questions
 from audit.readers.results.parts import part_problems
+from audit.readers.results.ranked import NotMostVotes
 
 _CHECK = Advice("Correct the results, or name the right columns with ", Field.COLUMN, ".")
 _TOTAL_WORD = re.compile(r"(\b|_|sub)total", re.I)
@@ -113,10 +114,13 @@ def _wrongly_marked(contest: ContestFigures) -> Iterator[AuditError]:
         return
     others = [contest.votes[who] for who in contest.ranked if who not in elected]
     if len(elected) != len(contest.winners) or contest.votes[elected[-1]] < max(others, default=0):
-        yield AuditError(
+        yield NotMostVotes(
             f"the results mark {listed(who.name for who in elected)} as elected, but the most "
             f"votes went to {listed(who.name for who in contest.winners)}.",
             _CHECK,
+            " If the contest is ranked, say so with ",
+            Field.RANKED,
+            ".",
         )
 
 

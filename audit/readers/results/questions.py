@@ -16,7 +16,7 @@ from audit.readers.results.headings import Holds
 from audit.readers.results.labels import Kind, is_answer
 from audit.readers.results.lines import Part, ResultRow, count_if_any
 from audit.readers.results.primaries import party_sizes, says_primary
-from audit.readers.results.ranked import RankedCount, says_ranked
+from audit.readers.results.ranked import ranked_count, says_ranked
 from audit.readers.results.shapes import ADD_UP
 from audit.readers.results.titles import speaks_of_several
 from audit.readers.tables.columns import column_answer
@@ -30,19 +30,19 @@ def ranked_signs(contest: ContestRows) -> Iterator[AuditError]:
     reword = " If it is not ranked, take those words out."
     for title in (contest.title.name, contest.title.office, layout.file):
         if says_ranked(title):
-            yield RankedCount(f'The name "{title}"', reword)
+            yield ranked_count(f'The name "{title}"', reword)
     if any(map(says_ranked, layout.table.set_aside)):
-        yield RankedCount("The text outside the table", reword)
+        yield ranked_count("The text outside the table", reword)
     for index in layout.columns(Holds.RANKED):
         cells = {row.cells[index] for row in contest.rows if row.layout is layout}
         if cells - {"", "0"}:
             heading = layout.table.header[index]
             way_out = " If it is not ranked, give the column its role with "
-            yield RankedCount(f'Column "{heading}"', way_out, Field.COLUMN, ".")
+            yield ranked_count(f'Column "{heading}"', way_out, Field.COLUMN, ".")
     for row in contest.rows:
         for line in row.lines:
             if line.kind is Kind.RANKED:
-                yield RankedCount(f'"{line.who.name}"')
+                yield ranked_count(f'"{line.who.name}"')
 
 
 def primary_questions(contest: ContestFigures, answers: Answers) -> Iterator[Question]:

@@ -16,16 +16,20 @@ def says_ranked(title: str) -> bool:
     return bool(_SAYS_RANKED.search(words(title)))
 
 
-class RankedCount(AuditError):
-    """Such totals will do only beside the rankings."""
+class NotMostVotes(AuditError):
+    """The totals do not name the winner. They will do only beside the rankings."""
 
-    def __init__(self, sign: str, *way_out: Part) -> None:
-        super().__init__(
-            f"{sign} shows a ranked count, where the most votes in one round need not win.",
-            "Give the ranking on every ballot with ",
-            Field.RECORDS,
-            ", and the place's rules with ",
-            Field.RANKED,
-            ".",
-            *way_out,
-        )
+    def at(self, place: str) -> AuditError:
+        return NotMostVotes(super().at(place).cause, *self.cure.parts)
+
+
+def ranked_count(sign: str, *way_out: Part) -> NotMostVotes:
+    return NotMostVotes(
+        f"{sign} shows a ranked count, where the most votes in one round need not win.",
+        "Give the ranking on every ballot with ",
+        Field.RECORDS,
+        ", and the place's rules with ",
+        Field.RANKED,
+        ".",
+        *way_out,
+    )

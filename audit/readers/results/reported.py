@@ -23,6 +23,7 @@ class ReportedContest:
     district: str = ""  # Where only some of the area's ballots carry it: a district or a party.
     counties: tuple[str, ...] = ()  # Or other such areas, whose results were added up.
     candidates: tuple[Candidate, ...]
+    elected: tuple[str, ...] = ()  # Those whom the results mark so.
     write_ins: int = 0
     votes_total: int  # All valid votes, with write-ins and any that no row names.
     seats: int | None = None  # None if nothing gave them.
@@ -34,7 +35,9 @@ class ReportedContest:
     overvotes: int | None = None
     undervotes: int | None = None
     share_notes: tuple[str, ...] = ()  # Cells and notes that speak of a share that is needed.
-    refusal: AuditError | None = None  # Why it cannot be audited yet. It may be a Question.
+    refusal: AuditError | None = (
+        None  # Why it cannot be audited. It may be a Question.
+    )
 
 
 class SetAside(NamedTuple):

@@ -78,6 +78,7 @@ def _reported(figures: ContestFigures, cast: Cast, refusal: AuditError | None) -
         district=title.district,
         counties=_counties(figures),
         candidates=figures.candidates(),
+        elected=tuple(who.name for who in figures.ranked if who in figures.sums.elected),
         write_ins=figures.write_ins,
         votes_total=figures.valid,
         seats=figures.seats,

@@ -12,7 +12,7 @@ from audit.numerals import plural
 from audit.readers.results import Answers, ReportedContest, Results, read_reported, read_totals
 from audit.readers.results.candidates import person
 from audit.readers.results.party_lists import with_list_columns
-from audit.readers.results.ranked import RankedCount
+from audit.readers.results.ranked import NotMostVotes
 from audit.readers.tables.columns import RESULT_ROLES, Columns
 from audit.workflow.setting_up.kinds import ranking_rules, with_one_vote
 from audit.workflow.setting_up.request import ContestChoice, Request
@@ -119,7 +119,7 @@ def choose(request: Request, results: Results) -> Chosen:
 def check_usable(contest: ReportedContest, choice: ContestChoice) -> None:
     """Totals that show a ranked count will do only beside its rankings."""
     refusal = contest.refusal
-    if refusal and not (isinstance(refusal, RankedCount) and ranking_rules(contest, choice)):
+    if refusal and not (isinstance(refusal, NotMostVotes) and ranking_rules(contest, choice)):
         raise refusal
 
 

@@ -64,11 +64,12 @@ def with_rankings(
 
     seconds = request.terms.search_seconds or SEARCH_SECONDS
     counted, note = ranked_contest(contest, rules, ballots, seconds=seconds, progress=advance)
-    for declared in filter(None, (recorded.winner, *choice.winners)):
-        _check_winner(counted, find_candidate(counted, choice.matched(declared)))
+    declared = list(filter(None, (recorded.winner, *choice.winners, *reported.elected)))
+    for name in declared:
+        _check_winner(counted, find_candidate(counted, choice.matched(name)))
     notes = [f"{contest.name}: {note}"] if note else []
     if not request.results_are_own:
-        notes += _against_results(contest, counted)
+        notes += _against_results(contest, counted, is_declared=bool(declared))
     return Counted(counted, notes)
 
 
@@ -82,13 +83,24 @@ def _check_winner(counted: Contest, declared: str) -> None:
         )
 
 
-def _against_results(reported: Contest, counted: Contest) -> Iterator[str]:
-    yield (
-        f"{counted.name}: the winner, {counted.winners[0]}, comes from the rankings. Check that "
-        "against the declared result."
-    )
+def _against_results(reported: Contest, counted: Contest, *, is_declared: bool) -> Iterator[str]:
     first, said = counted.reported or {}, reported.reported or {}
-    if differing := sum(abs(first.get(name, 0) - votes) for name, votes in said.items()):
+    differing = sum(abs(first.get(name, 0) - votes) for name, votes in said.items())
+    leads = (w - l for w, l in filter(None, (claim.reported for claim in counted.claims)))
+    if differing and differing >= min(leads, default=differing) and not is_declared:
+        raise AuditError(
+            f"{counted.name}: the first choices in the rankings differ from the results by "
+            f"{differing:,} votes in all, which is enough to change the winner.",
+            "Check that both files are the final ones. Then say who was declared elected, with ",
+            Field.WINNER,
+            ".",
+        )
+    if not is_declared:
+        yield (
+            f"{counted.name}: the winner, {counted.winners[0]}, comes from the rankings. Check "
+            "that against the declared result."
+        )
+    if differing:
         yield (
             f"{counted.name}: the first choices in the rankings differ from the results by "
             f"{differing:,} votes in all."

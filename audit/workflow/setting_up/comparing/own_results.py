@@ -2,13 +2,11 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from audit.advice import Advice, Field
 from audit.contests.contest import WRITE_IN, Candidate
 from audit.contests.marks import BLANK, NEXT, OUTCOMES, Marks, marks_from
-from audit.contests.words import outcome_called
 from audit.errors import Answer, AuditError, Question
 from audit.names import fold
 from audit.numerals import plural
@@ -17,6 +15,7 @@ from audit.readers.results import ReportedContest, Results, SetAside, read_total
 from audit.readers.results.answers import number_for
 from audit.readers.results.candidates import Person, as_candidates, person
 from audit.workflow.setting_up.comparing.count_files import CountFiles
+from audit.workflow.setting_up.comparing.typed_names import TypedNames
 from audit.workflow.setting_up.kinds import with_one_vote
 from audit.workflow.setting_up.request import Request
 
@@ -77,12 +76,6 @@ def _from_totals(name: str, totals: ContestTotals, request: Request) -> Results:
     return read_totals(name, list(votes.items()), request.answers)
 
 
-def _typed_marks(spellings: dict[str, str], cell: str) -> Marks:
-    """Read a plain CSV's cell when no list of candidates is at hand. The first spelling stands."""
-    words = (" ".join(word.split()) for word in cell.split("+"))
-    return tuple(sorted(outcome_called(w) or spellings.setdefault(fold(w), w) for w in words))
-
-
 def _from_records(recorded: "RecordedContest", request: Request) -> ReportedContest:
     name, answers = recorded.name, request.answers
     if problem := recorded.as_ranked().problem:
@@ -91,9 +84,9 @@ def _from_records(recorded: "RecordedContest", request: Request) -> ReportedCont
         return _ranked(recorded.as_ranked(), request)
     seats = number_for(answers.seats, name, ()) or recorded.votes_allowed
     allowed = number_for(answers.votes_allowed, name, ()) or recorded.votes_allowed or seats
-    spellings: dict[str, str] = {}
-    counts = recorded.resolved(partial(_typed_marks, spellings)).counts()
-    votes = Counter(dict.fromkeys([*(c.name for c in recorded.choices), *spellings.values()], 0))
+    typed = TypedNames()
+    counts = recorded.resolved(typed.marks).counts()
+    votes = Counter(dict.fromkeys([*(c.name for c in recorded.choices), *typed.names], 0))
     votes.update(recorded.summed)
     too_many = 0
     for marks, cards in counts.items():
@@ -111,7 +104,8 @@ def _from_records(recorded: "RecordedContest", request: Request) -> ReportedCont
         votes_total=votes.total() + write_ins,
         seats=seats,
         votes_allowed=allowed,
-        refusal=_rival_in_doubt(name, counts.get((BLANK,), 0), votes, seats or 1)
+        refusal=typed.doubt(name, one_vote=allowed == 1)
+        or _rival_in_doubt(name, counts.get((BLANK,), 0), votes, seats or 1)
         or (None if allowed else _seats_in_doubt(name, too_many, votes)),
     )
 
@@ -133,19 +127,20 @@ def _rival_in_doubt(name: str, blanks: int, votes: Counter[str], seats: int) -> 
 
 def _ranked(recorded: "RecordedContest", request: Request) -> ReportedContest:
     """Return only who stood. The count comes later, by the place's rules."""
-    spellings: dict[str, str] = {}
+    typed = TypedNames()
 
     def ranking(cell: str) -> Marks:
         ranks = (rank.strip() for rank in cell.split(NEXT))
-        return marks_from(_typed_marks(spellings, rank) if rank else () for rank in ranks)
+        return marks_from(typed.marks(rank) if rank else () for rank in ranks)
 
     recorded.resolved(ranking)
-    names = [*(choice.name for choice in recorded.choices), *spellings.values()]
+    names = [*(choice.name for choice in recorded.choices), *typed.names]
     return ReportedContest(
         name=recorded.name,
         candidates=_candidates(recorded, Counter(dict.fromkeys(names, 0)), request),
         votes_total=0,
         seats=number_for(request.answers.seats, recorded.name, ()) or 1,
+        refusal=typed.doubt(recorded.name, one_vote=True),
     )
 
 
