@@ -16,7 +16,7 @@ from audit.ledger.entries import Entry, HandCount, Revision, SecondReading, Tall
 from audit.ledger.events import FORMAT, Basis, Change, InSet, OpenSetUp, SetUp
 from audit.ledger.room import Room
 from audit.ledger.rounds import Round, RoundRead
-from audit.names import listed, pick
+from audit.names import fold, listed, pick, quoted
 from audit.stats.comparison.kinds import UnitKind
 from audit.stats.stopping_rule import StoppingRule
 
@@ -263,6 +263,20 @@ class Audit:
         own = ballot_set.areas.keys()
         return [each for each in self.sets if each is ballot_set or not own.isdisjoint(each.areas)]
 
+    def _check_in_area(self, typed: str, area: Area) -> None:
+        homes = [
+            (name, each)
+            for each in self.sets
+            for name in each.contests
+            if fold(name) == fold(typed)
+        ]
+        if homes and not any(area.name in each.areas for _, each in homes):
+            own = [name for each in self.sets_in(area) for name in each.contests]
+            raise AuditError(
+                f"{homes[0][0]} is not a contest of {area.name}.",
+                f"Check the area, or choose {quoted(own)}.",
+            )
+
     def find_set(
         self, typed: str | None, contest: str | None = None, area: str | None = None
     ) -> BallotSet:
@@ -275,6 +289,8 @@ class Audit:
         sets = self.sets if area is None else self.sets_in(self.find_area(area))
         if not sets:
             raise AuditError(f"No contest of this audit is in {area}.")
+        if area is not None and contest is not None:
+            self._check_in_area(contest, self.find_area(area))
         if len(sets) > 1 and contest is not None:
             name = pick(contest, {name: () for each in sets for name in each.contests}, "contest")
             sets = [each for each in sets if name in each.contests]

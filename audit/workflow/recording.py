@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from audit.advice import Action, Field
+from audit.advice import Action, Field, Part
 from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, Marks, Read, by_votes, show_counts
 from audit.errors import AuditError
@@ -18,23 +18,26 @@ from audit.names import listed
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.counts import Given, counts_given
 
+_SIZE = Field.SIZE("N")
 
-def check_stands_alone(contest: Contest, counts: Counter[Marks]) -> None:
+
+def check_stands_alone(contest: Contest, counts: Counter[Marks], size: Part = _SIZE) -> None:
     """Refuse a tally that sets its round's size, unless it plainly holds the whole round."""
     if contest.votes_allowed > 1:
         raise AuditError(
             "Votes could pass for ballots here, and the round has no size.",
             "Say how many ballots were read, with ",
-            Field.SIZE("N"),
+            size,
             ". Count whole ballots by their combination of votes, as in Ash+Birch=12.",
         )
     expected = contest.choices if contest.write_ins else contest.names
     if absent := [name for name in expected if (name,) not in counts]:
         raise AuditError(
             "Half a tally could confirm a wrong result.",
-            f"Give a count for {listed(absent)} too, even if it is 0. Or state the round's ",
-            Field.SIZE,
-            ", to enter it in parts.",
+            f"Give a count for {listed(absent)} too, even if it is 0. Or say how many ballots "
+            "the whole round has, with ",
+            size,
+            ".",
         )
 
 
@@ -131,6 +134,8 @@ def record_tally(
                 Field.BOARD("K"),
                 ".",
             )
+        if board and board in current.boards and counts.total() > current.pile(board):
+            _check_own_ballots(writer, ballot_set, current, board, counts.total())
         if not current.piles:
             room = current.to_pull - current.entered[chosen.name]
             counts = without_missing(current, counts, room)
@@ -144,6 +149,30 @@ def record_tally(
                 board=1 if board is None else board,
                 counts=lines_from(counts),
             )
+        )
+
+
+def _check_own_ballots(
+    writer: Writer, ballot_set: BallotSet, current: Round, board: int, tallied: int
+) -> None:
+    """Where sets share a list, a board may have tallied all of it for one set's contest."""
+    if not (ballot_set.shares_areas and current.seed):
+        return
+    own = writer.by_place(ballot_set, current)
+    others = {
+        place: other.name
+        for other in writer.audit.sets_sharing(ballot_set)
+        for read in other.rounds
+        if read.seed == current.seed
+        for place, pull in writer.by_place(other, read).items()
+        if pull.board == board and place not in own
+    }
+    if others:
+        raise AuditError(
+            f"Board {board} has {current.pile(board):,} ballots to enter for {ballot_set.name}, "
+            f"and the tally adds up to {tallied:,}. Another {len(others):,} on its list were drawn "
+            f"only for {listed(dict.fromkeys(others.values()))}.",
+            "Leave those out of this tally, or enter each ballot by its draw number.",
         )
 
 

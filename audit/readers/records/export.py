@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from audit import limits
@@ -21,6 +22,7 @@ from audit.readers.records.result import RecordedBatch, RecordedContest, Records
 # Takes a contest's name in the export, and gives the name to keep it under, or None to skip it.
 Keep = Callable[[str], str | None]
 
+_UNNAMED = ("", "", "")
 _NO_BATCH = "The records do not say which batch each card is in."
 _NO_POSITION = "The records do not say where each card lies in its batch."
 
@@ -34,7 +36,7 @@ class Export:
         self._keep = keep
         self._drafts: list[Draft] = []
         self._notes: dict[str, None] = {}
-        self._batches: dict[tuple[str, str], int] = {}
+        self._batches: dict[tuple[str, str, str], int] = {}  # By tabulator, name and area.
         self._places: list[Places] = []
         self._rows: list[NDArray[np.int32]] = []
         self._run_starts: list[int] = []
@@ -66,17 +68,17 @@ class Export:
     def note(self, sentences: str) -> None:
         self._notes[f"{self.name}: {sentences}"] = None
 
-    def batch_code(self, tabulator: str, name: str) -> int:
+    def batch_code(self, tabulator: str, name: str, area: str = "") -> int:
         # Elsewhere X stands for something redacted, but a batch may really be called that.
         is_named = name.casefold() == "x" or (name and not REDACTION.fullmatch(name))
         code = self._batches.setdefault(
-            (tabulator, name) if is_named else ("", ""), len(self._batches)
+            (tabulator, name, area) if is_named else _UNNAMED, len(self._batches)
         )
         limits.BATCHES.check(len(self._batches), self.name)
         return code
 
     def places_in(self, block: Block, columns: PlaceColumns) -> Places:
-        batches = block.patterns((columns.tabulator, columns.batch))
+        batches = block.patterns((columns.tabulator, columns.batch, columns.area))
         codes = np.zeros(len(batches.values), np.int32)
         for index in np.argsort(batches.first):
             codes[index] = self.batch_code(*batches.values[index])
@@ -119,10 +121,10 @@ class Export:
         numbers = np.concatenate([run.numbers for run in self._places])
         imprinted = pa.chunked_array([run.imprinted for run in self._places], pa.string())
         self._places.clear()
-        if ("", "") in self._batches:
-            numbers[batch_codes == self._batches["", ""]] = NO_NUMBER
+        if _UNNAMED in self._batches:
+            numbers[batch_codes == self._batches[_UNNAMED]] = NO_NUMBER
         positions = self._positions(batch_codes, numbers)
-        if pair := places.repeated_id(imprinted):
+        if pair := places.repeated_id(self._within_areas(imprinted, batch_codes)):
             raise self.twice(pair, f'have the imprinted id "{imprinted[pair[0]].as_py()}"')
         pa.default_memory_pool().release_unused()
         untied = np.bincount(batch_codes[numbers == NO_NUMBER], minlength=len(self._batches)) > 0
@@ -137,8 +139,10 @@ class Export:
 
         sizes = np.bincount(batch_codes, minlength=len(self._batches))
         batches = [
-            RecordedBatch(self.name, tabulator, name, size, _reason(name) if is_untied else "")
-            for (tabulator, name), size, is_untied in zip(
+            RecordedBatch(
+                self.name, tabulator, name, size, _reason(name) if is_untied else "", area
+            )
+            for (tabulator, name, area), size, is_untied in zip(
                 self._batches, sizes.tolist(), untied, strict=True
             )
             if size
@@ -153,12 +157,22 @@ class Export:
             notes=tuple(self._notes),
         )
 
+    def _within_areas(
+        self, imprinted: pa.ChunkedArray, batch_codes: NDArray[np.int32]
+    ) -> pa.ChunkedArray:
+        """Put its area before each id, since every county's scanners print the same ones."""
+        areas = [area for _, _, area in self._batches]
+        if not any(areas):
+            return imprinted
+        both = pc.binary_join_element_wise(pa.array(areas).take(batch_codes), imprinted, "\n")
+        return pc.if_else(pc.equal(imprinted, ""), "", both)
+
     def _positions(
         self, batch_codes: NDArray[np.int32], numbers: NDArray[np.int64]
     ) -> NDArray[np.int32]:
         ranks, pair = places.positions_in_batches(batch_codes, numbers)
         if pair:
-            _, name = list(self._batches)[batch_codes[pair[0]]]
+            _, name, _ = list(self._batches)[batch_codes[pair[0]]]
             raise self.twice(pair, f'have the same place in batch "{name}"')
         return numbers.astype(np.int32) if self.numbers_are_positions else ranks
 

@@ -37,6 +37,7 @@ class PlaceColumns(NamedTuple):
     batch: int | None
     number: int | None
     imprinted: int | None
+    area: int | None = None
 
 
 def card_number(cell: str, where: str) -> int:

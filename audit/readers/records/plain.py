@@ -1,5 +1,7 @@
 """The plain CSV: a card's place, and a column for each contest, filled in as a pull list is."""
 
+from collections import Counter
+
 import numpy as np
 
 from audit.contests.marks import ABSENT, NEXT, Marks
@@ -7,14 +9,17 @@ from audit.errors import AuditError
 from audit.readers.records.drafts import Draft
 from audit.readers.records.export import Export
 from audit.readers.records.places import PlaceColumns
+from audit.readers.records.rank_columns import rank_in
 from audit.readers.records.result import TYPED
 from audit.readers.records.sheets import Heading, Sheet
 
 HEADINGS = ("Batch Name", "Ballot Number")
+_AREAS = ("Area", "County", "Jurisdiction", "Constituency", "Ward")
 _NOT_CONTESTS = (
     *HEADINGS,
+    *_AREAS,
     *("Tabulator", "Imprinted ID"),
-    *("Draw", "Manifest", "Area", "Container", "Location", "Audit Board"),  # A pull list's.
+    *("Draw", "Manifest", "Container", "Location", "Audit Board"),  # A pull list's.
 )
 
 
@@ -37,6 +42,8 @@ class PlainCsv:
         drafts = export.choose(self.contests())
         names = ("Tabulator", *HEADINGS, "Imprinted ID")
         places = PlaceColumns(*map(self._heading.column, names))
+        places = places._replace(area=self._heading.column(*_AREAS))
+        self._spoil_ranks(drafts)
         export.numbers_are_positions = True
         columns = [*places, *(draft.columns[0] for draft in drafts)]
         for block in self._sheet.blocks(self._heading, columns):
@@ -50,6 +57,18 @@ class PlainCsv:
             export.add_block(block, found, drafts)
         for draft in drafts:
             draft.ranked = any(NEXT in cell for (cell,) in draft.said)
+
+    def _spoil_ranks(self, drafts: list[Draft]) -> None:
+        """A column for each rank must not pass for contests that the most votes win."""
+        titles = Counter(found[0] for found in map(rank_in, self._heading.cells) if found)
+        for draft in drafts:
+            heading = self._heading.cells[draft.columns[0]]
+            if (found := rank_in(heading)) and titles[found[0]] > 1:
+                draft.spoil(
+                    f'{self.name}: "{heading}" looks like one rank of a ranked contest. Give the '
+                    f"contest one column, with each ballot's whole ranking, as in Ash{NEXT}Birch. "
+                    "If it is a contest of its own, give it another heading."
+                )
 
 
 def _as_typed(draft: Draft, cells: Marks) -> Marks:

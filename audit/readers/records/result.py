@@ -40,6 +40,7 @@ class RecordedBatch:
     name: str  # Empty for cards that are in no batch.
     cards: int
     untied: str = ""  # Why its records cannot be tied to paper, if they cannot.
+    area: str = ""  # Where one file holds several counties.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -35,9 +35,7 @@ class ReportedContest:
     overvotes: int | None = None
     undervotes: int | None = None
     share_notes: tuple[str, ...] = ()  # Cells and notes that speak of a share that is needed.
-    refusal: AuditError | None = (
-        None  # Why it cannot be audited. It may be a Question.
-    )
+    refusal: AuditError | None = None  # Why it cannot be audited. It may be a Question.
 
 
 class SetAside(NamedTuple):

@@ -215,7 +215,7 @@ class _Drafting:
 
 def _check(request: Request, read: SetAsRead, method: MethodChosen) -> None:
     limits.BALLOTS.check(read.contests[0].ballots, read.contests[0].name)
-    check_paper_for_records(read)
+    check_paper_for_records(read, request.contests)
     for contest in read.contests:
         check_contest(contest, method.rule)
     wider = request.paper.wider_manifest

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from audit.errors import AuditError
 from audit.ledger.manifest import Batch
 from audit.names import fold
-from audit.readers.batch_totals import TotalledBatch
 from audit.readers.tables.columns import words
 from audit.workflow.setting_up.areas import area_key, without_zip
 from audit.workflow.setting_up.manifest import Manifest
@@ -38,11 +37,14 @@ class CountedBatch(Hashable, Protocol):
     def tabulator(self) -> str: ...
     @property
     def name(self) -> str: ...
+    @property
+    def area(self) -> str: ...
 
 
 def label_of(batch: CountedBatch) -> str:
     tabulator = f" of tabulator {batch.tabulator}" if batch.tabulator else ""
-    return f'{batch.file}, batch "{batch.name}"{tabulator}' if batch.name else batch.file
+    file = f"{batch.file}, {batch.area}" if batch.area else batch.file
+    return f'{file}, batch "{batch.name}"{tabulator}' if batch.name else file
 
 
 def _key(label: str) -> str:
@@ -103,6 +105,13 @@ def _homes(counted: Sequence[CountedBatch], manifest: Manifest) -> NDArray[np.in
     return homes
 
 
+def without_manifest(counted: Sequence[CountedBatch], manifest: Manifest) -> list[str]:
+    """Return the areas, or else the files, that go with no manifest while others do."""
+    counties = _Counties(manifest)
+    lacking = [each.area or each.file for each in counted if not counties.of_batch(each)]
+    return list(dict.fromkeys(lacking)) if len(lacking) < len(counted) else []
+
+
 class _Counties:
     """Counties use the same names for their batches, so a file goes with its county's manifest."""
 
@@ -128,11 +137,13 @@ class _Counties:
         runs = ("".join(parts[i:j]) for j in range(len(parts) + 1) for i in range(j))
         return self._known.intersection(runs)
 
+    def of_batch(self, own: CountedBatch) -> set[str]:
+        area = area_key(own.area)
+        is_known = area in self._known or area in self._areas
+        return {area} if area and is_known else self.of_file(own.file)
+
     def fits(self, own: CountedBatch, place: int, batch: Batch) -> bool:
-        named = self.of_file(own.file)
-        area = area_key(own.area) if isinstance(own, TotalledBatch) else ""
-        if area and (area in self._known or area in self._areas):
-            named = {area}
+        named = self.of_batch(own)
         areas = self._manifest.listing.areas[self._manifest.indexes[place]]
         if self._areas and named and named <= self._areas:
             return area_key(self._manifest.area_names[place]) in named

@@ -9,22 +9,28 @@ from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.names import listed
 from audit.workflow.setting_up.choosing import some_of
+from audit.workflow.setting_up.comparing.forgotten_areas import check_no_area_forgotten
 from audit.workflow.setting_up.comparing.places import label_of, place_records
 from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 from audit.workflow.setting_up.reading import SetAsRead
+from audit.workflow.setting_up.request import ContestChoice
 
 _CAUSES_NAMED = 3
 _LARGE_RISE = 0.1
 
 
-def check_paper_for_records(read: SetAsRead) -> None:
+def check_paper_for_records(read: SetAsRead, choice: ContestChoice) -> None:
     """Where there are more votes than paper for them, say which records have no place."""
     records = read.count.records
-    too_many = any(
-        sum((each.reported or {}).values()) > each.ballots * each.votes_allowed
+    too_many = [
+        each
         for each in read.contests
-    )
-    if not (too_many and records and read.manifest):
+        if sum((each.reported or {}).values()) > each.ballots * each.votes_allowed
+    ]
+    if not (too_many and read.manifest):
+        return
+    check_no_area_forgotten(too_many[0], read.count, read.manifest, choice)
+    if not records:
         return
     strays = np.bincount(records.batch_codes[place_records(records, read.manifest).strays])
     where = [f"{n:,} in {label_of(records.batches[i])}" for i, n in enumerate(strays.tolist()) if n]
