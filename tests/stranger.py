@@ -497,6 +497,21 @@ def could_win(contest, votes, lost):
     return winners(frozenset(totals_of(contest)))
 
 
+def line_is_enough(contest, claim):
+    """Exactly half is no majority, and exactly the minimum is enough."""
+    totals = totals_of(contest)
+    if "runoff" in contest:
+        return any(claim[:3] == under(totals, name, HALF)[:3] for name in claim[1])
+    minimum = contest.get("party_list", {}).get("minimum")
+    return bool(minimum) and any(
+        claim[:3] == over(totals, name, Fraction(minimum))[:3] for name in claim[0]
+    )
+
+
+def is_sure(contest, claim, lost):
+    return spare(claim) > lost or (spare(claim) == lost and line_is_enough(contest, claim))
+
+
 def by_hand(ballot_set, contest, entries, ballots):
     """Return whether a hand count has confirmed the contest."""
     count = hand_count(ballot_set, contest["name"], entries, ballots)
@@ -508,11 +523,13 @@ def by_hand(ballot_set, contest, entries, ballots):
     if "party_list" in contest:
         votes = {name: votes[name] for name in totals_of(contest)}
         same = seats_by(contest, votes) == seats_by(contest, totals_of(contest))
-        return same and all(spare(claim) > lost for claim in claims(contest, votes))
-    for winner, loser, f, *_ in claims(contest):
+        return same and all(is_sure(contest, c, lost) for c in claims(contest, votes))
+    for claim in claims(contest):
+        winner, loser, f, *_ = claim
         w, l = (sum(votes[n] for n in side) for side in (winner, loser))
         l = counted - w if contest["two_way"] else l
-        if w <= f * (w + l + lost):
+        needed = f * (w + l + lost)
+        if w < needed or (w == needed and not line_is_enough(contest, claim)):
             return False
     return True
 
@@ -709,10 +726,13 @@ def check_records(folder, ballot_set):
 
 def risk_of(ballot_set, contest, entries, ballots):
     name = contest["name"]
-    if any(claim.reported and spare(claim) <= 0 for claim in claims(contest)):
+    on_a_line = [claim for claim in claims(contest) if claim.reported and spare(claim) <= 0]
+    if not all(line_is_enough(contest, claim) for claim in on_a_line):
         return 1
     if name in ballot_set["by_hand"]:
         return 0 if by_hand(ballot_set, contest, entries, ballots) else 1
+    if on_a_line:
+        return 1
     closed = list(sample(ballot_set, name, entries))
     for _, counts in closed:
         if counts[name]["not-found",] < max(each["not-found",] for each in counts.values()):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import ClassVar
 
-from audit.contests.claims import Claim, Share
+from audit.contests.claims import Claim, Share, Side
 from audit.contests.contest import NO_VOTE, WRITE_IN, Contest, Totals, Votes, called, votes_seen
 from audit.contests.marks import ABSENT, BLANK, INVALID_WRITE_IN, Marks, is_overvote
 from audit.names import listed
@@ -49,7 +49,24 @@ class CountingRule(ABC):
     def stands(self, contest: Contest, totals: Totals, unknown: int) -> bool:
         """Whether the outcome on these totals is sure, whatever is on so many more ballots."""
         claims = self.as_counted(contest, totals).claims
-        return all(claim.spare(totals) > unknown for claim in claims)
+        return all(self.is_sure(claim, totals, unknown) for claim in claims)
+
+    def on_the_line(self, claim: Claim) -> Side:
+        """Return the side that takes a count exactly on the claim's line. In a tie, neither."""
+        return Side.NEITHER
+
+    def is_sure(self, claim: Claim, totals: Totals, unknown: int) -> bool:
+        """Whether these totals give the winning side its way, whatever is on so many more."""
+        if self.on_the_line(claim) is Side.WINNER:
+            return claim.spare(totals) >= unknown
+        return claim.spare(totals) > unknown
+
+    def leaves_a_tie(self, contest: Contest) -> bool:
+        """Whether the reported result is exactly on a line that this rule does not settle."""
+        on_a_line = (claim for claim in contest.claims if not claim.testable)
+        return contest.reported_tie and any(
+            self.on_the_line(claim) is not Side.WINNER for claim in on_a_line
+        )
 
     def narrowest_lead(self, contest: Contest, totals: Totals) -> Fraction:
         """Return the fewest further votes that could change the outcome on these totals."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from audit.contests.claims import Claim
+from audit.contests.claims import Claim, Side
 from audit.contests.contest import WRITE_IN, Contest, Totals
 
 
@@ -77,17 +77,18 @@ class CountOutcome:
 
     @property
     def confirmed(self) -> bool:
-        if self.contest.reported_tie:
+        rule = self.contest.rule
+        if rule.leaves_a_tie(self.contest):
             return False  # It names no winner to confirm, whichever way the count goes.
-        if self.contest.rule.needs_every_claim:
-            return self._least_spare > self.not_found
+        if rule.needs_every_claim:
+            return all(rule.is_sure(c, self.votes, self.not_found) for c in self.contest.claims)
         return self.result is not None and self._as_reported
 
     @property
     def tied(self) -> bool:
         """Whether the count lands exactly on a line that decides it."""
         if self.contest.rule.needs_every_claim:
-            return self._least_spare == 0 and not self.not_found
+            return self._least_spare == 0 and not self.not_found and self.result is None
         return self.result is None and not self.unclear and not self.not_found
 
     def _against_a_lump(self, claim: Claim) -> bool:
@@ -106,14 +107,18 @@ class CountOutcome:
     @cached_property
     def overturned(self) -> bool:
         """Whether the reported outcome is wrong, however the ballots not found were marked."""
-        if self.contest.reported_tie and self.result is not None:
+        if self.contest.rule.leaves_a_tie(self.contest) and self.result is not None:
             return True
         if not self.contest.rule.needs_every_claim:
             return self.result is not None and not self._as_reported
         return any(
-            not self._against_a_lump(claim) and _needed(claim, self.votes) > self.not_found
-            for claim in self.contest.claims
+            not self._against_a_lump(claim) and self._fails(claim) for claim in self.contest.claims
         )
+
+    def _fails(self, claim: Claim) -> bool:
+        if self.contest.rule.on_the_line(claim) is Side.LOSER:
+            return _needed(claim, self.votes) >= self.not_found
+        return _needed(claim, self.votes) > self.not_found
 
     @cached_property
     def result(self) -> Contest | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from audit.contests.claims import Claim, Pair, Share, over_share, under_share
+from audit.contests.claims import Claim, Pair, Share, Side, over_share, under_share
 from audit.contests.contest import Contest, Totals, called
 from audit.contests.counting_rule import CountingRule
 from audit.errors import AuditError
@@ -123,6 +123,12 @@ class PartyList(CountingRule):
             rival_seat=wanted,
         )
 
+    def on_the_line(self, claim: Claim) -> Side:
+        """Exactly the minimum is enough."""
+        if not isinstance(claim, Share):
+            return Side.NEITHER
+        return Side.WINNER if claim.over else Side.LOSER
+
     def lead(self, claim: Claim, w: int, l: int) -> Fraction:
         """For a seat, it is the further votes that would bring the rival level."""
         if isinstance(claim, Share):
@@ -163,11 +169,12 @@ class PartyList(CountingRule):
     def outcome(self, contest: Contest, totals: Totals | None) -> str:
         seats = self.seats(contest, totals or {})
         taken = listed(f"{name} takes {plural(n, 'seat')}" for name, n in seats.items())
-        return (
-            f"a seat depends on a tie, and one way is that {taken}"
-            if contest.reported_tie
-            else taken
-        )
+        if self.leaves_a_tie(contest):
+            return f"a seat depends on a tie, and one way is that {taken}"
+        shares = (c for c in contest.claims if isinstance(c, Share) and not c.testable)
+        if at_minimum := [min(claim.winner) for claim in shares]:
+            return f"{taken}, with {listed(at_minimum)} at exactly the minimum, which is enough"
+        return taken
 
     def sentence(self, contest: Contest, claim: Claim) -> str:
         if not isinstance(claim, SeatPair):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from audit.contests.claims import HALF, Claim, Share, over_share, pair, under_share
+from audit.contests.claims import HALF, Claim, Share, Side, over_share, pair, under_share
 from audit.contests.contest import Contest, Totals, called
 from audit.contests.counting_rule import CountingRule
 from audit.errors import AuditError
@@ -27,6 +27,12 @@ class Runoff(CountingRule):
             *(pair({name}, {other}, totals) for name in top for other in rest),
             *(under_share(name, HALF, totals) for name in top),
         ]
+
+    def on_the_line(self, claim: Claim) -> Side:
+        """Exactly half is no majority."""
+        if not isinstance(claim, Share):
+            return Side.NEITHER
+        return Side.LOSER if claim.over else Side.WINNER
 
     def lead(self, claim: Claim, w: int, l: int) -> Fraction:
         return claim.past_the_line(w, l) if isinstance(claim, Share) else Fraction(w - l)
@@ -58,9 +64,10 @@ class Runoff(CountingRule):
         top = self.winners(contest, totals)
         if len(top) == 1:
             return f"{top[0]} wins{'' if contest.uncontested else ' outright, with a majority'}"
+        short = "nobody has a majority"
         if 2 * totals[top[0]] == sum(totals.values()):
-            return f"{top[0]} has exactly half of the valid votes"
+            short = f"{top[0]} has exactly half of the valid votes, which is not more than half"
         level = [name for name in contest.names if totals[name] == totals[top[1]]]
         if not set(level) <= set(top):
-            return f"nobody has a majority, and {listed(level)} tie for a place in the runoff"
-        return f"nobody has a majority, so {listed(top)} go on to a runoff"
+            return f"{short}, and {listed(level)} tie for a place in the runoff"
+        return f"{short}, so {listed(top)} go on to a runoff"

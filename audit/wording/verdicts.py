@@ -64,6 +64,8 @@ def _grounds(figures: Figures) -> str:
         )
     if count := figures.full_count:
         read = f"All {figures.contest.ballots:,} ballots have been read, and the count"
+        if count.confirmed and figures.verdict != "confirmed":
+            return f"{read} gives that result. To confirm it, enter the totals as a hand count."
         if count.confirmed:
             return f"{read} bears it out."
         return " ".join([f"{read} does not bear it out: {_leaders(count)}.", *_shown(count)])
