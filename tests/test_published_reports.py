@@ -78,7 +78,7 @@ def test_no_other_release_or_format_excuses_a_false_report(files, version, forma
 
 def test_evidence_rewritten_whole_in_the_earlier_format_is_caught(files):
     good = verify_files(files)
-    tables = format_1.tables(good.audit, good.pulls)
+    tables = format_1.tables(good.audit, good.pulls, {})
     forged = files | {name: b"".join(csv_content(rows)) for name, rows in tables.items()}
     forged["summary.json"] = json_content(format_1.summary(good.audit, good.figures, "0.1.0"))
     with pytest.raises(Mismatch, match="was set up by release"):

@@ -25,6 +25,7 @@ from audit.evidence.encoding import (
 from audit.evidence.exported import BATCHES, CHECKSUMS, GUIDE, LOG, REPORT, SUMMARY, Exported
 from audit.evidence.format_2_comparisons import record_names
 from audit.evidence.formats import RELEASES, Files, Summary
+from audit.evidence.mixed_batches import Mixed, noting_mixed
 from audit.evidence.published_records import published_records
 from audit.evidence.rebuilt_report import check_report
 from audit.evidence.redrawing import RecordsOf, copied_to, redraw
@@ -126,14 +127,17 @@ def _batches(rows: Iterator[list[str]], files: Files) -> Iterator[Batch]:
         yield batch
 
 
-def _redrawn(exported: Exported, audit: Audit, files: Files, records_of: RecordsOf) -> Pulls:
+def _redrawn(
+    exported: Exported, audit: Audit, files: Files, records_of: RecordsOf
+) -> tuple[Pulls, Mixed]:
+    mixed: dict[tuple[int, int], Batch] = {}
     with csv_draft() as table:
         with exported.opened(BATCHES) as file:
             batches = _batches(csv_rows(BATCHES, file), files)
             copied = copied_to(table, files, lambda each: islice(batches, each.batches))
-            pulls = redraw(audit, copied, records_of)
+            pulls = redraw(audit, noting_mixed(mixed, copied), records_of)
         check_rows(exported, BATCHES, table.content())
-    return pulls
+    return pulls, mixed
 
 
 def _check_summary(stated: Summary, right: Summary) -> None:
@@ -178,8 +182,8 @@ def _check(exported: Exported) -> Checked:
         if exported.sha256(name) != digest:
             raise Mismatch(f"{name} is not the file that was frozen at set-up.")
     records = {each: published_records(exported, each) for each in audit.sets if each.compares}
-    pulls = _redrawn(exported, audit, files, records.get)
-    tables = files.tables(audit, pulls)
+    pulls, mixed = _redrawn(exported, audit, files, records.get)
+    tables = files.tables(audit, pulls, mixed)
     for name, rows in tables.items():
         check_rows(exported, name, csv_content(rows))
     figures = all_figures(audit)

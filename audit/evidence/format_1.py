@@ -12,6 +12,7 @@ from typing import Literal
 from msgspec import Struct
 
 from audit.evidence.encoding import Cells
+from audit.evidence.mixed_batches import Mixed
 from audit.findings.figures import Figures
 from audit.findings.format_1 import format_1_verdict
 from audit.ledger import events
@@ -134,7 +135,7 @@ def _readings(audit: Audit) -> Iterator[Cells]:
                     yield ballot_set.number, each.number, name, " + ".join(marks), count
 
 
-def tables(audit: Audit, pulls: Pulls) -> dict[str, Iterator[Cells]]:
+def tables(audit: Audit, pulls: Pulls, _: Mixed) -> dict[str, Iterator[Cells]]:
     return {
         "rounds.csv": _rounds(audit),
         **{f"draws-{each.number}.csv": _draws(each, pulls) for each in audit.sets},

@@ -14,6 +14,7 @@ from audit.contests.marks import Read
 from audit.contests.words import spelling
 from audit.evidence.encoding import Cells
 from audit.evidence.format_2_comparisons import compared_rows, count_cells, count_headings
+from audit.evidence.mixed_batches import Mixed
 from audit.findings.figures import Figures
 from audit.ledger.events import SECRET_INPUTS
 from audit.ledger.manifest import Batch
@@ -102,7 +103,7 @@ def _rounds(audit: Audit) -> Iterator[Cells]:
             yield ballot_set.number, each.number, each.size, committed, seed, *times, repeats
 
 
-def _draws(ballot_set: BallotSet, pulls: Pulls) -> Iterator[Cells]:
+def _draws(ballot_set: BallotSet, pulls: Pulls, mixed: Mixed) -> Iterator[Cells]:
     """Yield a set's pull lists, filled in, in words that can be recorded again."""
 
     @cache
@@ -133,7 +134,7 @@ def _draws(ballot_set: BallotSet, pulls: Pulls) -> Iterator[Cells]:
             row.append(pull.board or "")
             marks = each.marks_on(pull.draw)
             if whole:
-                yield row + count_cells(ballot_set, marks)
+                yield row + count_cells(ballot_set, marks, mixed)
             else:
                 yield row + [spelt(name, marks.get(name, ())) for name in contests]
 
@@ -147,10 +148,10 @@ def _readings(audit: Audit) -> Iterator[Cells]:
                     yield ballot_set.number, each.number, name, " + ".join(marks), count
 
 
-def tables(audit: Audit, pulls: Pulls) -> dict[str, Iterator[Cells]]:
+def tables(audit: Audit, pulls: Pulls, mixed: Mixed) -> dict[str, Iterator[Cells]]:
     return {
         "rounds.csv": _rounds(audit),
-        **{f"draws-{each.number}.csv": _draws(each, pulls) for each in audit.sets},
+        **{f"draws-{each.number}.csv": _draws(each, pulls, mixed) for each in audit.sets},
         "readings.csv": _readings(audit),
         **{f"compared-{s.number}.csv": compared_rows(s) for s in audit.sets if s.compares},
     }

@@ -9,6 +9,8 @@ from audit.contests.marks import BLANK, UNDECIDED, BatchCount, Read
 from audit.contests.words import spelling
 from audit.designs.comparison import Comparing
 from audit.evidence.encoding import Cells
+from audit.evidence.mixed_batches import Mixed
+from audit.ledger.pulling import batch_place
 from audit.ledger.state import BallotSet
 from audit.stats.comparison.kinds import Card, Outside, Pool, UnitKind, Unrecorded, WholeBatch
 from audit.stats.comparison.units import Units
@@ -74,7 +76,7 @@ def count_headings(ballot_set: BallotSet) -> list[str]:
     return [*headings, "Mixed With"]
 
 
-def count_cells(ballot_set: BallotSet, marks: Mapping[str, Read]) -> list[object]:
+def count_cells(ballot_set: BallotSet, marks: Mapping[str, Read], mixed: Mixed) -> list[object]:
     """Return a batch's row under `count_headings`."""
     cells: list[object] = []
     mixed_with: set[int] = set()
@@ -87,7 +89,8 @@ def count_cells(ballot_set: BallotSet, marks: Mapping[str, Read]) -> list[object
             mixed_with.update(read.mixed_with)
         else:
             cells += [spelling(contest, read)] * len(_counted(contest))
-    return [*cells, "; ".join(f"unit {number}" for number in sorted(mixed_with))]
+    places = (batch_place(mixed[ballot_set.number, unit]) for unit in sorted(mixed_with))
+    return [*cells, "; ".join(places)]
 
 
 def kind_cells(kinds: Sequence[UnitKind]) -> list[str]:

@@ -7,6 +7,7 @@ from audit.evidence import format_1, format_2
 from audit.evidence.encoding import Cells
 from audit.evidence.format_1 import Summary1
 from audit.evidence.format_2 import Summary2
+from audit.evidence.mixed_batches import Mixed
 from audit.findings.figures import Figures
 from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pulls
@@ -27,7 +28,7 @@ class Files(Protocol):
 
     def batch_in(self, row: Sequence[str]) -> Batch: ...
 
-    def tables(self, audit: Audit, pulls: Pulls) -> dict[str, Iterator[Cells]]: ...
+    def tables(self, audit: Audit, pulls: Pulls, mixed: Mixed, /) -> dict[str, Iterator[Cells]]: ...
 
     def summary(self, audit: Audit, figures: Sequence[Figures], version: str) -> Summary: ...
 

@@ -9,9 +9,11 @@ from audit.evidence import format_2
 from audit.evidence.encoding import checksums_content, csv_content, csv_draft, json_content
 from audit.evidence.exported import BATCHES, CHECKSUMS, GUIDE, LOG, REPORT, SUMMARY
 from audit.evidence.format_2_comparisons import record_names, record_rows
+from audit.evidence.mixed_batches import noting_mixed
 from audit.evidence.redrawing import BatchesOf, RecordsOf, copied_to, redraw
 from audit.findings.figures import all_figures
 from audit.ledger.chain import lines_of
+from audit.ledger.manifest import Batch
 from audit.ledger.state import Audit
 from audit.reports.observers import render_guide
 from audit.reports.report import report_content
@@ -30,8 +32,10 @@ class Holdings(NamedTuple):
 
 
 def _files(audit: Audit, held: Holdings) -> Iterator[tuple[str, Iterable[bytes]]]:
+    mixed: dict[tuple[int, int], Batch] = {}
+    batches_of = noting_mixed(mixed, held.batches_of)
     with csv_draft() as batches:
-        pulls = redraw(audit, copied_to(batches, format_2, held.batches_of), held.records_of)
+        pulls = redraw(audit, copied_to(batches, format_2, batches_of), held.records_of)
         yield BATCHES, batches.content()
     for name, digest in format_2.input_names(audit).items():
         yield name, [held.input_with(digest)]
@@ -41,7 +45,7 @@ def _files(audit: Audit, held: Holdings) -> Iterator[tuple[str, Iterable[bytes]]
             yield kinds_name, [held.blob_with(ballot_set.basis.units_sha256)]
             yield table_name, csv_content(record_rows(ballot_set, units))
     yield LOG, (line + b"\n" for line in lines_of(audit.events))
-    for name, rows in format_2.tables(audit, pulls).items():
+    for name, rows in format_2.tables(audit, pulls, mixed).items():
         yield name, csv_content(rows)
     figures = all_figures(audit)
     yield SUMMARY, [json_content(format_2.summary(audit, figures, VERSION))]
