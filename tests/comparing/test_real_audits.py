@@ -70,6 +70,33 @@ def test_georgias_governor_primary_is_confirmed_in_at_most_19_batches(office, da
     assert office.contest()["verdict"] == "confirmed"
 
 
+def test_georgias_senate_runoff_and_governor_are_confirmed_together(office, data):
+    contests = ("US Senate - Rep", "Governor - Dem")
+    manifests = data / "manifests/georgia-2026/manifests.zip"
+    office(
+        "init --contest 'US Senate - Rep' --contest 'Governor - Dem' --runoff 'US Senate - Rep'",
+        *("--batch-totals", data / GEORGIA / "candidate_totals.zip", "--manifest", manifests),
+    )
+    office("draw")
+    office("draw --seed 06712221796172622814 --output pull.csv")
+    sizes = {
+        key: int(row["Number of Ballots"].replace(",", "")) for key, row in zipped_rows(manifests)
+    }
+    counts = {contest: georgias_batches(data, contest) for contest in contests}
+    rows = read_csv("pull.csv")
+    drawn = [(county(row["Area"]), row["Batch Name"]) for row in rows]
+    for row, key in zip(rows, drawn, strict=True):
+        own = {contest: votes[key] for contest, (votes, _) in counts.items()}
+        papers = max(sizes[key], *(sum(votes.values()) for votes in own.values()))
+        for contest, votes in own.items():
+            row.update({f"{contest} - {name}": count for name, count in votes.items()})
+            row[f"{contest} - blank"] = papers - sum(votes.values())
+        row["Papers Counted"] = papers
+    status = office.record_rows(rows)
+    assert len(rows) <= 140 and all(by_hand & set(drawn) for _, by_hand in counts.values())
+    assert [each["verdict"] for each in status["contests"]] == ["confirmed", "confirmed"]
+
+
 def set_up_boulder(office, batches, known):
     """Set up with these cards' records, and the rest made up to match the totals."""
     cards = [(*batch, str(n)) for batch, size in batches.items() for n in range(1, size + 1)]
