@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from audit.advice import Advice, Part, Use
+from audit.advice import Advice, Part, Use, joined
 
 
 class AuditError(Exception):
@@ -41,8 +41,12 @@ class Question(AuditError):
     """Going on would take a guess. The prompt and the browser ask, and offer these answers."""
 
     def __init__(self, cause: str, answers: Sequence[Answer], *, several: bool = False) -> None:
-        ways = [Advice(" ", answer.label, ": give ", answer.given, ".") for answer in answers]
-        super().__init__(cause, "Choose one or more." if several else "Choose one.", *ways)
+        choose = "Choose one or more." if several else "Choose one."
+        ways = [
+            Advice(each.label.removesuffix("."), ": give ", each.given, ".") for each in answers
+        ]
+        super().__init__(cause, joined([choose, *ways]))
+        self.in_lines = joined([f"{cause} {choose}", *ways], "\n  ")
         self.answers, self.several = tuple(answers), several
 
     def at(self, place: str) -> "Question":

@@ -47,7 +47,7 @@ class Sample:
         """
         given = counts_given(self.contest, list(counts.items()))
         if size is None and all(len(marks) == 1 for marks in given):
-            check_stands_alone(self.contest, given)
+            check_stands_alone(self.contest, given, "size=N")
         elif size not in (None, given.total()):
             raise AuditError(
                 f"The counts add up to {given.total():,} ballots, not {size:,}.", "Check them."

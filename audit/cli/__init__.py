@@ -13,7 +13,7 @@ from click.shell_completion import CompletionItem
 from audit.cli.common import fitted, printable
 from audit.cli.shell import worded
 from audit.cli.streams import lost_output, prepare_streams
-from audit.errors import AuditError
+from audit.errors import AuditError, Question
 from audit.version import VERSION
 from audit.workflow.locations import SCHEMES, location_of
 
@@ -84,7 +84,8 @@ class _ImportedOnUse(Mapping[str, click.Command]):
 
 
 def _refusal(error: AuditError) -> str:
-    lines = printable(f"{_ERROR}{worded(error.message)}").split("\n")
+    message = error.in_lines if isinstance(error, Question) else error.message
+    lines = printable(f"{_ERROR}{worded(message)}").split("\n")
     return "\n".join(map(fitted, lines)).removeprefix(_ERROR)
 
 

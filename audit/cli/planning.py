@@ -23,6 +23,7 @@ from audit.cli.common import (
 )
 from audit.cli.display import say_flags, say_next_by_figures, say_plan
 from audit.cli.setting_up import election_options
+from audit.cli.shell import command
 from audit.cli.steps import IN_FULL
 from audit.errors import AuditError
 from audit.findings.figures import Figures, select
@@ -116,8 +117,19 @@ def plan(
         say(f"Wrote {output}.")
     if from_files:
         say("Next: start an audit with `audit init --results FILE --contest NAME`.")
+    elif _could_sample_instead(plans, chosen):
+        count, draw = command("hand-count"), command("draw")
+        say(f"Next: start the count with {count}. To sample instead, run {draw}.")
     else:
         say_next_by_figures(audit, chosen[0].ballot_set, chosen)
+
+
+def _could_sample_instead(plans: Sequence[Plan], chosen: Sequence[Figures]) -> bool:
+    """Whether a lone contest is between rounds, and a hand count is only the advice."""
+    ballot_set = chosen[0].ballot_set
+    if len(plans) > 1 or ballot_set.open_round or ballot_set.shares_areas:
+        return False
+    return plans[0].advice == "hand-count" and bool(plans[0].options)
 
 
 def _say_each(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:

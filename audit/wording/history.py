@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from audit.contests.marks import Read, show_counts, show_marks
+from audit.contests.marks import NEXT, Read, show_counts, show_marks
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry
@@ -25,6 +25,8 @@ def _marks(marks: Mapping[str, Read], note: str = "") -> str:
 def _count(data: events.HandCountTotals | events.Correction) -> str:
     rest = {"blank": data.blank, "unused": data.unused}
     totals = [*(data.votes or {}).items(), *((name, n) for name, n in rest.items() if n)]
+    if any(NEXT in name for name, _ in totals):  # Most rankings are on no ballot.
+        totals = [(ranking, count) for ranking, count in totals if count]
     votes = ", ".join(f"{name} {count:,}" for name, count in totals)
     lost = f", and {data.lost:,} not found or undecided" if data.lost else ""
     return f"{votes}, on {plural(data.ballots or 0, 'ballot')}{lost}"

@@ -23,4 +23,8 @@ def with_other_designs(plan: Plan, figures: Figures) -> Plan:
     else:
         return plan
     polled = designs.polling_work(contest, method, ballot_set.ballots - ballot_set.listed_ballots)
-    return replace(plan, notes=(*plan.notes, *designs.in_words([polled, compared])))
+    # Where a hand count is advised, the audit's own design is not the least work.
+    own, other = (compared, polled) if ballot_set.compares else (polled, compared)
+    name_least = plan.advice != "hand-count" or other.hours < own.hours
+    notes = designs.in_words([polled, compared], name_least=name_least)
+    return replace(plan, notes=(*plan.notes, *notes))

@@ -93,12 +93,12 @@ def sorted_work(contest: Contest, method: MethodChosen) -> DesignWork:
     return comparison_work(sorted_units(contest), 0, contest, method, "sorted")
 
 
-def in_words(designs: Sequence[DesignWork]) -> list[Advice]:
+def in_words(designs: Sequence[DesignWork], *, name_least: bool = True) -> list[Advice]:
     """Return a sentence for each design, the least work first."""
     sentences: list[Advice] = []
     for work in sorted(designs, key=lambda each: each.hours):
         batches = "" if work.batches is None else f" in {work.batches:,} batches"
-        least = "" if sentences else " That is the least work."
+        least = " That is the least work." if name_least and not sentences else ""
         figures = f"about {work.ballots:,} ballots{batches}, or {work.hours:,.1f} board-hours"
         sentences.append(Advice(f"By {work.design} (", work.how, f"): {figures}.{least}"))
     return sentences
