@@ -7,19 +7,18 @@ from os import cpu_count
 import click
 
 PARTS = (
+    "python",
     "ballots",
+    "ranked",
+    "records",
+    "peers",
     "commands",
     "growth",
-    "python",
+    "limits",
     "web",
     "hosting",
-    "peers",
-    "audits",
     "comparison",
-    "comparing",
-    "records",
-    "ranked",
-    "hosting",
+    "audits",
 )
 
 

@@ -34,13 +34,17 @@ def _contests(at: Bench, contests: int) -> dict[str, Cost]:
     return costs | {"record": at.time("record --file pull.csv")}
 
 
-def _rounds(at: Bench, rounds: int) -> dict[str, Cost]:
+def add_rounds(at: Bench, rounds: int) -> None:
     at.do("init --reported A=510000 --reported B=490000 --ballots 1000000")
     audit = open_audit(at.folder / "audit.db")
     for _ in range(rounds):
         audit.draw(size=200)
         audit.draw(seed=at.seed())
         audit.record({"A": 100, "B": 100}, again=True)
+
+
+def _rounds(at: Bench, rounds: int) -> dict[str, Cost]:
+    add_rounds(at, rounds)
     return {}
 
 
@@ -58,7 +62,7 @@ def _costs(build: Callable[[Bench, int], dict[str, Cost]], amount: int) -> dict[
 
 
 def run(quick: bool) -> Results:
-    for build, usual in ((_rows, 40_000), (_contests, 20), (_rounds, 5), (_entries, 5_000)):
+    for build, usual in ((_rows, 40_000), (_contests, 20), (_rounds, 20), (_entries, 5_000)):
         amount = max(usual // 20, 1) if quick else usual
         small, large = _costs(build, amount), _costs(build, 10 * amount)
         for name, cost in large.items():

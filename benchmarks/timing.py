@@ -18,22 +18,23 @@ from typing import NamedTuple
 AUDIT = str(shutil.which("audit", path=Path(sys.executable).parent))
 IMPORTS = [sys.executable, "-c", "import sqlalchemy.orm, scipy.special"]
 SEED = int(os.environ.get("AUDIT_BENCHMARK_SEED") or random.randrange(10**6))
+RUNS = int(os.environ.get("AUDIT_BENCHMARK_RUNS") or 3)
 Results = Iterator[tuple[str, str]]
 
 # A child's peak memory includes its parent's at the fork, so a small process does the forking.
 _LAUNCHER = """
-import os, sys, time
-start = time.perf_counter()
+import os, sys
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Idle threads spin, which counts as processor time.
 quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
 child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
 _, status, usage = os.wait4(child, 0)
 megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-print(time.perf_counter() - start, megabytes, status)
+print(usage.ru_utime + usage.ru_stime, megabytes, status)
 """
 
 
 class Cost(NamedTuple):
-    seconds: float
+    seconds: float  # The processor's.
     megabytes: float
     ratio: float  # To the baseline, timed just before.
 
@@ -103,7 +104,7 @@ class Bench:
 @contextmanager
 def bench(quick: bool) -> Iterator[Bench]:
     with tempfile.TemporaryDirectory() as folder:
-        yield Bench(Path(folder), 1 if quick else 3)
+        yield Bench(Path(folder), 1 if quick else RUNS)
 
 
 def forget() -> None:
