@@ -15,6 +15,7 @@ PARTS = (
     "commands",
     "growth",
     "limits",
+    "comparing",
     "web",
     "hosting",
     "comparison",

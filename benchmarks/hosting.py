@@ -15,6 +15,7 @@ from statistics import median
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from audit.findings.areas import own_boards
 from audit.ledger import events
 from audit.readers.sources import Source
 from audit.workflow import boards, sign_ins
@@ -24,14 +25,15 @@ from audit.workflow.locations import location_of
 from audit.workflow.setting_up import InputFiles, Request, prepare, start_audit
 from audit.workflow.verifying import verify_file
 from benchmarks.cluster import Cluster, running_cluster
-from benchmarks.web import CHOICES, EMPTY, Board
+from benchmarks.county import UploadingCounty
+from benchmarks.web import CHOICES, EMPTY, Board, meanwhile
 
 _BATCH = 100
 _PATIENCE = 180  # Seconds for which a board sends a request again.
 
 
 class Scale(NamedTuple):
-    areas: int
+    areas: int  # The first uploads its pull list, and the others' boards enter ballots.
     ballots_per_area: int
     targets: int
     boards_per_area: int
@@ -45,10 +47,11 @@ class Survival(NamedTuple):
     doubled: int
     resent: int
     save_ratio: float  # To an empty page.
+    save_ratio_during_uploads: float
 
 
-SMALL = Scale(areas=2, ballots_per_area=5_000, targets=2, boards_per_area=3, sample=120, kills=3)
-STATE = Scale(64, ballots_per_area=80_000, targets=65, boards_per_area=2, sample=6_000, kills=9)
+SMALL = Scale(areas=3, ballots_per_area=5_000, targets=2, boards_per_area=2, sample=150, kills=3)
+STATE = Scale(66, ballots_per_area=76_000, targets=65, boards_per_area=2, sample=2_000, kills=3)
 
 
 class ServerProcess:
@@ -152,7 +155,10 @@ def _set_up(url: str, scale: Scale) -> AuditFile:
 def _hosted(
     url: str, file: AuditFile, targets: int
 ) -> Iterator[tuple[list[ServerProcess], list[PatientBoard]]]:
-    issued = sign_ins.issue_to_boards(file, 1, 1, file.current().sets[0].rounds[0].boards)
+    ballot_set = file.current().sets[0]
+    _, *areas = file.current().areas.values()
+    at_work = [b for area in areas for b in own_boards(area, ballot_set, ballot_set.rounds[0])]
+    issued = sign_ins.issue_to_boards(file, 1, 1, at_work)
     with ExitStack() as stack:
         servers = [stack.enter_context(closing(ServerProcess(url))) for _ in range(2)]
         team = []
@@ -164,8 +170,14 @@ def _hosted(
 
 def _save_against_empty_page(team: Sequence[PatientBoard]) -> float:
     """Time one request at a time, each save beside an empty page."""
-    times = [(saved, board.send(*EMPTY)) for board in team for saved in board.enter_up_to(4)]
+    times = [(saved, board.send(*EMPTY)) for board in team for saved in board.enter_up_to(2)]
     return median(saved for saved, _ in times) / median(empty for _, empty in times)
+
+
+def _uploading_county(file: AuditFile, server: ServerProcess) -> UploadingCounty:
+    area, *_ = file.current().areas.values()
+    key = sign_ins.invite(file, [area])[area]
+    return UploadingCounty(f"http://{server.address}/sign-in?key={key}", area.number)
 
 
 def _work_through_kills(
@@ -196,10 +208,15 @@ def measure(cluster: Cluster, url: str, scale: Scale) -> Survival:
     file = _set_up(url, scale)
     with _hosted(url, file, scale.targets) as (servers, team):
         ratio = _save_against_empty_page(team)
+        county = _uploading_county(file, servers[0])
+        with closing(county.connection):
+            with meanwhile(county.upload_one_more):
+                ratio_during_uploads = _save_against_empty_page(team)
+            county.upload_all()
         _work_through_kills(team, [*servers, cluster], scale)
     audit = verify_file(file.path).audit
     marks_on = audit.sets[0].rounds[0].marks_on
-    sent = {draw: choice for board in team for draw, choice in board.sent.items()}
+    sent = county.sent | {draw: choice for board in team for draw, choice in board.sent.items()}
     logged = Counter(
         (event.kind, event.data.draw)
         for event in audit.events
@@ -211,6 +228,7 @@ def measure(cluster: Cluster, url: str, scale: Scale) -> Survival:
         doubled=logged.total() - len(logged),
         resent=sum(board.resent for board in team),
         save_ratio=ratio,
+        save_ratio_during_uploads=ratio_during_uploads,
     )
 
 
@@ -229,4 +247,5 @@ def run(quick: bool) -> list[tuple[str, str]]:
         ),
         ("Requests that had to be sent again", f"{found.resent:,}"),
         ("Save a ballot", f"{found.save_ratio:.1f}× an empty page"),
+        ("The same, while a county uploads", f"{found.save_ratio_during_uploads:.1f}×"),
     ]

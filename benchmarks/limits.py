@@ -32,9 +32,9 @@ def _seats(at: Bench) -> Results:
     at.do(f"init {totals} --seats 9 --ballots 250000")
     yield from _each(at, "9 seats among 30", "status", "plan")
     at.do("draw --size 1000")
-    at.do(f"draw --seed {at.seed()}")
-    seen = " ".join(f"C{n}={votes // 250}" for n, votes in enumerate(winners + losers))
-    at.do(f"record {seen} --size 1000")
+    at.do(f"draw --seed {at.seed()} --output pull.csv")
+    at.fill_in("pull.csv", {f"C{n}": votes for n, votes in enumerate(winners + losers)})
+    at.do("record --file pull.csv")
     yield from _each(at, "9 seats among 30, after a round", "status", "plan")
 
 

@@ -34,9 +34,13 @@ class Device:
 
     def send(self, method: str, url: str, fields: dict[str, str] | None = None) -> float:
         """Return the seconds that the request took."""
-        headers = {"Cookie": self.cookie, "Content-Type": "application/x-www-form-urlencoded"}
+        body = urlencode(fields).encode() if fields else None
+        return self.request(method, url, body, "application/x-www-form-urlencoded")
+
+    def request(self, method: str, url: str, body: bytes | None, content_type: str) -> float:
+        headers = {"Cookie": self.cookie, "Content-Type": content_type}
         start = perf_counter()
-        self.connection.request(method, url, fields and urlencode(fields), headers)
+        self.connection.request(method, url, body, headers)
         response = self.connection.getresponse()
         content = response.read()
         taken = perf_counter() - start
@@ -48,9 +52,11 @@ class Device:
         self.next = response.getheader("Location", self.next)
         return taken
 
+    def hidden_fields(self) -> dict[str, str]:
+        return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', self.page))
+
     def submit(self, url: str, **fields: str) -> float:
-        hidden = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', self.page)
-        return self.send("POST", url, dict(hidden) | fields)
+        return self.send("POST", url, self.hidden_fields() | fields)
 
     def wake(self) -> None:
         self.connection.close()  # The server drops a connection that has been idle.
@@ -130,6 +136,24 @@ def _alone(team: Sequence[Board], each: int) -> tuple[list[float], list[float], 
     return shown, saved, empty
 
 
+@contextmanager
+def meanwhile(task: Callable[[], object]) -> Iterator[None]:
+    """Do the task over and over, in another thread."""
+    finished = threading.Event()
+
+    def repeat() -> None:
+        while not finished.is_set():
+            task()
+
+    with ThreadPoolExecutor(1) as pool:
+        work = pool.submit(repeat)
+        try:
+            yield
+        finally:
+            finished.set()
+        work.result()
+
+
 def _pages(admin: Device, when: str, empty: float, **urls: str) -> list[tuple[str, str]]:
     admin.wake()
     taken = {name: median(admin.send("GET", url) for _ in range(3)) for name, url in urls.items()}
@@ -157,12 +181,15 @@ def run(quick: bool) -> list[tuple[str, str]]:
                 return [board.send(*EMPTY) for _ in range(10 * few)]
 
             def busy(board: Board) -> list[float]:
-                return [board.enter()[1] for _ in range(shares[board] - 2 * few)]
+                return [board.enter()[1] for _ in range(shares[board] - 2 * few - 1)]
 
             shown, first, empty_first = _alone(team, few)
             crowd_empty = _at_once(team, idle)
             crowd = _at_once(team, busy)
             crowd_empty += _at_once(team, idle)
+            admin.wake()
+            with meanwhile(lambda: admin.send("GET", "/report")):
+                _, beside, empty_beside = _alone(team, 1)
             _, last, empty_last = _alone(team, few)
             empty = median(empty_first + empty_last)
             full = f"{ballots:,} ballots read"
@@ -185,6 +212,7 @@ def run(quick: bool) -> list[tuple[str, str]]:
         (f"Save a ballot, {BOARDS} at once", _against(crowd, crowd_empty)),
         (f"Save one of the first {len(first)}", _against(first, empty_first)),
         (f"Save one of the last {len(last)}", _against(last, empty_last)),
+        ("Save one while reports are made", _against(beside, empty_beside)),
         ("Last against first, each in empty pages", f"{drift:.2f}×"),
         ("Show a ballot", _against(shown, empty_first)),
         (f"Sign off, {BOARDS} at once", f"slowest {1000 * max(signed):.0f} ms"),
