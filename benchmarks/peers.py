@@ -138,7 +138,7 @@ def run(quick: bool) -> Results:
         return
     warnings.simplefilter("ignore")
     yield "a peer's time as a multiple of ours; seed", str(SEED)
-    for ballots in (5_000,) if quick else (5_000, 50_000, 1_000_000, 5_000_000):
+    for ballots in (5_000,) if quick else (5_000, 50_000, 500_000):
         yield _drawing(ballots)
     for case in ((50_000, 0.2),) if quick else CASES:
         yield from _planning(*case)

@@ -117,11 +117,11 @@ def forget() -> None:
 
 
 def seconds_for(call: Callable[[], object]) -> float:
-    """Return the median of as many cold calls as fit in half a second."""
+    """Return the median processor time of as many cold calls as fit in half a second."""
     times: list[float] = []
     while sum(times[1:]) < 0.5 and sum(times) < 3 and len(times) < 200:
         forget()
-        start = time.perf_counter()
+        start = time.process_time()
         call()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return median(times[1:] or times)  # The first call may have had to import.
