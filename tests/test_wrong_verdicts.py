@@ -310,3 +310,10 @@ def test_nobody_undoes_another_persons_entry(official):
         with pytest.raises(AuditError, match="Nothing of yours"):
             correcting.undo(file, "Mayor", None, by=by, among=among)
     assert correcting.undo(file, "Mayor", None, by="Elm").number == entry
+
+
+def test_a_candidate_left_out_at_set_up_cannot_be_counted_away(office):
+    told = office("init --reported Ash=2480 --reported Cedar=100 --ballots 5200")
+    assert "enough to hide a rival" in " ".join(told.split())
+    count = "hand-count Ash=2480 Cedar=100 invalid-write-in=2620 --ballots 5200"
+    office.refused(count, saying="enough to win")

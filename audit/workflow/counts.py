@@ -23,7 +23,7 @@ from audit.ledger.sheet_columns import UNUSED
 from audit.names import fold
 
 Given = Sequence[tuple[str | Marks, int]]
-_FEW_RANKED = 10  # So few ballots may well have no second choice.
+_FEW_BALLOTS = 10  # Too few to show a pattern.
 
 
 def marks_given(contest: Contest, given: str | Marks) -> Marks:
@@ -45,16 +45,31 @@ def counts_given(contest: Contest, given: Given) -> Counter[Marks]:
             "The tally holds no ballots.",
             f"Give a count for {contest.names[0]} and each of the others.",
         )
+    _check_none_left_out(contest, counts)
     if contest.rule.ranked:
         _check_whole_rankings(contest, counts)
     return counts
+
+
+def _check_none_left_out(contest: Contest, counts: Counter[Marks]) -> None:
+    """A candidate who was left out at set-up has no line, and may be put down as invalid."""
+    invalid = counts[(INVALID_WRITE_IN,)]
+    votes = Counter[str]()
+    for marks, count in counts.items():
+        votes.update(dict.fromkeys(set(marks).intersection(contest.names), count))
+    if invalid >= max(_FEW_BALLOTS, *votes.values(), 0):
+        raise AuditError(
+            f"The {invalid:,} invalid write-ins are enough to win {contest.name}.",
+            "If they are votes for someone on the ballot paper, set the audit up again with that "
+            "candidate. If they really count for nobody, add them to the blanks.",
+        )
 
 
 def _check_whole_rankings(contest: Contest, counts: Counter[Marks]) -> None:
     """First choices alone decide nothing, unless one has over half of all the ballots."""
     firsts = [n for marks, n in counts.items() if marks[0] in contest.names]
     has_majority = 2 * max(firsts, default=0) > max(counts.total(), contest.ballots)
-    if has_majority or sum(firsts) < _FEW_RANKED or any(NEXT in marks for marks in counts):
+    if has_majority or sum(firsts) < _FEW_BALLOTS or any(NEXT in marks for marks in counts):
         return
     example = NEXT.join(contest.names[:2])
     raise AuditError(

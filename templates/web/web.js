@@ -54,6 +54,8 @@ function speedUpGrid(question) {
   };
 }
 
+const RESEND_MILLISECONDS = 15000;
+
 function speedUpBallot(form) {
   const questions = [...form.querySelectorAll(".question")];
   const lost = form.elements["not-found"];
@@ -62,6 +64,19 @@ function speedUpBallot(form) {
   const ticked = (within) => [...within.querySelectorAll(":checked")];
   const tell = (words) => (form.querySelector(".told").textContent = words);
   let sent = false;
+
+  // Keys pressed while a ballot was being saved went to no ballot. Someone whose eyes are on the
+  // paper would go on one ballot out of step, so no key acts until they have looked up.
+  let outOfStep = sessionStorage.getItem("keys-lost") !== null;
+  sessionStorage.removeItem("keys-lost");
+  if (outOfStep) {
+    tell("Keys pressed while the last ballot was saving were not kept. Check which ballot this is, then press Esc.");
+  }
+  function backInStep() {
+    if (outOfStep) tell("");
+    outOfStep = false;
+  }
+  form.addEventListener("pointerdown", backInStep);
 
   function overvoted(question) {
     const marks = ticked(question).filter((box) => box.dataset.mark === "1");
@@ -96,6 +111,9 @@ function speedUpBallot(form) {
   form.addEventListener("keydown", (event) => {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || target.type === "text") return;
+    if (sent && key.length === 1) sessionStorage.setItem("keys-lost", "");
+    if (key === "Escape") backInStep();
+    if ((sent || outOfStep) && key !== "Tab") return event.preventDefault();
     const question = target.closest(".question") ?? questions.at(-1);
     if (grids.get(question)?.(event)) return event.preventDefault();
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
@@ -130,7 +148,8 @@ function speedUpBallot(form) {
     if (empty || unchecked || sent) return event.preventDefault();
     // A second Enter while this is on its way would only send it twice.
     sent = true;
-    setTimeout(() => (sent = false), 3000);
+    tell("Saving. Wait for the next ballot.");
+    setTimeout(() => (sent = false), RESEND_MILLISECONDS);
   });
 
   // The keys work while the form has the focus, which a stray click must not take away.

@@ -27,7 +27,7 @@ def test_an_open_set_up_is_refused_by_name_and_a_frozen_one_is_held_to_the_uploa
     files = read_folder(Path("evidence"))
     assert verify_files(files).audit.head == stranger.verify(Path("evidence"))
     upload = [each for each in events_in(files) if each["kind"] == "upload"][-1]
-    other = [each | {"sha256": "0" * 64} for each in upload["data"]["inputs"]]
+    other = [each | {"sha256": str(i) * 64} for i, each in enumerate(upload["data"]["inputs"])]
     forged = replayed(rechained(files, with_data(upload["number"], inputs=other)))
     with pytest.raises(Mismatch, match="frozen for South is not the one"):
         verify_files(made_to_fit(forged, files))

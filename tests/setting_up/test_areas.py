@@ -196,3 +196,30 @@ def test_one_file_of_batch_totals_may_use_a_batchs_name_in_each_county(office):
     told = office.json("init --batch-totals totals.csv --manifest manifest.csv")
     (found,) = told["reconciliations"]
     assert (found["lead"], found["recorded"], found["differences"]) == (30, 100, [])
+
+
+def test_one_countys_blanks_never_hide_anothers_missing_boxes(office):
+    rows = "North,Ash,2000\nNorth,Birch,1000\nSouth,Ash,500\nSouth,Birch,1400\n"
+    office.write("results.csv", "County,Candidate,Votes\n" + rows)
+    line = "init --results results.csv --manifest manifest.csv"
+    office.write("manifest.csv", "County,Batch,Ballots\nNorth,1,4000\nSouth,1,1000\n")
+    office.refused(line, saying="South votes from at least 1,900 ballots")
+    office.write("manifest.csv", "County,Batch,Ballots\nNorth,1,4000\nSouth,1,1895\n")
+    assert office.json(line)["ballots"] == 5900
+
+
+@pytest.mark.parametrize("kind", ["records", "batch-totals"])
+def test_a_candidate_whom_two_counties_spell_differently_is_asked_about(office, kind):
+    office.write("manifest.csv", "County,Batch,Ballots\nNorth,1,100\nSouth,1,100\n")
+    for county, birch in (("North", "Birch"), ("South", "B. Birch")):
+        cards = "".join(f"1,{n},{'Ash' if n <= 45 else birch}\n" for n in range(1, 101))
+        texts = {
+            "records": "Batch Name,Ballot Number,Mayor\n" + cards,
+            "batch-totals": f"Batch Name,Mayor - Ash,Mayor - {birch}\n1,45,55\n",
+        }
+        office.write(f"{county}.csv", texts[kind])
+    line = f"init --manifest manifest.csv --{kind} North.csv --{kind} South.csv"
+    office.refused(line, saying="one candidate")
+    assert office.json(line, "--match", "B. Birch=Birch")["contests"][0]["winners"] == ["Birch"]
+    told = office.json(f"--db two.db {line}", "--match", "B. Birch=B. Birch", "--match=Birch=Birch")
+    assert told["contests"][0]["winners"] == ["Ash"]

@@ -12,6 +12,8 @@ from tests.browser import violations
 from tests.web.driving import check, give, keys, press, print_papers, says, shoot, sign, sit
 from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, unzipped
 
+TYPE_AT_ONCE = """(keys) => keys.forEach((key) =>
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))"""
 KEYS = {"No/Against": "1", "Yes/For": "2", "Undervote": "b"}
 
 
@@ -167,7 +169,13 @@ def test_every_page_passes_axe_and_fits_a_phone(device, server):
     admin.goto(server.url)
     check(admin, "progress")
     press(board, "Read again")
-    for _ in range(6):
+    # The first key of the next ballot comes before that ballot's page does.
+    with board.expect_navigation():
+        board.evaluate(TYPE_AT_ONCE, ["2", "Enter", "2", "Enter", "1"])
+    board.keyboard.type("1")
+    assert says(board, "were not kept") and board.locator(":checked").count() == 0
+    board.keyboard.press("Escape")
+    for _ in range(5):
         keys(board, "2", "Enter", "2", "Enter")
     check(board, "review")
     sign(board)

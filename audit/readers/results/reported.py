@@ -21,7 +21,7 @@ class ReportedContest:
     aliases: tuple[str, ...] = ()
     area: str = ""  # The ward, say, on whose own paper it is. Empty if the results have one area.
     district: str = ""  # Where only some of the area's ballots carry it: a district or a party.
-    counties: tuple[str, ...] = ()  # Or other such areas, whose results were added up.
+    county_votes: tuple[tuple[str, int], ...] = ()  # Or other areas, whose results were added up.
     candidates: tuple[Candidate, ...]
     elected: tuple[str, ...] = ()  # Those whom the results mark so.
     write_ins: int = 0
@@ -36,6 +36,10 @@ class ReportedContest:
     undervotes: int | None = None
     share_notes: tuple[str, ...] = ()  # Cells and notes that speak of a share that is needed.
     refusal: AuditError | None = None  # Why it cannot be audited. It may be a Question.
+
+    @property
+    def counties(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.county_votes)
 
 
 class SetAside(NamedTuple):

@@ -12,7 +12,7 @@ from audit.readers.results.checks import Surroundings, problems
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.grouping import ContestRows
 from audit.readers.results.headings import Holds
-from audit.readers.results.labels import totalled
+from audit.readers.results.labels import Kind, totalled
 from audit.readers.results.lines import ResultRow
 from audit.readers.results.meanings import customary_labels
 from audit.readers.results.questions import usual_votes
@@ -76,7 +76,7 @@ def _reported(figures: ContestFigures, cast: Cast, refusal: AuditError | None) -
         aliases=tuple(alias for key, alias in aliases.items() if key != fold(figures.name)),
         area=title.area,
         district=title.district,
-        counties=_counties(figures),
+        county_votes=tuple(_county_votes(figures).items()),
         candidates=figures.candidates(),
         elected=tuple(who.name for who in figures.ranked if who in figures.sums.elected),
         write_ins=figures.write_ins,
@@ -109,16 +109,17 @@ def _share_notes(contest: ContestRows) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _counties(figures: ContestFigures) -> tuple[str, ...]:
-    """Return the contest's areas, from the column that names the most of them."""
-    by_column: dict[str, dict[str, None]] = defaultdict(dict)
+def _county_votes(figures: ContestFigures) -> Counter[str]:
+    """Return the candidates' votes by area, from the column that names the most areas."""
+    by_column: dict[str, Counter[str]] = defaultdict(Counter)
     for part in figures.sums.parts.values():
         row = part.first_row
+        votes = sum(count for (kind, _), count in part.counts.items() if kind is Kind.CANDIDATE)
         for index in row.layout.columns(Holds.AREA):
             name = row.cells[index]
             if name and totalled(name) is None:
-                by_column[fold(row.layout.table.header[index])][name] = None
-    return max(map(tuple, by_column.values()), key=len) if by_column else ()
+                by_column[fold(row.layout.table.header[index])][name] += votes
+    return max(by_column.values(), key=len, default=Counter())
 
 
 def _unique_names(contests: list[ContestRows]) -> list[str]:

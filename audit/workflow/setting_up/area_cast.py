@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 from audit.errors import AuditError
 from audit.ledger.events import LoggedArea
@@ -12,6 +13,8 @@ from audit.workflow.setting_up.cast import PaperCast, is_known, paper_cast
 from audit.workflow.setting_up.choosing import Chosen
 from audit.workflow.setting_up.request import PaperFacts, Request
 from audit.workflow.setting_up.sets import Divided, by_ward, on_different_ballots
+
+_FEW_BALLOTS = 10
 
 
 class AreaCounts:
@@ -32,6 +35,8 @@ class AreaCounts:
         """Return the ballots cast in a set, and in each of its areas."""
         parts = tuple(map(self._part, areas))
         listed = sum(each.listed for each in parts)
+        if len(parts) > 1:
+            parts = tuple(_with_paper_for_its_votes(each, own) for each in parts)
         cast = self._in_all(own, parts, listed)
         if len(parts) == 1:
             number = max(cast.number if cast else 0, parts[0].cast or 0) or None
@@ -79,6 +84,27 @@ class AreaCounts:
         most = max([listed + lacking, *counts])
         source = "with the ballots that the manifests lack, which may be in these areas"
         return PaperCast(most, source, counted=False) if most > listed else None
+
+
+def _with_paper_for_its_votes(area: LoggedArea, own: Chosen) -> LoggedArea:
+    """An area cast at least the ballots that its votes need, whatever its manifest lists."""
+    needed = (
+        ceil(votes / (contest.votes_allowed or contest.seats or 1))
+        for contest in own.contests
+        for county, votes in contest.county_votes
+        if area_key(county) == area_key(area.name)
+    )
+    least = max(needed, default=0)
+    if least <= max(area.listed, area.cast or 0):
+        return area
+    if area.cast is None and least - area.listed > _FEW_BALLOTS:
+        raise AuditError(
+            f"The results give {area.name} votes from at least {least:,} ballots, but its manifest "
+            f"lists {area.listed:,}.",
+            "Find the missing batches and add them. If they cannot be found, give each area's "
+            "ballots in a Ballots Cast column of the results.",
+        )
+    return LoggedArea(name=area.name, listed=area.listed, cast=least)
 
 
 def one_total_for_several(wards: Sequence[str]) -> AuditError:

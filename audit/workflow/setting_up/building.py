@@ -69,6 +69,13 @@ def assumptions(reported: ReportedContest, contest: Contest) -> Iterator[str]:
     """Yield a sentence for each thing about a contest that nobody stated."""
     if reported.seats is None and isinstance(contest.rule, MostVotes) and not is_measure(contest):
         yield f"{contest.name}: nothing gives the number of seats, so one seat was assumed."
+    votes = contest.reported or {}
+    no_vote = contest.ballots - sum(votes.values())
+    if contest.votes_allowed == 1 and 0 < max(votes.values(), default=0) <= no_vote:
+        yield (
+            f"{contest.name}: {no_vote:,} ballots have no reported vote, enough to hide a rival. "
+            "Check that every candidate on the ballot paper is listed."
+        )
     for before, after in zip(reported.candidates, contest.candidates, strict=False):
         if before.name != after.name:
             yield (

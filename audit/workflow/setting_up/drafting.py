@@ -149,6 +149,11 @@ class _Drafting:
             notes += (
                 f"The {method.name} method polls the ballots, and compares them with nothing.",
             )
+        if read.manifest and read.manifest.listing.has_candidates and not request.paper.is_sorted:
+            notes += (
+                "The manifest's column of candidates is set aside. If the papers are in sorted "
+                "bundles, a comparison with them would take far fewer ballots.",
+            )
         data = structs.replace(
             self._event(read, method),
             notes=notes,

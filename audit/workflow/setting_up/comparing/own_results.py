@@ -15,6 +15,13 @@ from audit.readers.results import ReportedContest, Results, SetAside, read_total
 from audit.readers.results.answers import number_for
 from audit.readers.results.candidates import Person, as_candidates, person
 from audit.workflow.setting_up.comparing.count_files import CountFiles
+from audit.workflow.setting_up.comparing.spellings import (
+    CardFiles,
+    file_of_each_card,
+    marks_by_file,
+    totals_by_file,
+    two_spellings,
+)
 from audit.workflow.setting_up.comparing.typed_names import TypedNames
 from audit.workflow.setting_up.kinds import with_one_vote
 from audit.workflow.setting_up.request import Request
@@ -42,14 +49,19 @@ def results_of(count: CountFiles, request: Request) -> Results:
             ".",
         )
     contests, notes = [], [SetAside(_CHECK_CANDIDATES)]
+    card_files = file_of_each_card(count.records) if count.records else None
     for recorded in count.records.contests.values() if count.records else ():
-        contests.append(_from_records(recorded, request))
+        contests.append(_from_records(recorded, card_files, request))
         if contests[-1].seats and not number_for(request.answers.seats, recorded.name, ()):
             notes += _seats_assumed(contests[-1])
     for name, totals in count.totals.items():
         results = _from_totals(name, totals, request)
         # The number of ballots never comes from the files that are under test.
-        contests.append(replace(results.contests[0], name=name, cast=None, area_ballots=None))
+        contest = replace(results.contests[0], name=name, cast=None, area_ballots=None)
+        if count.batch_totals and not contest.refusal:
+            by_file = totals_by_file(count.batch_totals, totals)
+            contest = replace(contest, refusal=two_spellings(name, by_file, request.contests))
+        contests.append(contest)
         notes += (each._replace(contest=name) for each in results.set_aside)
     contests += (_unusable(name, "It was not read.") for name in count.passed_over)
     return Results(tuple(contests), tuple(notes))
@@ -76,16 +88,19 @@ def _from_totals(name: str, totals: ContestTotals, request: Request) -> Results:
     return read_totals(name, list(votes.items()), request.answers)
 
 
-def _from_records(recorded: "RecordedContest", request: Request) -> ReportedContest:
+def _from_records(
+    recorded: "RecordedContest", files: CardFiles, request: Request
+) -> ReportedContest:
     name, answers = recorded.name, request.answers
     if problem := recorded.as_ranked().problem:
         return _unusable(name, problem)
     if recorded.ranked:
-        return _ranked(recorded.as_ranked(), request)
+        return _ranked(recorded.as_ranked(), files, request)
     seats = number_for(answers.seats, name, ()) or recorded.votes_allowed
     allowed = number_for(answers.votes_allowed, name, ()) or recorded.votes_allowed or seats
     typed = TypedNames()
-    counts = recorded.resolved(typed.marks).counts()
+    recorded = recorded.resolved(typed.marks)
+    counts = recorded.counts()
     votes = Counter(dict.fromkeys([*(c.name for c in recorded.choices), *typed.names], 0))
     votes.update(recorded.summed)
     too_many = 0
@@ -105,6 +120,7 @@ def _from_records(recorded: "RecordedContest", request: Request) -> ReportedCont
         seats=seats,
         votes_allowed=allowed,
         refusal=typed.doubt(name, one_vote=allowed == 1)
+        or two_spellings(name, marks_by_file(recorded, files), request.contests)
         or _rival_in_doubt(name, counts.get((BLANK,), 0), votes, seats or 1)
         or (None if allowed else _seats_in_doubt(name, too_many, votes)),
     )
@@ -125,7 +141,7 @@ def _rival_in_doubt(name: str, blanks: int, votes: Counter[str], seats: int) -> 
     )
 
 
-def _ranked(recorded: "RecordedContest", request: Request) -> ReportedContest:
+def _ranked(recorded: "RecordedContest", files: CardFiles, request: Request) -> ReportedContest:
     """Return only who stood. The count comes later, by the place's rules."""
     typed = TypedNames()
 
@@ -133,14 +149,15 @@ def _ranked(recorded: "RecordedContest", request: Request) -> ReportedContest:
         ranks = (rank.strip() for rank in cell.split(NEXT))
         return marks_from(typed.marks(rank) if rank else () for rank in ranks)
 
-    recorded.resolved(ranking)
+    recorded = recorded.resolved(ranking)
     names = [*(choice.name for choice in recorded.choices), *typed.names]
     return ReportedContest(
         name=recorded.name,
         candidates=_candidates(recorded, Counter(dict.fromkeys(names, 0)), request),
         votes_total=0,
         seats=number_for(request.answers.seats, recorded.name, ()) or 1,
-        refusal=typed.doubt(recorded.name, one_vote=True),
+        refusal=typed.doubt(recorded.name, one_vote=True)
+        or two_spellings(recorded.name, marks_by_file(recorded, files), request.contests),
     )
 
 
