@@ -223,3 +223,28 @@ def test_a_candidate_whom_two_counties_spell_differently_is_asked_about(office, 
     assert office.json(line, "--match", "B. Birch=Birch")["contests"][0]["winners"] == ["Birch"]
     told = office.json(f"--db two.db {line}", "--match", "B. Birch=B. Birch", "--match=Birch=Birch")
     assert told["contests"][0]["winners"] == ["Ash"]
+
+
+def test_wards_that_share_an_office_stay_apart(office):
+    rows = (
+        f"Councillor,{w},{w} {p},{n}\n"
+        for w in ("Abbey", "Park")
+        for p, n in (("A", 70), ("B", 25))
+    )
+    office.write("results.csv", "Contest,Ward,Candidate,Votes\n" + "".join(rows))
+    line = "init --results results.csv --manifest manifest.csv"
+    office.write("manifest.csv", "Ward,Batch,Ballots\nAbbey,1,100\nAbbey,2,100\n")
+    office.refused(line, saying="no batch of Park")
+    office.write("manifest.csv", "Ward,Batch,Ballots\nAbbey,1,100\nPark,1,100\n")
+    office(line)
+    assert [list(each.areas) for each in sets_of(office).values()] == [["Abbey"], ["Park"]]
+
+
+@pytest.mark.parametrize(
+    ("listed", "saying"), [(["Baltimore", "Kent"], "told apart"), (["Kent"], "Baltimore")]
+)
+def test_a_county_with_results_is_never_taken_for_another_or_passed_over(office, listed, saying):
+    rows = (f"{c},Ash,60\n{c},Birch,30\n" for c in ("Baltimore", "Baltimore County", "Kent"))
+    office.write("results.csv", "County,Candidate,Votes\n" + "".join(rows))
+    office.write("manifest.csv", "County,Batch,Ballots\n" + "".join(f"{c},1,300\n" for c in listed))
+    office.refused("init --results results.csv --manifest manifest.csv", saying=saying)

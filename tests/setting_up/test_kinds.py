@@ -190,3 +190,8 @@ def test_first_choices_alone_are_no_count_of_a_ranked_contest(office):
 def test_records_alone_never_cut_a_name_in_two_or_run_two_together(office, cells):
     box(office, [cells[0]] * 40 + [cells[1]] * 33 + [cells[2]] * 27)
     office.refused(RANKED if ">" in cells[1] else RANKED.split(" --ranked")[0], saying="--results")
+
+
+def test_an_outright_winner_is_never_audited_as_one_of_two_who_go_on(office):
+    totals = "--reported Ash=400 --reported Birch=330 --reported Cedar=270 --ballots 1000"
+    office.refused(f"init {totals} --runoff --winner Ash", saying="go on to a runoff")

@@ -9,6 +9,8 @@ from audit.advice import Field
 from audit.contests.claims import HALF
 from audit.contests.contest import OTHER, Candidate, Contest
 from audit.contests.most_votes import MostVotes
+from audit.contests.party_list import PartyList
+from audit.contests.runoff import Runoff
 from audit.contests.threshold import Threshold
 from audit.contests.two_way import FLAT_PRIOR, TwoWay
 from audit.contests.words import find_candidate
@@ -54,6 +56,16 @@ def build_contest(
     if needed:
         contest = _with_threshold(contest, needed)
     named = {find_candidate(contest, each) for each in choice.winners}
+    if isinstance(contest.rule, Runoff):  # One name alone says that there is no runoff.
+        named |= {find_candidate(contest, each) for each in reported.elected}
+        if len(named) == 1 < len(contest.winners):
+            raise AuditError(
+                f"{contest.name}: {listed(named)} is given as the winner, but by these totals "
+                f"{listed(contest.winners)} go on to a runoff.",
+                "Check the totals, and check ",
+                Field.RUNOFF,
+                ".",
+            )
     if not named <= set(contest.winners):
         raise AuditError(
             f"{contest.name}: by the reported totals the winning side is "
@@ -69,6 +81,11 @@ def assumptions(reported: ReportedContest, contest: Contest) -> Iterator[str]:
     """Yield a sentence for each thing about a contest that nobody stated."""
     if reported.seats is None and isinstance(contest.rule, MostVotes) and not is_measure(contest):
         yield f"{contest.name}: nothing gives the number of seats, so one seat was assumed."
+    if isinstance(contest.rule, PartyList):
+        yield (
+            f"{contest.name}: the seats are worked out from the totals. Check them against the "
+            "declared result."
+        )
     votes = contest.reported or {}
     no_vote = contest.ballots - sum(votes.values())
     if contest.votes_allowed == 1 and 0 < max(votes.values(), default=0) <= no_vote:

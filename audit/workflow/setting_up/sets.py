@@ -4,6 +4,7 @@ A contest's areas never come from its results or its records: those are under te
 that they leave out must stay in the audit.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -40,11 +41,11 @@ def divide(chosen: Chosen, listing: Listing, facts: AreaFacts) -> Divided | None
     known = known_areas(chosen.results.contests, facts)
     found = map_areas(listing, known)
     is_asked = bool(facts.named or facts.contests) or len(wards) > 1
-    if not is_asked and not _has_areas(chosen, found):
+    if not (is_asked or _has_areas(chosen, found) or _has_one_county_of_several(chosen, found)):
         return None
     if len(wards) > 1 and not found.batches:
         raise on_different_ballots(wards)
-    _check_apart(wards, chosen.results.contests)
+    _check_apart(wards, [each.area for each in chosen.results.contests])
     if len(found.unstated):
         raise AuditError(
             f"{listing.where(int(found.unstated[0]))} does not say which area keeps that batch.",
@@ -67,9 +68,9 @@ def on_different_ballots(wards: Sequence[str]) -> AuditError:
     )
 
 
-def _check_apart(wards: Sequence[str], contests: Sequence[ReportedContest]) -> None:
+def _check_apart(wards: Sequence[str], others: Sequence[str]) -> None:
     chosen = {area_key(ward): ward for ward in wards}
-    for other in (each.area for each in contests):
+    for other in others:
         if fold(ward := chosen.get(area_key(other), other)) != fold(other):
             raise AuditError(
                 f'The areas "{ward}" and "{other}" cannot be told apart.',
@@ -80,8 +81,15 @@ def _check_apart(wards: Sequence[str], contests: Sequence[ReportedContest]) -> N
 def known_areas(contests: Sequence[ReportedContest], facts: AreaFacts) -> dict[str, str]:
     """Return the audit's name for each area that the official or the results have named."""
     known = {area_key(name): name for name, _ in facts.named}
-    for each in filter(lambda contest: contest.area, contests):
-        keys = list(map(area_key, area_names(each)))
+    in_areas = [each for each in contests if each.area]
+    # An alias that several wards have, such as Councillor, is their office and no area's name.
+    pairs = {
+        (area_key(name), area_key(each.area)) for each in in_areas for name in area_names(each)
+    }
+    uses = Counter(key for key, _ in pairs)
+    for each in in_areas:
+        own = area_key(each.area)
+        keys = [key for key in map(area_key, area_names(each)) if key == own or uses[key] == 1]
         name = next((known[key] for key in keys if key in known), each.area)
         known.update({key: name for key in keys if key not in known})
     if not facts.named:
@@ -104,6 +112,14 @@ def _has_areas(chosen: Chosen, found: AreaMap) -> bool:
     # The results may give a state's name to all its contests, while each county has a manifest.
     in_results = {area_key(each.area) for each in chosen.results.contests}
     return keys.isdisjoint(in_results) and bool(found.listing.batches[0].manifest)
+
+
+def _has_one_county_of_several(chosen: Chosen, found: AreaMap) -> bool:
+    """Whether the manifest is all one county's, while a contest has results in others too."""
+    if len(found.batches) != 1 or len(found.unstated):
+        return False
+    (only,) = map(area_key, found.batches)
+    return any(len(c.counties) > 1 and only in map(area_key, c.counties) for c in chosen.contests)
 
 
 def _check_present(names: Sequence[str], found: AreaMap, whose: str = "") -> None:
@@ -169,6 +185,7 @@ class _Dividing:
         if own is None:
             _check_present([name for name, _ in self._facts.named], self._found)
             if not everywhere.keys().isdisjoint(counties):
+                _check_apart(contest.counties, contest.counties)
                 _check_present(counties, self._found, f", where {contest.name} has results")
             return tuple(everywhere)
         _check_present(sorted(own), self._found)
