@@ -176,9 +176,10 @@ def test_an_open_round_goes_on_without_the_contest_being_counted(shared_sample):
     assert shared_sample.contest("Levy")["sampled"] == 0
 
 
-def test_a_surplus_that_decides_a_hand_count_must_be_stated(unseeded):
+def test_a_surplus_that_decides_a_hand_count_must_be_stated_and_never_confirms(unseeded):
     unseeded.refused("hand-count Ash=540 Birch=490 blank=30", saying="--ballots")
-    (contest,) = unseeded.json("hand-count Ash=540 Birch=490 blank=30 --ballots 1060")["contests"]
+    unseeded.refused("hand-count Ash=540 Birch=490 blank=30 --ballots 1060", saying="counted twice")
+    (contest,) = unseeded.json("hand-count Ash=490 Birch=540 blank=30 --ballots 1060")["contests"]
     assert "60 more ballots than were expected" in contest["statement"]
 
 

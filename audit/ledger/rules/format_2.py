@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from audit.advice import Action, Field
 from audit.contests.contest import Contest
-from audit.contests.counts import Count, CountOutcome, narrowest_lead
+from audit.contests.counts import Count, CountOutcome, added_up, narrowest_lead
 from audit.contests.marks import BLANK
 from audit.contests.words import spelling
 from audit.errors import AuditError
@@ -111,8 +111,14 @@ def _check_count(
     count = count_from(contest, data)
     if area is None:
         _check_accounted_for(contest, count)
+        _check_not_confirmed_by_surplus(CountOutcome(contest, count))
     elif area in ballot_set.areas:
         _check_exact(replace(contest, ballots=ballot_set.areas[area].ballots), count, area)
+        entered = ballot_set.area_counts.get(contest.name, {})
+        counts = {each: entry.count for each, entry in entered.items()} | {area: count}
+        if counts.keys() == ballot_set.areas.keys():
+            parts = ((counts[each], part.ballots) for each, part in ballot_set.areas.items())
+            _check_not_confirmed_by_surplus(CountOutcome(contest, added_up(parts)))
 
 
 def _check_exact(contest: Contest, count: Count, area: str) -> None:
@@ -157,11 +163,34 @@ def _check_accounted_for(contest: Contest, count: Count) -> None:
             ".",
         )
     # A digit too many swells the lead as much as the surplus, so a large surplus is asked about
-    # whatever the lead. Past a threshold, a vote for one side weighs more than one for the other.
+    # whatever the lead.
     large = _surplus_is_over(_LARGE_SURPLUS, outcome)
+    _check_surplus(outcome, could_decide=large or _surplus_decides(outcome))
+
+
+def _surplus_decides(outcome: CountOutcome) -> bool:
+    contest, count = outcome.contest, outcome.count
+    if not outcome.surplus or outcome.result is None:
+        return False
+    totals = contest.rule.with_blanks(contest, count.votes, count.ballots - outcome.unexplained)
+    # Past a threshold, a vote for one side weighs more than one for the other.
     weight = max(max(c.share / (1 - c.share), (1 - c.share) / c.share) for c in contest.claims)
-    decides = outcome.surplus * weight >= lead and outcome.result is not None
-    _check_surplus(outcome, could_decide=large or decides)
+    return outcome.surplus * weight >= narrowest_lead(contest, totals)
+
+
+def _check_not_confirmed_by_surplus(outcome: CountOutcome) -> None:
+    """The number of papers may be only the totals' sum. A true recount finds just a few more."""
+    if (
+        _surplus_is_over(_LARGE_SURPLUS, outcome)
+        and _surplus_decides(outcome)
+        and outcome.confirmed
+    ):
+        raise AuditError(
+            f"The count has {outcome.surplus:,} ballots more than the {outcome.contest.ballots:,} "
+            "that there are, and without those the winner could have lost.",
+            "Look for a stack that was counted twice, or a mistyped total. If there really are so "
+            "many, the audit was set up on the wrong ballots: start a new one.",
+        )
 
 
 def _surplus_is_over(share: Fraction, outcome: CountOutcome) -> bool:
