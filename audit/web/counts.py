@@ -57,6 +57,29 @@ def _boards(ballot_set: BallotSet, area: Area | None) -> dict[int, str]:
     }
 
 
+def _shares_beside(data: events.ShareOut, board: int) -> dict[int, int]:
+    """Return the shares of the boards that stay in this board's area."""
+    shares = zip(data.boards, data.shares, strict=False)
+    return {
+        each: n for each, n in shares if each // BOARDS_TO_AN_AREA == board // BOARDS_TO_AN_AREA
+    }
+
+
+def _changes_the_pile(audit: Audit, event: Event, board: int) -> bool:
+    """Whether the event gives the board other ballots than it had."""
+    data = event.data
+    if isinstance(data, events.ShareOut) and data.boards:  # Areas share out side by side.
+        earlier = [
+            each.data
+            for each in audit.events[: event.number - 1]
+            if isinstance(each.data, events.ShareOut) and each.data.set == data.set
+        ]
+        return not earlier or _shares_beside(earlier[-1], board) != _shares_beside(data, board)
+    if isinstance(data, events.Correction):
+        return data.seed is not None
+    return isinstance(data, events.OpenRound | events.Seed | events.ShareOut | events.Cancel)
+
+
 @pages.route(f"{_CONTEST}/tally", methods=BOTH)
 @pages.route(f"{_IN_AREA}/tally", methods=BOTH)
 def tally(number: int, place: int, area: int | None = None) -> ResponseReturnValue:
@@ -64,7 +87,10 @@ def tally(number: int, place: int, area: int | None = None) -> ResponseReturnVal
         own = (number, contest_at(audit, number, place)[1].name, hidden_number("board"))
         if isinstance(event.data, events.Tally):
             return (event.data.set, event.data.contest, event.data.board) == own
-        return isinstance(event.data, events.OpenRound) and event.data.set == number
+        ballot_set = audit.set_of(event)
+        if ballot_set is None or ballot_set.number != number:
+            return False
+        return _changes_the_pile(audit, event, hidden_number("board"))
 
     if posted():
         with refusing(), unless_since(same_pile) as audit:

@@ -331,3 +331,16 @@ def test_slips_of_one_round_open_nothing_in_the_next(room):
     room.draw(5, seed="7" * 15 + "24680")
     assert old.ballot(room.draws(1)[0]).status == 404
     assert "has signed off" in old.open("/board").text
+
+
+def test_a_tally_from_before_the_seed_was_corrected_is_not_saved(empty):
+    empty.set_up()
+    empty.draw(20)
+    late = empty.home().follow("Enter a tally")
+    seeding = empty.kinds("seed")[0].number
+    event = correcting.correct_seed(
+        AuditFile(empty.path), seeding, "Mistyped", "64496045949432238294", none_pulled=True
+    )
+    assert "Take back the papers" in empty.admin.open(f"/sets/1?saved={event.number}").text
+    assert late.press("Save the tally", counts={"Birch": 18, "Ash": 2}).status == 409
+    assert not empty.kinds("tally")
