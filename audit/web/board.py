@@ -4,6 +4,7 @@ Each takes what it shows from the audit while that is held, and is rendered once
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from flask import Blueprint, abort, g, request
@@ -17,6 +18,7 @@ from audit.web.pages import BOTH, go_to, hidden_number, page, posted, refusing, 
 from audit.web.reading_form import ReadingForm, joined_form, reading_form
 from audit.web.site import site
 from audit.workflow import boards
+from audit.workflow.audit_file import View
 from audit.workflow.board_lists import BoardList, ListedBallot, list_of
 
 pages = Blueprint("board", __name__, url_prefix="/board")
@@ -123,11 +125,32 @@ def _find(work: BoardList, draw: int) -> tuple[int, int]:
     return index, member
 
 
+def _check_sent_twice(view: View, work: BoardList, listed: ListedBallot) -> None:
+    """Refuse a reading that comes after the board has finished, unless it is what stands."""
+    forms: list[ReadingForm] = []
+    standing: dict[str, Read] = {}
+    for pile in work.piles:
+        for pull in listed.draws.values():
+            if pull in pile.pulls:
+                marks = pile.round.marks_on(pull.draw)
+                forms.append(reading_form(pile.ballot_set, list(marks), pull))
+                standing |= marks
+    with suppress(AuditError):  # A form that cannot be read is not what stands either.
+        if standing and joined_form(forms).read(view) == standing:
+            return
+    why = "the board has signed off" if work.sign_off else "the board has nothing left to enter"
+    raise AuditError(
+        f"Your reading of draw {listed.pull.draw} was not saved, because {why}.",
+        "If the draw needs correcting, ask the administrator to do it.",
+    )
+
+
 def _save(draw: int) -> ResponseReturnValue:
     with site().file.writing() as writer:
         work = list_of(writer, own_place())
         index, member = _find(work, draw)
         if work.finished:
+            _check_sent_twice(writer, work, work[index])
             return go_to("board.pile")
         _check_seated(work)
         listed = work[index]

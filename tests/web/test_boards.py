@@ -267,7 +267,7 @@ def test_a_tally_by_command_takes_the_boards_place_and_a_misfit_is_shown(room):
     first.read(draws[0], "Ash"), second.read(draws[0], "Ash")
     late = first.ballot(draws[1])
     record_tally(AuditFile(room.path), parse_counts([f"Birch={len(draws)}"]), board=1)
-    assert "Nothing is left to enter" in late.press("Save", "Ash").text
+    assert "nothing left to enter" in late.press("Save", "Ash").text
     assert "Board 1 read Ash 1 on screen" in room.home().text
     room.finish(2, "Birch")
     assert room.figures[0].sampled == 12
@@ -344,3 +344,13 @@ def test_a_tally_from_before_the_seed_was_corrected_is_not_saved(empty):
     assert "Take back the papers" in empty.admin.open(f"/sets/1?saved={event.number}").text
     assert late.press("Save the tally", counts={"Birch": 18, "Ash": 2}).status == 409
     assert not empty.kinds("tally")
+
+
+def test_a_change_sent_after_signing_off_is_refused_and_a_repeat_is_not(room):
+    first, second, draws = room.board(1)
+    late = second.ballot(draws[0])
+    finish_with(room, first, second, draws)
+    assert late.press("Save", "Birch").status == 200
+    page = late.person.send(late.url, late.fill("Save")[1] | {"contest-1": ["0"]})
+    assert f"draw {draws[0]} was not saved, because the board has signed off" in page.text
+    assert marks(room, draws[0]) == {"Mayor": ("Birch",)}
