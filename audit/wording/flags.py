@@ -44,11 +44,12 @@ def _seeds(figures: Figures) -> Iterator[str]:
 
 def _conflicts(figures: Figures) -> Iterator[str]:
     if disputed := entries_in_conflict(figures.ballot_set, figures.contest.name):
-        entries = plural(len(disputed), "entry", "entries")
+        which = f"entry {disputed[0]}"
+        if len(disputed) > 1:
+            which += f" and {plural(len(disputed) - 1, 'later entry', 'later entries')}"
         yield (
-            f"A board read something else on screen than {entries} made another way, the first "
-            f"being entry {disputed[0]}. Those entries count. "
-            "Check them against the paper."
+            f"What a board read on screen does not match {which} in the log. The audit uses "
+            "what was entered, not the board's reading. Check the paper to see which is right."
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from audit.advice import Action, Field, Part
 from audit.contests.contest import Contest
-from audit.contests.marks import MISSING, Marks, Read, by_votes, show_counts
+from audit.contests.marks import MISSING, UNDECIDED, Marks, Read, by_votes, show_counts, votes_on
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.areas import BOARDS_TO_AN_AREA, Area
@@ -141,7 +141,7 @@ def record_tally(
             counts = without_missing(current, counts, room)
             if not again:
                 _check_not_repeated(ballot_set, chosen, counts)
-        return writer.log(
+        event = writer.log(
             events.Tally(
                 set=ballot_set.number,
                 round=current.number,
@@ -149,6 +149,33 @@ def record_tally(
                 board=1 if board is None else board,
                 counts=lines_from(counts),
             )
+        )
+        # After the ledger's checks, so that a tally of the wrong size is refused as that.
+        _check_fits_readings(ballot_set, current, chosen, board or 1, counts)
+        return event
+
+
+def _check_fits_readings(
+    ballot_set: BallotSet, current: Round, contest: Contest, board: int, counts: Counter[Marks]
+) -> None:
+    """Refuse a tally that leaves no room for what its board has read on screen."""
+    read: Counter[Marks] = Counter()
+    for paper in ballot_set.room.desk(ballot_set.number, current.number, board).papers.values():
+        marks = (paper.outcome or {}).get(contest.name)
+        # A signed reading became an entry, which was voided if a tally can take its place.
+        if isinstance(marks, tuple) and marks != (UNDECIDED,) and not paper.signed:
+            read[marks] += 1
+    tallied = counts if current.piles else current.counts[contest.name]
+    # By votes, since a sheet's "overvote" is the screen's Ash + Birch.
+    short = by_votes(contest, read) - by_votes(contest, tallied)
+    if short.total() > current.pile(board) - current.entered_by(contest.name, board):
+        lacking = {marks: n for marks, n in read.items() if votes_on(contest, marks) in short}
+        raise AuditError(
+            f"Board {board} has already read {show_counts(lacking)} on screen, and this tally "
+            "has fewer.",
+            "Check that it is this board's sheet, and that each count is beside the right name. "
+            "If the tally is right, have the board enter the misread ballots again on its "
+            "screens, and then enter the tally.",
         )
 
 

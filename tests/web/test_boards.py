@@ -254,26 +254,27 @@ def test_a_ballot_entered_by_command_is_not_doubled_and_a_conflict_is_shown(room
     assert len(room.kinds("ballot")) == len(rest) + 2
     assert "differs from what was entered another way" in room.home().text
     room.finish(2, "Birch")
-    assert "read something else" in flags_of(room.figures[0])[0]
+    assert "does not match" in flags_of(room.figures[0])[0]
     form = room.home().follow(f"Draw {draw}")
     page = form.press("Save the correction", contest_1=["0"], reason="Looked at the paper")
-    assert "read something else" not in " ".join(flags_of(room.figures[0]))
+    assert "does not match" not in " ".join(flags_of(room.figures[0]))
     assert "differs" not in page.text
     assert marks(room, draw) == {"Mayor": ("Ash",)}
 
 
 def test_a_tally_by_command_takes_the_boards_place_and_a_misfit_is_shown(room):
     first, second, draws = room.board(1)
-    first.read(draws[0], "Ash"), second.read(draws[0], "Ash")
+    for member in (first, second):
+        member.read(draws[0], "Cannot tell", note="Smudged")
     late = first.ballot(draws[1])
     record_tally(AuditFile(room.path), parse_counts([f"Birch={len(draws)}"]), board=1)
     assert "nothing left to enter" in late.press("Save", "Ash").text
-    assert "Board 1 read Ash 1 on screen" in room.home().text
+    assert "Board 1 read undecided 1 on screen" in room.home().text
     room.finish(2, "Birch")
     assert room.figures[0].sampled == 12
-    assert "read something else" in flags_of(room.figures[0])[0]
+    assert "does not match" in flags_of(room.figures[0])[0]
     page = room.home().follow("its tally").press("Save the correction", reason="The tally is right")
-    assert not re.search("read something else|on screen", page.text)
+    assert not re.search("does not match|on screen", page.text)
 
 
 def test_not_found_beside_a_contest_entered_by_command_counts_as_undecided(empty):
@@ -354,3 +355,18 @@ def test_a_change_sent_after_signing_off_is_refused_and_a_repeat_is_not(room):
     page = late.person.send(late.url, late.fill("Save")[1] | {"contest-1": ["0"]})
     assert f"draw {draws[0]} was not saved, because the board has signed off" in page.text
     assert marks(room, draws[0]) == {"Mayor": ("Birch",)}
+
+
+def test_a_tally_with_no_room_for_the_boards_readings_waits_until_they_agree(empty):
+    empty.set_up()
+    empty.draw(4)
+    *members, draws = empty.board(1)
+    for member in members:
+        member.read(draws[0], "Ash"), member.read(draws[1], "Ash", "Birch")
+    counts = {"Birch": 3, "overvote": 1}
+    page = empty.home().follow("Enter a tally").press("Save the tally", counts=counts)
+    assert "already read Ash 1 on screen" in page.text
+    assert not empty.kinds("tally")
+    for member in members:
+        member.read(draws[0], "Birch")
+    assert "Saved as entry" in page.press("Save the tally").text
