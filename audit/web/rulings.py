@@ -1,12 +1,13 @@
 """One ballot's history, with the administrator's form to settle or correct it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from flask import Blueprint, abort
+from flask import Blueprint, abort, g, request
 from flask.typing import ResponseReturnValue
 
-from audit.contests.marks import Read
+from audit.contests.marks import Read, is_overvote, show_marks
+from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry
@@ -105,12 +106,32 @@ def _bears_on(draws: Sequence[RuledDraw]) -> Callable[[Audit, Event], bool]:
     return same_ballot
 
 
+def _check_no_new_overvote(
+    view: View, draws: Sequence[RuledDraw], marks: Mapping[str, Read]
+) -> None:
+    """The form comes ticked, so ticking the right name adds to the wrong one."""
+    for drawn in draws:
+        for name, old in _as_it_stands(view, drawn).items():
+            contest, new = drawn.ballot_set.contests[name], marks.get(name)
+            if not (isinstance(old, tuple) and isinstance(new, tuple)):
+                continue
+            if is_overvote(contest, new) and not is_overvote(contest, old):
+                g.new_overvote = True
+                raise AuditError(
+                    f"In {name}, {show_marks(new)} is an overvote, which counts for nobody.",
+                    "Untick any mark that is not on the paper. If the paper has them all, tick "
+                    "“The paper is overvoted” and save again.",
+                )
+
+
 def _save(number: int, draw: int) -> Event:
     file = site().file
     with file.reading() as view:
         draws = _find(view, number, draw)
         with unless_since(_bears_on(draws)):
             marks, name = _whole_form(draws).read(view), draws[0].ballot_set.name
+            if "overvote" not in request.form:
+                _check_no_new_overvote(view, draws, marks)
             return rule_on_ballot(file, name, draw, marks, typed("reason"), by=official())
 
 

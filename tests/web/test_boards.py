@@ -370,3 +370,13 @@ def test_a_tally_with_no_room_for_the_boards_readings_waits_until_they_agree(emp
     for member in members:
         member.read(draws[0], "Birch")
     assert "Saved as entry" in page.press("Save the tally").text
+
+
+def test_a_correction_that_makes_an_overvote_is_asked_about(room):
+    draw = room.draws(1)[0]
+    record_ballot(AuditFile(room.path), draw, {"Mayor": ("Birch",)})
+    page = room.admin.open(f"/sets/1/draws/{draw}").press("Save the", "Ash", reason="Misread")
+    assert "is an overvote, which counts for nobody" in page.text
+    assert marks(room, draw) == {"Mayor": ("Birch",)}
+    page.press("Save the", "The paper is overvoted")
+    assert set(marks(room, draw)["Mayor"]) == {"Ash", "Birch"}
