@@ -70,7 +70,8 @@ def _explain_problems(app: Flask) -> None:
     def stale(error: Stale) -> ResponseReturnValue:
         words = (
             "The form was sent twice, or the audit has moved on since it was opened, so nothing "
-            f"more was saved. This is what stands. {error}"
+            f"more was saved. This is what stands. {error} If you meant something else, find that "
+            "entry in the log and check it against your paper."
         )
         return _problem(409, "That step has been taken", words)
 

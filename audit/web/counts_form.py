@@ -99,7 +99,11 @@ def hand_count_fields(contest: Contest, count: Count) -> dict[str, str]:
     """Return the form as it would be filled in to give this hand count again."""
     # The ballots counted check the totals, so a sum of the totals must never stand in for them.
     ballots = str(count.ballots + count.lost) if count.stated else ""
-    fields = stack_fields(hand_count_boxes(contest), count) | {"ballots": ballots}
+    boxes = hand_count_boxes(contest)
+    fields = stack_fields(boxes, count) | {"ballots": ballots}
+    for i, box in enumerate(boxes):
+        if box.counted == (WRITE_IN,) and WRITE_IN not in count.votes:
+            fields[f"count-{i}"] = ""  # A 0 would be logged as a total that was never given.
     if not contest.rule.ranked:
         return fields
     stacks = {

@@ -4,6 +4,7 @@ import pytest
 
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.hand_counts import hand_count
+from tests.web.room import TWO_CONTESTS
 
 COUNTED = {"Ash": 550, "Birch": 400, "blank": 35, "overvote": 5, "undecided": 10}
 
@@ -54,3 +55,16 @@ def test_an_uncontested_contest_can_be_counted(empty):
     assert empty.figures[0].verdict == "uncontested"
     totals_form(empty).press("Save", counts={"Ash": 400, "write-in": 600}, ballots=1000)
     assert empty.figures[0].verdict == "not-confirmed"
+
+
+def test_an_overview_of_several_contests_says_what_a_hand_count_found(empty):
+    empty.set_up(TWO_CONTESTS, "Target: Mayor", "Observed: Levy")
+    file = AuditFile(empty.path)
+    event = hand_count(file, [("Ash", 141), ("Birch", 400)], contest="Mayor", ballots=541)
+    page = empty.home()
+    assert "Account for them" in page.text
+    assert "No more ballots" not in page.text
+    form, counts = empty.home().follow("Hand count"), {"Ash": 600}
+    page = form.press("Save the correction", counts=counts, ballots=1000, reason="Found the boxes")
+    assert "overturns the reported result" in page.text
+    assert empty.kinds("correction")[0].data.votes.keys() == event.data.votes.keys()
