@@ -1,6 +1,7 @@
 """The command for second readers. It shows neither the record nor the first reading."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -20,6 +21,7 @@ from audit.ledger.rules.comparing import check_second_readers
 from audit.ledger.state import BallotSet
 from audit.workflow.areas import SetDraw
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.publishing import write_second_reading_sheets
 from audit.workflow.readings import awaiting_second_reading, mixed_before, second_reading_given
 from audit.workflow.second_readings import enter_second_reading
 from audit.workflow.shared_ballots import draw_in_set, other_readings
@@ -29,12 +31,14 @@ from audit.workflow.shared_ballots import draw_in_set, other_readings
 @click.argument("words", nargs=-1, metavar="[MARKS | CONTEST=MARKS ...]")
 @click.option("--draw", type=COUNT, help="Only the ballot or batch with this draw number.")
 @click.option("--reader", "readers", metavar="NAME", multiple=True, help="Who reads it. Repeat it.")
+@click.option("--output", type=Path, help="Write sheets to print, as .html, and enter nothing.")
 @area_option
 @set_option
 def second_reading(
     words: Sequence[str],
     draw: int | None,
     readers: Sequence[str],
+    output: Path | None,
     area: str | None,
     set_name: str | None,
 ) -> None:
@@ -55,6 +59,12 @@ def second_reading(
         raise AuditError(f"Draw {draw} does not wait for a second reading.", "Check its number.")
     if not waiting and not words:
         say("Nothing waits for a second reading.")
+        return
+    if output and waiting:
+        if words or len({each.ballot_set.name for each in waiting}) > 1:
+            raise AuditError("Sheets are for one set.", "Give no marks, and name it with --set.")
+        write_second_reading_sheets(file, waiting[0].ballot_set.name, output)
+        say(f"Wrote the sheets to {output}.")
         return
     if words:
         if not draw or not readers:

@@ -10,7 +10,7 @@ from audit.ledger.areas import Area
 from audit.ledger.pulling import Pull, Pulls, area_order
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit
-from audit.reports.paperwork import BoardPapers, ListedBallot, SetRound, render_boards, shared_out
+from audit.reports.paperwork import BoardPapers, PrintedBallot, SetRound, render_boards, shared_out
 
 
 def _boards_of(area: Area, rounds: Sequence[SetRound], pulls: Pulls) -> list[BoardPapers]:
@@ -20,7 +20,7 @@ def _boards_of(area: Area, rounds: Sequence[SetRound], pulls: Pulls) -> list[Boa
         for pull in pulls[ballot_set.number, each.number]:
             if pull.area == area.name:
                 by_place.setdefault(pull.in_area, {})[each] = pull
-    ballots = map(ListedBallot, by_place.values())
+    ballots = map(PrintedBallot, by_place.values())
     return shared_out(own, sorted(ballots, key=lambda ballot: area_order(ballot.pull)))
 
 

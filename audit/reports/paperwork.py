@@ -26,7 +26,7 @@ _CONTESTS_ON_A_SHEET = 4  # Columns to write in, beside where the ballot is.
 SetRound = tuple[BallotSet, Round]
 
 
-class ListedBallot(NamedTuple):
+class PrintedBallot(NamedTuple):
     """One line of a pull list. Several sets may have drawn the ballot."""
 
     draws: Mapping[Round, Pull]
@@ -51,7 +51,7 @@ class BoardPapers:
 
     number: int
     rounds: Sequence[SetRound]  # Those in which it has ballots.
-    ballots: Sequence[ListedBallot]  # None where officials pick them.
+    ballots: Sequence[PrintedBallot]  # None where officials pick them.
 
     @property
     def size(self) -> int:
@@ -112,8 +112,8 @@ class BoardPapers:
         return word_for(UNDECIDED, self.contests)
 
 
-def shared_out(rounds: Sequence[SetRound], ballots: Sequence[ListedBallot]) -> list[BoardPapers]:
-    by_board: dict[int, list[ListedBallot]] = {}
+def shared_out(rounds: Sequence[SetRound], ballots: Sequence[PrintedBallot]) -> list[BoardPapers]:
+    by_board: dict[int, list[PrintedBallot]] = {}
     for ballot in ballots:
         by_board.setdefault(ballot.pull.board, []).append(ballot)
     by_board.pop(NO_BOARD, None)
@@ -154,7 +154,7 @@ def render_papers(
     """Return one set's papers for a round."""
     rounds = [(ballot_set, current)]
     if current.seed:
-        boards = shared_out(rounds, [ListedBallot({current: pull}) for pull in pulls])
+        boards = shared_out(rounds, [PrintedBallot({current: pull}) for pull in pulls])
     else:
         boards = [BoardPapers(number, rounds, ()) for number in current.boards]
     unlisted = [pull for pull in pulls if pull.board == NO_BOARD]

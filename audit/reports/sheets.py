@@ -107,10 +107,6 @@ class PullSheet(NamedTuple):
         return as_workbook(self.header, self.rows(), choices)
 
 
-def pull_list_csv(ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]) -> bytes:
-    return PullSheet([(ballot_set, current)], pulls).as_csv()
-
-
 def plans_csv(plans: Sequence["Plan"]) -> bytes:
     rows = []
     for plan in plans:

@@ -17,6 +17,7 @@ from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pulls
 from audit.ledger.state import Audit, BallotSet
 from audit.reports.area_report import render_area_report
+from audit.reports.paperwork import render_second_readings
 from audit.reports.report import render_report, report_content
 from audit.storage.files import staged_folder
 from audit.workflow.audit_file import AuditFile, View
@@ -113,3 +114,9 @@ def export(
         held = _holdings(view, records=records, already_public=already_public)
         write_evidence(view.audit, held, partial(_create_in, draft))
         return view.audit
+
+
+def write_second_reading_sheets(file: AuditFile, set_name: str, output: Path) -> None:
+    with file.snapshot() as view, output_file(output) as draft:
+        ballot_set = view.audit.find_set(set_name)
+        draft.write_bytes(render_second_readings(view.audit, ballot_set, view.all_pulls()).encode())

@@ -71,6 +71,9 @@ def test_a_correction_neither_replaces_a_second_reading_nor_passes_for_one(offic
 
 def test_second_readers_see_the_same_whatever_the_record_and_first_reading(office, misread):
     office(f"differences --draw {misread} --read-again")
+    office("second-reading --output again.html")
+    page = Path("again.html").read_text(encoding="utf-8")
+    assert page.count("Ash") == page.count("Birch") > 0
     told = office("second-reading", input=lines("Elm", "Oak", "", "y"))
     assert told.count("Ash") == told.count("Birch") == 1  # In the list of keys.
     office("second-reading", input=lines("Elm", "Oak", "", "y", "2", "n", "y", "1", "y"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from audit.readers.records.drafts import Draft
+from audit.readers.records.drafts import ContestSoFar
 from audit.readers.records.export import Export
 from audit.readers.records.places import Places
 
@@ -22,13 +22,13 @@ class RecordedCard(NamedTuple):
     batch: str
     number: int
     imprinted: str
-    says: Mapping[Draft, Hashable]
+    says: Mapping[ContestSoFar, Hashable]
 
 
 def add_cards(export: Export, cards: Iterable[RecordedCard]) -> None:
     remaining = iter(cards)
     while run := list(islice(remaining, _RUN)):
-        codes: dict[Draft, list[int]] = defaultdict(lambda: [0] * _RUN)
+        codes: dict[ContestSoFar, list[int]] = defaultdict(lambda: [0] * _RUN)
         for index, card in enumerate(run):
             for draft, says in card.says.items():
                 codes[draft][index] = draft.code(says, export.cards + index)

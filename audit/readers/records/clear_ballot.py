@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from audit.errors import AuditError
 from audit.readers.records import ovals
 from audit.readers.records.blocks import Block
-from audit.readers.records.drafts import Draft, choice_name
+from audit.readers.records.drafts import ContestSoFar, choice_name
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.places import PlaceColumns
 from audit.readers.records.result import RecordedChoice
-from audit.readers.records.sheets import Heading, Sheet
+from audit.readers.records.sheets import Heading, RecordSheet
 
 SIDE_FILES = re.compile(r"(.*\.)?(choices|contests|parties|precincts)\.csv", re.I)
 
@@ -24,18 +24,20 @@ _NAMED_CHOICE = re.compile(
 _BOX, _NUMBER = -1, -2  # Columns made from the two halves of a BallotID, such as AB-001+10003.
 
 
-def heading_in(sheet: Sheet) -> Heading | None:
+def heading_in(sheet: RecordSheet) -> Heading | None:
     return next((row for row in sheet.head if any(map(_CHOICE.match, row.cells))), None)
 
 
 class ClearBallotCsv:
     format_name = "Clear Ballot"
 
-    def __init__(self, sheet: Sheet, heading: Heading, side_files: Sequence[InputFile]) -> None:
+    def __init__(
+        self, sheet: RecordSheet, heading: Heading, side_files: Sequence[InputFile]
+    ) -> None:
         self.name, self.files = sheet.file.name, [sheet.file]
         self._sheet, self._heading, self._side_files = sheet, heading, side_files
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         cells = {at: cell for at, cell in enumerate(self._heading.cells) if _CHOICE.match(cell)}
         if all(map(_CHOICE.fullmatch, cells.values())):
             return self._from_side_files(cells)
@@ -53,8 +55,8 @@ class ClearBallotCsv:
                 places = written._replace(batch=_BOX, number=_NUMBER)
             export.add_block(block, export.places_in(block, places), drafts)
 
-    def _from_headings(self, cells: dict[int, str]) -> list[Draft]:
-        drafts: dict[tuple[str, str], Draft] = {}
+    def _from_headings(self, cells: dict[int, str]) -> list[ContestSoFar]:
+        drafts: dict[tuple[str, str], ContestSoFar] = {}
         for column, cell in cells.items():
             found = _NAMED_CHOICE.fullmatch(cell)
             if not found:
@@ -73,7 +75,7 @@ class ClearBallotCsv:
             draft.choices.append(RecordedChoice(name, found["party"].strip()))
         return list(drafts.values())
 
-    def _from_side_files(self, cells: dict[int, str]) -> list[Draft]:
+    def _from_side_files(self, cells: dict[int, str]) -> list[ContestSoFar]:
         contests = self._side_rows("contests", "ContestID", "ContestName")
         drafts = {number: _draft(name, f"contest {number}") for number, name in contests}
         listed = self._side_rows("choices", "ChoiceID", "ContestID", "ChoiceName")
@@ -92,7 +94,7 @@ class ClearBallotCsv:
     def _side_rows(self, kind: str, *names: str) -> Iterator[tuple[str, ...]]:
         wanted = re.sub(r"(?i)(cvr)?\.\w+$", f"{kind}.csv", self.name)
         files = [file for file in self._side_files if file.name.casefold() == wanted.casefold()]
-        sheet = Sheet(files[0]) if files else None
+        sheet = RecordSheet(files[0]) if files else None
         heading = sheet.heading(*names) if sheet else None
         if sheet is None or heading is None:
             raise AuditError(
@@ -104,8 +106,8 @@ class ClearBallotCsv:
             yield from block.patterns(columns).values
 
 
-def _draft(name: str, label: str) -> Draft:
-    return Draft(name=name, label=label, meaning=ovals.oval_marks)
+def _draft(name: str, label: str) -> ContestSoFar:
+    return ContestSoFar(name=name, label=label, meaning=ovals.oval_marks)
 
 
 def _with_boxes(block: Block, ballot_id: int | None) -> Block:

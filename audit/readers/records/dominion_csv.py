@@ -10,11 +10,11 @@ from audit.contests.contest import WRITE_IN
 from audit.errors import AuditError
 from audit.readers.records import ovals
 from audit.readers.records.blocks import Block
-from audit.readers.records.drafts import Draft, choice_name
+from audit.readers.records.drafts import ContestSoFar, choice_name
 from audit.readers.records.export import Export
 from audit.readers.records.places import PlaceColumns
 from audit.readers.records.result import RecordedChoice
-from audit.readers.records.sheets import Heading, Sheet
+from audit.readers.records.sheets import Heading, RecordSheet
 from audit.readers.tables import parse_count
 
 _CONTEST = re.compile(
@@ -26,14 +26,14 @@ _RANKED_CHOICE = re.compile(r"(.*?) ?\((\d{1,3})\)")
 _SUMMED = re.compile(r"redact|aggregat", re.I)
 
 
-def fits(sheet: Sheet) -> bool:
+def fits(sheet: RecordSheet) -> bool:
     return _headings(sheet) is not None
 
 
 class DominionCsv:
     format_name = "Dominion CSV"
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: RecordSheet) -> None:
         headings = _headings(sheet)
         if headings is None or len(headings) < 3:
             raise AuditError(
@@ -43,7 +43,7 @@ class DominionCsv:
         self.name, self.files, self._sheet = sheet.file.name, [sheet.file], sheet
         self._contests, self._choices, self._ids = headings
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         cells = self._contests.cells[: self._contests.headed]
         first = next(column for column, cell in enumerate(cells) if cell)
         groups = groupby(range(first, len(cells)), key=cells.__getitem__)
@@ -69,7 +69,7 @@ class DominionCsv:
             if len(block):
                 export.add_block(block, export.places_in(block, places), drafts)
 
-    def _contest(self, heading: str, columns: list[int]) -> Draft:
+    def _contest(self, heading: str, columns: list[int]) -> ContestSoFar:
         label = f"column {columns[0] + 1}"
         found = _CONTEST.fullmatch(heading)
         if not heading or self._choices.headed > self._contests.headed:
@@ -77,7 +77,7 @@ class DominionCsv:
                 f"{self.name}, row {self._contests.row}: some choices have no contest above them.",
                 "Export the records again.",
             )
-        draft = Draft(
+        draft = ContestSoFar(
             name=found["name"] if found else heading,
             label=label,
             meaning=ovals.oval_marks,
@@ -94,7 +94,7 @@ class DominionCsv:
         draft.choices = list(self._choices_in(draft))
         return draft
 
-    def _choices_in(self, draft: Draft) -> Iterator[RecordedChoice]:
+    def _choices_in(self, draft: ContestSoFar) -> Iterator[RecordedChoice]:
         after_write_in_line = False
         for column in draft.columns:
             name = _cell(self._choices, column)
@@ -111,7 +111,7 @@ class DominionCsv:
             after_write_in_line |= name == WRITE_IN and not draft.ranked
 
     def _cards(
-        self, export: Export, block: Block, places: PlaceColumns, drafts: Sequence[Draft]
+        self, export: Export, block: Block, places: PlaceColumns, drafts: Sequence[ContestSoFar]
     ) -> Block:
         """Return the rows that are cards. Add up those in which a county has summed several."""
         batches = block[places.batch]
@@ -135,7 +135,7 @@ class DominionCsv:
         return block.only(~summed)
 
 
-def _add_sums(block: Block, draft: Draft) -> None:
+def _add_sums(block: Block, draft: ContestSoFar) -> None:
     for column, choice in zip(draft.columns, draft.choices, strict=True):
         for index in np.flatnonzero(block[column].passing(bool)).tolist():
             try:
@@ -146,7 +146,7 @@ def _add_sums(block: Block, draft: Draft) -> None:
                 draft.spoil(str(error))
 
 
-def _headings(sheet: Sheet) -> list[Heading] | None:
+def _headings(sheet: RecordSheet) -> list[Heading] | None:
     """Return the rows of contests, of choices, and of ids and parties."""
     for index, row in enumerate(sheet.head):
         if not row.cells[0] and any(map(_CONTEST.fullmatch, row.cells)):

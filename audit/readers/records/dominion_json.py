@@ -11,7 +11,7 @@ from audit.contests.marks import OVERVOTE, Marks
 from audit.errors import AuditError
 from audit.readers.records.cards import RecordedCard, add_cards
 from audit.readers.records.documents import checked, json_items
-from audit.readers.records.drafts import REDACTED, Draft, ranked_marks
+from audit.readers.records.drafts import REDACTED, ContestSoFar, ranked_marks
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.places import NO_NUMBER, card_number
@@ -90,14 +90,14 @@ class DominionJson:
     def __init__(self, files: Sequence[InputFile], side_files: Sequence[InputFile]) -> None:
         self.name, self.files = files[0].folder or files[0].name, files
         self._side_files = side_files
-        self._drafts: dict[int, Draft] = {}
+        self._drafts: dict[int, ContestSoFar] = {}
         self._candidates: dict[int, _ListedCandidate] = {}
         self._parties: dict[int, int] = {}  # By candidate. Only the marks tell.
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         self._candidates = {each.id: each for each in self._listed("Candidate", _ListedCandidate)}
         self._drafts = {
-            contest.id: Draft(
+            contest.id: ContestSoFar(
                 name=tidy(contest.description),
                 label=f"contest {contest.id}",
                 meaning=self._marks,
@@ -135,7 +135,7 @@ class DominionJson:
             for _, item in json_items(file, ["List"])
         ]
 
-    def _cards(self, file: InputFile, wanted: set[Draft]) -> Iterator[RecordedCard]:
+    def _cards(self, file: InputFile, wanted: set[ContestSoFar]) -> Iterator[RecordedCard]:
         for record, (_, item) in enumerate(json_items(file, ["Sessions"]), 1):
             where = f"{file.name}, session {record}"
             session = checked(item, _Session, where)
@@ -150,9 +150,9 @@ class DominionJson:
                 yield RecordedCard(file.name, record, tabulator, batch, order, imprinted, says)
 
     def _says(
-        self, contests: list[_MarkedContest], wanted: set[Draft], where: str
-    ) -> dict[Draft, _Said]:
-        says: dict[Draft, _Said] = {}
+        self, contests: list[_MarkedContest], wanted: set[ContestSoFar], where: str
+    ) -> dict[ContestSoFar, _Said]:
+        says: dict[ContestSoFar, _Said] = {}
         for contest in contests:
             draft = self._drafts.get(contest.id)
             if draft is None:
@@ -166,7 +166,7 @@ class DominionJson:
                 says[draft] = self._said(draft, contest)
         return says
 
-    def _said(self, draft: Draft, contest: _MarkedContest) -> _Said:
+    def _said(self, draft: ContestSoFar, contest: _MarkedContest) -> _Said:
         if isinstance(contest.marks, str):
             return _Said(outcome=REDACTED)
         if _INVALID_CONTEST in contest.outstack_condition_ids:
@@ -180,7 +180,7 @@ class DominionJson:
             return _Said(outcome=(OVERVOTE,))
         return _Said(tuple(mark.candidate_id for mark in votes))
 
-    def _marks(self, draft: Draft, said: _Said) -> Marks:
+    def _marks(self, draft: ContestSoFar, said: _Said) -> Marks:
         if said.outcome is not None:
             return said.outcome
         names = []

@@ -31,11 +31,11 @@ _AGAIN = "Export the records again, or audit the other contests."
 
 
 @dataclass(kw_only=True, eq=False)
-class Draft:
+class ContestSoFar:
     name: str
     label: str  # Tells it from another contest of the same name.
     # Turns what a card says, in the vendor's own terms, into marks. It may refuse.
-    meaning: Callable[["Draft", Any], Marks]
+    meaning: Callable[["ContestSoFar", Any], Marks]
     # As the export lists them, with WRITE_IN as the name of each write-in line.
     choices: list[RecordedChoice] = field(default_factory=list)
     votes_allowed: int | None = None

@@ -10,11 +10,17 @@ from audit.contests.marks import ABSENT, OVERVOTE, Marks
 from audit.errors import AuditError
 from audit.readers.records import ess_ballots
 from audit.readers.records.blocks import Block
-from audit.readers.records.drafts import REDACTED, REDACTION, Draft, choice_name, ranked_marks
+from audit.readers.records.drafts import (
+    REDACTED,
+    REDACTION,
+    ContestSoFar,
+    choice_name,
+    ranked_marks,
+)
 from audit.readers.records.export import Export
 from audit.readers.records.rank_columns import check_ranks, rank_in
 from audit.readers.records.result import RecordedChoice
-from audit.readers.records.sheets import Heading, Sheet
+from audit.readers.records.sheets import Heading, RecordSheet
 
 _NOT_CONTESTS = (
     *ess_ballots.COLUMNS,
@@ -34,28 +40,35 @@ class EssCsv:
     format_name = "ES&S"
 
     def __init__(
-        self, sheet: Sheet, heading: Heading, ballots_files: Sequence[tuple[Sheet, Heading]]
+        self,
+        sheet: RecordSheet,
+        heading: Heading,
+        ballots_files: Sequence[tuple[RecordSheet, Heading]],
     ) -> None:
         self.name, self.files = sheet.file.name, [sheet.file]
         self._sheet, self._heading, self._ballots_files = sheet, heading, ballots_files
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         others = [self._heading.column(name) for name in _NOT_CONTESTS]
         first = max(column for column in others if column is not None) + 1
-        drafts: list[Draft] = []
-        ranked: dict[str, Draft] = {}  # Each has a headed column for every rank.
+        drafts: list[ContestSoFar] = []
+        ranked: dict[str, ContestSoFar] = {}  # Each has a headed column for every rank.
         for column, cell in enumerate(self._heading.cells[first:], first):
             coded = _CODED.fullmatch(cell)
             name, label = coded.groups() if coded else (cell, f"column {column + 1}")
             if found := rank_in(name):
                 name = found[0] or name
                 if found[0] not in ranked:
-                    ranked[found[0]] = Draft(name=name, label=label, meaning=_marks, ranked=True)
+                    ranked[found[0]] = ContestSoFar(
+                        name=name, label=label, meaning=_marks, ranked=True
+                    )
                     drafts.append(ranked[found[0]])
                 ranked[found[0]].ranks.append(found[1])
                 ranked[found[0]].columns.append(column)
             elif not _NO_HEADING.fullmatch(cell):
-                drafts.append(Draft(name=name, label=label, meaning=_marks, columns=[column]))
+                drafts.append(
+                    ContestSoFar(name=name, label=label, meaning=_marks, columns=[column])
+                )
             elif drafts and not drafts[-1].ranked:
                 drafts[-1].columns.append(column)
         return drafts
@@ -83,7 +96,7 @@ class EssCsv:
         for family in families:
             family.check_separate(self.name)
 
-    def _learn_choices(self, draft: Draft) -> None:
+    def _learn_choices(self, draft: ContestSoFar) -> None:
         """The export lists no choices, so they are those that somebody voted for."""
         cells = sorted({cell for said in draft.said for cell in said if _is_vote(cell)})
         draft.choices = [RecordedChoice(_name(cell)) for cell in cells]
@@ -99,9 +112,9 @@ class _Family:
     """Contests whose headings differ only in a number. They may really be one contest's seats."""
 
     def __init__(self) -> None:
-        self.drafts: list[Draft] = []
+        self.drafts: list[ContestSoFar] = []
         # For each two neighbours, the ways in which a card has them filled in.
-        self._seen: dict[tuple[Draft, Draft], set[tuple[str, ...]]] = defaultdict(set)
+        self._seen: dict[tuple[ContestSoFar, ContestSoFar], set[tuple[str, ...]]] = defaultdict(set)
 
     def watch(self, block: Block) -> None:
         for first, second in pairwise(self.drafts):
@@ -118,7 +131,7 @@ class _Family:
                     "make their headings differ by more than a number."
                 )
 
-    def _are_like_seats(self, first: Draft, second: Draft) -> bool:
+    def _are_like_seats(self, first: ContestSoFar, second: ContestSoFar) -> bool:
         if _candidates(first) & _candidates(second):
             return len(_candidates(first) | _candidates(second)) > _ANSWERS_TO_A_QUESTION
         seen = self._seen.get((first, second), set())
@@ -129,11 +142,11 @@ def _kind(cell: str) -> str:
     return _VOTE if _is_vote(cell) else cell.casefold()
 
 
-def _candidates(draft: Draft) -> set[str]:
+def _candidates(draft: ContestSoFar) -> set[str]:
     return {choice.name for choice in draft.choices if not _NOBODY.match(choice.name)}
 
 
-def _marks(draft: Draft, cells: tuple[str, ...]) -> Marks:
+def _marks(draft: ContestSoFar, cells: tuple[str, ...]) -> Marks:
     filled = [cell for cell in cells if cell]
     if not filled:
         return (ABSENT,)
@@ -148,7 +161,7 @@ def _marks(draft: Draft, cells: tuple[str, ...]) -> Marks:
     return draft.marks_for(_name(cell) for cell in filled if _is_vote(cell))
 
 
-def _ranking(draft: Draft, cells: tuple[str, ...]) -> Marks:
+def _ranking(draft: ContestSoFar, cells: tuple[str, ...]) -> Marks:
     if not all(cells):
         raise _partly_empty("ranks")
     return ranked_marks(

@@ -11,7 +11,7 @@ from audit.errors import AuditError
 from audit.readers.records.blocks import Block
 from audit.readers.records.export import Export
 from audit.readers.records.places import NO_NUMBER, PlaceColumns, Places, card_numbers, first_repeat
-from audit.readers.records.sheets import Heading, Sheet
+from audit.readers.records.sheets import Heading, RecordSheet
 
 RECORD = "Cast Vote Record"
 COLUMNS = (RECORD, "Tabulator CVR", "Machine", "Batch", "BoxNum", "BoxPosition")
@@ -23,7 +23,7 @@ _TABULATOR_DIGITS, _ALL_DIGITS = 4, 10
 _AFTER_COUNTED = 10 ** (_ALL_DIGITS - _TABULATOR_DIGITS)
 
 
-def is_ballots_file(sheet: Sheet, heading: Heading) -> bool:
+def is_ballots_file(sheet: RecordSheet, heading: Heading) -> bool:
     only_places = set(map(heading.column, COLUMNS)).issuperset(range(heading.headed))
     titled = sheet.head[0].cells[0] == "Ballots"
     return only_places or titled or any(map(heading.has, _BALLOTS_FILE_ONLY))
@@ -31,7 +31,7 @@ def is_ballots_file(sheet: Sheet, heading: Heading) -> bool:
 
 class PlaceFinder:
     def __init__(
-        self, export: Export, heading: Heading, ballots_files: Sequence[tuple[Sheet, Heading]]
+        self, export: Export, heading: Heading, ballots_files: Sequence[tuple[RecordSheet, Heading]]
     ) -> None:
         self.columns = [heading.column(name) for name in COLUMNS]
         self._export, self._heading = export, heading
@@ -53,7 +53,7 @@ class PlaceFinder:
 class _BallotsList:
     """The rows of the ballots files, to be looked up by the number of their record."""
 
-    def __init__(self, export: Export, files: Sequence[tuple[Sheet, Heading]]) -> None:
+    def __init__(self, export: Export, files: Sequence[tuple[RecordSheet, Heading]]) -> None:
         # The first entry is the place of any card that is not listed.
         nowhere = np.array([NO_NUMBER], np.int64)
         no_batch = np.array([export.batch_code("", "")], np.int32)

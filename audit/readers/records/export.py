@@ -15,7 +15,7 @@ from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.records import places
 from audit.readers.records.blocks import Block
-from audit.readers.records.drafts import REDACTED, REDACTION, Draft
+from audit.readers.records.drafts import REDACTED, REDACTION, ContestSoFar
 from audit.readers.records.places import NO_NUMBER, PlaceColumns, Places
 from audit.readers.records.result import RecordedBatch, RecordedContest, Records, distinct_marks
 
@@ -34,7 +34,7 @@ class Export:
         self.unit = "row"  # What the file's own numbering counts.
         self.numbers_are_positions = False  # Otherwise only their order counts.
         self._keep = keep
-        self._drafts: list[Draft] = []
+        self._drafts: list[ContestSoFar] = []
         self._notes: dict[str, None] = {}
         self._batches: dict[tuple[str, str, str], int] = {}  # By tabulator, name and area.
         self._places: list[Places] = []
@@ -42,7 +42,7 @@ class Export:
         self._run_starts: list[int] = []
         self._run_files: list[str | Sequence[str]] = []
 
-    def choose(self, drafts: Sequence[Draft]) -> list[Draft]:
+    def choose(self, drafts: Sequence[ContestSoFar]) -> list[ContestSoFar]:
         """Take all the export's contests, and return those that are to be read."""
         if not drafts:
             raise AuditError(f"{self.name} has no contests.", "Check that it is the right export.")
@@ -88,7 +88,7 @@ class Export:
             places.imprinted_ids(block, columns, self.note),
         )
 
-    def add_block(self, block: Block, found: Places, drafts: Iterable[Draft]) -> None:
+    def add_block(self, block: Block, found: Places, drafts: Iterable[ContestSoFar]) -> None:
         """Add a card for each row of a CSV file."""
         for draft in drafts:
             if not draft.problem:

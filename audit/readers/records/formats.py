@@ -17,13 +17,13 @@ from audit.readers.records import (
     plain,
     rank_columns,
 )
-from audit.readers.records.drafts import Draft
+from audit.readers.records.drafts import ContestSoFar
 from audit.readers.records.ess import EssCsv
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.nist import NistReport
 from audit.readers.records.published import PublishedRankings, ranking_format
-from audit.readers.records.sheets import Heading, Sheet
+from audit.readers.records.sheets import Heading, RecordSheet
 
 # Exports come with pictures of the ballots, signatures and notes, none of which holds records.
 _NO_RECORDS = re.compile(r".*\.(png|jpe?g|tiff?|bmp|gif|pdf|sig|sig\.xml|md)|readme.*", re.I)
@@ -47,7 +47,7 @@ class VendorReader(Protocol):
     def files(self) -> Sequence[InputFile]:
         """The files that hold its cards."""
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         """Return the contests, reading as little as the format allows."""
 
     def read(self, export: Export) -> None: ...
@@ -75,9 +75,9 @@ class _Sorter:
         self._readers: list[VendorReader] = []
         self._side_files: dict[str, list[InputFile]] = defaultdict(list)
         self._sessions: dict[str, list[InputFile]] = defaultdict(list)
-        self._ballots_files: dict[str, list[tuple[Sheet, Heading]]] = defaultdict(list)
+        self._ballots_files: dict[str, list[tuple[RecordSheet, Heading]]] = defaultdict(list)
         self._hart_cards: dict[str, list[InputFile]] = defaultdict(list)
-        self._hart_scans: list[tuple[Sheet, Heading]] = []
+        self._hart_scans: list[tuple[RecordSheet, Heading]] = []
 
     def add(self, file: InputFile) -> None:
         name = file.base_name
@@ -105,7 +105,7 @@ class _Sorter:
         elif name.lower().endswith((".xml", ".json")):
             raise _unknown(file)
         else:
-            self._add_sheet(Sheet(file))
+            self._add_sheet(RecordSheet(file))
 
     def readers(self) -> list[VendorReader]:
         readers = list(self._readers)
@@ -119,7 +119,7 @@ class _Sorter:
             readers.append(hart.HartXml(name, files, scans, tabulator))
         return readers
 
-    def _add_sheet(self, sheet: Sheet) -> None:
+    def _add_sheet(self, sheet: RecordSheet) -> None:
         # Side files that sort after this one are added to these same lists before it is read.
         side_files = self._side_files[sheet.file.folder]
         ballots_files = self._ballots_files[sheet.file.folder]

@@ -10,12 +10,12 @@ from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.records.cards import RecordedCard, add_cards
 from audit.readers.records.documents import Element, small_xml, tag
-from audit.readers.records.drafts import Draft, choice_name, ranked_marks
+from audit.readers.records.drafts import ContestSoFar, choice_name, ranked_marks
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.places import card_number
 from audit.readers.records.result import RecordedChoice
-from audit.readers.records.sheets import Heading, Sheet, tidy
+from audit.readers.records.sheets import Heading, RecordSheet, tidy
 
 SCAN_HEADINGS = ("CvrId", "Workstation", "UniqueIdentifier")
 
@@ -32,7 +32,7 @@ class _Options(NamedTuple):
     outcome: str
 
 
-def read_scans(sheets: Sequence[tuple[Sheet, Heading]]) -> dict[str, Scan]:
+def read_scans(sheets: Sequence[tuple[RecordSheet, Heading]]) -> dict[str, Scan]:
     """Read the scanned ballot information, which has a row for each side of a card."""
     scans: dict[str, Scan] = {}
     for sheet, heading in sheets:
@@ -56,9 +56,9 @@ class HartXml:
     ) -> None:
         self.name, self.files, self._scans = name, files, scans
         self._unlisted = Scan(tabulator, "")
-        self._drafts: dict[str, Draft] = {}
+        self._drafts: dict[str, ContestSoFar] = {}
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         """Go through the cards, since nothing else lists the contests."""
         for file in self.files:
             self._card(file)
@@ -79,7 +79,7 @@ class HartXml:
         card = _children(small_xml(file))
         if "Contests" not in card:
             raise AuditError(f"{file.name} has no list of contests.", "Export the records again.")
-        says: dict[Draft, _Options] = {}
+        says: dict[ContestSoFar, _Options] = {}
         for element in card["Contests"]:
             contest = _children(element)
             draft = self._draft(_text(contest, "Name"), _text(contest, "Id"))
@@ -91,10 +91,10 @@ class HartXml:
         batch = _text(card, "BatchNumber")
         return RecordedCard(file.name, 1, scan.tabulator, batch, number, scan.imprinted, says)
 
-    def _draft(self, name: str, guid: str) -> Draft:
+    def _draft(self, name: str, guid: str) -> ContestSoFar:
         key = guid or name
         if key not in self._drafts:
-            self._drafts[key] = Draft(name=name or guid, label=guid, meaning=_marks)
+            self._drafts[key] = ContestSoFar(name=name or guid, label=guid, meaning=_marks)
         draft = self._drafts[key]
         if len(name) > len(draft.name):
             draft.name = name
@@ -122,7 +122,7 @@ def _outcome(contest: Mapping[str, Element]) -> str:
     return BLANK if is_set("InvalidVote") else ""
 
 
-def _marks(draft: Draft, said: _Options) -> Marks:
+def _marks(draft: ContestSoFar, said: _Options) -> Marks:
     spellings = {fold(choice.name): choice.name for choice in draft.choices}
     if draft.ranked and said.marked and said.outcome != BLANK:
         return ranked_marks(

@@ -9,7 +9,7 @@ from audit.errors import AuditError
 from audit.readers.records import nist_model as model
 from audit.readers.records.cards import RecordedCard, add_cards
 from audit.readers.records.documents import checked
-from audit.readers.records.drafts import Draft, choice_name, ranked_marks
+from audit.readers.records.drafts import ContestSoFar, choice_name, ranked_marks
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.places import card_number
@@ -37,11 +37,11 @@ class NistReport:
         self.format_name = "NIST XML" if is_xml else "NIST JSON"
         self.name, self.files = file.name, [file]
         self._is_xml = is_xml
-        self._drafts: dict[str, Draft] = {}
+        self._drafts: dict[str, ContestSoFar] = {}
         self._named: dict[str, model.NistNamed] = {}
         self._selections: dict[tuple[str, str], str] = {}  # Names, by contest and selection.
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         """Go through the whole file, since the names come after the records."""
         kinds = ("Election", "Party", "ReportingDevice")
         contests: list[model.NistContest] = []
@@ -62,8 +62,8 @@ class NistReport:
         export.unit = "record"
         add_cards(export, self._cards(wanted))
 
-    def _contest(self, contest: model.NistContest) -> Draft:
-        draft = Draft(
+    def _contest(self, contest: model.NistContest) -> ContestSoFar:
+        draft = ContestSoFar(
             name=tidy(contest.name) or contest.id,
             label=contest.id,
             meaning=_marks,
@@ -90,7 +90,7 @@ class NistReport:
         party = self._named.get(named[0].party_id) if named else None
         return RecordedChoice(choice_name(name), party.name if party else "", selection.is_write_in)
 
-    def _cards(self, wanted: set[Draft]) -> Iterator[RecordedCard]:
+    def _cards(self, wanted: set[ContestSoFar]) -> Iterator[RecordedCard]:
         items = model.report_items(self.files[0], ["CVR"], is_xml=self._is_xml, counted=True)
         for index, (_, item) in enumerate(items, 1):
             where = f"{self.name}, record {index}"
@@ -106,9 +106,9 @@ class NistReport:
             yield RecordedCard(self.name, index, tabulator, batch, number, imprinted, says)
 
     def _says(
-        self, snapshot: model.NistSnapshot, wanted: set[Draft], where: str
-    ) -> Mapping[Draft, _Voted]:
-        says: dict[Draft, _Voted] = {}
+        self, snapshot: model.NistSnapshot, wanted: set[ContestSoFar], where: str
+    ) -> Mapping[ContestSoFar, _Voted]:
+        says: dict[ContestSoFar, _Voted] = {}
         for contest in snapshot.contests:
             draft = self._drafts.get(contest.contest_id)
             if draft is None:
@@ -159,7 +159,7 @@ def _is_marked(position: model.NistPosition) -> bool:
     return position.has_indication == "yes" or _counts(position)
 
 
-def _marks(draft: Draft, voted: _Voted) -> Marks:
+def _marks(draft: ContestSoFar, voted: _Voted) -> Marks:
     if draft.ranked and voted.votes:
         return ranked_marks((vote.rank, vote.name) for vote in voted.votes)
     return (OVERVOTE,) if voted.overvoted else draft.marks_for(vote.name for vote in voted.votes)

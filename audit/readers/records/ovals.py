@@ -7,13 +7,13 @@ from audit.contests.contest import WRITE_IN
 from audit.contests.marks import ABSENT, Marks
 from audit.errors import AuditError
 from audit.readers.records.blocks import Block
-from audit.readers.records.drafts import REDACTED, REDACTION, Draft, ranked_marks
+from audit.readers.records.drafts import REDACTED, REDACTION, ContestSoFar, ranked_marks
 
 # Dominion can add how much of the oval was filled, as in "1 (97%)". Spreadsheets add decimals.
 _VOTES = re.compile(r"(\d\d?)(?:[.,]0+| ?\(\d+ ?%\))?")
 
 
-def oval_marks(draft: Draft, cells: tuple[str, ...]) -> Marks:
+def oval_marks(draft: ContestSoFar, cells: tuple[str, ...]) -> Marks:
     if not any(cells):
         return (ABSENT,)
     if any(map(REDACTION.fullmatch, cells)):
@@ -33,7 +33,7 @@ def oval_marks(draft: Draft, cells: tuple[str, ...]) -> Marks:
     return draft.marks_for(names)
 
 
-def with_plain_votes(block: Block, drafts: Sequence[Draft]) -> Block:
+def with_plain_votes(block: Block, drafts: Sequence[ContestSoFar]) -> Block:
     """Spell each number of votes in one way, so that cards that say the same are found alike."""
     columns = dict(block.columns)
     for column in (column for draft in drafts for column in draft.columns):

@@ -6,12 +6,12 @@ import numpy as np
 
 from audit.contests.marks import ABSENT, NEXT, Marks
 from audit.errors import AuditError
-from audit.readers.records.drafts import Draft
+from audit.readers.records.drafts import ContestSoFar
 from audit.readers.records.export import Export
 from audit.readers.records.places import PlaceColumns
 from audit.readers.records.rank_columns import rank_in
 from audit.readers.records.result import TYPED
-from audit.readers.records.sheets import Heading, Sheet
+from audit.readers.records.sheets import Heading, RecordSheet
 
 HEADINGS = ("Batch Name", "Ballot Number")
 _AREAS = ("Area", "County", "Jurisdiction", "Constituency", "Ward")
@@ -26,14 +26,14 @@ _NOT_CONTESTS = (
 class PlainCsv:
     format_name = "plain CSV"
 
-    def __init__(self, sheet: Sheet, heading: Heading) -> None:
+    def __init__(self, sheet: RecordSheet, heading: Heading) -> None:
         self.name, self.files = sheet.file.name, [sheet.file]
         self._sheet, self._heading = sheet, heading
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         others = {self._heading.column(name) for name in _NOT_CONTESTS}
         return [
-            Draft(name=name, label=f"column {at + 1}", meaning=_as_typed, columns=[at])
+            ContestSoFar(name=name, label=f"column {at + 1}", meaning=_as_typed, columns=[at])
             for at, name in enumerate(self._heading.cells)
             if name and at not in others
         ]
@@ -58,7 +58,7 @@ class PlainCsv:
         for draft in drafts:
             draft.ranked = any(NEXT in cell for (cell,) in draft.said)
 
-    def _spoil_ranks(self, drafts: list[Draft]) -> None:
+    def _spoil_ranks(self, drafts: list[ContestSoFar]) -> None:
         """A column for each rank must not pass for contests that the most votes win."""
         titles = Counter(found[0] for found in map(rank_in, self._heading.cells) if found)
         for draft in drafts:
@@ -71,7 +71,7 @@ class PlainCsv:
                 )
 
 
-def _as_typed(draft: Draft, cells: Marks) -> Marks:
+def _as_typed(draft: ContestSoFar, cells: Marks) -> Marks:
     if not cells[0]:
         raise AuditError(
             "the cell is empty.",

@@ -11,7 +11,7 @@ from audit.contests.marks import Marks
 from audit.errors import AuditError
 from audit.readers.rankings import RankingFormat, format_of
 from audit.readers.rankings.ballots import AGAIN, RankedFile, RankedRace, Ranks
-from audit.readers.records.drafts import Draft, choice_name, ranked_marks
+from audit.readers.records.drafts import ContestSoFar, choice_name, ranked_marks
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
 from audit.readers.records.places import NO_NUMBER, Places
@@ -38,7 +38,7 @@ class PublishedRankings:
         text = open_text(io.BytesIO(b"".join(self.files[0].pieces()))).read()
         return self._layout.read(self.name, text)
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         return [_draft(race, place) for place, race in enumerate(self._content.contests, 1)]
 
     def read(self, export: Export) -> None:
@@ -65,10 +65,10 @@ class PublishedRankings:
         export.add_run(self.name, np.repeat(rows, counts), nowhere)
 
 
-def _draft(race: RankedRace, place: int) -> Draft:
+def _draft(race: RankedRace, place: int) -> ContestSoFar:
     names = {key: choice_name(tidy(name)) for key, name in race.candidates.items()}
     parties = race.parties or {}
-    return Draft(
+    return ContestSoFar(
         name=tidy(race.name),
         label=f"contest {place}",
         meaning=partial(_marks, names),
@@ -79,7 +79,7 @@ def _draft(race: RankedRace, place: int) -> Draft:
     )
 
 
-def _marks(names: dict[str, str], draft: Draft, ranks: Ranks) -> Marks:
+def _marks(names: dict[str, str], draft: ContestSoFar, ranks: Ranks) -> Marks:
     marked = [(number, key) for number, rank in enumerate(ranks, 1) for key in rank]
     for _, key in marked:
         if key not in names:

@@ -6,11 +6,17 @@ from collections import defaultdict
 from audit.contests.marks import OVERVOTE, Marks
 from audit.errors import AuditError
 from audit.readers.rankings.ballots import title_from
-from audit.readers.records.drafts import REDACTED, REDACTION, Draft, choice_name, ranked_marks
+from audit.readers.records.drafts import (
+    REDACTED,
+    REDACTION,
+    ContestSoFar,
+    choice_name,
+    ranked_marks,
+)
 from audit.readers.records.export import Export
 from audit.readers.records.places import PlaceColumns
 from audit.readers.records.result import RecordedChoice
-from audit.readers.records.sheets import Heading, Sheet
+from audit.readers.records.sheets import Heading, RecordSheet
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _RANK = re.compile(
@@ -30,7 +36,7 @@ def rank_in(heading: str) -> tuple[str, int] | None:
     return " ".join(_RANK.sub(" ", heading, count=1).split()).strip(" -:,"), rank
 
 
-def check_ranks(draft: Draft, file: str) -> None:
+def check_ranks(draft: ContestSoFar, file: str) -> None:
     if len(draft.ranks) < 2 or sorted(draft.ranks) != list(range(1, len(draft.ranks) + 1)):
         draft.spoil(
             f"{file}: {draft.name} looks ranked, and does not have one column for each rank from "
@@ -38,7 +44,7 @@ def check_ranks(draft: Draft, file: str) -> None:
         )
 
 
-def heading_in(sheet: Sheet) -> Heading | None:
+def heading_in(sheet: RecordSheet) -> Heading | None:
     return next((row for row in sheet.head if sum(map(bool, map(rank_in, row.cells))) > 1), None)
 
 
@@ -47,17 +53,17 @@ class RankColumns:
 
     format_name = "RCTab"
 
-    def __init__(self, sheet: Sheet, heading: Heading) -> None:
+    def __init__(self, sheet: RecordSheet, heading: Heading) -> None:
         self.name, self.files = sheet.file.name, [sheet.file]
         self._sheet, self._heading = sheet, heading
 
-    def contests(self) -> list[Draft]:
+    def contests(self) -> list[ContestSoFar]:
         columns: dict[str, dict[int, int]] = defaultdict(dict)
         for column, cell in enumerate(self._heading.cells):
             if found := rank_in(cell):
                 columns[found[0] or title_from(self.name)][column] = found[1]
         return [
-            Draft(
+            ContestSoFar(
                 name=name,
                 label=f"column {min(ranks) + 1}",
                 meaning=_marks,
@@ -93,7 +99,7 @@ def _name(cell: str) -> str:
     return OVERVOTE if cell.casefold() == OVERVOTE else choice_name(cell)
 
 
-def _marks(draft: Draft, cells: tuple[str, ...]) -> Marks:
+def _marks(draft: ContestSoFar, cells: tuple[str, ...]) -> Marks:
     if any(map(REDACTION.fullmatch, cells)):
         return REDACTED
     marked = zip(draft.ranks, map(_name, cells), strict=True)

@@ -51,7 +51,7 @@ class _Shape(NamedTuple):
     width: int
 
 
-class Sheet:
+class RecordSheet:
     def __init__(self, file: InputFile) -> None:
         self.file = file
         start = next(self._texts(_HEAD, counted=False), "")

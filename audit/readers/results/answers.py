@@ -1,14 +1,15 @@
 """What the official has said about the results, where the files alone leave a doubt."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
 
 from audit.advice import Field
 from audit.errors import AuditError
 from audit.names import fold, listed, pick
 from audit.readers.results.labels import TREATMENTS
 
+Value = TypeVar("Value")
 EVERY_CONTEST = ""
 
 Pairs = tuple[tuple[str, str], ...]
@@ -28,28 +29,14 @@ class Answers:
     def treatments(self) -> dict[str, str]:
         return {fold(label): treatment for label, treatment in self.treat}
 
-    def as_data(self) -> dict[str, Any]:
-        """Return the answers as JSON holds them."""
-        lists = {
-            name: [list(pair) for pair in pairs]
-            for name, pairs in asdict(self).items()
-            if name != "primary"
-        }
-        return {**lists, "primary": self.primary}
 
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "Answers":
-        pairs: dict[str, Any] = {
-            name: tuple(map(tuple, lists)) for name, lists in data.items() if name != "primary"
-        }
-        return cls(**pairs, primary=data["primary"])
-
-
-def number_for(given: ByContest, name: str, aliases: Sequence[str]) -> int | None:
-    """Return the number given for a contest by its name, by an alias, or for every contest."""
-    numbers = {fold(contest): number for contest, number in given}
+def given_for(
+    given: Sequence[tuple[str, Value]], name: str, aliases: Sequence[str] = ()
+) -> Value | None:
+    """Return what was given for a contest by its name, by an alias, or for every contest."""
+    values = {fold(contest): value for contest, value in given}
     keys = map(fold, (name, *aliases, EVERY_CONTEST))
-    return next((numbers[key] for key in keys if key in numbers), None)
+    return next((values[key] for key in keys if key in values), None)
 
 
 def parse_treat(texts: Sequence[str]) -> Pairs:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from audit import limits
 from audit.contests.contest import Candidate
-from audit.readers.results.answers import Answers, number_for
+from audit.readers.results.answers import Answers, given_for
 from audit.readers.results.candidates import Person, as_candidates, is_party, name_key
 from audit.readers.results.grouping import ContestRows
 from audit.readers.results.labels import TOTALS, Kind, is_answer
@@ -29,8 +29,8 @@ class ContestFigures:
         self.title_seats = next(filter(None, map(seats_in, names)), None)
         allowed = sums.setting(Kind.VOTES_ALLOWED) or next(filter(None, map(vote_for, names)), None)
         seats = sums.setting(Kind.SEATS) or len(sums.elected) or self._sure_seats() or allowed
-        self.seats = number_for(answers.seats, name, names) or seats
-        self.votes_allowed = number_for(answers.votes_allowed, name, names) or allowed
+        self.seats = given_for(answers.seats, name, names) or seats
+        self.votes_allowed = given_for(answers.votes_allowed, name, names) or allowed
         self.marks = self.votes_allowed or self.seats or 1  # The votes that one ballot may carry.
 
         self.write_ins = sums.with_details(Kind.WRITE_INS, Kind.WRITE_IN_DETAIL) or 0

@@ -8,7 +8,7 @@ from statistics import median_low
 from audit.advice import Field
 from audit.errors import Answer, AuditError, Question
 from audit.numerals import plural
-from audit.readers.results.answers import Answers, number_for
+from audit.readers.results.answers import Answers, given_for
 from audit.readers.results.candidates import name_key
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.grouping import ContestRows
@@ -84,7 +84,7 @@ def usual_votes(contests: list[ContestFigures]) -> dict[Part, int]:
 def title_questions(contest: ContestFigures, answers: Answers) -> Iterator[Question]:
     """Ask where the title speaks of seats, and they could not be read from it or differ from it."""
     title = contest.contest.title
-    if number_for(answers.seats, contest.name, (title.name, *title.aliases)):
+    if given_for(answers.seats, contest.name, (title.name, *title.aliases)):
         return
     if all(is_answer(who.name) for who in contest.ranked):
         return

@@ -75,7 +75,7 @@ class Effects:
         return self._ready[size]
 
 
-class Drawing:
+class MockDraws:
     """The unread units in each trial of a block."""
 
     def __init__(self, effects: Effects, dice: np.random.Generator) -> None:

@@ -6,7 +6,7 @@ from math import sqrt
 
 import numpy as np
 
-from audit.stats.comparison.mock_draws import BLOCK, Drawing, Effects, in_every_trial
+from audit.stats.comparison.mock_draws import BLOCK, Effects, MockDraws, in_every_trial
 from audit.stats.comparison.position import TINY, Position, log_wealth
 from audit.stats.comparison.stock import Stock
 from audit.stats.probability.numerics import Counts, Floats
@@ -57,7 +57,7 @@ class _Block:
     def __init__(self, position: Position, effects: Effects, number: int) -> None:
         self._position, stock = position, effects.stock
         self._dice = np.random.default_rng([SEED, number])
-        self._drawing = Drawing(effects, self._dice)
+        self._drawing = MockDraws(effects, self._dice)
         self._steps, self._drawn = pairwise(step_ends(effects.horizon).tolist()), 0
         self._tickets = np.full(BLOCK, stock.counts @ stock.tickets)
         self._rooms = in_every_trial(stock.counts @ stock.rooms)

@@ -14,7 +14,7 @@ from audit.errors import AuditError
 from audit.numerals import plural
 from audit.stats.ranked.leads import RankTable, members
 from audit.stats.ranked.overlap import overlap_of
-from audit.stats.ranked.search import Block, ClaimSearch
+from audit.stats.ranked.search import ClaimSearch, Obstacle
 
 SEARCH_SECONDS = 60
 
@@ -72,7 +72,7 @@ def ranked_contest(
     return Searched(replace(counted, rule=rule), "" if found.best else _cut_short(found.blocks))
 
 
-def _claim(block: Block, names: Sequence[str]) -> RankedClaim:
+def _claim(block: Obstacle, names: Sequence[str]) -> RankedClaim:
     winner, loser = frozenset({names[block.ahead]}), frozenset({names[block.behind]})
     reported = block.against + block.lead, block.against
     if not block.among:
@@ -81,7 +81,7 @@ def _claim(block: Block, names: Sequence[str]) -> RankedClaim:
     return NotNextOut(winner=winner, loser=loser, reported=reported, among=among)
 
 
-def _cut_short(blocks: Sequence[Block]) -> str:
+def _cut_short(blocks: Sequence[Obstacle]) -> str:
     lead = plural(min(blocks).lead, "vote")
     return (
         "The search for claims reached its limit. The claims that it found rule out every other "

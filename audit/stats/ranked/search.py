@@ -18,7 +18,7 @@ MOST_REACHED = 50_000  # Sets. Checking the claims takes longer the more they le
 _MOST_OPENED = 40  # A claim stays if, without it, the check would have more sets than this to add.
 
 
-class Block(NamedTuple):
+class Obstacle(NamedTuple):
     """A claim that `ahead` cannot go out while `behind` is in."""
 
     lead: int
@@ -29,7 +29,7 @@ class Block(NamedTuple):
 
 
 class Found(NamedTuple):
-    blocks: list[Block]
+    blocks: list[Obstacle]
     best: bool  # False if the search was cut short: they suffice, but may not be the best.
 
 
@@ -42,7 +42,7 @@ class ClaimSearch:
         self._outlasting = [
             sorted(
                 (
-                    Block(first[a] - reaching[a][b], a, b, 0, reaching[a][b])
+                    Obstacle(first[a] - reaching[a][b], a, b, 0, reaching[a][b])
                     for a in range(table.size)
                     if a != b and first[a] >= reaching[a][b]
                 ),
@@ -50,7 +50,7 @@ class ClaimSearch:
             )
             for b in range(table.size)
         ]
-        self._steps: dict[int, dict[int, Block | None]] = {}
+        self._steps: dict[int, dict[int, Obstacle | None]] = {}
 
     def run(self, go_on: Callable[[], bool]) -> Found | None:
         """Search while `go_on` says so. Return None if that was too short to find any claims."""
@@ -59,14 +59,14 @@ class ClaimSearch:
             return None
         return Found(self._needed(*self._blocking(lead)), best)
 
-    def _outlasted(self, standing: int, name: int) -> Block | None:
+    def _outlasted(self, standing: int, name: int) -> Obstacle | None:
         """Return the strongest claim that someone outside the set is never out before this one."""
         for block in self._outlasting[name]:
             if not standing >> block.ahead & 1:
                 return block
         return None
 
-    def _steps_from(self, standing: int) -> dict[int, Block | None]:
+    def _steps_from(self, standing: int) -> dict[int, Obstacle | None]:
         """Return, for each who could be put back, the best claim that they were not next out."""
         if standing in self._steps:
             return self._steps[standing]
@@ -77,7 +77,7 @@ class ClaimSearch:
         own, theirs = self._table.with_one_more(inside, outside)
         lowest = zip(theirs.argmin(axis=1).tolist(), theirs.min(axis=1).tolist(), strict=True)
         self._steps[standing] = {
-            name: Block(votes - fewest, name, inside[place], standing | 1 << name, fewest)
+            name: Obstacle(votes - fewest, name, inside[place], standing | 1 << name, fewest)
             for name, votes, (place, fewest) in zip(outside, own.tolist(), lowest, strict=True)
         }
         return self._steps[standing]
@@ -103,9 +103,9 @@ class ClaimSearch:
                     strongest = max([lead, *(block.lead for block in blocks)])
                     heapq.heappush(waiting, (strongest, -size, before))
 
-    def _blocking(self, lead: int) -> tuple[set[Block], set[int]]:
+    def _blocking(self, lead: int) -> tuple[set[Obstacle], set[int]]:
         """Return claims with this lead that block every path, and the sets that they leave open."""
-        chosen: set[Block] = set()
+        chosen: set[Obstacle] = set()
         waiting, reached = [0], {0}
         while waiting:
             standing = waiting.pop()
@@ -119,7 +119,7 @@ class ClaimSearch:
                     waiting.append(before)
         return chosen, reached
 
-    def _needed(self, chosen: set[Block], reached: set[int]) -> list[Block]:
+    def _needed(self, chosen: set[Obstacle], reached: set[int]) -> list[Obstacle]:
         """Drop each claim that the others make up for, the weakest first."""
         paths = _OpenPaths(self._table.size, self._winner, chosen, reached)
         return [block for block in sorted(chosen) if not paths.drop(block)]
@@ -128,7 +128,7 @@ class ClaimSearch:
 class _OpenPaths:
     """The sets that some claims leave open, kept up to date as claims are dropped."""
 
-    def __init__(self, size: int, winner: int, chosen: set[Block], reached: set[int]) -> None:
+    def __init__(self, size: int, winner: int, chosen: set[Obstacle], reached: set[int]) -> None:
         self._everyone, self._winner, self._reached = (1 << size) - 1, winner, reached
         self._not_next = {(block.ahead, block.among) for block in chosen if block.among}
         self._outlast: defaultdict[int, int] = defaultdict(int)
@@ -136,7 +136,7 @@ class _OpenPaths:
             if not block.among:
                 self._toggle(block)
 
-    def _toggle(self, block: Block) -> None:
+    def _toggle(self, block: Obstacle) -> None:
         if block.among:
             self._not_next ^= {(block.ahead, block.among)}
         else:
@@ -151,7 +151,7 @@ class _OpenPaths:
             and (name, before) not in self._not_next
         )
 
-    def drop(self, block: Block) -> bool:
+    def drop(self, block: Obstacle) -> bool:
         """Drop a claim if the rest suffice, and say whether they do."""
         self._toggle(block)
         if block.among:

@@ -1,8 +1,6 @@
 """Runoffs, party lists and ranked contests: which kind the official has said that a contest is."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from audit.advice import Field
 from audit.contests.contest import Contest
@@ -11,17 +9,8 @@ from audit.contests.runoff import Runoff
 from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.results import Answers, ReportedContest
+from audit.readers.results.answers import given_for
 from audit.workflow.setting_up.request import ContestChoice
-
-Value = TypeVar("Value")
-
-
-def given_for(
-    given: Sequence[tuple[str, Value]], name: str, aliases: Sequence[str] = ()
-) -> Value | None:
-    """Return what was given for a contest by its name, by an alias, or for every contest."""
-    values = {fold(contest): value for contest, value in given}
-    return next((values[key] for key in map(fold, (name, *aliases, "")) if key in values), None)
 
 
 def ranking_rules(reported: ReportedContest, choice: ContestChoice) -> str | None:

@@ -10,9 +10,9 @@ from audit.errors import Answer, Question
 from audit.names import fold
 from audit.numerals import show_share
 from audit.readers.results import ReportedContest, Results
+from audit.readers.results.answers import given_for
 from audit.readers.results.titles import share_in, speaks_of_share
 from audit.workflow.setting_up.amounts import show_share_needed
-from audit.workflow.setting_up.kinds import given_for
 from audit.workflow.setting_up.request import Request, ShareNeeded
 
 _USUAL_SHARES = (Fraction(2, 3), Fraction(3, 5), Fraction(11, 20), HALF)

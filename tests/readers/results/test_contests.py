@@ -1,7 +1,5 @@
 """Which contests a file holds, with their areas, seats and ballots."""
 
-import json
-
 import pytest
 
 from audit.readers.results import Answers, read_reported
@@ -228,14 +226,3 @@ def test_all_that_is_set_aside_is_listed_with_its_votes():
 def test_a_title_above_the_headings_is_listed():
     (title,) = results(f"Mayor, / {SIMPLE}").set_aside
     assert "Mayor" in title.text
-
-
-def test_answers_come_back_whole_from_json():
-    answers = Answers(
-        columns=(("votes", "Hand"),),
-        treat=(("Blank", "candidate"),),
-        primary=False,
-        seats=(("North", 2),),
-        votes_allowed=(("", 1),),
-    )
-    assert Answers.from_data(json.loads(json.dumps(answers.as_data()))) == answers

@@ -16,7 +16,7 @@ from audit.readers.tables.rows import (
     no_header,
 )
 from audit.readers.tables.workbooks.books import is_workbook, read_sheets
-from audit.readers.tables.workbooks.sheet import Layout, Sheet
+from audit.readers.tables.workbooks.sheet import Sheet, SheetLayout
 
 __all__ = ["is_workbook", "open_workbook"]
 
@@ -102,7 +102,7 @@ def _refuse_hidden_sheet(name: str, sheet: Sheet, is_header: HeaderTest) -> None
         )
 
 
-def _refusing_hidden(table: OpenTable, rows: Iterator[Row], layout: Layout) -> Iterator[Row]:
+def _refusing_hidden(table: OpenTable, rows: Iterator[Row], layout: SheetLayout) -> Iterator[Row]:
     width = len(table.header)
     hidden_rows = set(chain.from_iterable(run[:_LAST_ROW] for run in layout.hidden_rows))
     hidden_columns = [
@@ -126,7 +126,7 @@ def _refusing_hidden(table: OpenTable, rows: Iterator[Row], layout: Layout) -> I
         yield number, cells
 
 
-def _noting_merges(table: OpenTable, rows: Iterator[Row], layout: Layout) -> Iterator[Row]:
+def _noting_merges(table: OpenTable, rows: Iterator[Row], layout: SheetLayout) -> Iterator[Row]:
     """Give each row of a merged cell the label that stands in its first."""
     starting: dict[int, list[tuple[int, int]]] = {}
     for merge in layout.merges:

@@ -5,13 +5,13 @@ import zipfile
 from xml.parsers import expat
 
 from audit.readers import archives
-from audit.readers.tables.workbooks.sheet import Layout, Merge, check_span
+from audit.readers.tables.workbooks.sheet import Merge, SheetLayout, check_span
 
 _CELL_TAGS = ("table:table-cell", "table:covered-table-cell")
 _LABEL = re.compile(r"\D*(\d+(?:[.,]\d+)?)\D*")
 
 
-def read_layouts(name: str, archive: zipfile.ZipFile) -> dict[str, Layout]:
+def read_layouts(name: str, archive: zipfile.ZipFile) -> dict[str, SheetLayout]:
     """Return each sheet's layout by its name, having checked the room that the sheets take."""
     scan = _Scan()
     parser = expat.ParserCreate()
@@ -31,11 +31,11 @@ class _Scan:
     """Follows the tags. One tag may stand for a run of equal rows, columns or cells."""
 
     def __init__(self) -> None:
-        self.layouts: dict[str, Layout] = {}
+        self.layouts: dict[str, SheetLayout] = {}
         self.extents: list[tuple[int, int]] = []  # Each sheet's filled height and width.
         self.filled = 0
-        self.labels: list[tuple[Layout, range, range, str]] = []
-        self._layout = Layout()
+        self.labels: list[tuple[SheetLayout, range, range, str]] = []
+        self._layout = SheetLayout()
         self._rows, self._columns = range(1), range(0)
         self._number: str | None = None  # The value of the cell whose text comes next.
 
@@ -52,7 +52,7 @@ class _Scan:
             if _is_hidden(attributes):
                 self._layout.hidden_columns.append(self._columns)
         elif tag == "table:table":
-            self._layout = self.layouts[attributes.get("table:name", "")] = Layout()
+            self._layout = self.layouts[attributes.get("table:name", "")] = SheetLayout()
             self._rows, self._columns = range(1), range(0)
             self.extents.append((0, 0))
 

@@ -25,7 +25,7 @@ class Merge(NamedTuple):
 
 
 @dataclass
-class Layout:
+class SheetLayout:
     """How a sheet is shown. Rows count from 1, as on the screen, and columns from 0."""
 
     hidden_rows: list[range] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Layout:
 class Sheet:
     name: str
     visible: bool
-    layout: Layout
+    layout: SheetLayout
     values: Callable[[], Iterator[list[object]]]  # From A1, in rows of one length.
 
 

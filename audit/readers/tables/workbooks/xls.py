@@ -8,7 +8,7 @@ from functools import partial
 import xlrd
 
 from audit.readers.sources import Source
-from audit.readers.tables.workbooks.sheet import Layout, Merge, Sheet, check_span, label_format
+from audit.readers.tables.workbooks.sheet import Merge, Sheet, SheetLayout, check_span, label_format
 
 
 def read_sheets(source: Source) -> list[Sheet]:
@@ -38,8 +38,8 @@ def _measure(sheet: xlrd.sheet.Sheet) -> tuple[int, int, int]:
     return height, width, filled
 
 
-def _layout(sheet: xlrd.sheet.Sheet) -> Layout:
-    layout = Layout(
+def _layout(sheet: xlrd.sheet.Sheet) -> SheetLayout:
+    layout = SheetLayout(
         [range(row + 1, row + 2) for row, about in sheet.rowinfo_map.items() if about.hidden],
         [range(column, column + 1) for column, about in sheet.colinfo_map.items() if about.hidden],
         [Merge(range(top + 1, end + 1), column) for top, end, column, _ in sheet.merged_cells],

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 from audit.readers import archives
 from audit.readers.tables.workbooks.sheet import (
     LabelFormat,
-    Layout,
     Merge,
+    SheetLayout,
     check_span,
     label_format,
 )
@@ -31,7 +31,7 @@ _ADDRESS = re.compile(rb"([A-Za-z]+)(\d+)")
 _BUILT_IN_FORMATS = {"2": "0.00"}
 
 
-def read_layouts(name: str, archive: zipfile.ZipFile) -> dict[str, Layout]:
+def read_layouts(name: str, archive: zipfile.ZipFile) -> dict[str, SheetLayout]:
     """Return each sheet's layout by its name, having checked the room that the sheets take."""
     parts = {each.filename.replace("\\", "/").lower(): each for each in archive.infolist()}
 
@@ -77,8 +77,8 @@ def _label_formats(styles: ElementTree.Element) -> dict[bytes, LabelFormat]:
     }
 
 
-def _layout(content: bytes, formats: dict[bytes, LabelFormat]) -> Layout:
-    layout = Layout()
+def _layout(content: bytes, formats: dict[bytes, LabelFormat]) -> SheetLayout:
+    layout = SheetLayout()
     if _HIDDEN.search(content):
         _find_hidden(content, layout)
     for letters, top, bottom in _MERGE.findall(content):
@@ -88,7 +88,7 @@ def _layout(content: bytes, formats: dict[bytes, LabelFormat]) -> Layout:
     return layout
 
 
-def _find_hidden(content: bytes, layout: Layout) -> None:
+def _find_hidden(content: bytes, layout: SheetLayout) -> None:
     number = 0
     for tag in _ROW.finditer(content):
         number = int(_attributes(tag[1]).get(b"r", number + 1))
@@ -100,7 +100,7 @@ def _find_hidden(content: bytes, layout: Layout) -> None:
             layout.hidden_columns.append(range(int(span[b"min"]) - 1, int(span[b"max"])))
 
 
-def _find_labels(content: bytes, formats: dict[bytes, LabelFormat], layout: Layout) -> None:
+def _find_labels(content: bytes, formats: dict[bytes, LabelFormat], layout: SheetLayout) -> None:
     for tag in _NUMBER_CELL.finditer(content):
         cell = _attributes(tag[1])
         number_format = formats.get(cell.get(b"s", b"0"))

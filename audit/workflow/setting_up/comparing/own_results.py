@@ -12,7 +12,7 @@ from audit.names import fold
 from audit.numerals import plural
 from audit.readers.batch_totals import ContestTotals
 from audit.readers.results import ReportedContest, Results, SetAside, read_totals
-from audit.readers.results.answers import number_for
+from audit.readers.results.answers import given_for
 from audit.readers.results.candidates import Person, as_candidates, person
 from audit.workflow.setting_up.comparing.count_files import CountFiles
 from audit.workflow.setting_up.comparing.spellings import (
@@ -52,7 +52,7 @@ def results_of(count: CountFiles, request: Request) -> Results:
     card_files = file_of_each_card(count.records) if count.records else None
     for recorded in count.records.contests.values() if count.records else ():
         contests.append(_from_records(recorded, card_files, request))
-        if contests[-1].seats and not number_for(request.answers.seats, recorded.name, ()):
+        if contests[-1].seats and not given_for(request.answers.seats, recorded.name):
             notes += _seats_assumed(contests[-1])
     for name, totals in count.totals.items():
         results = _from_totals(name, totals, request)
@@ -96,8 +96,8 @@ def _from_records(
         return _unusable(name, problem)
     if recorded.ranked:
         return _ranked(recorded.as_ranked(), files, request)
-    seats = number_for(answers.seats, name, ()) or recorded.votes_allowed
-    allowed = number_for(answers.votes_allowed, name, ()) or recorded.votes_allowed or seats
+    seats = given_for(answers.seats, name) or recorded.votes_allowed
+    allowed = given_for(answers.votes_allowed, name) or recorded.votes_allowed or seats
     typed = TypedNames()
     recorded = recorded.resolved(typed.marks)
     counts = recorded.counts()
@@ -155,7 +155,7 @@ def _ranked(recorded: "RecordedContest", files: CardFiles, request: Request) -> 
         name=recorded.name,
         candidates=_candidates(recorded, Counter(dict.fromkeys(names, 0)), request),
         votes_total=0,
-        seats=number_for(request.answers.seats, recorded.name, ()) or 1,
+        seats=given_for(request.answers.seats, recorded.name) or 1,
         refusal=typed.doubt(recorded.name, one_vote=True)
         or two_spellings(recorded.name, marks_by_file(recorded, files), request.contests),
     )
