@@ -195,3 +195,13 @@ def test_records_alone_never_cut_a_name_in_two_or_run_two_together(office, cells
 def test_an_outright_winner_is_never_audited_as_one_of_two_who_go_on(office):
     totals = "--reported Ash=400 --reported Birch=330 --reported Cedar=270 --ballots 1000"
     office.refused(f"init {totals} --runoff --winner Ash", saying="go on to a runoff")
+
+
+def test_the_declared_seats_must_be_those_that_the_rule_gives(office):
+    rows = "Party,Votes,Seats Won\nRed,6000,{}\nBlue,3500,{}\nGreen,400,0\n"
+    line = "init --results results.csv --ballots 10000 --divisors dhondt --seats 5"
+    office.write("results.csv", rows.format(2, 3))
+    office.refused(line, saying="gives other seats")
+    office(f"--db other.db {line} --column 'ignore=Seats Won'")
+    office.write("results.csv", rows.format(3, 2))
+    assert office.json(line)["contests"][0]["seats"] == {"Red": 3, "Blue": 2}

@@ -24,6 +24,7 @@ class ReportedContest:
     county_votes: tuple[tuple[str, int], ...] = ()  # Or other areas, whose results were added up.
     candidates: tuple[Candidate, ...]
     elected: tuple[str, ...] = ()  # Those whom the results mark so.
+    seats_won: tuple[tuple[tuple[str, int], ...], ...] = ()  # By party, for each such column.
     write_ins: int = 0
     votes_total: int  # All valid votes, with write-ins and any that no row names.
     seats: int | None = None  # None if nothing gave them.

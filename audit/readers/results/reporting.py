@@ -1,5 +1,6 @@
 """From each contest's rows to the contest as reported, with its first problem."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -20,6 +21,8 @@ from audit.readers.results.repeats import separate_repeats
 from audit.readers.results.reported import ReportedContest, Results
 from audit.readers.results.sums import Sums
 from audit.readers.results.titles import speaks_of_share_needed
+
+_SEATS_WON = re.compile("seat|mandat", re.I)
 
 
 def report(
@@ -79,6 +82,7 @@ def _reported(figures: ContestFigures, cast: Cast, refusal: AuditError | None) -
         county_votes=tuple(_county_votes(figures).items()),
         candidates=figures.candidates(),
         elected=tuple(who.name for who in figures.ranked if who in figures.sums.elected),
+        seats_won=_seats_won(figures.contest),
         write_ins=figures.write_ins,
         votes_total=figures.valid,
         seats=figures.seats,
@@ -107,6 +111,19 @@ def _share_notes(contest: ContestRows) -> tuple[str, ...]:
                 cells = set(filter(speaks_of_share_needed, cells))
             notes += (f"{layout.table.header[index]}: {cell}" for cell in sorted(cells))
     return tuple(notes)
+
+
+def _seats_won(contest: ContestRows) -> tuple[tuple[tuple[str, int], ...], ...]:
+    """Return each party's seats, by every unused column that speaks of seats."""
+    by_column: dict[str, dict[str, int]] = defaultdict(dict)
+    for row in contest.rows:
+        parties = [line.who.name for line in row.lines if line.kind is Kind.CANDIDATE]
+        for index in row.layout.columns(Holds.UNKNOWN, Holds.UNUSED) if len(parties) == 1 else ():
+            heading, cell = row.layout.table.header[index], row.cells[index]
+            is_seats = _SEATS_WON.search(heading) and index not in row.layout.given
+            if is_seats and cell.isdecimal() and len(cell) < 5:
+                by_column[heading][parties[0]] = int(cell)
+    return tuple(tuple(column.items()) for column in by_column.values())
 
 
 def _county_votes(figures: ContestFigures) -> Counter[str]:

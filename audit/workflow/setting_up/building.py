@@ -9,7 +9,7 @@ from audit.advice import Field
 from audit.contests.claims import HALF
 from audit.contests.contest import OTHER, Candidate, Contest
 from audit.contests.most_votes import MostVotes
-from audit.contests.party_list import PartyList
+from audit.contests.party_list import PartyList, seats_of
 from audit.contests.runoff import Runoff
 from audit.contests.threshold import Threshold
 from audit.contests.two_way import FLAT_PRIOR, TwoWay
@@ -55,6 +55,7 @@ def build_contest(
         return contest  # Its winner is known only from its rankings.
     if needed:
         contest = _with_threshold(contest, needed)
+    _check_declared_seats(contest, reported)
     named = {find_candidate(contest, each) for each in choice.winners}
     if isinstance(contest.rule, Runoff):  # One name alone says that there is no runoff.
         named |= {find_candidate(contest, each) for each in reported.elected}
@@ -75,6 +76,31 @@ def build_contest(
             ".",
         )
     return contest
+
+
+def _check_declared_seats(contest: Contest, reported: ReportedContest) -> None:
+    """The declared seats are the one check on the wrong divisors, or a forgotten minimum."""
+    ours = seats_of(contest)
+    if ours is None or contest.reported_tie:
+        return
+    names = {a.name: b.name for a, b in zip(reported.candidates, contest.candidates, strict=True)}
+    declared = [
+        {names.get(party, party): seats for party, seats in column if seats}
+        for column in reported.seats_won
+        if sum(seats for _, seats in column) == contest.seats
+    ]
+    if declared and ours not in declared:
+        raise AuditError(
+            f"{contest.name}: by these totals {contest.rule.outcome(contest, contest.reported)}, "
+            "but a column of the results gives other seats.",
+            "Check the totals, ",
+            Field.DIVISORS,
+            " and ",
+            Field.MINIMUM,
+            ". If that column is not this election's seats, leave it out with ",
+            Field.COLUMN("ignore=HEADER"),
+            ".",
+        )
 
 
 def assumptions(reported: ReportedContest, contest: Contest) -> Iterator[str]:
