@@ -1,6 +1,8 @@
 """Reading a pull list that boards have filled in."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from sys import intern
 
 from audit.cells import unshield
 from audit.ledger.manifest import PLACES
@@ -23,7 +25,7 @@ class FilledRow:
     cells: list[str]  # In step with FilledList.columns.
     batch: str
     imprinted: str
-    places: dict[str, str]  # By heading, for those of Area, Container and so on that the list has.
+    places: Mapping[str, str]  # By heading: those of Area, Container and so on that the list has.
 
     @property
     def area(self) -> str:
@@ -48,20 +50,25 @@ def read_pull_list(source: Source) -> FilledList:
         ours.get(heading, table.width) for heading in (DRAW, POSITION, BOARD, BATCH, IMPRINTED)
     )
     rows = []
+    # A long list repeats itself, so its rows share one copy of each place and of each word.
+    known_places: dict[tuple[str, ...], dict[str, str]] = {}
     for row in listed:
         table.show_labels(row, labelling)
         number, cells = row
         cells.append("")
+        place = tuple(unshield(cells[index]) for index in places.values())
+        if place not in known_places:
+            known_places[place] = dict(zip(places, place, strict=True))
         rows.append(
             FilledRow(
                 number,
                 cells[draw],
-                cells[position],
+                intern(cells[position]),
                 cells[board],
-                [unshield(cells[index]) for index in others],
-                unshield(cells[batch]),
+                [intern(unshield(cells[index])) for index in others],
+                intern(unshield(cells[batch])),
                 unshield(cells[imprinted]),
-                {heading: unshield(cells[index]) for heading, index in places.items()},
+                known_places[place],
             )
         )
     return FilledList([unshield(table.header[index]) for index in others], rows)
