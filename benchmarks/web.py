@@ -164,7 +164,7 @@ def _pages(admin: Device, when: str, empty: float, **urls: str) -> list[tuple[st
 
 
 def run(quick: bool) -> list[tuple[str, str]]:
-    ballots = 1_000 if quick else 20_000
+    ballots = 1_000 if quick else 2_000
     few = 2 if quick else 4  # Ballots that each board enters by itself, first and last.
     with TemporaryDirectory() as folder:
         path = Path(folder, "audit.db")
