@@ -230,6 +230,7 @@ def test_a_dominion_export_gives_each_pulled_card_its_imprinted_id(office, data)
         next((data / "comparison/cvr/dominion-csv").glob(f"arapahoe*{part}*"))
         for part in ("CVR", "manifest")
     )
+    assert "Senator" in office("plan --records", export, "--manifest", manifest)
     office("init --contest 'United States Senator' --records", export, "--manifest", manifest)
     office.seeded(20)
     for row in read_csv(next(office.folder.glob("pull-*"))):

@@ -112,6 +112,8 @@ def _from_records(
             votes.update(dict.fromkeys(valid, cards))
     write_ins = votes.pop(WRITE_IN, 0)
     candidates = _candidates(recorded, votes, request)
+    # A scanner's export is set up from the ballot paper. A plain CSV has only the names in it.
+    blanks = counts.get((BLANK,), 0) if typed.names else 0
     return ReportedContest(
         name=name,
         candidates=candidates,
@@ -121,14 +123,14 @@ def _from_records(
         votes_allowed=allowed,
         refusal=typed.doubt(name, one_vote=allowed == 1)
         or two_spellings(name, marks_by_file(recorded, files), request.contests)
-        or _rival_in_doubt(name, counts.get((BLANK,), 0), votes, seats or 1)
+        or _rival_in_doubt(name, blanks, votes, seats or 1)
         or (None if allowed else _seats_in_doubt(name, too_many, votes)),
     )
 
 
 def _rival_in_doubt(name: str, blanks: int, votes: Counter[str], seats: int) -> AuditError | None:
     """Records that miss a candidate altogether would make the contest look uncontested."""
-    if not votes or len(votes) > seats or blanks < min(votes.values()):
+    if not blanks or not votes or len(votes) > seats or blanks < min(votes.values()):
         return None
     return AuditError(
         f"{name} looks uncontested in the records, but the {blanks:,} ballots with no vote are "
