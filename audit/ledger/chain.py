@@ -92,7 +92,7 @@ def chained(number: int, at: str, by: str, data: Data, previous: str) -> Event:
         digest = sha256(_line(number, at, by, data.kind, text, previous)).hexdigest()
     except (msgspec.ValidationError, UnicodeError) as error:
         raise _not_logged(error) from error
-    return Event(number, at, by, read_back, text, digest)
+    return _compact(number, at, by, read_back, text, digest)
 
 
 def link_of(event: Event) -> Link:
@@ -112,6 +112,10 @@ def _event(number: int, at: str, by: str, kind: str, text: str, digest: str) -> 
         data = _DECODERS[kind].decode(text)
     except _UNREADABLE as error:
         raise Mismatch(f"Entry {number} of the log is malformed: {error}.") from error
+    return _compact(number, at, by, data, text, digest)
+
+
+def _compact(number: int, at: str, by: str, data: Data, text: str, digest: str) -> Event:
     if isinstance(data, Ballot | MemberReading):
         data.marks = _shared(*data.marks.items())
     return Event(number, intern(at), intern(by), data, text, digest)
