@@ -1,5 +1,8 @@
 """The prompt, in a real pseudo-terminal and from a pipe."""
 
+import signal
+from functools import partial
+
 import pexpect
 import pytest
 
@@ -7,7 +10,10 @@ from tests.office import COMMAND, SEED, TWO_CONTESTS
 
 
 def start(*options):
-    return pexpect.spawn(COMMAND, ["session", *options], encoding="utf-8", timeout=90)
+    # A test run in the background ignores Ctrl+C, and its children would too.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    words = ["session", *options]
+    return pexpect.spawn(COMMAND, words, encoding="utf-8", timeout=90, preexec_fn=heed)
 
 
 def answer(terminal, *pairs):

@@ -110,7 +110,8 @@ def test_a_pull_list_goes_out_and_comes_back_filled_in(room):
         sheet = upload("\n".join([header, *(row + mark for row in rows)]).encode())
         return room.admin.open("/sets/1/pull-list").press("Enter", sheet=sheet)
 
-    assert send("Cedar").text.count("is not a known") == 12
+    refusal = send("Cedar").text
+    assert refusal.count("is not a known") == 10 and "2 more rows" in refusal
     assert "Entered 12 ballots" in send("Birch").text
     assert "Skipped 12" in send("Birch").text
     assert "use entry 5 in the log" in send("Ash").text

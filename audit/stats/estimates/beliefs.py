@@ -63,10 +63,10 @@ def posteriors(contest: Contest, rounds: Sequence[RoundTally]) -> dict[str, Post
 
 def beliefs(contest: Contest, rounds: Sequence[RoundTally]) -> Beliefs:
     """Return the totals, which are exact, and the chances: exact if two-way, else within 0.002."""
-    each = posteriors(contest, rounds)
+    each, seen = posteriors(contest, rounds), votes_seen(combined(rounds))
     line = contest.rule.line(contest)
     if line is None and not isinstance(contest.rule, MostVotes):
-        totals = _totals(each, dict.fromkeys(each))
+        totals = _totals(each, seen, dict.fromkeys(each))
         return Beliefs(totals=totals, upset_probability=None, upset_is_bound=False)
     mixture = Mixture(posterior_weights(contest, rounds), REINFORCE)
     exact = (
@@ -82,17 +82,19 @@ def beliefs(contest: Contest, rounds: Sequence[RoundTally]) -> Beliefs:
         wins, upset = _threshold_chances(contest, each, mixture, *line)
     bound = not exact and upset < UPSET_BOUND / 5
     return Beliefs(
-        totals=_totals(each, dict.fromkeys(each, 0.0) | wins),
+        totals=_totals(each, seen, dict.fromkeys(each, 0.0) | wins),
         upset_probability=UPSET_BOUND if bound else upset,
         upset_is_bound=bound,
     )
 
 
-def _totals(each: Mapping[str, Posterior], wins: Mapping[str, float | None]) -> dict[str, Total]:
+def _totals(
+    each: Mapping[str, Posterior], seen: Mapping[str, int], wins: Mapping[str, float | None]
+) -> dict[str, Total]:
     intervals = {posterior: posterior.interval(0.95) for posterior in set(each.values())}
     return {
         name: Total(
-            sampled=posterior.seen,
+            sampled=seen[name],
             mean=posterior.mean(),
             low=intervals[posterior][0],
             high=intervals[posterior][1],
