@@ -253,7 +253,10 @@ def test_votes_that_only_the_results_have_never_widen_the_lead_unasked(office):
     close = "--contest Mayor --reported Ash=46 --reported Birch=44"
     for count in (RECORDS, TOTALS, "init --sorted --manifest bundles.csv"):
         office.refused(f"{count} {close}", saying="9 for Birch")
-    office(f"{RECORDS} {close} --ballots 100")
+    office.refused(f"{RECORDS} {close} --ballots 100", saying="enough to change the outcome")
+    wider = f"{RECORDS} --contest Mayor --reported Ash=46 --reported Birch=38"
+    office.refused(wider, saying="--ballots")
+    office(f"{wider} --ballots 100")
     assert lead(office) == 11
 
 
@@ -265,7 +268,8 @@ def test_the_counts_votes_are_never_published_as_a_manifest(office):
 def test_boxes_left_off_the_manifest_never_widen_the_lead_unasked(office):
     write_records(office, b1="A" * 60 + "B" * 30 + "-" * 30, b2="B" * 25)
     office.manifest(120)
-    office.refused(RECORDS, saying="ballots cast")
+    for cast in ("", "--ballots 120"):
+        office.refused(f"{RECORDS} {cast}", saying="A box may have been left out")
 
 
 def test_ballots_that_no_board_could_tell_from_the_recorded_ones_count_against_the_winner(office):

@@ -4,7 +4,7 @@ from itertools import islice
 
 import numpy as np
 
-from audit.advice import Field
+from audit.advice import Advice, Field
 from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.names import listed
@@ -77,10 +77,22 @@ def check_no_paper_left_out(read: SetAsRead, found: Reconciliation) -> None:
     """Votes that only the results have may be on paper that no sample could draw.
 
     If they are a loser's, they raise the lead that the audit tests. Only an independent count of
-    the ballots shows that there is no such paper.
+    the ballots shows that there is no such paper, and even that does not explain a difference as
+    large as the reported lead.
     """
-    if found.rise <= _LARGE_RISE or read.verified or (read.cast and read.cast.counted):
+    is_counted = read.verified or bool(read.cast and read.cast.counted)
+    if found.rise <= _LARGE_RISE or (is_counted and found.rise < 1):
         return
+    cure = Advice(
+        "Check the files. Then give the ballots cast, from a source other than the count, with ",
+        Field.BALLOTS,
+        ".",
+    )
+    if found.rise >= 1:
+        cure = Advice(
+            "That is enough to change the outcome. Mend the manifest, the count's files or the "
+            "results until they agree, or count the contest by hand."
+        )
     lacking = [
         f"{each.reported - each.counted:,} for {each.name}"
         for each in found.totals
@@ -90,7 +102,5 @@ def check_no_paper_left_out(read: SetAsRead, found: Reconciliation) -> None:
         f"{found.contest}: the count's own figures give a wider lead than the results do."
         + (f" They lack votes that the results have: {some_of(lacking)}." if lacking else "")
         + " A box may have been left out, or a number mistyped.",
-        "Check the files. Then give the ballots cast, from a source other than the count, with ",
-        Field.BALLOTS,
-        ".",
+        cure,
     )
