@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from audit.contests.contest import NOT_FOUND, Contest, RoundTally, votes_seen
-from audit.contests.counts import Count, CountOutcome, added_up
+from audit.contests.counts import Count, CountOutcome
 from audit.contests.marks import MISSING, BatchCount
 from audit.designs import design_of
 from audit.designs.comparison import Comparing
@@ -123,11 +123,9 @@ class Figures:
         ballot_set, name = self.ballot_set, self.contest.name
         if entry := ballot_set.hand_counts.get(name):
             return CountOutcome(self.contest, entry.count)
-        by_area = ballot_set.area_counts.get(name)
-        if not by_area or ballot_set.counts_awaited(name):
-            return None
-        parts = ((by_area[area].count, part.ballots) for area, part in ballot_set.areas.items())
-        return CountOutcome(self.contest, added_up(parts))
+        counts = {area: each.count for area, each in ballot_set.area_counts.get(name, {}).items()}
+        whole = ballot_set.count_of_all_areas(counts)
+        return CountOutcome(self.contest, whole) if whole else None
 
     @cached_property
     def full_count(self) -> CountOutcome | None:

@@ -1,13 +1,14 @@
 """An audit as it stands: what replaying its log adds up to."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from audit.advice import Action, Field
 from audit.contests.contest import Contest, RoundTally
+from audit.contests.counts import Count, added_up
 from audit.contests.marks import Read, by_votes
 from audit.errors import AuditError
 from audit.ledger.areas import Area, AreaPart, Preparation
@@ -115,6 +116,12 @@ class BallotSet:
         if not self.areas or ballot > self.listed_ballots:
             return None
         return self._parts[bisect_right(self._parts, ballot, key=lambda part: part.first) - 1]
+
+    def count_of_all_areas(self, counts: Mapping[str, Count]) -> Count | None:
+        """Add up these hand counts, by area, once every area has one."""
+        if not counts or self.areas.keys() - counts.keys():
+            return None
+        return added_up((counts[name], part.ballots) for name, part in self.areas.items())
 
     def counts_awaited(self, contest: str) -> list[str]:
         """Return the areas whose totals a hand count still needs."""

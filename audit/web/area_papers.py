@@ -6,14 +6,13 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from audit.errors import AuditError
-from audit.readers.sources import Source
 from audit.reports.area_papers import render_area_papers
 from audit.web.downloads import attachment, document
 from audit.web.pages import BOTH, go_to, official, own_area, page, posted, refusing
 from audit.web.progress import progress_in
 from audit.web.site import site
 from audit.web.slips import board_slips
+from audit.web.uploads import sent_pull_list
 from audit.workflow import sign_ins
 from audit.workflow.areas import open_rounds
 from audit.workflow.papers import area_sheet, as_table
@@ -71,10 +70,6 @@ def filled_list(area: int) -> ResponseReturnValue:
             return go_to("areas.home", area=area)
     if posted():
         with refusing():
-            sent = request.files.get("sheet")
-            if sent is None or not sent.filename:
-                raise AuditError("Choose the filled-in pull list.")
-            sheet = Source(sent.filename, sent.read())
-            entered = record_file(site().file, sheet, area=own.name, by=official())
+            entered = record_file(site().file, sent_pull_list(), area=own.name, by=official())
     with site().file.snapshot() as view:
         return page("pull_list.html", audit=view.audit, ballot_set=sets[0], entered=entered)

@@ -10,7 +10,6 @@ from audit.ledger import events
 from audit.ledger.areas import BOARDS_TO_AN_AREA, Area
 from audit.ledger.chain import Event
 from audit.ledger.state import Audit, BallotSet
-from audit.readers.sources import Source
 from audit.web.counts_form import counts_sent, hand_count_boxes, tally_boxes
 from audit.web.pages import (
     BOTH,
@@ -28,6 +27,7 @@ from audit.web.pages import (
     unless_since,
 )
 from audit.web.site import site
+from audit.web.uploads import sent_pull_list
 from audit.workflow import hand_counts
 from audit.workflow.pull_lists import record_file
 from audit.workflow.recording import record_tally
@@ -133,11 +133,7 @@ def pull_list(number: int) -> ResponseReturnValue:
         name = numbered(view.audit.sets, number).name
     if posted():
         with refusing():
-            sent = request.files.get("sheet")
-            if sent is None or not sent.filename:
-                raise AuditError("Choose the filled-in pull list.")
-            sheet = Source(sent.filename, sent.read())
-            entered = record_file(site().file, sheet, set_name=name, by=official())
+            entered = record_file(site().file, sent_pull_list(), set_name=name, by=official())
     with site().file.snapshot() as view:
         ballot_set = numbered(view.audit.sets, number)
         return page("pull_list.html", audit=view.audit, ballot_set=ballot_set, entered=entered)

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
 
+from flask import request
 from werkzeug.datastructures import FileStorage
 
 from audit import limits
@@ -95,3 +96,10 @@ class HeldFiles:
     def discard(self) -> None:
         self._files.clear()
         self._delete()
+
+
+def sent_pull_list() -> Source:
+    sent = request.files.get("sheet")
+    if sent is None or not sent.filename:
+        raise AuditError("Choose the filled-in pull list.")
+    return Source(sent.filename, sent.read())

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from audit.advice import Action, Field
 from audit.contests.contest import Contest
-from audit.contests.counts import Count, CountOutcome, added_up, narrowest_lead
+from audit.contests.counts import Count, CountOutcome, narrowest_lead
 from audit.contests.marks import BLANK
 from audit.contests.words import spelling
 from audit.errors import AuditError
@@ -110,15 +110,15 @@ def _check_count(
     contest = contest_of(ballot_set, name)
     count = count_from(contest, data)
     if area is None:
-        _check_accounted_for(contest, count)
-        _check_not_confirmed_by_surplus(CountOutcome(contest, count))
+        outcome = CountOutcome(contest, count)
+        _check_accounted_for(outcome)
+        _check_not_confirmed_by_surplus(outcome)
     elif area in ballot_set.areas:
         _check_exact(replace(contest, ballots=ballot_set.areas[area].ballots), count, area)
         entered = ballot_set.area_counts.get(contest.name, {})
         counts = {each: entry.count for each, entry in entered.items()} | {area: count}
-        if counts.keys() == ballot_set.areas.keys():
-            parts = ((counts[each], part.ballots) for each, part in ballot_set.areas.items())
-            _check_not_confirmed_by_surplus(CountOutcome(contest, added_up(parts)))
+        if whole := ballot_set.count_of_all_areas(counts):
+            _check_not_confirmed_by_surplus(CountOutcome(contest, whole))
 
 
 def _check_exact(contest: Contest, count: Count, area: str) -> None:
@@ -134,9 +134,25 @@ def _check_exact(contest: Contest, count: Count, area: str) -> None:
     _check_surplus(outcome, could_decide=True)
 
 
-def _check_accounted_for(contest: Contest, count: Count) -> None:
+def _explained_lead(outcome: CountOutcome) -> Fraction:
+    """Return the narrowest lead on the ballots that the totals account for."""
+    contest, count = outcome.contest, outcome.count
+    totals = contest.rule.with_blanks(contest, count.votes, count.ballots - outcome.unexplained)
+    return narrowest_lead(contest, totals)
+
+
+def _gap_decides(outcome: CountOutcome) -> bool:
+    if not (gap := outcome.unexplained):
+        return False
+    lead = _explained_lead(outcome)
+    changes_winner = gap >= lead
+    changes_verdict = lead - gap <= outcome.not_found < lead
+    return changes_winner or changes_verdict
+
+
+def _check_accounted_for(outcome: CountOutcome) -> None:
     """A digit dropped or doubled in a hand count must never decide it."""
-    outcome = CountOutcome(contest, count)
+    contest, count = outcome.contest, outcome.count
     gap, counted = outcome.unexplained, count.ballots + count.lost
     if gap < 0:
         raise AuditError(
@@ -145,12 +161,7 @@ def _check_accounted_for(contest: Contest, count: Count) -> None:
             Field.BALLOTS,
             ".",
         )
-    lead = narrowest_lead(
-        contest, contest.rule.with_blanks(contest, count.votes, count.ballots - gap)
-    )
-    changes_winner = gap >= lead
-    changes_verdict = lead - gap <= outcome.not_found < lead
-    if gap and (changes_winner or changes_verdict):
+    if _gap_decides(outcome):
         unused = ", and the votes not used on partly marked ballots as unused"
         raise AuditError(
             f"The totals leave {plural(gap, 'vote')} unexplained on the {counted:,} ballots "
@@ -169,13 +180,12 @@ def _check_accounted_for(contest: Contest, count: Count) -> None:
 
 
 def _surplus_decides(outcome: CountOutcome) -> bool:
-    contest, count = outcome.contest, outcome.count
     if not outcome.surplus or outcome.result is None:
         return False
-    totals = contest.rule.with_blanks(contest, count.votes, count.ballots - outcome.unexplained)
     # Past a threshold, a vote for one side weighs more than one for the other.
-    weight = max(max(c.share / (1 - c.share), (1 - c.share) / c.share) for c in contest.claims)
-    return outcome.surplus * weight >= narrowest_lead(contest, totals)
+    claims = outcome.contest.claims
+    weight = max(max(c.share / (1 - c.share), (1 - c.share) / c.share) for c in claims)
+    return outcome.surplus * weight >= _explained_lead(outcome)
 
 
 def _check_not_confirmed_by_surplus(outcome: CountOutcome) -> None:
