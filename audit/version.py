@@ -1,3 +1,3 @@
 """The release number, which reports and logs quote."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

@@ -44,4 +44,5 @@ class Format(NamedTuple):
 RELEASES: Mapping[str, Format] = {
     "0.1.0": Format(1, format_1, Summary1),
     "0.2.0": Format(2, format_2, Summary2),
+    "0.3.0": Format(2, format_2, Summary2),
 }
