@@ -30,6 +30,12 @@ def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def show_hours(hours: float) -> str:
+    """An estimate of work is rough, so it is given in whole minutes or whole hours."""
+    minutes = max(round(60 * hours), 1)
+    return plural(minutes, "minute") if minutes < 120 else plural(round(hours), "hour")
+
+
 def show_share(share: Fraction) -> str:
     if 2 * share == 1:
         return "half"

@@ -1,5 +1,6 @@
 """A contest as reported, and the ballots read from it."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
 
 OTHER = "Other"  # In a two-way contest: every ballot that is not the named candidate's.
 WRITE_IN = "write-in"  # All valid write-ins together.
+UNNAMED = "Contest"  # What files and scripts call a contest that was given no name.
+_LATER_UNNAMED = re.compile(rf"{UNNAMED} \d+")
+_RIVALS_IN_A_TITLE = 3
 
 # The valid votes on one ballot, by name.
 Votes = frozenset[str]
@@ -80,6 +84,17 @@ class Contest:
         return tuple(
             sorted(self.candidates, key=lambda c: (c.lump or c.name == OTHER, fold(c.name)))
         )
+
+    @cached_property
+    def title(self) -> str:
+        """What people are shown. A contest that was given no name goes by its candidates."""
+        if self.name != UNNAMED and not _LATER_UNNAMED.fullmatch(self.name):
+            return self.name
+        names = [each.name for each in self.in_order]
+        if len(names) > _RIVALS_IN_A_TITLE:
+            names = [*names[:2], f"{len(names) - 2} others"]
+        rivals = " v ".join(names)
+        return rivals if self.name == UNNAMED else f"{self.name} ({rivals})"
 
     @cached_property
     def reported(self) -> Totals | None:

@@ -108,7 +108,7 @@ def _plan(
     if too_large and (reached or given):
         notes.append(
             "Such a round would take half of the unread ballots or more, so a full hand count is "
-            "less work. The choice is the official's."
+            "less work. You may choose either."
         )
     return Plan(
         name=contest.name,
@@ -151,17 +151,17 @@ def make_plan(
         if loose and loose > fixed:
             notes.append(
                 Advice(
-                    f"A 90% chance takes {loose:,} ballots if the size is not fixed first. "
+                    f"If the size is not fixed first, a 90% chance takes {loose:,} ballots. "
                     "Fixing it, with ",
                     Action.FIX_SIZE(fixed),
-                    f", saves {loose - fixed:,}.",
+                    f", saves {loose - fixed:,} of them.",
                 )
             )
     if contest.votes_allowed > 1:
         notes.append(
             Advice(
-                "The totals do not say which votes share a ballot. This plan supposes as little "
-                "overlap between winners and losers as they allow."
+                "The totals do not say which votes share a ballot. This plan supposes that few "
+                "people voted for both a winner and a loser."
             )
         )
     return replace(plan, notes=tuple(notes))

@@ -69,6 +69,11 @@ class BallotSet:
         return self.set_up.name
 
     @property
+    def title(self) -> str:
+        """What people are shown. A set that is named after its contest has that one's title."""
+        return self.contests[self.name].title if self.name in self.contests else self.name
+
+    @property
     def manifest_ballots(self) -> int | None:
         return self.set_up.manifest_ballots
 
@@ -196,9 +201,16 @@ class BallotSet:
     def sample(self, contest: str) -> tuple[RoundRead, ...]:
         return tuple(self.read_in(read, contest) for read in self.rounds_read(contest))
 
+    @property
+    def titles(self) -> dict[str, tuple[str]]:
+        """Each contest's title, by its name. People may type either."""
+        return {name: (each.title,) for name, each in self.contests.items()}
+
     def find_contest(self, typed: str | None) -> Contest:
         if typed is not None:
-            return self.contests[pick(typed, dict.fromkeys(self.contests, ()), "contest")]
+            if typed in self.contests:
+                return self.contests[typed]
+            return self.contests[pick(typed, self.titles, "contest")]
         if len(self.contests) > 1:
             raise AuditError(
                 f"There are {len(self.contests):,} contests.",
@@ -228,6 +240,11 @@ class Audit:
     @property
     def name(self) -> str:
         return self.opening.audit
+
+    @property
+    def title(self) -> str:
+        """What people are shown. An audit named after its first set has that one's title."""
+        return self.sets[0].title if self.sets and self.sets[0].name == self.name else self.name
 
     @property
     def format(self) -> int:
@@ -291,7 +308,7 @@ class Audit:
         self.check_frozen()
         if typed is not None:
             by_name = {each.name: each for each in self.sets}
-            aliases = {name: (str(each.number),) for name, each in by_name.items()}
+            aliases = {name: (str(each.number), each.title) for name, each in by_name.items()}
             return by_name[pick(typed, aliases, "set of ballots")]
         sets = self.sets if area is None else self.sets_in(self.find_area(area))
         if not sets:
@@ -299,7 +316,8 @@ class Audit:
         if area is not None and contest is not None:
             self._check_in_area(contest, self.find_area(area))
         if len(sets) > 1 and contest is not None:
-            name = pick(contest, {name: () for each in sets for name in each.contests}, "contest")
+            titles = {name: title for each in sets for name, title in each.titles.items()}
+            name = pick(contest, titles, "contest")
             sets = [each for each in sets if name in each.contests]
         if len(sets) > 1:
             raise AuditError(

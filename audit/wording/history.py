@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from audit.contests.contest import UNNAMED
 from audit.contests.marks import NEXT, Read, show_counts, show_marks
 from audit.ledger import events
 from audit.ledger.chain import Event
@@ -17,8 +18,15 @@ def _tally(lines: Iterable[events.TallyLine]) -> str:
     return show_counts({line.marks: line.ballots for line in lines})
 
 
+def _named(joining: str, contest: str) -> str:
+    """A contest that was given no name is alone in its set, and needs none."""
+    return "" if contest == UNNAMED else f"{joining}{contest}"
+
+
 def _marks(marks: Mapping[str, Read], note: str = "") -> str:
     shown = "; ".join(f"{name}: {show_marks(each)}" for name, each in marks.items())
+    if list(marks) == [UNNAMED]:
+        shown = show_marks(marks[UNNAMED])
     return f"{shown} ({note})" if note else shown
 
 
@@ -49,16 +57,18 @@ def _of_round(data: events.InRound) -> str:
         case events.OpenRound(repeats=int(earlier)):
             return f"reads the ballots of round {earlier} for {listed(data.contests)}"
         case events.OpenRound():
-            kind = "fixed at" if data.committed else "not committed, with"
-            return f"{kind} {plural(data.size, 'draw' if data.lottery else 'ballot')}"
+            size = plural(data.size, "draw" if data.lottery else "ballot")
+            if data.committed:
+                return f"fixed at {size}"
+            return f"opened with {size}, a size that was not fixed beforehand"
         case events.Seed():
             return f"seeded with {data.seed}"
         case events.Records():
-            return "is read in full, so its records are logged"
+            return "closed, so what the count said of its ballots was added to the log"
         case events.ShareOut():
             if data.boards:
                 return f"shared out among {plural(len(data.boards), 'board')}, each in its own area"
-            return f"shared out as {listed(map(str, data.shares))}"
+            return f"shared out among the boards as {listed(f'{n:,}' for n in data.shares)}"
         case events.Cancel():
             return "cancelled (no ballot had been chosen)" if data.none_pulled else "cancelled"
     raise TypeError(data)
@@ -70,7 +80,7 @@ def _of_board(data: events.AtBoard) -> str:
         case events.Ballot():
             return f"{board}, draw {data.draw}: {_marks(data.marks, data.note)}"
         case events.Tally():
-            return f"{board}, {data.contest}: {_tally(data.counts)}"
+            return f"{board}{_named(', ', data.contest)}: {_tally(data.counts)}"
         case events.Member():
             return f"{board}: member {data.member} is {data.name}"
         case events.MemberReading():
@@ -90,16 +100,16 @@ def describe(event: Event) -> str:
         case events.InRound():
             return f"Round {data.round} {_of_round(data)}"
         case events.SetUp():
-            return f"Set up {data.name}, with {plural(len(data.contests), 'contest')}"
+            return f"Set up{_named(' ', data.name)}, with {plural(len(data.contests), 'contest')}"
         case events.Correction():
             return f"Entry {data.entry} corrected to {_new_values(data)}. Reason: {data.reason}"
         case events.Void():
             return f"Entry {data.entry} voided. Reason: {data.reason}"
         case events.StartHandCount():
-            return f"Hand count of {data.contest} started"
+            return f"Hand count{_named(' of ', data.contest)} started"
         case events.HandCountTotals():
             where = f" in {data.area}" if data.area else ""
-            return f"Hand count of {data.contest}{where}: {_count(data)}"
+            return f"Hand count{_named(' of ', data.contest)}{where}: {_count(data)}"
         case events.OpenSetUp():
             return (
                 f"Set-up of {data.audit} opened, for the files of {plural(len(data.areas), 'area')}"
@@ -119,6 +129,12 @@ def describe(event: Event) -> str:
         case events.Setting():
             return f"{_SETTINGS[data.setting]} turned {'on' if data.on else 'off'}"
     raise TypeError(data)
+
+
+def describe_in(audit: Audit, event: Event) -> str:
+    """Describe an entry, and say which set of ballots it is for if there are several."""
+    ballot_set = audit.set_of(event) if len(audit.sets) > 1 else None
+    return f"{ballot_set.title}: {describe(event)}" if ballot_set else describe(event)
 
 
 def about_draw(audit: Audit, draw: int) -> list[Event]:

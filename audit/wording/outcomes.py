@@ -47,5 +47,5 @@ def ballots_of(ballot_set: BallotSet) -> str:
             if ballot_set.compares
             else "count as not found when drawn"
         )
-        return f"{both}: the {cast - manifest:,} missing from it {when}."
-    return f"{both}: the sample is drawn from all that it lists."
+        return f"{both}. The {cast - manifest:,} missing from the manifest {when}."
+    return f"{both}. The sample is drawn from all that the manifest lists."

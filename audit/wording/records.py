@@ -65,14 +65,16 @@ def effect_of(difference: RecordDifference) -> str:
     if isinstance(record, WholeBatch) and isinstance(read, BatchCount):
         listed_ballots = record.ballots + sum(each.ballots for each in mixed)
         if (short := listed_ballots - read.ballots) > 0:
-            sentences.append(f"It is {plural(short, 'paper')} short, which costs the winner.")
+            sentences.append(
+                f"It is {plural(short, 'paper')} short, which counts against the winner."
+            )
     return " ".join(sentences)
 
 
 def _effect_on_lead(difference: RecordDifference) -> str:
     """Say what a difference does to the lead that it bears on most."""
     if not (difference.overstates or difference.understates):
-        return "It costs no lead."
+        return "It changes nobody's lead."
     contest = difference.contest
     scores = difference.overstatements
     score = max(scores) if difference.overstates else min(scores)

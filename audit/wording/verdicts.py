@@ -70,7 +70,10 @@ def _grounds(figures: Figures) -> str:
             return f"{read} bears it out."
         return " ".join([f"{read} does not bear it out: {_leaders(count)}.", *_shown(count)])
     if figures.reported_tie:
-        return "No sample can confirm a result that is exactly on the line. Count it by hand."
+        return (
+            "No sample can confirm a result that is exactly on the line between winning and "
+            "losing. Count it by hand."
+        )
     return _sample_grounds(figures)
 
 
@@ -95,15 +98,17 @@ def _sample_grounds(figures: Figures) -> str:
     if figures.verdict == "hand-count":
         sentences.append("No ballots are left to draw, so count it by hand.")
     elif assessment.stuck and ballot_set.compares:
-        sentences.append("The differences found have used up a lead. Count it by hand.")
+        sentences.append(
+            "The differences found are large enough to wipe out a lead. Count it by hand."
+        )
     elif assessment.stuck and not assessment.confirmed:
         sentences.append(
-            f"The {rule.method} method cannot finish, since a loser reported at no votes has "
-            "turned up. Count it by hand."
+            f"The {rule.method} method cannot finish, since a vote has turned up for someone who "
+            "was reported to have none. Count it by hand."
         )
     elif figures.skipped and not assessment.confirmed:
         skipped = figures.skipped[0].number
-        sentences.append(f"It skipped round {skipped}, whose ballots must be read for it next.")
+        sentences.append(f"It skipped round {skipped}, so those ballots must be read for it next.")
     return " ".join(sentences)
 
 
@@ -129,10 +134,11 @@ def _shown(count: CountOutcome) -> list[str]:
     sentences = []
     if count.not_found:
         sentences.append(
-            f"Another {count.not_found:,}, not found or undecided, count against the result."
+            f"Another {plural(count.not_found, 'ballot')} could not be found or decided. Such "
+            "ballots count against the result."
         )
     if count.surplus:
-        sentences.append(f"That is {count.surplus:,} more ballots than were expected.")
+        sentences.append(f"In all, there are {count.surplus:,} more ballots than were expected.")
     if count.confirmed:
         return sentences
     if count.overturned:
@@ -140,7 +146,10 @@ def _shown(count: CountOutcome) -> list[str]:
     if count.overturned and count.result:
         sentences.append(f"By the count, {outcome_of(count.result)}.")
     elif count.unclear:
-        sentences.append("Some votes are lumped together: only totals by person can say who won.")
+        sentences.append(
+            "Several people's votes were counted as one total. Only totals by person can "
+            "say who won."
+        )
     elif count.not_found:
         sentences.append("The ballots not found could change the result, so it names no winner.")
     elif count.tied or not count.overturned:

@@ -14,8 +14,7 @@ def provisional(audit: Audit) -> list[str]:
 def withheld_note(audit: Audit) -> str:
     entries = plural(len(audit.withheld), "entry", "entries")
     return (
-        f"This copy of the log withholds {entries}, while boards are still reading. Nothing in it "
-        "shows what they hold: one could be a correction. So no verdict here is final. The chain "
-        "can be followed only between the gaps. Note the last fingerprint, and check it against "
-        "the final evidence, which withholds nothing."
+        f"This copy of the log withholds {entries}, while boards are still reading. A withheld "
+        "entry could be a correction, so no verdict here is final. Note the last fingerprint, and "
+        "check it against the final evidence, which withholds nothing."
     )

@@ -57,16 +57,16 @@ class Verified:
         notes = [withheld_note(self.audit)] if self.audit.withheld else []
         notes += [
             f"The draw of {each.name} could not be redone, because its records are not in the "
-            "evidence: they can reveal how someone voted. The risk follows from the logged leads, "
-            "tickets and drawn records. That these are true to the full records was not checked."
+            "evidence: they can reveal how someone voted. The risk was worked out again from what "
+            "the log says about those records. Whether the log is right about them was not checked."
             for each in self.unrecorded
         ]
         notes += self.read_differently
         if self.report == "not-rebuilt":
             notes.append(
                 f"Release {self.release} wrote this evidence, and only that release can make its "
-                "report again. So the published report is not vouched for. That is no sign that "
-                "it was changed."
+                "report again. So the published report is not vouched for. That does not mean "
+                "that it was changed."
             )
         if self.report == "same-but-for-last-digits":
             notes.append(

@@ -136,7 +136,7 @@ def test_a_batch_at_the_prompt_is_saved_only_when_two_counts_agree(office):
     office(f"differences --draw {first['draw']} --read-again")
     office("second-reading --reader Elm", input=lines("y", *right, *right, "y"))
     found = {each["draw"]: each for each in office.json("differences")["differences"]}
-    assert found[first["draw"]]["effect"] == "It costs no lead."
+    assert found[first["draw"]]["effect"] == "It changes nobody's lead."
 
 
 def test_python_runs_a_comparison_of_ballots(office):

@@ -75,7 +75,7 @@ def test_a_curve_lies_where_its_axis_says(made):
         (audits.two_way, "at 25,000, is half of all the ballots"),
         (audits.threshold, "is 2/3 of the valid votes"),
         (audits.seats, "midway between the estimates for Birch and Cedar"),
-        (audits.seats, "as little overlap"),
+        (audits.seats, "both a winner and a loser"),
         (audits.two_way, "size not fixed first"),
         (audits.two_way, "nobody can check that the sample was random"),
         (audits.all_read, "counts and not estimates"),

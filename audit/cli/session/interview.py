@@ -10,6 +10,7 @@ from audit.cli.session.answering import cured, given, settled
 from audit.cli.session.count_left import ask_what_is_left, with_nothing_left
 from audit.cli.session.terminal import agree, ask, ask_until, path_of
 from audit.cli.understood import say_draft
+from audit.contests.contest import UNNAMED
 from audit.errors import AuditError
 from audit.names import listed
 from audit.numerals import show_limit
@@ -19,7 +20,7 @@ from audit.readers.sources import Source, load_sources
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.locations import Location
 from audit.workflow.setting_up import Request, answered, contests_in, prepare, start_audit
-from audit.workflow.setting_up.choosing import UNNAMED, pick_contests
+from audit.workflow.setting_up.choosing import pick_contests
 from audit.workflow.setting_up.comparing.matching import which_rules
 from audit.workflow.setting_up.options import without
 from audit.workflow.setting_up.request import ContestChoice

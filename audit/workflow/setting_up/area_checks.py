@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from audit.advice import Field
+from audit.contests.contest import UNNAMED
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.names import fold
@@ -16,7 +17,7 @@ from audit.readers.tables.columns import Columns
 from audit.workflow.setting_up.area_cast import stated_ballots
 from audit.workflow.setting_up.area_map import map_areas
 from audit.workflow.setting_up.areas import area_key
-from audit.workflow.setting_up.choosing import UNNAMED, some_of
+from audit.workflow.setting_up.choosing import some_of
 from audit.workflow.setting_up.comparing.count_files import CountFiles, read_count
 from audit.workflow.setting_up.comparing.places import NOWHERE, homes_of, label_of, place_records
 from audit.workflow.setting_up.comparing.reconciliation import MOST_LISTED, BatchDifference

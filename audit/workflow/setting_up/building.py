@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from audit.advice import Field
 from audit.contests.claims import HALF
-from audit.contests.contest import OTHER, Candidate, Contest
+from audit.contests.contest import OTHER, UNNAMED, Candidate, Contest
 from audit.contests.most_votes import MostVotes
 from audit.contests.party_list import PartyList, seats_of
 from audit.contests.runoff import Runoff
@@ -106,7 +106,8 @@ def _check_declared_seats(contest: Contest, reported: ReportedContest) -> None:
 def assumptions(reported: ReportedContest, contest: Contest) -> Iterator[str]:
     """Yield a sentence for each thing about a contest that nobody stated."""
     if reported.seats is None and isinstance(contest.rule, MostVotes) and not is_measure(contest):
-        yield f"{contest.name}: nothing gives the number of seats, so one seat was assumed."
+        which = "This contest" if contest.name == UNNAMED else contest.name
+        yield f"{which}: nothing gives the number of seats, so one seat was assumed."
     if isinstance(contest.rule, PartyList):
         yield (
             f"{contest.name}: the seats are worked out from the totals. Check them against the "

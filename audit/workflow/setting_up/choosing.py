@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from audit.advice import Field
-from audit.contests.contest import Candidate
+from audit.contests.contest import UNNAMED, Candidate
 from audit.errors import AuditError
 from audit.names import fold, listed, pick
 from audit.numerals import plural
@@ -18,7 +18,6 @@ from audit.workflow.setting_up.kinds import ranking_rules, with_one_vote
 from audit.workflow.setting_up.request import ContestChoice, Request
 from audit.workflow.setting_up.stated_shares import with_share_questions
 
-UNNAMED = "Contest"
 _MOST_NAMED = 5
 
 

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from audit import limits
 from audit.advice import Field
-from audit.contests.contest import Contest
+from audit.contests.contest import UNNAMED, Contest
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import chained
@@ -25,7 +25,7 @@ from audit.wording.outcomes import margin_of
 from audit.workflow.forecasting import forecast_prior
 from audit.workflow.setting_up import cast
 from audit.workflow.setting_up.building import with_prior
-from audit.workflow.setting_up.choosing import UNNAMED, Chosen
+from audit.workflow.setting_up.choosing import Chosen
 from audit.workflow.setting_up.comparing import basis
 from audit.workflow.setting_up.comparing.count_files import CountFiles
 from audit.workflow.setting_up.comparing.designs import DesignWork

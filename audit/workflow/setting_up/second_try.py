@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from audit.advice import Action, Field
-from audit.contests.contest import OTHER, Candidate, Contest, Totals
+from audit.contests.contest import OTHER, UNNAMED, Candidate, Contest, Totals
 from audit.errors import AuditError
 from audit.findings.figures import Figures
 from audit.ledger.events import SetUp
@@ -17,7 +17,6 @@ from audit.ledger.state import Audit, BallotSet
 from audit.names import fold
 from audit.workflow.setting_up.areas import area_key
 from audit.workflow.setting_up.building import is_measure
-from audit.workflow.setting_up.choosing import UNNAMED
 from audit.workflow.setting_up.reading import SetAsRead
 
 AREA = "area"  # Logged among the options, though the results give it.

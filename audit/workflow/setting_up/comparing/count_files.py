@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.advice import Field
+from audit.contests.contest import UNNAMED
 from audit.errors import Answer, AuditError, Question
 from audit.names import fold, unknown
 from audit.readers.batch_totals import BatchTotals, ContestTotals, read_batch_totals
 from audit.readers.results import ReportedContest
-from audit.workflow.setting_up.choosing import UNNAMED
 from audit.workflow.setting_up.options import answered
 from audit.workflow.setting_up.request import OnProgress, Request
 

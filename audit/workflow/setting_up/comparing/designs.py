@@ -12,6 +12,7 @@ from audit.designs.lottery_planner import LotteryPlanner
 from audit.findings.plans import USUAL_CHANCE
 from audit.findings.workload import board_hours
 from audit.ledger.events import Source
+from audit.numerals import show_hours
 from audit.stats.comparison.choice import choose_lottery
 from audit.stats.comparison.comparison import Comparison
 from audit.stats.comparison.kinds import Card
@@ -99,6 +100,7 @@ def in_words(designs: Sequence[DesignWork], *, name_least: bool = True) -> list[
     for work in sorted(designs, key=lambda each: each.hours):
         batches = "" if work.batches is None else f" in {work.batches:,} batches"
         least = " That is the least work." if name_least and not sentences else ""
-        figures = f"about {work.ballots:,} ballots{batches}, or {work.hours:,.1f} board-hours"
+        time = show_hours(work.hours)
+        figures = f"about {work.ballots:,} ballots{batches}, which takes one board {time}"
         sentences.append(Advice(f"By {work.design} (", work.how, f"): {figures}.{least}"))
     return sentences
