@@ -131,14 +131,9 @@ class Comparing(Design):
 
     @property
     def units(self) -> "Units":
-        from audit.designs.shelved_units import unshelve
+        from audit.designs.shelved_units import units_of
 
-        shelf, digest = self.ballot_set.shelf, self.ballot_set.basis.units_sha256
-        if shelf.fetch is None:
-            raise AuditError("Planning a comparison needs all its records, which are not at hand.")
-        if digest not in shelf.units:
-            shelf.units[digest] = unshelve(digest, shelf.fetch)
-        return shelf.units[digest]
+        return units_of([self.ballot_set])[0]
 
     def read_before(self, current: Round | None = None) -> list[int]:
         """Return the units of the rounds before this one, by default the open or the next one."""

@@ -4,16 +4,18 @@ An index, in canonical JSON, lists each contest's kinds and names two sorts of b
 each contest's codes, and the lengths of the runs. Both are little-endian whole numbers.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
+from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import canonical
 from audit.ledger.comparing import kind_from, logged_kind
+from audit.ledger.state import BallotSet
 from audit.stats.comparison.units import Codes, ContestUnits, Units
 
 Fetch = Callable[[str], bytes]
@@ -70,3 +72,16 @@ def unshelve(digest: str, fetch: Fetch) -> Units:
         contests.append(ContestUnits(list(map(kind_from, each.kinds)), codes, each.undrawn))
     lengths = None if index.lengths is None else np.frombuffer(fetch(index.lengths), _LENGTHS)
     return Units(contests, lengths)
+
+
+def units_of(sets: Sequence[BallotSet]) -> list[Units]:
+    """Return the units of one audit's compared sets. To ask for many at once is much quicker."""
+    if not sets:
+        return []
+    shelf, digests = sets[0].shelf, [each.basis.units_sha256 for each in sets]
+    if shelf.opened is None:
+        raise AuditError("Planning a comparison needs all its records, which are not at hand.")
+    if missing := {digest for digest in digests if digest not in shelf.units}:
+        with shelf.opened() as fetch:
+            shelf.units.update({digest: unshelve(digest, fetch) for digest in missing})
+    return [shelf.units[digest] for digest in digests]

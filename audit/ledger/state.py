@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ from audit.ledger.entries import Entry, HandCount, Revision, SecondReading, Tall
 from audit.ledger.events import FORMAT, Basis, Change, InSet, OpenSetUp, SetUp
 from audit.ledger.room import Room
 from audit.ledger.rounds import Round, RoundRead
+from audit.ledger.set_index import SetIndex
 from audit.names import fold, listed, pick, quoted
 from audit.stats.comparison.kinds import UnitKind
 from audit.stats.stopping_rule import StoppingRule
@@ -29,7 +31,8 @@ if TYPE_CHECKING:
 class Shelf:
     """The records, which are kept beside the log. No verdict needs them: only draws and plans."""
 
-    fetch: Callable[[str], bytes] | None = None  # By SHA-256. None where they are not at hand.
+    # It yields a way to fetch by SHA-256. None where the records are not at hand.
+    opened: Callable[[], AbstractContextManager[Callable[[str], bytes]]] | None = None
     units: dict[str, "Units"] = field(default_factory=dict)  # Those already fetched.
 
 
@@ -233,6 +236,14 @@ class Audit:
     room: Room = field(default_factory=Room)
     shelf: Shelf = field(default_factory=Shelf)
 
+    def __post_init__(self) -> None:
+        self.index = SetIndex(self.sets)
+        self.area_keys = set(map(fold, self.areas))
+
+    def add_set(self, ballot_set: BallotSet) -> None:
+        self.sets.append(ballot_set)
+        self.index.add(ballot_set)
+
     @property
     def opening(self) -> SetUp | OpenSetUp:
         return self.preparation.opening if self.preparation else self.sets[0].set_up
@@ -280,12 +291,11 @@ class Audit:
         return self.areas[pick(typed, dict.fromkeys(self.areas, ()), "area")]
 
     def sets_in(self, area: Area) -> list[BallotSet]:
-        return [each for each in self.sets if area.name in each.areas]
+        return self.index.in_any([area.name])
 
     def sets_sharing(self, ballot_set: BallotSet) -> list[BallotSet]:
         """Return this set, and all others that have an area in common with it."""
-        own = ballot_set.areas.keys()
-        return [each for each in self.sets if each is ballot_set or not own.isdisjoint(each.areas)]
+        return self.index.in_any(ballot_set.areas) or [ballot_set]
 
     def _check_in_area(self, typed: str, area: Area) -> None:
         homes = [

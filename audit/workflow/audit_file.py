@@ -156,15 +156,16 @@ class AuditFile:
         self._copies: list[Audit] = []
         self._pulls: _KnownPulls = {}
         self._condition: Callable[[Audit], None] | None = None
-        self._shelf = Shelf(self._blob)
+        self._shelf = Shelf(self._blobs)
         self._forget()
 
     def _forget(self) -> None:
         self._audit = Audit(shelf=self._shelf)
 
-    def _blob(self, digest: str) -> bytes:
+    @contextmanager
+    def _blobs(self) -> Iterator[Callable[[str], bytes]]:
         with self.store.reading() as stored:
-            return stored.blob(digest)
+            yield stored.blob
 
     def _fetch(self, stored: Transaction) -> tuple[list[Link], int]:
         """Return some of the events not yet seen, and the number of the log's last."""

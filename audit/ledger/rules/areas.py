@@ -1,6 +1,6 @@
 """The rules of areas: their uploads, their part of each set, and their boards."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import accumulate
 
 from audit import limits
@@ -13,15 +13,16 @@ from audit.ledger.state import Audit, BallotSet
 from audit.names import fold, listed
 
 
-def _check_names(names: Sequence[str]) -> None:
-    limits.AREAS.check(len(names), "The areas")
-    if len({fold(name) for name in names} - {""}) < len(names):
+def _check_names(names: Sequence[str], taken: Set[str] = frozenset()) -> None:
+    limits.AREAS.check(len(taken) + len(names), "The areas")
+    if len({fold(name) for name in names} - {""} - taken) < len(names):
         raise AuditError("Each area needs a name of its own.")
 
 
 def name_areas(audit: Audit, names: Sequence[str]) -> None:
     for name in names:
         audit.areas.setdefault(name, Area(number=len(audit.areas) + 1, name=name))
+        audit.area_keys.add(fold(name))
 
 
 def open_set_up(audit: Audit, event: Event, data: events.OpenSetUp) -> None:
@@ -65,9 +66,8 @@ def check_areas(audit: Audit, data: events.SetUp) -> None:
         )
     if not data.areas:
         return
-    _check_names(
-        [*audit.areas, *(each.name for each in data.areas if each.name not in audit.areas)]
-    )
+    new = [each.name for each in data.areas if each.name not in audit.areas]
+    _check_names(new, audit.area_keys)
     _check_names([each.name for each in data.areas])
     if sum(each.listed for each in data.areas) != data.manifest_ballots:
         raise AuditError("The areas' ballots do not add up to the manifest.")
@@ -78,8 +78,8 @@ def check_areas(audit: Audit, data: events.SetUp) -> None:
     names = {fold(each.name) for each in data.contests}
     whole_batches = data.comparison is not None and "batches" in data.comparison.sources
     own = {each.name: each.listed for each in data.areas}
-    for other in audit.sets:
-        if not own.keys().isdisjoint(other.areas) and names & set(map(fold, other.contests)):
+    for other in audit.index.in_any(own):
+        if names & set(map(fold, other.contests)):
             raise AuditError(
                 f"{other.name} has a contest of the same name, in the same area.",
                 "No contest is audited twice.",

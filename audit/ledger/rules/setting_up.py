@@ -98,7 +98,7 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
         raise AuditError("The set-up names an unknown method, or is out of order.")
     if data.format > FORMAT:
         raise AuditError(f"The set-up is in format {data.format}, of a later release.")
-    if any(fold(each.name) == fold(data.name) for each in audit.sets):
+    if audit.index.has_name(data.name):
         raise AuditError(
             f'There is already a set of ballots "{data.name}".',
             "Name this one with ",
@@ -111,8 +111,7 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
     if not ballots:
         raise no_ballots()
     limits.BALLOTS.check(ballots, data.name)
-    earlier = sum(len(each.contests) for each in audit.sets)
-    limits.CONTESTS.check(len(data.contests) + earlier, data.name)
+    limits.CONTESTS.check(len(data.contests) + audit.index.contests, data.name)
     contests = {each.name: contest_from(each, ballots) for each in data.contests}
     if not contests or len({fold(name) for name in contests}) < len(data.contests):
         raise AuditError("Each contest needs a name of its own.")
@@ -122,7 +121,7 @@ def set_up(audit: Audit, event: Event, data: SetUp) -> None:
             check_spellings(contest)
     check_basis(data, contests)
     check_areas(audit, data)
-    audit.sets.append(
+    audit.add_set(
         BallotSet(
             set_up=data,
             setting_up=event,

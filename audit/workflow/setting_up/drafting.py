@@ -1,6 +1,7 @@
 """A set-up that is read and checked, ready to be shown and saved."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -128,7 +129,7 @@ class _Drafting:
             sets=list(map(copy, audit.sets)),
             areas=dict(audit.areas),
             preparation=audit.preparation,
-            shelf=Shelf(self._blobs.__getitem__),
+            shelf=Shelf(lambda: nullcontext(self._blobs.__getitem__)),
         )
         first = self._set_name(sets[0])
         whole = first if self._is_only else f"{first} and {len(sets) - 1:,} more"
