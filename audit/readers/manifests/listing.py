@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, islice, repeat
+from itertools import accumulate, chain, islice, repeat, starmap
 from typing import TypeVar, overload
 
 from audit.ledger.manifest import Batch
@@ -31,12 +31,18 @@ class TextColumn:
         return text[edges[at] : edges[at + 1]]
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(
-            map(text.__getitem__, map(slice, edges, edges[1:]))
-            if text
-            else repeat("", len(edges) - 1)
-            for text, edges in self._chunks
-        )
+        return chain.from_iterable(starmap(_cells, self._chunks))
+
+    def between(self, start: int, stop: int) -> Iterator[str]:
+        for first in range(start - start % CHUNK, stop, CHUNK):
+            text, edges = self._chunks[first // CHUNK]
+            yield from _cells(text, edges[max(start - first, 0) : stop - first + 1])
+
+
+def _cells(text: str, edges: "array[int]") -> Iterator[str]:
+    if not text:
+        return repeat("", len(edges) - 1)
+    return map(text.__getitem__, map(slice, edges, edges[1:]))
 
 
 @dataclass
@@ -58,13 +64,18 @@ class ManifestFile:
         return len(self.ballots)
 
     def __iter__(self) -> Iterator[Batch]:
-        return map(Batch._make, zip(repeat(self.label), *self._columns()))
+        return map(Batch._make, zip(repeat(self.label), *self._texts(), self.ballots))
+
+    def between(self, start: int, stop: int) -> Iterator[Batch]:
+        texts = (column.between(start, stop) for column in self._texts())
+        return map(Batch._make, zip(repeat(self.label), *texts, self.ballots[start:stop]))
 
     def batch(self, index: int) -> Batch:
-        return Batch._make((self.label, *(column[index] for column in self._columns())))
+        texts = (column[index] for column in self._texts())
+        return Batch._make((self.label, *texts, self.ballots[index]))
 
-    def _columns(self) -> "tuple[TextColumn | array[int], ...]":
-        return self.containers, self.locations, self.tabulators, self.names, self.ballots
+    def _texts(self) -> tuple[TextColumn, ...]:
+        return self.containers, self.locations, self.tabulators, self.names
 
 
 class ListedBatches(Sequence[Batch]):
@@ -90,6 +101,13 @@ class ListedBatches(Sequence[Batch]):
             return [self[each] for each in range(len(self))[index]]
         file, within = self.find(index)
         return file.batch(within)
+
+    def between(self, start: int, stop: int) -> Iterator[Batch]:
+        while start < stop:
+            file, within = self.find(start)
+            taken = min(stop - start, len(file) - within)
+            yield from file.between(within, within + taken)
+            start += taken
 
     def find(self, index: int) -> tuple[ManifestFile, int]:
         """Return the file that lists a batch, and the batch's index there."""

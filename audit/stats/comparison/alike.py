@@ -26,6 +26,7 @@ from audit.stats.sides import Kinds
 Wholes = NDArray[Any]
 
 _SIDES = (Side.WINNER, Side.LOSER, Side.NEITHER)
+_FEW_KINDS = 100  # Their scores are kept, as they take more time than room.
 _isqrt = np.frompyfunc(isqrt, 1, 1)
 
 
@@ -93,8 +94,15 @@ class AlikeKinds:
         for row, kind in enumerate(others):
             for name, votes in kind.totals if isinstance(kind, Pool | WholeBatch) else ():
                 self._votes[name][row] = votes
+        self._kept: dict[Claim, ClaimScores] = {}
 
     def under(self, claim: Claim) -> ClaimScores:
+        scores = self._kept.get(claim) or self._worked_out(claim)
+        if len(scores.rows) <= _FEW_KINDS:
+            self._kept[claim] = scores
+        return scores
+
+    def _worked_out(self, claim: Claim) -> ClaimScores:
         rows = len(_SIDES) - 1 + np.cumsum(~self._is_card)
         ours, theirs = self._cards.sides(claim)
         rows[self._is_card] = np.where(ours, 0, np.where(theirs, 1, 2))

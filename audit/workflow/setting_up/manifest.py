@@ -41,6 +41,8 @@ class Manifest(Sequence[Batch]):
 
     def __iter__(self) -> Iterator[Batch]:
         batches, indexes = self.listing.batches, self.indexes
+        if len(indexes) and np.all(np.diff(indexes) == 1):  # As an area's batches usually are.
+            return batches.between(int(indexes[0]), int(indexes[-1]) + 1)
         if len(indexes) * _FEW < len(batches) or np.any(indexes[1:] < indexes[:-1]):
             return map(batches.__getitem__, indexes.tolist())
         kept = np.zeros(len(batches), bool)
