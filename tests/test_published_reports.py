@@ -53,7 +53,7 @@ def test_this_release_is_listed_last_with_its_format():
         (rb'<p class="spoken">', b'<!--estimate-->Fir wins<!--/estimate--><p class="spoken">'),
         (rb'text-anchor="middle">[0-9,]+<', b'text-anchor="middle">Fir wins<'),
         (rb"<dt>Risk limit</dt><dd>5", b"<dt>Risk limit</dt><dd>6"),
-        (rb"outcome is wrong is [^%]*%", b"outcome is wrong is 77.7%"),
+        (rb"change the outcome is [^%]*%", b"change the outcome is 77.7%"),
         (rb'"n">1,210', b'"n">1,211'),
     ],
 )

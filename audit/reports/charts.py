@@ -134,7 +134,7 @@ def risk_by_draw_chart(
     _label_risk(drawing, (1, depth(path[-1])), path[-1], depth(limit))
     drawing.axis(_RISK_BOTTOM, _count_ticks(across), caption)
     return drawing.finished(
-        [("ring", "A round closed above the limit"), ("dot", "A round closed within it")]
+        [("ring", "End of a round, above the limit"), ("dot", "End of a round, within the limit")]
     )
 
 

@@ -82,6 +82,6 @@ def closest_seat_sentence(contest: Contest) -> str:
     votes = plural(round(contest.rule.lead(claim, *claim.reported)), "more vote")
     return (
         f"The closest contest for a seat is between {claim.holder} and {called(claim.rival)}. "
-        f"With about {votes}, {called(claim.rival)} would be level for the last seat of "
-        f"{claim.holder}."
+        f"With about {votes}, {called(claim.rival)} would tie for the last seat that "
+        f"{claim.holder} won."
     )

@@ -106,9 +106,9 @@ def recorded_chart(figures: Figures) -> Markup:
         low, _ = posterior.interval(0.999)
         margin = max((posterior.ballots - low) / 25, 1)
         across = Scale(max(low - margin, 0), posterior.ballots + margin)
-        curve = Curve("After the last closed round", "solid", density(posterior, across))
+        curve = Curve("After the last finished round", "solid", density(posterior, across))
         charts += density_chart(
-            [DensityRow(name, [curve], [Pointer("Recorded", "triangle", posterior.ballots)])],
+            [DensityRow(name, [curve], [Pointer("Official count", "triangle", posterior.ballots)])],
             across,
             title=f"How many of the ballots recorded for {name} are really for {name}",
             description=f"About {posterior.mean():,.0f} of {posterior.ballots:,}.",

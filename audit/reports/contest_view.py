@@ -27,6 +27,7 @@ from audit.reports.claims import (
     show_readings,
 )
 from audit.reports.prospects import Prospect, prospect_of
+from audit.reports.record import undecided_in_batches
 from audit.stats.estimates.beliefs import Total
 from audit.wording.flags import flags_of
 from audit.wording.outcomes import outcome_of, rule_of, show_margin
@@ -76,6 +77,16 @@ class ContestView:
             "rule": rule_of(contest),
             "margin": show_margin(contest),
         }
+
+    @property
+    def decided_by_count(self) -> bool:
+        return self.figures.counting_by_hand or self.figures.full_count is not None
+
+    @property
+    def quoted_risk(self) -> str:
+        """The one figure to quote. Empty where no sample decides the contest."""
+        risk = self.figures.risk
+        return "" if risk is None or self.decided_by_count else show_risk(risk)
 
     @property
     def estimated(self) -> bool:
@@ -166,6 +177,8 @@ class ContestView:
         for read, risk in zip(figures.rounds, figures.assessment.by_round, strict=True):
             readings = read.readings(figures.contest.name)
             lost = readings[MISSING,] + readings[UNDECIDED,]
+            if figures.ballot_set.whole_batches:
+                lost += undecided_in_batches(read, figures.contest.name)
             met = risk <= figures.ballot_set.rule.limit
             standing = "Met" if met else "Not met"
             if was_met and not met:
@@ -202,11 +215,11 @@ class ContestView:
 
     @property
     def totals_meaning(self) -> str:
-        return totals.chart_meaning(self.figures)
+        return f"{totals.chart_meaning(self.figures)} {totals.prior_meaning(self.figures)}".strip()
 
     @property
     def upset_meaning(self) -> str:
-        return f"{totals.upset_meaning(self.figures)} {totals.prior_meaning(self.figures)}".strip()
+        return totals.upset_meaning(self.figures)
 
     @property
     def count_meaning(self) -> str:
@@ -231,19 +244,20 @@ class ContestView:
     def risk_meaning(self) -> str:
         figures, limit = self.figures, show_limit(self.figures.ballot_set.rule.limit)
         promise = (
-            "The audit may stop once the risk is at or below the limit. If the reported outcome "
-            f"were wrong, the chance of that ever happening would be at most {limit}. "
+            "The audit may stop once the risk is at or below the limit. Suppose that the reported "
+            "outcome were wrong. The chance that the audit would confirm it all the same is at "
+            f"most {limit}. "
         )
         if figures.counting_by_hand:
             return promise + "A hand count has since taken the place of the sample."
         if figures.assessment.complete:
             return promise + "Here every ballot was read, so the count alone decides."
         if figures.assessment.withdrawn:
-            promise += "Here it did, but later ballots stood against the outcome and undid that. "
-        return promise + (
-            f"The risk, now {show_risk(figures.assessment.risk)}, measures the evidence: it is not "
-            "the chance that the outcome is wrong."
-        )
+            return promise + (
+                "Here the risk did fall to the limit. Later ballots went against the outcome and "
+                "raised it again, so the confirmation was withdrawn."
+            )
+        return promise + f"The risk now stands at {show_risk(figures.assessment.risk)}."
 
     @cached_property
     def prospect(self) -> Prospect | None:

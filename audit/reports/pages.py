@@ -14,6 +14,7 @@ from audit.ledger.chain import fingerprint
 from audit.ledger.pulling import place_of
 from audit.names import listed
 from audit.numerals import plural, show_chance, show_limit, show_risk
+from audit.reports.cards import with_headings
 from audit.reports.text import advice, name, text
 from audit.version import VERSION
 from audit.wording.records import units_of, what_is_compared
@@ -63,6 +64,7 @@ FILTERS: Mapping[str, Callable[..., object]] = {
     "plural": plural,
     "risk": show_risk,
     "text": text,
+    "with_headings": with_headings,
 }
 
 

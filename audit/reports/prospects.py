@@ -63,14 +63,20 @@ class Prospect:
         main = planner.basis_chance
         series = [Series(evidence, "solid", main)]
         if planner.basis != "posterior":
-            remark = "The dashed line does not take that result on trust."
+            remark = (
+                f"The dashed line does not suppose that the {planner.basis} result is right. It "
+                "goes only by the evidence."
+            )
             series = [
                 Series(f"If the {planner.basis} result is right", "solid", main),
                 Series(evidence, "dashed", planner.posterior_chance, remark),
             ]
         if self.unseeded:
             label = f"{series[0].label}, size not fixed first"
-            remark = "Fixing the size before picking any ballot lifts the dotted line to the solid."
+            remark = (
+                "The dotted line shows the lower chance that you get if you start picking ballots "
+                "before the round’s size is fixed."
+            )
             series.append(Series(label, "dotted", partial(main, committed=False), remark))
         return series
 
@@ -106,14 +112,15 @@ class Prospect:
         main, fixed, usual = self.series[0], self.round, self.plan.usual
         if fixed:
             main = main if fixed.committed else self.series[-1]
-            size, verb = fixed.size, "has"
+            size = fixed.size
         elif usual:
-            size, verb = usual.size, "would have"
+            size = usual.size
         else:
             return "No further round has an even chance of confirming the outcome."
         return (
-            f"{main.label}, a round of {plural(size, 'ballot')} {verb} a stopping probability of "
-            f"{show_chance(main.chance(size) or 0)}: that is its chance of confirming the outcome."
+            f"{main.label}, the chance that a round of {plural(size, 'ballot')} confirms the "
+            f"outcome is {show_chance(main.chance(size) or 0)}. Statisticians call this its "
+            "stopping probability."
         )
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from audit.contests.marks import MISSING, UNDECIDED
+from audit.contests.marks import MISSING, UNDECIDED, BatchCount, Read
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry, HandCount, RoundEntry, TallyEntry
 from audit.ledger.pulling import Pulls, place_of
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
+from audit.numerals import plural
 
 _MILESTONES = (
     *(events.OpenSetUp, events.Upload, events.MatchContest),
@@ -58,17 +59,32 @@ def amendments(audit: Audit) -> Iterator[Amendment]:
 
 
 def _is_milestone(audit: Audit, event: Event) -> bool:
-    if isinstance(event.data, events.Correction):
+    if isinstance(event.data, events.Change):
         entry = audit.entries.get(event.data.entry)
-        return isinstance(entry, HandCount) or type(entry) is RoundEntry
+        return isinstance(entry, HandCount | TallyEntry) or type(entry) is RoundEntry
     return isinstance(event.data, _MILESTONES)
+
+
+def _replaced_at_set_up(audit: Audit) -> Iterator[Amendment]:
+    """An area's upload takes the place of its last, and so does a new match for a name."""
+    latest: dict[tuple[str, str], Event] = {}
+    for event in audit.events:
+        if isinstance(event.data, events.Upload):
+            subject = event.kind, event.data.area
+        elif isinstance(event.data, events.MatchContest):
+            subject = event.kind, event.data.name
+        else:
+            continue
+        if subject in latest:
+            yield Amendment(event, latest[subject])
+        latest[subject] = event
 
 
 def milestones(audit: Audit) -> Iterator[Milestone]:
     fates = {
         before.number: f"{'Voided' if isinstance(event.data, events.Void) else 'Replaced'} by "
         f"entry {event.number}"
-        for event, before in amendments(audit)
+        for event, before in (*amendments(audit), *_replaced_at_set_up(audit))
     }
     for event in audit.events:
         if isinstance(event.data, events.OpenRound) and event.number not in audit.entries:
@@ -107,14 +123,30 @@ def _reasons(audit: Audit) -> dict[tuple[int, str], str]:
     return reasons
 
 
+def undecided_in_batches(read: Round, contest: str) -> int:
+    """Count the papers on which boards could not agree, in the batches that they counted."""
+    counts = (read.marks_on(draw).get(contest) for draw in read.sample_draws)
+    return sum(each.undecided for each in counts if isinstance(each, BatchCount))
+
+
+def _what_was_lost(contest: str, marks: Read) -> str:
+    if marks == (MISSING,):
+        return "Not found"
+    if marks == (UNDECIDED,):
+        return f"Undecided in {contest}"
+    if isinstance(marks, BatchCount) and marks.undecided:
+        return f"{plural(marks.undecided, 'ballot')} undecided in {contest}"
+    return ""
+
+
 def _lost_in(
     audit: Audit, entries: Mapping[str, BallotEntry], reasons: Mapping[tuple[int, str], str]
 ) -> str:
     found = []
     for contest, entry in entries.items():
-        if entry.marks[contest] not in ((MISSING,), (UNDECIDED,)):
+        what = _what_was_lost(contest, entry.marks[contest])
+        if not what:
             continue
-        what = "Not found" if entry.marks[contest] == (MISSING,) else f"Undecided in {contest}"
         logged = audit.events[entry.number - 1].data
         note = logged.note if isinstance(logged, events.Ballot) else ""
         why = reasons.get((entry.number, contest), note)
@@ -122,15 +154,16 @@ def _lost_in(
     return "; ".join(dict.fromkeys(found))
 
 
-def _has_lost(read: Round) -> bool:
+def _may_have_lost(ballot_set: BallotSet, read: Round) -> bool:
+    """Most rounds have lost nothing, and their ballots need not be gone through."""
     lost = any(counts[MISSING,] or counts[UNDECIDED,] for counts in read.counts.values())
-    return read.closed and (lost or bool(read.missing))
+    return read.closed and (lost or bool(read.missing) or ballot_set.whole_batches)
 
 
 def _lost_one_by_one(audit: Audit, pulls: Pulls) -> Iterator[LostBallots]:
     reasons = _reasons(audit)
     for ballot_set in audit.sets:
-        for read in filter(_has_lost, ballot_set.rounds):
+        for read in (each for each in ballot_set.rounds if _may_have_lost(ballot_set, each)):
             for pull in pulls.get((ballot_set.number, read.number), ()):
                 if pull.draw not in read.sample_draws:
                     continue  # An extra ballot counts against nobody.

@@ -148,8 +148,8 @@ def totals_chart(figures: Figures) -> Markup:
 def chart_meaning(figures: Figures) -> str:
     _, line, what = _winning_line(figures)
     return (
-        "Each curve shows where a total is likely to lie if every ballot were counted, and narrows "
-        f"as more are read. The winning line, at {line:,.0f}, is {what}."
+        "Each curve is highest over the totals that are most likely. It gets narrower as more "
+        f"ballots are read. The winning line, at {line:,.0f}, is {what}."
     )
 
 
@@ -160,9 +160,9 @@ def upset_meaning(figures: Figures) -> str:
     if has_prior(figures):
         basis.append("the prior")
     return (
-        f"On {listed(basis)}, the chance that the "
-        f"reported outcome is wrong is {upset}. That is an estimate (the posterior), and it does "
-        "not decide the audit."
+        f"These estimates come from {listed(basis)}. By them, each true total has a 95% chance of "
+        f"lying in its likely range, and the chance that a full count would change the outcome is "
+        f"{upset}. That chance is not the risk, and it cannot confirm an outcome."
     )
 
 
@@ -171,12 +171,13 @@ def prior_meaning(figures: Figures) -> str:
         return ""
     contest, forecast = figures.contest, figures.ballot_set.set_up.forecast
     alpha, beta = prior_of(contest)
-    source = "was given at set-up"
+    source = "was given when the audit was set up"
     if forecast:
         polls = [(poll.yes, poll.asked) for poll in forecast.polls]
         source = f"comes from {grounds(Forecast(float(forecast.mean), float(forecast.sd), polls))}"
     return (
-        f"The prior, Beta({alpha:.5g}, {beta:.5g}), {source}. It puts {contest.names[0]} at "
-        f"{alpha / (alpha + beta):.1%} and weighs as much as {alpha + beta:,.0f} ballots. "
-        "It has no part in the risk or the verdict."
+        f"The prior is what was expected before any ballot was read. It {source}. It expects "
+        f"{contest.names[0]} to have {alpha / (alpha + beta):.1%}, and it counts for as much as a "
+        f"sample of {alpha + beta:,.0f} ballots. Statisticians write it Beta({alpha:.5g}, "
+        f"{beta:.5g}). It has no part in the risk or the verdict."
     )
