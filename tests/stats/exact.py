@@ -1,4 +1,4 @@
-"""A slow, direct reading of docs/method.md in exact fractions. It uses none of the product."""
+"""A slow, direct reading of docs/polling-method.md, in exact fractions and without the product."""
 
 from fractions import Fraction
 from functools import cache

@@ -1,4 +1,4 @@
-"""The risk of one claim in a ballot-polling audit. docs/method.md gives the argument.
+"""The risk of one claim in a ballot-polling audit. docs/polling-method.md gives the argument.
 
 A claim says that W has more than the share f of the ballots that are W's or L's: the pair's. So
 far the sample holds w of W's and l of L's, and n = w + l. A look at it takes five steps.
