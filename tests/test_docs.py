@@ -1,55 +1,69 @@
-"""The manual's examples run, and its links and reference are whole."""
+"""The manual's examples print what it shows, and its links and reference are whole."""
 
-import doctest
 import re
-from pathlib import Path
 
 import pytest
 
 from audit.cli import main
+from tests import examples
 from tests.conftest import ROOT
-from tests.office import read_csv, write_csv
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)```", re.S)
+PAGES = {
+    page: page.read_text(encoding="utf-8")
+    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md")))
+}
+WITH_EXAMPLES = [page for page, text in PAGES.items() if examples.STEP.search(text)]
 
 
-def fill_in(path):
-    rows = read_csv(path)
-    marks = ["Ash", "Birch", "Ash", "Cedar", "Ash", "Birch"]
-    write_csv(path, [row | {list(row)[-1]: marks[i % 6]} for i, row in enumerate(rows)])
+def each_of(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+def anchors(page):
+    """Return what a link can name after #, as GitHub makes it from each heading."""
+    headings = re.findall(r"^#+ (.*)", PAGES[page], re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+@each_of(WITH_EXAMPLES)
+def test_the_examples_print_what_is_shown(office, page):
+    examples.follow(PAGES[page], office)
 
 
 @pytest.mark.parametrize(
-    "name",
+    "example",
     [
-        "README.md",
-        *(
-            f"docs/{each}.md"
-            for each in ("officials", "comparisons", "observers", "forecasts", "python")
-        ),
+        "```console\n$ audit status\n… Birch wins …\n```",
+        "```console\n$ audit status\nAsh wins\n```",
+        "```console\n$ audit status\n…\n```",
+        "```console\n$ audit record Elm=1\n… Elm …\n```",
+        "```python\n>>> 600 + 400\n999\n```",
     ],
+    ids=["wrong words", "unmarked gap", "nothing shown", "unshown refusal", "wrong value"],
 )
-def test_the_examples_run(office, name):
-    text, ran = (ROOT / name).read_text(encoding="utf-8"), 0
-    for file, language, body in BLOCK.findall(text):
-        if file:
-            office.write(file, body)
-        for line in re.findall(r"^audit (.*?)(?:\s+#.*)?$", body if language == "sh" else "", re.M):
-            if line.startswith("record --file"):
-                fill_in(Path(line.split()[-1]))
-            office(line)
-            ran += 1
-    examples = doctest.DocTestParser().get_doctest(text, {}, name, name, 0)
-    assert ran and not doctest.DocTestRunner().run(examples).failed
+def test_a_false_example_is_caught(unseeded, example):
+    examples.follow("```console\n$ audit status\n… Ash wins …\n```", unseeded)
+    with pytest.raises(AssertionError):
+        examples.follow(example, unseeded)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_options_exist(page):
-    text = page.read_text(encoding="utf-8")
-    links = re.findall(r"\]\((?!http)([^)#]+)", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
-    for name, rest in re.findall(r"(?:^|`)audit ([a-z][a-z-]+)( [^`\n&]*)", text, re.M):
+@each_of(PAGES)
+def test_no_example_escapes_being_run(page):
+    for block in re.findall(r"```(?:sh|bash)\n(.*?)```", PAGES[page], re.S):
+        assert not re.search(r"^audit ", block, re.M), "Make it a console block"
+
+
+@each_of(PAGES)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        linked = (page.parent / path).resolve() if path else page
+        assert linked.exists(), path
+        assert not anchor or anchor in anchors(linked), f"{path}#{anchor}"
+
+
+@each_of(PAGES)
+def test_the_options_exist(page):
+    for name, rest in re.findall(r"(?:^ *|`)audit ([a-z][a-z-]+)( [^`\n&]*)", PAGES[page], re.M):
         if options := set(re.findall(r" (--[a-z-]+)", rest)):
             assert options <= {opt for each in main.commands[name].params for opt in each.opts}
 
