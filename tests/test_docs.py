@@ -81,3 +81,9 @@ def test_the_reference_is_current():
 def test_ci_runs_the_readmes_test_command():
     (command,) = re.findall(r"^python3 .*pytest.*$", (ROOT / "README.md").read_text(), re.M)
     assert command in (ROOT / ".ci" / "run").read_text()
+
+
+@each_of(PAGES)
+def test_the_source_files_that_are_named_exist(page):
+    paths = re.findall(r"`((?:audit|tests|benchmarks|templates)/[\w./]+)`", PAGES[page])
+    assert [path for path in paths if not (ROOT / path).exists()] == []
