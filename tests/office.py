@@ -35,13 +35,16 @@ def write_csv(path, rows):
 
 
 class Office:
+    columns = "1000000"  # So that a test can look for a sentence, wherever its lines would break.
+
     def __init__(self, folder, location=None):
         self.folder = folder
         self.location = location or folder / "audit.db"
 
     def run(self, line, *more, input=""):
         words = [*shlex.split(line), *map(str, more)]
-        return CliRunner().invoke(main, words, input=input, catch_exceptions=False)
+        runner = CliRunner(env={"COLUMNS": self.columns})
+        return runner.invoke(main, words, input=input, catch_exceptions=False)
 
     def __call__(self, line, *more, input=""):
         result = self.run(line, *more, input=input)

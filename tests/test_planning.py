@@ -34,7 +34,7 @@ def test_assume_sizes_the_round_for_another_result(office):
         ("--size 1001", "ballots left"),
         ("--size 0", "1 or more"),
         ("--assume Cedar=55%", "Cedar"),
-        ("--risk-limit 10%", "frozen"),
+        ("--risk-limit 10%", "cannot be changed"),
     ],
 )
 def test_a_bad_plan_is_refused(unseeded, options, saying):

@@ -5,6 +5,7 @@ from operator import index
 from pathlib import Path
 from typing import Any, TypeVar
 
+from audit.api.refusals import in_python, methods_in_python
 from audit.api.rounds import AuditRounds, Place
 from audit.ledger.chain import fingerprint
 from audit.reports.raire import raire_json
@@ -53,6 +54,7 @@ def _whole(number: int | None) -> int | None:
     return None if number is None else index(number)  # NumPy's integers cannot be logged.
 
 
+@methods_in_python
 class OpenAudit(AuditRounds):
     """An audit file. Each method obeys the same rules as the command of that name."""
 
@@ -224,10 +226,11 @@ def open_audit(
     set_name: str | None = None,
     area: str | None = None,
 ) -> OpenAudit:
-    """Open an audit that `audit init` made. The rest are as --by, --set and --area."""
+    """Open an audit. `by` says who is acting, and the others pick a set of ballots or an area."""
     return OpenAudit(path, by, set_name, area)
 
 
+@in_python
 def verify(path: Place, fingerprints: Sequence[str] = ()) -> str:
     """Check a folder of evidence or an audit file. Return its fingerprint, or raise Mismatch."""
     return fingerprint(verifying.verify(location_of(path), fingerprints).audit.head)

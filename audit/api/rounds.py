@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from audit.api.refusals import methods_in_python
 from audit.api.sample import Sample
 from audit.errors import AuditError
 from audit.findings.figures import Figures, select
@@ -24,6 +25,7 @@ from audit.workflow.progress import progress_of
 Place = str | PathLike[str]
 
 
+@methods_in_python
 class AuditRounds:
     """The part of `OpenAudit` that shows where it stands, plans and draws."""
 
@@ -97,6 +99,14 @@ class AuditRounds:
             by=self._by,
         )
         return draw_summary(self._file.current(), drawn.ballot_set, drawn.round, drawn.pulls)
+
+    def cancel_round(self, *, none_pulled: bool = False) -> None:
+        """Withdraw a round that has no seed and no entries.
+
+        With no manifest, `none_pulled` is your statement that no ballot was chosen for it.
+        """
+        self._check_no_area()
+        drawing.cancel_round(self._file, none_pulled=none_pulled, set_name=self._set, by=self._by)
 
     def _check_no_area(self) -> None:
         if self._area:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from audit import limits
 from audit.advice import Field
+from audit.api.refusals import in_python, methods_in_python
 from audit.contests.contest import WRITE_IN, Contest, RoundTally
 from audit.contests.marks import by_votes
 from audit.contests.words import find_candidate, outcome_called
@@ -27,6 +28,7 @@ from audit.workflow.setting_up.methods import method_of
 from audit.workflow.setting_up.reading import read_set
 
 
+@methods_in_python
 @dataclass(frozen=True)
 class Sample:
     """A contest and the rounds read so far. Make one with `audit.contest`."""
@@ -100,6 +102,7 @@ class Sample:
         return self._planner.posterior_chance(size)
 
 
+@in_python
 def contest(
     reported: Mapping[str, int] | str,
     ballots: int,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from audit.api.files import OpenAudit
+from audit.api.refusals import in_python
 from audit.api.rounds import Place
 from audit.errors import AuditError
 from audit.names import unknown
@@ -50,6 +51,7 @@ def _as_option(keyword: str, given: object) -> Any:
     return texts
 
 
+@in_python
 def create_audit(path: Place = "audit.db", *, by: str | None = None, **options: Any) -> OpenAudit:
     """Set up a new audit, and open it. The options are those of `audit init`, with _ for -."""
     given = {key: _as_option(key, value) for key, value in options.items() if value is not None}

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import click
 from click.shell_completion import CompletionItem
 
-from audit.cli.common import fitted, printable
+from audit.cli.common import printable, say_aside
+from audit.cli.fitting import fitted
 from audit.cli.shell import worded
 from audit.cli.streams import lost_output, prepare_streams
 from audit.errors import AuditError, Question
@@ -31,9 +32,11 @@ _SECTIONS = {
     },
     "An audit, step by step": {
         "init": _Listed("setting_up", "Set up an audit: the reported result, and the ballots."),
-        "add": _Listed("setting_up", "Add another set of ballots, with its own rounds and seeds."),
+        "add": _Listed(
+            "setting_up", "Add a contest that is on other ballots, such as another ward's."
+        ),
         "plan": _Listed("planning", "Show how many ballots the next round needs."),
-        "draw": _Listed("drawing", "Fix a round's size; then, with its seed, pick its ballots."),
+        "draw": _Listed("drawing", "Fix a round's size. Then give the dice, to pick its ballots."),
         "record": _Listed("recording", "Enter what the boards read."),
         "status": _Listed("status", "Show the verdict and the risk."),
         "correct": _Listed("correcting", "Put an entry right. The old one stays in the log."),
@@ -45,18 +48,18 @@ _SECTIONS = {
         "freeze": _Listed("uploading", "End the set-up, once every area's files are in."),
     },
     "In a comparison audit": {
-        "differences": _Listed("differences", "Show where the paper differs from its record."),
+        "differences": _Listed("differences", "Show where the paper differs from the count."),
         "second-reading": _Listed("second_reading", "Enter a ballot or batch that was read again."),
     },
     "The record": {
         "report": _Listed("evidence", "Write the report, as one self-contained page."),
-        "export": _Listed("evidence", "Write the public evidence to a folder."),
+        "export": _Listed("evidence", "Write the files with which anyone can check the audit."),
         "verify": _Listed("evidence", "Check exported evidence, or the audit file, from scratch."),
         "claims": _Listed(
             "claims", "List what the audit checks, or export it for a ranked contest."
         ),
-        "log": _Listed("evidence", "List the entries by number."),
-        "backup": _Listed("evidence", "Write a consistent copy of the audit file."),
+        "log": _Listed("evidence", "List every step that was taken, by its entry number."),
+        "backup": _Listed("evidence", "Write a safe copy of the audit file."),
         "restore": _Listed("restoring", "Load an audit file into a database, or a new file."),
     },
     "Before an audit": {
@@ -83,10 +86,13 @@ class _ImportedOnUse(Mapping[str, click.Command]):
         return len(_LISTED)
 
 
+def _as_error(text: str) -> str:
+    lines = printable(f"{_ERROR}{text}").split("\n")
+    return "\n".join(fitted(line, err=True) for line in lines).removeprefix(_ERROR)
+
+
 def _refusal(error: AuditError) -> str:
-    message = error.in_lines if isinstance(error, Question) else error.message
-    lines = printable(f"{_ERROR}{worded(message)}").split("\n")
-    return "\n".join(map(fitted, lines)).removeprefix(_ERROR)
+    return _as_error(worded(error.in_lines if isinstance(error, Question) else error.message))
 
 
 class _LazyGroup(click.Group):
@@ -94,10 +100,14 @@ class _LazyGroup(click.Group):
         try:
             "".join(args).encode()
         except UnicodeError:
-            ctx.fail("That is not UTF-8 text. Set the terminal to UTF-8, and type it again.")
+            ctx.fail(
+                _as_error("That is not UTF-8 text. Set the terminal to UTF-8, and type it again.")
+            )
         for before, word in pairwise(["", *args]):
             if word.startswith(SCHEMES) and before != "--db":  # An error would show its password.
-                ctx.fail("A database's address goes after --db, and that before the command.")
+                ctx.fail(
+                    _as_error("A database's address goes after --db, and that before the command.")
+                )
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -105,11 +115,13 @@ class _LazyGroup(click.Group):
             super().invoke(ctx)
         except AuditError as error:
             raise click.ClickException(_refusal(error)) from error
+        except click.UsageError as error:
+            raise click.UsageError(_as_error(error.format_message()), error.ctx) from error
         if why := lost_output():
             if ctx.invoked_subcommand in _ONLY_PRINT:
                 raise click.ClickException(f"The output could not be written: {why}.")
             # A failure would tell a script to enter the same ballots again.
-            click.echo(f"That is done, but the output could not be written: {why}.", err=True)
+            say_aside(f"That is done, but the output could not be written: {why}.")
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in _SECTIONS.items():
@@ -143,6 +155,11 @@ class _LazyGroup(click.Group):
 @click.pass_context
 def main(ctx: click.Context, db: str) -> None:
     """Check an election's outcome against a random sample of its paper ballots.
+
+    Ballots are read in rounds. After each round, the audit works out the risk, which is lower the
+    stronger the evidence is. Once the risk is within the risk limit, the outcome is confirmed.
+
+    Each command ends by saying what to do next. For more about one, add --help to it.
 
     \b
     Example:

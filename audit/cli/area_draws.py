@@ -7,7 +7,7 @@ from typing import Any
 
 from audit.advice import Advice
 from audit.cli.common import emit_json, say, say_table, work_on
-from audit.cli.pulls import say_pulls, sheet_named
+from audit.cli.pulls import not_in_manifest, say_extras, say_pulls, say_shares, sheet_named
 from audit.cli.shell import command, work_in_area
 from audit.cli.steps import say_fingerprint, say_next, unit_names
 from audit.ledger.state import Audit
@@ -22,28 +22,27 @@ from audit.workflow.next_steps import goes_by_area
 def _row(drawn: Drawn) -> tuple[str, ...]:
     current = drawn.round
     return (
-        drawn.ballot_set.name,
+        drawn.ballot_set.title,
         str(current.number),
         plural(current.size, *unit_names(drawn.ballot_set)),
         "-" if current.chance is None else show_chance(current.chance),
-        "given" if current.seed else "awaited",
+        "rolled" if current.seed else "not yet rolled",
     )
 
 
 def say_rounds(audit: Audit, rounds: Sequence[Drawn]) -> None:
     say(f"A round is fixed in {plural(len(rounds), 'set')} of ballots.", bold=True)
-    say_table(("Set", "Round", "Size", "Sized for a chance of", "Seed"), list(map(_row, rounds)))
+    say_table(("Set", "Round", "Size", "Chance of finishing", "Dice"), list(map(_row, rounds)))
     for each in rounds:
         work_on(audit, each.ballot_set)
         if each.advice:
-            say(Advice(f"{each.ballot_set.name}: ", each.advice))
+            say(Advice(f"{each.ballot_set.title}: ", each.advice))
         if lost := len(each.round.missing):
-            name = each.ballot_set.name
-            say(f"{name}: not in the manifest, so already counted as not found: {lost:,}.")
+            say(f"{each.ballot_set.title}: {not_in_manifest(lost)}")
     for seed in dict.fromkeys(each.round.seed for each in rounds if each.round.seed):
         say(f"Seed: {seed}")
     if extras := sum(len(each.round.extras) for each in rounds):
-        say(f"Extra draws, so that every area counts something: {extras:,}.")
+        say_extras(extras)
 
 
 def draw_in_every_set(
@@ -90,8 +89,7 @@ def show_area(
         return
     ballot_set = errands[0].draws[0].ballot_set
     say(f"{found.name} has {plural(len(errands), *unit_names(ballot_set))} to pull.", bold=True)
-    shares = Counter(each.pull.board for each in errands)
-    say(f"Shares: {', '.join(f'board {board} has {n:,}' for board, n in shares.items())}.")
+    say_shares(Counter(each.pull.board for each in errands))
     if output:
         say(f"Wrote the pull list to {output}.")
     else:

@@ -34,7 +34,8 @@ def say_areas(areas: Sequence[AreaProgress]) -> None:
         )
         for each in areas
     ]
-    say_table(("Area", "Progress", "Ballots", "In closed rounds", "Entered now"), rows, left=2)
+    header = ("Area", "Progress", "Ballots", "Read in finished rounds", "Entered in this round")
+    say_table(header, rows, left=2)
     if late := [each.area.name for each in areas if each.late]:
         say(f"Waiting for {plural(len(late), 'area')}: {', '.join(late)}.")
     say()

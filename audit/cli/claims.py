@@ -27,7 +27,10 @@ from audit.workflow.outputs import write_output
 @click.option("--json", "as_json", is_flag=True, help="Print that JSON.")
 @set_option
 def claims(contest: str | None, output: Path | None, as_json: bool, set_name: str | None) -> None:
-    """List the claims that together make the reported outcome right, the closest first.
+    """List the claims that the audit checks, the closest first.
+
+    A claim is a statement such as "Ash has more votes than Birch". If every claim is true, the
+    reported outcome is right.
 
     A ranked contest's claims can be written in the JSON of raire-rs, for other tools to check.
 
@@ -45,10 +48,10 @@ def claims(contest: str | None, output: Path | None, as_json: bool, set_name: st
         emit_json(raire_json(chosen))
         return
     if output:
-        say(f"Wrote the claims of {chosen.name} to {output}.")
+        say(f"Wrote the claims of {chosen.title} to {output}.")
     elif chosen.uncontested:
-        say(f"{chosen.name} is uncontested, so there is nothing to check.")
+        say(f"{chosen.title} is uncontested, so there is nothing to check.")
     else:
-        say(f"The reported outcome of {chosen.name} is right if all of these are true:")
+        say(f"The reported outcome of {chosen.title} is right if all of these are true:")
         say_claims(Figures(ballot_set, chosen))
     say_next(file.current(), ballot_set)

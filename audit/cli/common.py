@@ -1,20 +1,17 @@
 """What the commands share: options, and printing."""
 
 import json
-import re
 import sys
-import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import zip_longest
 from pathlib import Path
-from shutil import get_terminal_size
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from audit.advice import Advice
+from audit.cli.fitting import fitted, table_lines
 from audit.cli.shell import audit_path as audit_path
 from audit.cli.shell import worded, work_in_area, work_on_set
 from audit.errors import AuditError
@@ -39,33 +36,11 @@ _UNSAFE = (
 )
 _ESCAPES = {code: f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" for code in _UNSAFE}
 
-
-_WIDEST = 100
-_NARROWEST_COLUMN = 12
-_GAP = "  "
-_COMMAND = re.compile("`[^`]*`")
-_KEPT_SPACE = "\0"  # No printable text holds it.
 _LONG_WORK = 0.4  # Seconds.
 
 
 def printable(text: str) -> str:
     return text.translate(_ESCAPES)
-
-
-def _width() -> int:
-    return min(get_terminal_size().columns, _WIDEST) - 1
-
-
-def fitted(line: str) -> str:
-    """Break a line to fit a terminal. A command stays whole, so that it can be pasted."""
-    if not sys.stdout.isatty():
-        return line
-    kept = _COMMAND.sub(lambda found: found[0].replace(" ", _KEPT_SPACE), line)
-    indent = line[: len(line) - len(line.lstrip())]
-    filled = textwrap.fill(
-        kept, _width(), subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
-    return filled.replace(_KEPT_SPACE, " ")
 
 
 def say(text: str | Advice = "", *, bold: bool = False, wrap: bool = True) -> None:
@@ -76,31 +51,16 @@ def say(text: str | Advice = "", *, bold: bool = False, wrap: bool = True) -> No
     click.echo(click.style(line, bold=True) if bold else line)
 
 
-def _column_widths(cells: Sequence[Sequence[str]]) -> list[int]:
-    """On a terminal, narrow the widest columns until the table fits."""
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    if sys.stdout.isatty():
-        room = _width() - len(_GAP) * len(widths)
-        while sum(widths) > room and max(widths) > _NARROWEST_COLUMN:
-            widths[widths.index(max(widths))] -= 1
-    return widths
+def say_aside(text: str) -> None:
+    """Print to the error stream, so that the output can still be JSON alone."""
+    click.echo(fitted(printable(text), err=True), err=True)
 
 
 def say_table(header: Sequence[str], rows: Sequence[Sequence[str]], *, left: int = 1) -> None:
     """Print columns, the first `left` of them flush left and the rest flush right."""
     cells = [[printable(cell).replace("\n", "\\n") for cell in row] for row in (header, *rows)]
-    widths = _column_widths(cells)
-    for row in cells:
-        broken = (
-            [cell] if len(cell) <= width else textwrap.wrap(cell, width)
-            for cell, width in zip(row, widths, strict=True)
-        )
-        for line in zip_longest(*broken, fillvalue=""):
-            padded = (
-                cell.ljust(widths[i]) if i < left else cell.rjust(widths[i])
-                for i, cell in enumerate(line)
-            )
-            say((_GAP + _GAP.join(padded)).rstrip(), wrap=False)
+    for line in table_lines(cells, left):
+        click.echo(line)
 
 
 def emit_json(value: object) -> None:
@@ -164,7 +124,7 @@ def only(options: Mapping[str, Any], allowed: Sequence[str], what: str) -> dict[
 def stated(given: bool, question: str) -> bool:
     """Return an official's statement: the option, else their answer. No answer is no."""
     try:
-        return given or click.confirm(question, err=True)
+        return given or click.confirm(fitted(question, err=True), err=True)
     except click.Abort:
         click.echo(err=True)
         return False
@@ -212,7 +172,9 @@ COUNT.name = "N"
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 ANY_PATH = click.Path(readable=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-set_option = click.option("--set", "set_name", metavar="NAME", help="Which set of ballots.")
+set_option = click.option(
+    "--set", "set_name", metavar="NAME", help="Which set of ballots, if the audit has several."
+)
 area_option = click.option("--area", metavar="NAME", help="Which county, ward or constituency.")
 by_option = click.option(
     "--by",

@@ -24,7 +24,7 @@ from audit.contests.words import means_anything
 from audit.errors import AuditError
 from audit.ledger.entries import BallotEntry, Entry, HandCount
 from audit.readers.amounts import parse_counts
-from audit.wording.history import describe
+from audit.wording.history import describe_in
 from audit.workflow import correcting
 from audit.workflow.count_sheets import totals_in
 from audit.workflow.counts import Given
@@ -68,7 +68,9 @@ def _right_values(entry: Entry | None, words: Sequence[str], sheet: Path | None)
 @click.option(
     "--mixed-with", metavar="NAME", multiple=True, help="For a batch: another counted with it."
 )
-@click.option("--size", type=COUNT, help="For a round that was not committed: its right size.")
+@click.option(
+    "--size", type=COUNT, help="For a round whose size was not fixed beforehand: its right size."
+)
 @by_option
 @json_option
 def correct(
@@ -121,6 +123,6 @@ def correct(
         [audit.entries[entry].ballot_set],
         event.number,
         as_json=as_json,
-        lines=[f"Entry {event.number}. {describe(event)}", *map(_also_read, others)],
+        lines=[f"Entry {event.number}. {describe_in(audit, event)}", *map(_also_read, others)],
         more={"same_ballot": [{"contest": each.contest, "entry": each.entry} for each in others]},
     )

@@ -28,7 +28,7 @@ def demo() -> None:
     say()
     polling = set_up_polling(Path())
     say_set_up(polling.current().sets[0])
-    say("The first way is polling: read a random sample, and see who leads in it.", bold=True)
+    say("The first way is polling.", bold=True)
     polled = _play(polling)
     say("The second way uses the sorted bundles.", bold=True)
     say(

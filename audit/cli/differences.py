@@ -20,6 +20,7 @@ from audit.cli.common import (
 )
 from audit.cli.shell import command
 from audit.cli.steps import say_fingerprint, say_next
+from audit.contests.contest import UNNAMED
 from audit.errors import AuditError
 from audit.ledger.state import BallotSet
 from audit.names import listed
@@ -49,12 +50,14 @@ def differences(
     by: str | None,
     as_json: bool,
 ) -> None:
-    """Show where the paper differs from its record, once a round has closed.
+    """Show where the paper differs from the count, once a round has closed.
 
-    This is for the administrator. Boards must never see a record.
+    This is for the administrator. It shows each ballot's record, which is what the count said of
+    it. Boards must never see a record.
 
     Most differences are a board's slip, or the wrong ballot pulled. So you can send one to be
-    pulled and read again, once at most. The second reading stands, and a change is flagged.
+    pulled and read again, once at most. The second reading stands, and any change is noted
+    beside the verdict.
 
     \b
     Example:
@@ -108,14 +111,16 @@ def differences(
             which += " --area NAME" if goes_by_area(audit) else " --set NAME"
         noting = command(f"differences {which} --cause TEXT")
         sending = command(f"differences {which} --read-again")
-        say(f"Next: note a cause with {noting}, or have one read again with {sending}.")
+        say("Next: look into each difference.")
+        say(f"  - If you know why it differs, note that with {noting}.")
+        say(f"  - If a board may have slipped, have it read again with {sending}.")
     else:
         say_next(audit, sets[0])
 
 
 def _say_differences(sets: Sequence[BallotSet], found: Sequence[Json]) -> None:
     if found:
-        say("These show the records. Keep them from the boards.")
+        say("This list shows what the count said of each ballot. Keep it from the boards.")
     elif any(each.closed for ballot_set in sets for each in ballot_set.rounds):
         say("No difference was found in the closed rounds.")
     else:
@@ -124,7 +129,8 @@ def _say_differences(sets: Sequence[BallotSet], found: Sequence[Json]) -> None:
         imprinted = f", imprinted id {each['imprinted']}" if each["imprinted"] else ""
         say()
         place = ", ".join(filter(None, (each["area"], each["place"])))
-        say(f"Draw {each['draw']}, {each['contest']}: {place}{imprinted}", bold=True)
+        which = "" if each["contest"] == UNNAMED else f", {each['contest']}"
+        say(f"Draw {each['draw']}{which}: {place}{imprinted}", bold=True)
         say(f"  The count had:   {each['record']}")
         say(f"  The paper shows: {each['read']} (entry {each['entry']})")
         say(f"  {each['effect']}")

@@ -3,24 +3,29 @@
 from collections.abc import Sequence
 
 from audit.cli.common import say, say_table, work_on
+from audit.cli.estimates import candidate_heading, say_estimate
 from audit.cli.kinds import say_kind
 from audit.cli.shell import command
 from audit.cli.steps import IN_FULL, say_fingerprint, say_progress, say_step
-from audit.contests.contest import Contest
 from audit.contests.counts import CountOutcome
 from audit.findings.differences import differences_of
 from audit.findings.figures import Figures, figures_of
 from audit.findings.plans import Option, Plan, plan_for
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed
-from audit.numerals import plural, show_chance, show_risk
+from audit.numerals import show_chance, show_hours, show_risk
+from audit.wording import meanings
 from audit.wording.flags import flags_of
 from audit.wording.outcomes import ballots_of
 from audit.wording.verdicts import label_of, verdict_of
 from audit.workflow.next_steps import Step, goes_by_area, next_step, step_for_all
 
-_BASES = {"reported": "If reported is right", "assumed": "If as assumed"}
-_APART = "The figure to quote is the risk, above. What follows is an estimate, and decides nothing."
+_BASES = {
+    "reported": "Chance if the reported result is right",
+    "assumed": "Chance if the shares are as assumed",
+}
+_SO_FAR = "Chance going by the sample so far"
+_UNFIXED = "Chance if the size is not fixed first"
 
 
 def say_next_by_figures(
@@ -35,71 +40,37 @@ def say_next_by_figures(
     say_step(audit, ballot_set, next_step(ballot_set, own))
 
 
-def _cells(plan: Plan, option: Option) -> dict[str, str]:
+def _cells(plan: Plan, option: Option, *, sampled: bool) -> dict[str, str]:
     """Return one size's row of a plan, by heading. A figure that it lacks has no column."""
     compares = option.misread_chance is not None
+    basis = "Chance if the count is right" if compares else _BASES.get(plan.basis, "")
     chances = {
-        "If the count is right" if compares else _BASES.get(plan.basis, ""): option.chance,
-        "If a few are misread": option.misread_chance,
-        "On the evidence so far": option.posterior_chance,
-        "If not fixed first": option.uncommitted_chance,
+        basis: option.chance,
+        "Chance if a few were misread": option.misread_chance,
     }
+    if sampled:
+        chances[_SO_FAR] = option.posterior_chance
+    elif option.chance is None:
+        chances["Chance with nothing known yet"] = option.posterior_chance
+    chances[_UNFIXED] = option.uncommitted_chance
     size = {"Ballots": f"{option.size:,}"}
     if option.batch_ballots is not None:
         size = {"Batches": f"{option.size:,}", "Ballots in them": f"about {option.ballots:,}"}
     shown = {title: show_chance(chance) for title, chance in chances.items() if chance is not None}
-    return size | shown | {"Hours for one board": f"{option.hours:,.1f}"}
+    return size | shown | {"Work for one board": show_hours(option.hours)}
 
 
-def say_plan(plan: Plan) -> None:
+def say_plan(plan: Plan, *, sampled: bool = False) -> None:
     if plan.options and plan.advice != "done":
-        say("The chance that the next round is the last, with its size fixed first:")
+        say(
+            "Each row is a size that the next round could have, with the chance that it finishes "
+            "the audit. A board is a team that fetches and reads ballots."
+        )
         by_size = {option.size: option for option in plan.options}  # One may meet several chances.
-        rows = [_cells(plan, option) for option in by_size.values()]
+        rows = [_cells(plan, option, sampled=sampled) for option in by_size.values()]
         say_table(list(rows[0]), [list(row.values()) for row in rows], left=0)
     for note in plan.notes:
         say(note)
-
-
-def _heading(contest: Contest) -> str:
-    return "First choice" if contest.rule.ranked else "Candidate"
-
-
-def _say_posterior(figures: Figures) -> None:
-    beliefs, reported = figures.beliefs, figures.contest.reported
-    rows = [
-        (
-            name,
-            f"{reported[name]:,}" if reported else "-",
-            f"{total.sampled:,}",
-            f"{total.mean:,.0f}",
-            f"{total.low:,} to {total.high:,}",
-            "-" if total.win_probability is None else show_chance(total.win_probability),
-        )
-        for name, total in beliefs.totals.items()
-    ]
-    say()
-    say(_APART)
-    header = (_heading(figures.contest), "Reported", "Sampled", "Estimate", "95% interval", "Wins")
-    if beliefs.upset_probability is None:
-        say_table(header[:-1], [row[:-1] for row in rows])
-        return
-    say_table(header, rows)
-    upset = show_chance(beliefs.upset_probability)
-    say(f"On this estimate, the posterior chance of an upset is {upset}. That is not the risk.")
-
-
-def _say_recorded_posteriors(figures: Figures) -> None:
-    if figures.recorded_posteriors:
-        say()
-        say(_APART)
-    for name, posterior in figures.recorded_posteriors.items():
-        low, high = posterior.interval(0.95)
-        say(
-            f"Of the {posterior.ballots:,} ballots counted for {name}, about "
-            f"{posterior.mean():,.0f} are really marked so. The posterior's 95% interval is "
-            f"{low:,} to {high:,}."
-        )
 
 
 def _say_count(count: CountOutcome) -> None:
@@ -109,32 +80,37 @@ def _say_count(count: CountOutcome) -> None:
         (name, f"{reported.get(name, 0):,}" if reported else "-", f"{votes:,}")
         for name, votes in sorted(count.votes.items(), key=lambda item: -item[1])
     ]
-    say_table((_heading(count.contest), "Reported", "Counted"), rows)
+    say_table((candidate_heading(count.contest), "Reported", "Counted"), rows)
 
 
 def say_flags(figures: Figures, *, named: bool = False) -> None:
     for flag in flags_of(figures):
-        say(f"Note on {figures.contest.name}: {flag}" if named else f"Note: {flag}")
+        say(f"Note on {figures.contest.title}: {flag}" if named else f"Note: {flag}")
 
 
 def _say_details(figures: Figures) -> None:
+    by_sample = figures.sampled and not (figures.full_count or figures.counting_by_hand)
+    if by_sample:
+        say(meanings.RISK)
     if any(differences_of(figures)):
-        say(f"To see each difference beside its record, run {command('differences')}.")
+        say(f"To see what differed, run {command('differences')}.")
     say_kind(figures)
     if figures.full_count:
         _say_count(figures.full_count)
-    elif figures.sampled and not figures.counting_by_hand:
-        if figures.ballot_set.compares:
-            _say_recorded_posteriors(figures)
-        else:
-            _say_posterior(figures)
     if figures.verdict == "continue" and figures.target and not figures.ballot_set.open_round:
         say()
-        say_plan(plan_for(figures))
+        say("The next round", bold=True)
+        say_plan(plan_for(figures), sampled=bool(figures.sampled))
+    if by_sample:
+        say_estimate(figures)
+
+
+def _title(figures: Figures) -> str:
+    return figures.contest.title + ("" if figures.target else " (observed)")
 
 
 def say_contest(figures: Figures, *, in_full: bool = True) -> None:
-    title = figures.contest.name + ("" if figures.target else " (observed)")
+    title = _title(figures)
     if not in_full:
         say(f"{title}. {verdict_of(figures)}")
         say_flags(figures)
@@ -149,7 +125,7 @@ def say_contest(figures: Figures, *, in_full: bool = True) -> None:
 def _contest_row(figures: Figures) -> tuple[str, ...]:
     sampled = figures.sampled and figures.risk is not None and not figures.counting_by_hand
     return (
-        figures.contest.name + ("" if figures.target else " (observed)"),
+        _title(figures),
         listed(figures.contest.winners),
         label_of(figures) + (", with a note below" if flags_of(figures) else ""),
         f"{figures.sampled:,}",
@@ -170,13 +146,13 @@ def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
     for ballot_set, own in by_set.items():
         work_on(audit, ballot_set)
         if len(audit.sets) > 1 or ballot_set.ballots_cast not in (None, ballot_set.listed_ballots):
-            say(f"Set {ballot_set.number}, {ballot_set.name}: {ballots_of(ballot_set)}")
+            say(f"Set {ballot_set.number}, {ballot_set.title}: {ballots_of(ballot_set)}")
         for each in own:
             say_contest(each, in_full=len(figures) <= IN_FULL)
         if ballot_set.open_round:
             say_progress(ballot_set)
     if len(figures) > IN_FULL:
-        say(f"{plural(len(figures), 'contest')}. For one in full, add --contest NAME.")
+        say(f"For more about one of these contests, run {command('status --contest NAME')}.")
     say_fingerprint(audit)
     if goes_by_area(audit) or not figures:
         say_next_by_figures(audit, audit.sets[0], figures)

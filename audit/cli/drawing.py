@@ -21,7 +21,7 @@ from audit.cli.common import (
     set_option,
     stated,
 )
-from audit.cli.pulls import say_pulls, sheet_named
+from audit.cli.pulls import not_in_manifest, say_extras, say_pulls, say_shares, sheet_named
 from audit.cli.shell import command, worded
 from audit.cli.steps import IN_FULL, say_fingerprint, say_next, unit_names
 from audit.errors import AuditError
@@ -38,14 +38,19 @@ _WITH_AREA = ("area", "output", "boards", "round_number")
 
 
 @click.command()
-@click.option("--all", "every_set", is_flag=True, help="Draw in every set, with one seed for all.")
+@click.option(
+    "--all", "every_set", is_flag=True, help="Draw in every set of ballots, with one seed for all."
+)
 @click.option("--size", type=COUNT, help="Fix the round at this many ballots, or whole batches.")
 @click.option(
     "--chance",
     metavar="SHARE",
-    help="Or size it for this chance of finishing.  [default: 90% in a polling audit]",
+    help="Or choose the size that has this chance of finishing the audit.  "
+    "[default: 90% in a polling audit]",
 )
-@click.option("--seed", metavar="DIGITS", help="The dice, rolled after the size was fixed.")
+@click.option(
+    "--seed", metavar="DIGITS", help="The digits of the dice, rolled after the size was fixed."
+)
 @click.option(
     "--output",
     type=FILE,
@@ -53,12 +58,15 @@ _WITH_AREA = ("area", "output", "boards", "round_number")
 )
 @click.option("--boards", type=COUNT, metavar="K", help="Share the ballots among K boards.")
 @click.option(
-    "--boards-per-area", type=COUNT, metavar="K", help="Or among K boards that stay in each area."
+    "--boards-per-area",
+    type=COUNT,
+    metavar="K",
+    help="Or share each area's ballots among K boards of its own.",
 )
 @click.option(
     "--every-area",
     is_flag=True,
-    help="With the size: give one extra draw to any area that the dice pass over.",
+    help="When you fix the size: if the dice pick nothing in an area, give it one extra draw.",
 )
 @click.option(
     "--area", metavar="NAME", help="Give one area's list. With --boards, set its own boards."
@@ -81,7 +89,11 @@ def draw(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Fix a round's size; then, with its seed, pick its ballots.
+    """Fix a round's size. Then give the dice, to pick its ballots.
+
+    Run it twice for each round. The first time fixes how many ballots the round has. Then roll a
+    ten-sided die 20 times in public, and give those digits as the seed. The seed picks the
+    ballots, and the pull list says where to find them. A board is a team that reads ballots.
 
     If the pull list is to be filled in with Excel, write it as a workbook. That keeps batch names
     such as 007 as they are, and offers a list of choices for each mark.
@@ -156,7 +168,8 @@ def _cancel(
 
 def _say_drawn(audit: Audit, drawn: Drawn, output: Path | None) -> None:
     ballot_set, current, names = drawn.ballot_set, drawn.round, drawn.round.contests
-    reads = listed(names) if len(names) <= IN_FULL else plural(len(names), "contest")
+    titles = (ballot_set.contests[name].title for name in names)
+    reads = listed(titles) if len(names) <= IN_FULL else plural(len(names), "contest")
     size = plural(current.size, *unit_names(ballot_set))
     say(f"Round {current.number} is fixed at {size}, for {reads}.", bold=True)
     if drawn.advice:
@@ -165,18 +178,20 @@ def _say_drawn(audit: Audit, drawn: Drawn, output: Path | None) -> None:
         say(f"Seed: {current.seed}")
     if ballot_set.whole_batches and drawn.pulls:
         held = plural(sum(pull.batch.ballots for pull in drawn.pulls), "ballot")
-        say(f"By the manifest, that is {held} to count.")
+        say(f"The manifest says that they hold {held}.")
     if current.extras:
-        say(f"Extra draws, so that every area counts something: {len(current.extras):,}.")
+        say_extras(len(current.extras))
     if current.area_boards:
         say(f"For one area's list, run {command('draw --area NAME --output FILE', any_set=True)}.")
     elif current.piles:
-        say(f"Shares: {', '.join(f'board {b} has {current.pile(b):,}' for b in current.boards)}.")
+        say_shares({board: current.pile(board) for board in current.boards})
     if current.missing:
-        say(f"Not in the manifest, so already counted as not found: {len(current.missing):,}.")
+        say(not_in_manifest(len(current.missing)))
     if output:
         say(f"Wrote the pull list to {output}.")
     elif drawn.pulls:
         say_pulls(ballot_set, drawn.pulls)
+        if not current.closed:
+            say(f"For a copy of this list to fill in, run {command('draw --output pull.csv')}.")
     say_fingerprint(audit)
     say_next(audit, ballot_set, sheet_named(output))

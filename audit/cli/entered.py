@@ -6,7 +6,7 @@ from audit.cli.common import emit_json, say
 from audit.cli.shell import command
 from audit.cli.steps import IN_FULL, say_fingerprint, say_next, say_progress
 from audit.ledger.state import Audit, BallotSet
-from audit.wording.history import describe
+from audit.wording.history import describe_in
 
 
 def say_entered(
@@ -30,7 +30,7 @@ def say_entered(
         emit_json(status_summary(audit) | {"entry": entry, **(more or {})})
         return
     if entry and not lines:
-        lines = [f"Entry {entry}. {describe(audit.events[entry - 1])}"]
+        lines = [f"Entry {entry}. {describe_in(audit, audit.events[entry - 1])}"]
     for line in lines:
         say(line)
     if not closed:

@@ -25,7 +25,7 @@ from audit.cli.steps import say_fingerprint
 from audit.errors import AuditError
 from audit.ledger.chain import fingerprint
 from audit.numerals import plural
-from audit.wording.history import about_draw, describe
+from audit.wording.history import about_draw, describe_in
 from audit.wording.withheld import provisional
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def report(output: Path, area: str | None) -> None:
 
     write_report(open_audit(), output, area)
     say(f"Wrote {output}.")
-    say(f"Next: open it in a browser. For observers, run {command('export evidence')}.")
+    say(f"Next: open it in a browser. For observers' files, run {command('export evidence')}.")
 
 
 @click.command()
@@ -56,10 +56,12 @@ def report(output: Path, area: str | None) -> None:
 @click.option(
     "--already-public",
     is_flag=True,
-    help="With --records: your statement that anyone can get those records as it is.",
+    help="With --records: state that those records are already public.",
 )
 def export(folder: Path, records: bool, already_public: bool) -> None:
-    """Write the public evidence to a folder that is new or empty.
+    """Write the evidence: the files with which anyone can check the audit.
+
+    DIR is a folder that is new or empty.
 
     Cast vote records and batch totals can reveal how someone voted, so they stay out of it. With
     --records, observers can redo the draw too.
@@ -80,9 +82,12 @@ def export(folder: Path, records: bool, already_public: bool) -> None:
     except RevealsVotes as error:
         statement = " If these records are already public, state that with --already-public."
         raise AuditError(error.cause, error.cure, statement) from error
-    say(f"Wrote {folder}. Observers start at how-to-check.html.")
+    say(f"Wrote {folder}. Observers should open how-to-check.html in that folder.")
     if not records and any(map(has_secret_records, audit.sets)):
-        say("The records are left out, so observers cannot redo the draw. --records adds them.")
+        say(
+            "The count's records are left out, because they can reveal how someone voted. Without "
+            "them, observers cannot redo the draw. To include them, add --records."
+        )
     say_fingerprint(audit)
     say(f"Next: check it with `audit verify {quote(folder)}`, then publish it.")
 
@@ -94,7 +99,7 @@ def export(folder: Path, records: bool, already_public: bool) -> None:
     "fingerprints",
     metavar="TEXT",
     multiple=True,
-    help="One that you noted during the audit.",
+    help="A fingerprint that you noted during the audit. It shows that the log was not rewritten.",
 )
 @click.option("--output", type=FILE, help="Write a report of your own from what was checked.")
 @json_option
@@ -103,9 +108,9 @@ def verify(
 ) -> None:
     """Check exported evidence, or the audit file, from scratch.
 
-    DIR is the folder of evidence, or a zip of it. This reads the input files again, and rebuilds
-    the chain, every draw, every risk, the verdict and the report. It names the first thing that
-    differs, and exits with 1.
+    DIR is the folder of evidence, or a zip of it. This checks that no entry of the log was
+    changed, and reads the input files again. Then it works out every draw, risk and verdict again,
+    and the report. If anything differs, it names the first such thing, and exits with 1.
 
     \b
     Example:
@@ -169,29 +174,36 @@ def _say_verified(verified: "Verified") -> None:
     entries = plural(len(audit.events), "entry", "entries")
     if audit.withheld:
         shown = len(audit.events) - len(audit.withheld)
-        say(f"Verified in part: {shown:,} of the log's {entries} hold up.", bold=True)
+        say(f"Verified in part: nothing is wrong with {shown:,} of the log's {entries}.", bold=True)
         say("The others are withheld, so no verdict below is final.", bold=True)
     elif verified.unrecorded:
-        say(f"Verified in part: the log's {entries} hold up, but see the note.", bold=True)
+        say(f"Verified in part: nothing is wrong with the log's {entries}.", bold=True)
+        say("The note below says what could not be checked.", bold=True)
     else:
-        draws = plural(verified.draws, "draw")
-        say(f"Verified: the log's {entries} and {draws} hold up.", bold=True)
+        say(f"Verified: nothing is wrong with the log's {entries}.", bold=True)
+    if verified.draws and verified.complete:
+        say(f"  - The seeds pick the same {plural(verified.draws, 'draw')} again.")
+    say("  - Each verdict below was worked out again from the entries.")
     if any(each.set_up.inputs for each in audit.sets) and not verified.read_differently:
-        say("The input files were read again, and agree with the log.")
+        say("  - The input files were read again, and agree with the log.")
     if verified.report in ("same", "same-but-for-last-digits"):
-        say("The published report matches one made again from the log.")
+        say("  - The published report matches one made again from the log.")
     for note in verified.notes:
         say(f"Note: {note}")
+    say()
     for figures in verified.figures:
         display.say_contest(figures, in_full=False)
+    say()
     for event in verified.noted:
-        say(f"Your fingerprint is that of entry {event.number}, {event.at}: {describe(event)}.")
+        what = describe_in(audit, event)
+        say(f"Your fingerprint is that of entry {event.number}, made at {event.at}: {what}.")
     steps.say_fingerprint(audit)
+    say("There are two things that this check cannot show by itself.")
     say(
-        "A log rewritten whole is caught only by a fingerprint noted at the time (--fingerprint), "
-        "and only for the entries up to it. That the entries match the paper is shown only by "
-        "watching the boards."
+        "  - Someone could have rewritten the whole log. To rule that out, add --fingerprint with "
+        "one that you noted during the audit. It vouches for the entries up to that moment."
     )
+    say("  - The entries could differ from the paper. Only watching the boards rules that out.")
 
 
 @click.command()
@@ -199,7 +211,9 @@ def _say_verified(verified: "Verified") -> None:
 @click.option("--draw", type=COUNT, help="Only the entries for the ballot with this draw number.")
 @json_option
 def log(last: int | None, draw: int | None, as_json: bool) -> None:
-    """List the entries by number, with who, when and each fingerprint.
+    """List every step that was taken, by its entry number.
+
+    Under each entry is when it was made, who made it, and its fingerprint.
 
     \b
     Example:
@@ -212,15 +226,17 @@ def log(last: int | None, draw: int | None, as_json: bool) -> None:
     if as_json:
         emit_json({"entries": list(map(event_summary, events))})
         return
+    digits = len(str(len(audit.events))) + 1
     for event in events:
-        stamp = f"{event.number:>4}  {event.at}  {event.by}"
-        say(f"{stamp}  {describe(event)}  [{fingerprint(event.hash)}]")
+        number = f"{event.number:>{digits}}  "
+        say(f"{number}{describe_in(audit, event)}")
+        say(f"{' ' * len(number)}{event.at}  {event.by}  [{fingerprint(event.hash)}]")
 
 
 @click.command()
 @click.argument("target", type=FILE, metavar="FILE")
 def backup(target: Path) -> None:
-    """Write a consistent copy of the audit file, also while others write.
+    """Write a copy of the audit file. This is safe even while others are entering ballots.
 
     \b
     Example:

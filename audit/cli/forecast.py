@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from audit.cli.common import FILE, emit_json, json_option, say, say_table
+from audit.cli.common import FILE, emit_json, json_option, say, say_aside, say_table
 from audit.cli.shell import quote
 from audit.reports import forecast_page as words
 from audit.workflow.forecasting import parse_forecast
@@ -40,7 +40,7 @@ def forecast(
     """
     parsed, sampled = parse_forecast(mean, sd, polls), None
     if stan:
-        click.echo("Sampling with Stan. The first time, compiling takes a minute or so.", err=True)
+        say_aside("Sampling with Stan. The first time, compiling takes a minute or so.")
         sampled = sample_with_stan(parsed)
     if output:
         write_output(output, words.render_forecast(parsed, sampled))
@@ -58,4 +58,5 @@ def forecast(
         say(f"Wrote {output}.")
     given = "".join(f" --poll {yes}/{asked}" for yes, asked in parsed.polls)
     prior = quote(f"{mean},{sd}")
-    say(f"Next: to make it an audit's prior, give `audit init` --forecast {prior}{given}")
+    say("Next: to start an audit's estimate from this forecast, give `audit init` these options:")
+    say(f"  --forecast {prior}{given}", wrap=False)

@@ -50,9 +50,9 @@ def hand_count(
 ) -> None:
     """Start a full hand count of a contest, or enter its totals.
 
-    Once it has started, no sample can confirm the contest. Give the ballots with no valid vote as
-    blank. Where a ballot has several votes, give those that were not used as unused. Ballots short
-    of the audit's total count as not found.
+    Once it has started, no sample can confirm the contest. Give the number of ballots with no valid
+    vote as blank=N. If a voter had several votes, give the number that were not used as unused=N.
+    If you count fewer ballots than the audit has, the rest count as not found.
 
     Each area may give its own totals. The count is their sum, once every area's are in.
 

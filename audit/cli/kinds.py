@@ -17,7 +17,7 @@ _CLOSEST = 3
 
 def _say_rounds(contest: Contest, title: str) -> None:
     rounds = rounds_of(contest)
-    say(f"The rounds of the count, {title}:")
+    say(f"The stages of the instant runoff, {title}:")
     for number, each in enumerate(rounds, 1):
         votes = ", ".join(f"{name} {votes:,}" for name, votes in each.votes)
         out = f" {each.out} is out." if number < len(rounds) else ""
@@ -46,7 +46,7 @@ def say_claims(figures: Figures, most: int | None = None) -> None:
             parts.append(f"The reported lead is {plural(round(leads[claim]), 'vote')}.")
         if claim in risks and not figures.counting_by_hand:
             parts.append(f"Its risk is {show_risk(risks[claim])}.")
-        say(f"  {' '.join(parts)}")
+        say(f"  - {' '.join(parts)}")
 
 
 def say_kind(figures: Figures) -> None:
@@ -62,8 +62,11 @@ def say_kind(figures: Figures) -> None:
     if figures.counting_by_hand or count or not contest.claims:
         return
     if len(contest.claims) <= _CLOSEST:
-        say("What the audit checks:")
+        say("The result is right if these claims are true, so the audit checks each:")
     else:
         every = command(f"claims --contest {quote(contest.name)}")
-        say(f"The closest of the {len(contest.claims):,} claims that it checks (see {every}):")
+        say(
+            f"The audit checks {len(contest.claims):,} claims, which together make the result "
+            f"right. To list them all, run {every}. These are the closest:"
+        )
     say_claims(figures, _CLOSEST)

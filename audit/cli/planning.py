@@ -28,10 +28,9 @@ from audit.cli.steps import IN_FULL
 from audit.errors import AuditError
 from audit.findings.figures import Figures, select
 from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan, totals_of
-from audit.numerals import plural, show_chance, show_limit
+from audit.numerals import plural, show_chance, show_hours, show_limit
 from audit.readers.amounts import parse_chance
 from audit.reports.summary import plans_summary
-from audit.wording.flags import flags_of
 from audit.workflow import planning
 from audit.workflow.election_plans import plan_election
 from audit.workflow.other_designs import with_other_designs
@@ -48,10 +47,27 @@ _ADVICE = {
 
 
 @click.command()
-@click.option("--chance", "chances", metavar="SHARE", multiple=True, help="A chance of finishing.")
-@click.option("--size", "sizes", type=COUNT, multiple=True, help="A number of further ballots.")
+@click.option(
+    "--chance",
+    "chances",
+    metavar="SHARE",
+    multiple=True,
+    help="Show the size that has this chance of finishing, such as 90%.",
+)
+@click.option(
+    "--size",
+    "sizes",
+    type=COUNT,
+    multiple=True,
+    help="Show the chance of finishing with this many more ballots.",
+)
 @contest_option("Plan only this contest.", multiple=True)
-@click.option("--assume", metavar="NAME=SHARE", multiple=True, help="Suppose this true share.")
+@click.option(
+    "--assume",
+    metavar="NAME=SHARE",
+    multiple=True,
+    help="Plan as if a candidate really has this share, as in Ash=55%.",
+)
 @click.option("--output", type=FILE, help="Write the plan as CSV, or as a page for .html.")
 @election_options
 @set_option
@@ -69,9 +85,11 @@ def plan(
 ) -> None:
     """Show how many ballots the next round needs.
 
-    By default it gives sizes for a 50, 80, 90 and 95% chance of finishing. With --results,
-    --records or --batch-totals it needs no audit file, and plans each contest by itself. A long
-    list of contests gets one size each.
+    A larger round is more likely to finish the audit. By default this shows the sizes that have a
+    50, 80, 90 and 95% chance of finishing. A long list of contests gets one size each.
+
+    You can also plan before there is an audit, from --results, --records or --batch-totals. Each
+    contest is then planned by itself.
 
     \b
     Example:
@@ -87,7 +105,9 @@ def plan(
         with progress("Planning") as advance:
             plans = plan_election(request, wanted, sizes, assume, advance)
     elif any(typed.values()):
-        raise AuditError("An audit's ballots and rules are frozen. To try others, give --results.")
+        raise AuditError(
+            "An audit's ballots and rules cannot be changed. To try others, give --results."
+        )
     else:
         audit = open_audit().current()
         audit.check_frozen()
@@ -134,8 +154,8 @@ def _could_sample_instead(plans: Sequence[Plan], chosen: Sequence[Figures]) -> b
 
 def _say_each(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:
     for each, figures in zip_longest(plans, chosen):
-        say(each.name, bold=True)
-        say_plan(each)
+        say(each.title, bold=True)
+        say_plan(each, sampled=bool(figures and figures.sampled))
         if _ADVICE[each.advice]:
             say(_ADVICE[each.advice])
         if figures:
@@ -153,26 +173,29 @@ def _say_all(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:
         given = [
             f"{show_chance(each.chance)}" for each in options if each.chance and not each.wanted
         ]
-        row = [plan.name, _IN_SHORT[plan.advice], f"{plan.ballots or 0:,}"]
+        row = [plan.title, _IN_SHORT[plan.advice], f"{plan.ballots or 0:,}"]
         rows.append([*row, *(sizes.get(chance, "-") for chance in wanted), ", ".join(given)])
-    header = ["Contest", "Advice", "Ballots", *(f"For {show_limit(each)}" for each in wanted)]
+    sized = (f"Round for a {show_limit(each)} chance" for each in wanted)
+    header = ["Contest", "Advice", "All ballots", *sized]
     if wanted:
-        say('Under "For" is the size of a round with that chance of being the last.')
-    last = "Chance of your size" if any(row[-1] for row in rows) else ""
+        say("This is how large a round must be, for that chance of finishing the audit.")
+    last = "Chance with your size" if any(row[-1] for row in rows) else ""
     say_table([*header, last], rows, left=2)
     for plan in plans:
         if plan.advice == "unusable":
             say(Advice(f"{plan.name}: ", joined(plan.notes)))
     for figures in chosen:
-        for flag in flags_of(figures):
-            say(f"Note on {figures.contest.name}: {flag}")
+        say_flags(figures, named=True)
 
 
 def _say_totals(plans: Sequence[Plan]) -> None:
     totals = totals_of(plans)
-    hours = plural(max(round(totals.board_hours), 1), "hour")
+    hours = show_hours(totals.board_hours)
     if totals.sampled:
-        say(f"In all, {totals.sampled:,} ballots to pull. One board would take about {hours}.")
+        say(
+            f"In all, there are {totals.sampled:,} ballots to pull. One board would take about "
+            f"{hours}."
+        )
     if totals.hand_counts:
         say(
             f"A hand count is less work in {totals.hand_counts:,} of the {len(plans):,} "

@@ -31,7 +31,7 @@ from audit.ledger.pulling import Pull, place_of
 from audit.names import listed
 from audit.numerals import plural
 from audit.readers.amounts import parse_counts
-from audit.wording.history import describe
+from audit.wording.history import describe_in
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import record_batch
 from audit.workflow.readings import pull_to_enter, readings_given
@@ -47,7 +47,11 @@ from audit.workflow.shared_ballots import draw_in_set, errand_meant, record_on_l
 @contest_option("Which contest this is for.")
 @click.option("--board", type=COUNT, metavar="K", help="Which board read it.")
 @click.option("--size", type=COUNT, help="With no round open: how many ballots this round has.")
-@click.option("--again", is_flag=True, help="Other ballots, though an earlier tally was the same.")
+@click.option(
+    "--again",
+    is_flag=True,
+    help="State that these are other ballots, though an earlier tally was the same.",
+)
 @click.option("--ballots", "papers", type=COUNT, help="For a batch: the board's count of papers.")
 @click.option(
     "--mixed-with",
@@ -70,8 +74,17 @@ def record(
 ) -> None:
     """Enter what the boards read: a tally, one ballot, one batch, or a filled-in pull list.
 
-    Join the votes on one ballot with +. Besides names there are blank, overvote, write-in,
-    invalid-write-in, absent (the contest is not on the ballot), not-found and undecided.
+    A tally is the number of ballots for each choice. Join the votes on one ballot with +. In place
+    of a name, you can give one of these words:
+
+    \b
+      blank             no mark in this contest
+      overvote          more marks than are allowed
+      write-in          a valid vote for someone who is not listed
+      invalid-write-in  a write-in that counts for nobody
+      absent            the contest is not on this ballot
+      not-found         the ballot could not be found
+      undecided         the board could not agree on what it shows
 
     Write a ranking as "Ash>Birch>Cedar", a skipped rank as "Ash>>Cedar", and two marks in one rank
     as "Ash>Birch+Cedar". The quotes are needed, or the shell takes > for itself.
@@ -104,13 +117,13 @@ def record(
         events, pull = _record_draw(file, words, options, **where)
     else:
         events, pull = [_record_counts(file, words, options, **where)], None
-    lines = [f"Entry {event.number}. {describe(event)}" for event in events]
+    audit = file.current()
+    lines = [f"Entry {event.number}. {describe_in(audit, event)}" for event in events]
     if pull:
         area_of = f"{pull.area}, " if pull.area else ""
         imprinted = f", with the imprinted id {pull.imprinted}" if pull.imprinted else ""
         lines.append(f"That is {area_of}{place_of(pull)}{imprinted}.")
     lines += leave_area_if_done(file)
-    audit = file.current()
     sets = [audit.entries[event.number].ballot_set for event in events]
     say_entered(
         audit, sets, events[-1].number, as_json=as_json, lines=lines, board=options["board"]
@@ -178,9 +191,9 @@ def _record_sheet(
         entered = record_file(file, sheet, set_name=set_name, area=area, by=by, progress=advance)
     lines = [f"Recorded {plural(entered.ballots, *unit_names(entered.ballot_set))} from {sheet}."]
     if entered.skipped:
-        lines.append(f"Skipped {entered.skipped:,} that were already stored.")
-    if entered.ignored_columns:
-        lines.append(f"Not read, as no contest has that name: {listed(entered.ignored_columns)}.")
+        lines.append(f"Skipped {entered.skipped:,} that were already entered.")
+    if ignored := listed(entered.ignored_columns):
+        lines.append(f"These columns were not read, because no contest has their name: {ignored}.")
     lines += leave_area_if_done(file)
     sets = sorted(entered.sets, key=lambda each: each.number)
     say_entered(file.current(), sets, entered.last_entry, as_json=as_json, lines=lines)

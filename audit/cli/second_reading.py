@@ -178,7 +178,7 @@ def _ask_for_each(
             say(f"{area}{place_of(pull)} (draw {pull.draw})", bold=True)
             marks = _ask_reading(file, ballot_set, current, pull)
             for name, read in marks.items():
-                say(f"  {name}: {show_marks(read)}")
+                say(f"  {ballot_set.contests[name].title}: {show_marks(read)}")
             if agree("Is that what you see? There is no third reading."):
                 break
         _save(file, ballot_set, pull.draw, marks, readers)

@@ -26,6 +26,7 @@ from audit.numerals import plural
 from audit.reports.summary import status_summary
 from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES
+from audit.wording import meanings
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.setting_up import (
     Draft,
@@ -50,36 +51,81 @@ def _flag(name: str, help: str) -> Any:
 _rule_options = stacked(
     click.option("--ballots", metavar="N", help="The number of ballots cast."),
     _many("--seats", metavar="[CONTEST=]K", help="Seats to fill, where the results do not say."),
-    _many("--votes-allowed", metavar="[CONTEST=]K", help="Votes on a ballot, if not the seats."),
+    _many(
+        "--votes-allowed",
+        metavar="[CONTEST=]K",
+        help="How many votes a voter has, if that is not the number of seats.",
+    ),
     _many(
         "--threshold",
         metavar="[CONTEST=]SHARE",
-        help='The share to pass: 2/3, or "2/3 for NAME".',
+        help='The share of the votes that a proposal needs, as in 2/3 or "2/3 for NAME".',
     ),
-    _many("--column", metavar="ROLE=HEADER", help="Say what a file's column means."),
-    _many("--treat", metavar="LABEL=MEANING", help="Say what a label counts: Blank=candidate."),
+    _many(
+        "--column", metavar="ROLE=HEADER", help="Say what a file's column means, as in votes=Total."
+    ),
+    _many(
+        "--treat",
+        metavar="LABEL=MEANING",
+        help="Say what a label in the results stands for, as in Blank=candidate.",
+    ),
     click.option("--primary", metavar="yes|no", help="Whether each party has its own contest."),
-    click.option("--risk-limit", metavar="SHARE", help="At most 25%.  [default: 5%]"),
+    click.option(
+        "--risk-limit",
+        metavar="SHARE",
+        help="The largest chance that you accept of confirming a wrong outcome. At most 25%.  "
+        "[default: 5%]",
+    ),
     click.option(
         "--method",
         type=click.Choice([*METHOD_NAMES, *ACCOUNTS], case_sensitive=False),
         metavar="METHOD",
-        help="To poll: beta-binomial (the default), providence or bravo. "
-        "To compare: weighted (the default) or kaplan-markov.",
+        help="How the risk is worked out. For polling: beta-binomial (the default), providence or "
+        "bravo. For a comparison: weighted (the default) or kaplan-markov.",
     ),
-    click.option("--cards-cast", metavar="N", help="The cards cast, where a ballot has several."),
-    click.option("--cards-per-ballot", metavar="K", help="Or the cards in every ballot."),
+    click.option(
+        "--cards-cast",
+        metavar="N",
+        help="If a ballot has several sheets (cards): how many cards were cast in all.",
+    ),
+    click.option("--cards-per-ballot", metavar="K", help="Or how many cards each ballot has."),
     _flag("--wider-manifest", "The manifest also has ballots without the contest."),
     _flag("--sorted", "The papers are sorted by candidate: compare each with its bundle."),
-    click.option("--bundles", metavar="K", help="With no manifest: the papers in a full bundle."),
-    _flag("--verified", "Valid and rejected papers agree with the verification total."),
-    click.option("--pull", metavar="ballots|batches", help="What to pull, with batch totals."),
-    _many("--cards", metavar="CONTEST=N", help="An independent count of a contest's cards."),
-    _many("--match", metavar="THEIRS=OURS", help="A name in the records, and in the results."),
     click.option(
-        "--error-rate", metavar="SHARE", help="Misread ballots to plan for.  [default: 0.1%]"
+        "--bundles",
+        metavar="K",
+        help="With --sorted and no manifest: how many papers a full bundle holds.",
     ),
-    _many("--in", metavar="CONTEST=AREA", help="One of a contest's areas, or a file of them."),
+    _flag(
+        "--verified",
+        "State that the valid and rejected papers add up to the number that was counted "
+        "before the sorting (the verification total).",
+    ),
+    click.option(
+        "--pull",
+        metavar="ballots|batches",
+        help="With --batch-totals: read single ballots, or count whole batches (the default).",
+    ),
+    _many(
+        "--cards",
+        metavar="CONTEST=N",
+        help="How many cards carry a contest, by a count that did not come from the scanners.",
+    ),
+    _many(
+        "--match",
+        metavar="THEIRS=OURS",
+        help="Say that a name in the records means this name in the results.",
+    ),
+    click.option(
+        "--error-rate",
+        metavar="SHARE",
+        help="Plan for this share of ballots being misread.  [default: 0.1%]",
+    ),
+    _many(
+        "--in",
+        metavar="CONTEST=AREA",
+        help="Say that a contest is on the ballots of this area. Or give a file that lists them.",
+    ),
     _many(
         "--runoff",
         is_flag=False,
@@ -87,20 +133,46 @@ _rule_options = stacked(
         metavar="[CONTEST]",
         help="A majority wins, or else the top two go on.",
     ),
-    _many("--ranked", metavar="[CONTEST=]RULES", help=f"Instant runoff: {listed(CLEANING, 'or')}."),
-    _many("--divisors", metavar="[CONTEST=]METHOD", help="Lists: dhondt or sainte-lague[:1.4]."),
-    _many("--minimum", metavar="[CONTEST=]SHARE", help="The share that a party list needs."),
+    _many(
+        "--ranked",
+        metavar="[CONTEST=]RULES",
+        help=f"Voters rank the candidates. Say whose rules apply: {listed(CLEANING, 'or')}.",
+    ),
+    _many(
+        "--divisors",
+        metavar="[CONTEST=]METHOD",
+        help="Parties share the seats, by dhondt, sainte-lague or sainte-lague:1.4.",
+    ),
+    _many(
+        "--minimum",
+        metavar="[CONTEST=]SHARE",
+        help="The share of the votes that a party needs to win any seat.",
+    ),
 )
 _contest_options = stacked(
-    _many("--contest", metavar="NAME", help="A target contest.  [default: all]"),
-    _many("--observe", metavar="NAME", help="A contest that is read, but sets no size."),
+    _many(
+        "--contest", metavar="NAME", help="A contest to confirm, called a target.  [default: all]"
+    ),
+    _many(
+        "--observe",
+        metavar="NAME",
+        help="A contest to read on the same ballots. The audit does not wait to confirm it.",
+    ),
 )
 freezing_options = stacked(_contest_options, _rule_options)
 # `plan` takes these too.
 election_options = stacked(
     _many("--results", type=ANY_PATH, metavar="FILE", help="Reported results: CSV, Excel or ODS."),
-    _many("--manifest", type=ANY_PATH, help="A manifest, or a folder or zip of them."),
-    _many("--records", type=ANY_PATH, help="Cast vote records: a file, folder or zip."),
+    _many(
+        "--manifest",
+        type=ANY_PATH,
+        help="The list of the batches, and how many ballots each holds: a file, folder or zip.",
+    ),
+    _many(
+        "--records",
+        type=ANY_PATH,
+        help="The scanners' record of each ballot (cast vote records): a file, folder or zip.",
+    ),
     _many("--batch-totals", type=ANY_PATH, help="Each batch's votes for each candidate."),
     _rule_options,
     click.option(
@@ -111,7 +183,11 @@ election_options = stacked(
     ),
 )
 _set_up_options = stacked(
-    _many("--winner", metavar="NAME", help="Alone: this name has over half the ballots."),
+    _many(
+        "--winner",
+        metavar="NAME",
+        help="With no totals: check that this candidate has more than half of all the ballots.",
+    ),
     _many("--reported", metavar="NAME=VOTES", help="A reported total. Repeat for each candidate."),
     _contest_options,
     election_options,
@@ -120,11 +196,23 @@ _set_up_options = stacked(
         "area_file",
         type=ANY_PATH,
         metavar="FILE",
-        help="The areas. With no manifest, each is left to upload its own files.",
+        help="A list of the counties or wards. With no manifest, each then uploads its own files.",
     ),
-    click.option("--prior", metavar="A,B", help="A beta prior. It never changes the risk."),
-    click.option("--forecast", metavar="MEAN,SD", help="A forecast share, to use as the prior."),
-    _many("--poll", metavar="Y/N", help="A poll that updates the forecast."),
+    click.option(
+        "--prior",
+        metavar="A,B",
+        help="For analysts: a beta prior for the estimate. It never changes the risk.",
+    ),
+    click.option(
+        "--forecast",
+        metavar="MEAN,SD",
+        help="For analysts: a forecast of the share, to use as the prior.",
+    ),
+    _many(
+        "--poll",
+        metavar="Y/N",
+        help="A poll that updates the forecast: Y of the N asked chose the candidate.",
+    ),
     click.option("--name", metavar="TEXT", help="A name for the report."),
     set_option,
     by_option,
@@ -142,8 +230,15 @@ def say_saved(audit: Audit, draft: Draft, as_json: bool) -> None:
         emit_json(status_summary(audit) | draft_summary(draft))
         return
     say_draft(draft)
-    say(f"Saved in {audit_path()}. Check the above: from here on it is frozen.")
+    say(
+        f"Saved in {audit_path()}. Check the above, because it cannot be changed. If any of it is "
+        "wrong, set up a new audit file."
+    )
+    say()
     say_fingerprint(audit)
+    say(meanings.FINGERPRINT)
+    say()
+    say("Ballots are read in rounds, until the evidence is strong enough.")
     say_next(audit, audit.sets[-1])
 
 
@@ -160,6 +255,13 @@ def _say_open(file: AuditFile, as_json: bool) -> None:
 @_set_up_options
 def init(by: str | None, as_json: bool, **given: Any) -> None:
     """Set up an audit: the reported result, and the ballots.
+
+    Give the result with --results, or type it with --reported. Give the ballots with --manifest,
+    or just their number with --ballots. Most audits need no other option.
+
+    By default the audit polls: it reads a random sample, to see who leads in it. With --sorted,
+    --records or --batch-totals, it compares the paper with the count instead. That often needs
+    far fewer ballots.
 
     \b
     Example:
@@ -183,9 +285,10 @@ def init(by: str | None, as_json: bool, **given: Any) -> None:
 @click.command()
 @_set_up_options
 def add(by: str | None, as_json: bool, **given: Any) -> None:
-    """Add another set of ballots, with its own rounds and seeds.
+    """Add a contest that is on other ballots, such as another ward's.
 
-    The risk limit and method are the audit's, unless you give others.
+    Those ballots become a set of their own, with their own rounds and dice. The risk limit and
+    method are the audit's, unless you give others.
 
     \b
     Example:

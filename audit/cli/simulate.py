@@ -63,15 +63,23 @@ def _scenario(
     help="Or providence, bravo, or posterior (which does not limit the risk).",
 )
 @click.option("--risk-limit", metavar="SHARE", default="5%", show_default=True, help="At most 25%.")
-@click.option("--every", type=COUNT, help="Look after every N ballots. The answer is then exact.")
+@click.option(
+    "--every", type=COUNT, help="Check the risk after every N ballots. The answer is then exact."
+)
 @click.option(
     "--chance",
     metavar="SHARE",
-    help="Or take committed rounds with this chance of finishing; by default 90%.",
+    help="Or read in rounds, each sized for this chance of finishing.  [default: 90%]",
 )
 @click.option("--max", "most", type=COUNT, help="Give up after N ballots.")
-@click.option("--upset", metavar="SHARE", help="The posterior rule's threshold; by default 5%.")
-@click.option("--prior", metavar="A,B", help="The posterior rule's prior; by default 1,1.")
+@click.option(
+    "--upset",
+    metavar="SHARE",
+    help="With --method posterior: stop once an upset is less likely than this.  [default: 5%]",
+)
+@click.option(
+    "--prior", metavar="A,B", help="With --method posterior: its beta prior.  [default: 1,1]"
+)
 @click.option("--output", type=FILE, help="Write a page that compares all the methods.")
 @json_option
 def simulate(output: Path | None, as_json: bool, **typed: Any) -> None:

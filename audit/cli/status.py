@@ -26,9 +26,10 @@ from audit.workflow.progress import progress_of
 @set_option
 @json_option
 def status(contests: Sequence[str], area: str | None, set_name: str | None, as_json: bool) -> None:
-    """Show the verdict and the risk, from closed rounds.
+    """Show the verdict and the risk. A round counts only once all its ballots are entered.
 
-    The risk is the figure to quote. The posterior, below it, is an estimate and decides nothing.
+    The risk is the figure to quote. The lower it is, the stronger the evidence for the reported
+    result. The estimate for analysts, further down, decides nothing.
 
     Where there are areas, it opens with a table of the contests and a table of the areas.
 

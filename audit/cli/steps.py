@@ -4,14 +4,15 @@ from audit.cli.common import say, work_on
 from audit.cli.shell import area_in_hand, command, quote
 from audit.ledger.chain import fingerprint
 from audit.ledger.state import Audit, BallotSet
-from audit.names import listed
 from audit.workflow.next_steps import Step, goes_by_area, step_in_any_round, step_in_round
 
 IN_FULL = 8  # Past this many contests, each gets one line.
 NOT_RANDOM = (
-    "With no manifest you may pick ballots by your own means, but each must be equally likely. "
-    "Handfuls from sorted bundles are not a random sample, and could confirm a wrong result."
+    "This audit has no manifest, which is a list of the batches of ballots. So you may pick the "
+    "ballots by your own means, but every ballot must be equally likely to be picked. Handfuls "
+    "from sorted bundles are not a random sample, and could confirm a wrong result."
 )
+SEED_MEANS = "Those digits are the seed, from which the program picks the ballots."
 
 
 def unit_names(ballot_set: BallotSet) -> tuple[str, str]:
@@ -36,15 +37,36 @@ def _typed_entry(ballot_set: BallotSet) -> str:
     return f"record {quote('FIRST>SECOND=COUNT') if _is_ranked(ballot_set) else 'NAME=COUNT'} ..."
 
 
-def _entering(audit: Audit, ballot_set: BallotSet, sheet: str) -> str:
-    typed = _typed_entry(ballot_set)
-    if not ballot_set.rounds[-1].seed:
-        return f"enter every ballot of the round, with {command(typed)}"
+def _entering(audit: Audit, ballot_set: BallotSet, sheet: str) -> list[str]:
+    typed, current = _typed_entry(ballot_set), ballot_set.rounds[-1]
+    if not current.seed:
+        return [f"Next: enter every ballot of the round, with {command(typed)}."]
     by_area = goes_by_area(audit) or len(ballot_set.areas) > 1
     whose = " --area NAME" if by_area and not area_in_hand() else ""
     ways = (f"record --file {quote(sheet)}", f"{typed}{whose}", f"session{whose}")
-    commands = (command(way, any_set=goes_by_area(audit)) for way in ways)
-    return f"enter what the boards read, with {listed(commands, 'or')}"
+    by_file, by_typing, at_prompt = (command(way, any_set=goes_by_area(audit)) for way in ways)
+    if current.touched:
+        return [f"Next: enter the rest, with {by_file}, {by_typing} or {at_prompt}."]
+    unit, units = unit_names(ballot_set)
+    what = "each batch's count" if ballot_set.whole_batches else "the totals"
+    if "--draw" in typed:
+        what = "each ballot, by its draw number on the list"
+    return [
+        f"Next: have the {units} fetched and read. Enter what they show in one of these ways.",
+        f"  - Fill in the pull list, and run {by_file}.",
+        f"  - Type in {what}, with {by_typing}.",
+        f"  - Be asked for each {unit} in turn, with {at_prompt}.",
+    ]
+
+
+def _rolling(draw: str, sizes: str) -> list[str]:
+    seeding = command(f"{draw} --seed DIGITS --output pull.csv")
+    return [
+        "Next: roll the dice, in these steps.",
+        f"  1. Announce the {sizes} and the fingerprint to the observers.",
+        f"  2. Roll a ten-sided die 20 times, in public. {SEED_MEANS}",
+        f"  3. Run {seeding}. It writes the pull list, which says what to fetch.",
+    ]
 
 
 def _counting(ballot_set: BallotSet) -> str:
@@ -55,41 +77,40 @@ def _counting(ballot_set: BallotSet) -> str:
     return f"count every ballot, and enter {whose} totals with {given}"
 
 
-def _words_for(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str) -> str:
-    together = goes_by_area(audit)
-    draw, sizes = ("draw --all", "sizes") if together else ("draw", "size")
+def _lines_for(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str) -> list[str]:
+    draw, sizes = ("draw --all", "sizes") if goes_by_area(audit) else ("draw", "size")
     tally = command("record NAME=COUNT ...")
-    dice = (
-        f"announce the {sizes} and the fingerprint, roll a ten-sided die 20 times in public, and "
-        + "run "
-        + command(f"{draw} --seed DIGITS --output pull.csv")
-    )
     match step:
         case Step.FIX_SIZE:
             totals = all(contest.reported for contest in ballot_set.contests.values())
             sized = command(draw if totals else f"{draw} --size N")
-            fix = f"fix the next round's {sizes} with {sized}"
-            return fix if ballot_set.seeded else f"{fix}, or enter a sample with {tally}"
+            which = "next" if ballot_set.rounds else "first"
+            fix = f"Next: fix the {which} round's {sizes}, with {sized}."
+            return [fix if ballot_set.seeded else f"{fix} Or enter a sample, with {tally}."]
         case Step.ROLL_DICE:
-            return dice
+            return _rolling(draw, sizes)
         case Step.DICE_OR_OWN_MEANS:
-            return f"{dice}. Or pick the ballots by your own means, and run {tally}"
+            own_means = f"Or pick the ballots by your own means, and run {tally}."
+            return [*_rolling(draw, sizes), own_means]
         case Step.ENTER:
             return _entering(audit, ballot_set, sheet)
         case Step.RECONCILE:
-            return f"find the tally in {command('log')}, and use {command('correct')}"
+            log, correct = command("log"), command("correct")
+            return [f"Next: find the wrong entry in {log}, and put it right with {correct}."]
         case Step.HAND_COUNT:
-            return _counting(ballot_set)
+            return [f"Next: {_counting(ballot_set)}."]
         case Step.REPORT:
-            return (
-                f"write the report with {command('report --output report.html')}, and the "
-                f"evidence with {command('export evidence')}"
-            )
+            report, export = command("report --output report.html"), command("export evidence")
+            return [
+                f"Next: write the report, with {report}. Then write the files with which anyone "
+                f"can check the audit, with {export}."
+            ]
 
 
 def say_step(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str = "pull.csv") -> None:
     work_on(audit, ballot_set)
-    say(f"Next: {_words_for(audit, ballot_set, step, sheet)}.")
+    for line in _lines_for(audit, ballot_set, step, sheet):
+        say(line)
 
 
 def say_next(audit: Audit, ballot_set: BallotSet, sheet: str = "pull.csv") -> None:
@@ -107,7 +128,7 @@ def say_next(audit: Audit, ballot_set: BallotSet, sheet: str = "pull.csv") -> No
 def say_progress(ballot_set: BallotSet) -> None:
     current, (_, units) = ballot_set.rounds[-1], unit_names(ballot_set)
     entered = f"{current.recorded:,} of {current.size:,} {units} entered"
-    which = f" of {ballot_set.name}" if ballot_set.shares_areas else ""
+    which = f" of {ballot_set.title}" if ballot_set.shares_areas else ""
     say(f"Round {current.number}{which} is open: {entered}.")
     if len(ballot_set.areas) > 1:  # The table of areas says who has what to do.
         return
@@ -117,4 +138,5 @@ def say_progress(ballot_set: BallotSet) -> None:
         left = {b: current.pile(b) - current.entered_by(name, b) for b in current.boards}
         by_board = ", ".join(f"board {board} has {n:,}" for board, n in left.items() if n)
         if by_board:
-            say(f"  {name}: {by_board if current.piles else f'{sum(left.values()):,}'} to go.")
+            to_go = by_board if current.piles else f"{sum(left.values()):,}"
+            say(f"  {ballot_set.contests[name].title}: {to_go} to go.")

@@ -7,11 +7,11 @@ from dataclasses import asdict
 from audit.advice import Advice
 from audit.cli.common import say, say_table
 from audit.cli.steps import IN_FULL, NOT_RANDOM
-from audit.contests.contest import Contest
+from audit.contests.contest import UNNAMED, Contest
 from audit.ledger.state import BallotSet
-from audit.names import listed
-from audit.numerals import plural, show_limit
+from audit.numerals import plural
 from audit.reports.json_objects import Json
+from audit.wording.meanings import meaning_of_limit
 from audit.wording.outcomes import ballots_of, outcome_of, rule_of, show_margin
 from audit.wording.records import what_is_compared
 from audit.workflow.setting_up import Draft
@@ -31,9 +31,10 @@ def say_draft(draft: Draft) -> None:
     for each in draft.reconciliations:
         _say_reconciliation(each, in_full=len(draft.reconciliations) <= IN_FULL)
     if not draft.method.compares and (designs := draft.designs()):
-        say("The first round, by each design. To take another, set up a new audit file.")
+        say("There is more than one way to audit this. To switch, set up a new audit file.")
+        say("This is what the first round would take. A board is a team that reads ballots.")
         for sentence in in_words(designs):
-            say(Advice("  ", sentence))
+            say(Advice("  - ", sentence))
         say()
 
 
@@ -43,8 +44,11 @@ def _say_sets(drafts: Sequence[Draft]) -> None:
     areas = {name for each in sets for name in each.areas}
     where = f", in {plural(len(areas), 'area')}" if areas else ""
     say(f"{len(sets):,} sets of ballots{where}", bold=True)
-    methods = listed(dict.fromkeys(each.rule.method for each in sets))
-    say(f"Risk limit {show_limit(sets[0].rule.limit)}, by the {methods} method.")
+    say("Each set has its own contests, and its own sample.")
+    say(meaning_of_limit(sets[0].rule.limit))
+    for method in dict.fromkeys(map(_method, sets)):
+        say(method)
+    _say_roles(sets)
     for each in sets:
         say()
         say(f"{each.number}. {each.name}: {ballots_of(each)}")
@@ -61,6 +65,22 @@ def _say_sets(drafts: Sequence[Draft]) -> None:
         _say_reconciliation(found, in_full=False)
     if not sets[0].seeded:
         say(NOT_RANDOM)
+        say()
+
+
+def _method(ballot_set: BallotSet) -> str:
+    name = ballot_set.rule.method
+    if ballot_set.compares:
+        return f"Method: comparison ({name}). {what_is_compared(ballot_set)}"
+    return f"Method: polling ({name}). A random sample of ballots is read, to see who leads in it."
+
+
+def _say_roles(sets: Sequence[BallotSet]) -> None:
+    if any(len(each.targets) < len(each.contests) for each in sets):
+        say(
+            'A contest marked "observed" is read on the same ballots, but the audit does not wait '
+            "for it to be confirmed. The others are the audit's targets."
+        )
 
 
 def _notes_of(sets: Sequence[BallotSet]) -> Iterator[str]:
@@ -88,9 +108,9 @@ def _say_areas(ballot_set: BallotSet) -> None:
 
 def _say_notes(notes: Sequence[str]) -> None:
     if notes:
-        say("Set aside or assumed:")
+        say("Please check these points:")
         for note in notes:
-            say(f"  {note}")
+            say(f"  - {note}")
         say()
 
 
@@ -116,22 +136,23 @@ def draft_summary(draft: Draft) -> Json:
 
 
 def _say_reconciliation(found: Reconciliation, *, in_full: bool) -> None:
+    name = "This contest" if found.contest == UNNAMED else found.contest
     totals_agree = all(each.reported == each.counted for each in found.totals)
     if totals_agree and not found.differences:
         if in_full:
-            say(f"{found.contest}: the manifest, the count and the results agree in every batch.")
+            say(f"{name}: the manifest, the count and the results agree in every batch.")
             say()
         return
     say(
-        f"{found.contest}: the count accounts for {found.recorded:,} of the {found.listed:,} "
-        f"ballots. The results give a lead of {found.reported_lead:,.0f}, and the audit starts "
-        f"from {found.lead:,.0f}."
+        f"{name}: the count accounts for {found.recorded:,} of the {found.listed:,} "
+        f"ballots. The results give a lead of {found.reported_lead:,.0f}. Allowing for what "
+        f"does not agree, the audit starts from a lead of {found.lead:,.0f}."
     )
     if not in_full:
         return
     if not totals_agree:
         totals = [(each.name, f"{each.reported:,}", f"{each.counted:,}") for each in found.totals]
-        say_table(("Candidate", "Results", "Count"), totals)
+        say_table(("Candidate", "In the results", "In the count"), totals)
     rows = [
         (
             each.where,
@@ -144,28 +165,34 @@ def _say_reconciliation(found: Reconciliation, *, in_full: bool) -> None:
         for each in found.differences[:DIFFERENCES_SHOWN]
     ]
     if rows:
-        header = ("Where", "Difference", "Manifest", "Count", "Lead lost", "More to pull")
+        header = (
+            "Where",
+            "Difference",
+            "In the manifest",
+            "In the count",
+            "Lead lost",
+            "More ballots to pull",
+        )
         say_table(header, rows, left=2)
     if more := len(found.differences) + found.unlisted - len(rows):
-        say(f"  And {more:,} more, none of which costs more than these.")
+        say(f"  And {more:,} more, none of which takes more from the lead than these.")
     say()
 
 
 def say_set_up(ballot_set: BallotSet) -> None:
-    rule = ballot_set.rule
-    say(f"{ballot_set.name}: {ballots_of(ballot_set)}", bold=True)
+    say(f"{ballot_set.title}: {ballots_of(ballot_set)}", bold=True)
     _say_areas(ballot_set)
-    say(f"Risk limit {show_limit(rule.limit)}, by the {rule.method} method.")
-    if ballot_set.compares:
-        say(what_is_compared(ballot_set))
+    say(meaning_of_limit(ballot_set.rule.limit))
+    say(_method(ballot_set))
+    _say_roles([ballot_set])
     for contest in ballot_set.contests.values():
-        role = "target" if contest.name in ballot_set.targets else "observed"
+        role = "" if contest.name in ballot_set.targets else " (observed)"
         outcome = _reported(contest)
         if len(ballot_set.contests) > IN_FULL:
-            say(f"  {contest.name} ({role}): {outcome}")
+            say(f"  {contest.title}{role}: {outcome}")
             continue
         say()
-        say(f"{contest.name} ({role}). {rule_of(contest)}")
+        say(f"{contest.title}{role}. {rule_of(contest)}")
         say(f"Reported: {outcome}")
         if contest.reported:
             parties = {candidate.name: candidate.party for candidate in contest.candidates}
@@ -177,3 +204,4 @@ def say_set_up(ballot_set: BallotSet) -> None:
     _say_notes(ballot_set.set_up.notes)
     if not ballot_set.seeded:
         say(NOT_RANDOM)
+        say()

@@ -55,7 +55,7 @@ def upload(
 ) -> None:
     """Give one area's files, while the set-up is open.
 
-    Each kind of file replaces the area's earlier ones of that kind.
+    If the area gave a manifest before, a new one replaces it. So do new records or batch totals.
 
     \b
     Example:
@@ -78,8 +78,11 @@ def upload(
 def match(names: str | None, by: str | None) -> None:
     """Say which contest an area's name for one means.
 
-    Alone, it lists the names to match and the areas that are late. NAME=NAME says that a name is
-    a contest of its own, and NAME= takes a match back.
+    An area's files may call a contest by another name than the results do. Give their name, then
+    =, then the audit's. If it is a contest of its own, give the same name on both sides. To take a
+    match back, leave the right side empty.
+
+    With nothing after it, this lists the names to match and the areas that are late.
 
     \b
     Example:
@@ -96,7 +99,7 @@ def match(names: str | None, by: str | None) -> None:
 
 
 @click.command()
-@click.option("--preview", is_flag=True, help="Show what would be frozen, and save nothing.")
+@click.option("--preview", is_flag=True, help="Show what would be set up, and save nothing.")
 @freezing_options
 @by_option
 @json_option

@@ -62,6 +62,10 @@ class Plan:
     usual_chance: float = USUAL_CHANCE
 
     @property
+    def title(self) -> str:
+        return self.contest.title if self.contest and self.contest.name == self.name else self.name
+
+    @property
     def usual(self) -> Option | None:
         """The option that the advice rests on."""
         usual = [option for option in self.options if option.wanted == self.usual_chance]

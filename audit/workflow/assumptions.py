@@ -13,4 +13,7 @@ ONE_CONTEST = ("A supposed share is for one contest.", "Name it with ", Field.CO
 
 def parse_assumptions(contest: Contest, texts: Sequence[str]) -> dict[str, Fraction]:
     pairs = (split_pair(text, "NAME=SHARE") for text in texts)
-    return {find_candidate(contest, who): parse_share(share, "--assume") for who, share in pairs}
+    return {
+        find_candidate(contest, who): parse_share(share, "The assumed share")
+        for who, share in pairs
+    }

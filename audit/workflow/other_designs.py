@@ -2,10 +2,15 @@
 
 from dataclasses import replace
 
+from audit.advice import Advice
 from audit.findings.figures import Figures
 from audit.findings.plans import Plan
 from audit.workflow.setting_up.comparing import designs
 from audit.workflow.setting_up.methods import logged_method
+
+_OTHER_WAYS = Advice(
+    "There is more than one way to audit this contest. To switch, set up a new audit file."
+)
 
 
 def with_other_designs(plan: Plan, figures: Figures) -> Plan:
@@ -27,4 +32,4 @@ def with_other_designs(plan: Plan, figures: Figures) -> Plan:
     own, other = (compared, polled) if ballot_set.compares else (polled, compared)
     name_least = plan.advice != "hand-count" or other.hours < own.hours
     notes = designs.in_words([polled, compared], name_least=name_least)
-    return replace(plan, notes=(*plan.notes, *notes))
+    return replace(plan, notes=(*plan.notes, _OTHER_WAYS, *notes))

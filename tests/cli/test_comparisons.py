@@ -38,7 +38,7 @@ def misread(office):
 def test_a_plan_gives_both_chances_and_the_hours(office):
     elections.sorted_bundles(Path("audit.db"))
     for shown in map(office, ("plan", "status")):
-        assert "If the count is right  If a few are misread  Hours" in shown
+        assert "is right  Chance if a few were misread  Work" in shown
     elections.batch_totals(Path("batches.db"))
     assert "Batches  Ballots in them" in office("--db batches.db plan")
 

@@ -126,5 +126,5 @@ def test_many_contests_are_planned_in_one_table_with_the_sizes_of_the_full_plan(
     office("init --results results.csv --ballots 1000")
     _, header, first, *_ = office("plan").splitlines()
     (full,) = office.json("plan --chance 90% --contest 'Seat 0'")["contests"][0]["rounds"]
-    assert header.endswith("For 90%") and first.split()[-1] == str(full["size"])
+    assert header.endswith("Round for a 90% chance") and first.split()[-1] == str(full["size"])
     assert f"{full['chance']:.1%}" in office(f"plan --size {full['size']}")

@@ -67,7 +67,7 @@ class AreaPrompt(RoundPrompt):
                             return
 
     def _heading(self, turn: Turn) -> str:
-        return f"{self.place}, {turn.contest.name}"
+        return f"{self.place}, {turn.contest.title}"
 
     def _check_seeds(self) -> None:
         seeds = {name: read.seed for name, (_, read) in self._rounds().items()}

@@ -7,9 +7,9 @@ from audit.cli.display import say_contest, say_contests, say_flags
 from audit.cli.session.area_ballots import AreaPrompt
 from audit.cli.session.ballots import RoundPrompt
 from audit.cli.session.counting import ask_whole, enter_hand_count
-from audit.cli.session.steps import announce, beside, read_back, write_report
+from audit.cli.session.steps import announce, beside, read_back, say_ways_to_size, write_report
 from audit.cli.session.terminal import Leave, agree, ask_until, tell
-from audit.cli.steps import say_fingerprint, say_next, say_step
+from audit.cli.steps import say_fingerprint, say_next, say_step, unit_names
 from audit.errors import AuditError
 from audit.findings.figures import Figures, all_figures, figures_of
 from audit.ledger.areas import Area
@@ -97,10 +97,8 @@ class StateSession:
             rounds = draw_all(self.file, size=size, chance=chance, by=self.by)
             say_rounds(self.file.current(), rounds)
 
-        say("The next round, in every set that needs one.")
-        ask_until(
-            "Enter for the usual size, or a chance to finish, a size, or h to hand count", fix
-        )
+        say_ways_to_size(unit_names(figures[0].ballot_set)[1])
+        ask_until("Next round, in every set that needs one", fix)
 
     def _start_count(self, figures: list[Figures]) -> None:
         going_on = {each.contest.name: each for each in figures if each.verdict == "continue"}
@@ -133,7 +131,9 @@ class StateSession:
         say()
         say_areas(areas)
         first = next((each.area.name for each in areas if each.late), "")
-        area = ask_until("Which area's entries", self.file.current().find_area, first)
+        area = ask_until(
+            "Which area's ballots will you enter", self.file.current().find_area, first
+        )
         work_area(self.file, area, None, self.by)
 
     def _count(self, ballot_set: BallotSet, figures: list[Figures]) -> None:

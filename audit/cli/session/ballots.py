@@ -164,8 +164,10 @@ class RoundPrompt:
             self.keypads[name] = Keypad(turn.contest, _IN_COMPARING if compares else _IN_POLLING)
             self.keypads[name].say_keys()
             if turn.pull and turn.pull.imprinted:
-                say("  First check that the id printed on the ballot is the one shown. If it is")
-                say("  not, look for that ballot. If it cannot be found, enter not-found.")
+                say(
+                    "  First check that the id printed on the ballot is the one shown. If it is "
+                    "not, look for that ballot. If it cannot be found, enter not-found."
+                )
         return self.keypads[name]
 
     def _enter_ballot(self, turn: Turn) -> Command | None:
@@ -236,7 +238,7 @@ class RoundPrompt:
         ]
         if left:
             to_go = plural(current.to_pull - current.entered[left[0]], "ballot")
-            say(f"{left[0]}: {to_go} still to enter.")
+            say(f"{ballot_set.contests[left[0]].title}: {to_go} still to enter.")
             typed = ask("Type tally, undo or quit", "tally")
             command = command_called(typed, (Command.TALLY, Command.UNDO, Command.QUIT))
             self._act(command or Command.NOTHING, ballot_set.contests[left[0]])

@@ -18,7 +18,7 @@ from audit.cli.session.areas import StateSession, run_area
 from audit.cli.session.ballots import RoundPrompt
 from audit.cli.session.counting import ask_whole, enter_hand_count
 from audit.cli.session.interview import set_up
-from audit.cli.session.steps import announce, beside, read_back, write_report
+from audit.cli.session.steps import announce, beside, read_back, say_ways_to_size, write_report
 from audit.cli.session.terminal import Leave, agree, ask, ask_until, tell
 from audit.cli.shell import command, work_in_area
 from audit.cli.steps import (
@@ -35,7 +35,7 @@ from audit.findings.figures import Figures, figures_of
 from audit.findings.plans import usual_chance
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed, pick
-from audit.numerals import show_limit
+from audit.numerals import plural, show_limit
 from audit.readers.amounts import parse_chance, parse_whole
 from audit.workflow import drawing, hand_counts
 from audit.workflow.audit_file import AuditFile
@@ -63,7 +63,8 @@ def session(area: str | None, set_name: str | None, board: int | None, by: str |
     With --area it goes down that area's list. A ballot that two sets drew comes up once, for the
     contests of both.
 
-    In a comparison audit, give each board --board. It then sees no results and no differences.
+    In a comparison audit, start each board's prompt with --board. That board then sees no results
+    and no differences.
 
     \b
     Example:
@@ -99,7 +100,7 @@ def _run(
     else:
         if set_name is None and len(audit.sets) > 1:
             for each in audit.sets:
-                say(f"  {each.number}  {each.name}")
+                say(f"  {each.number}  {each.title}")
             set_name = ask_until("Which set of ballots", audit.find_set).name
         _Session(file, find_set(file, set_name).name, board, by).run()
 
@@ -163,7 +164,8 @@ class _Session:
         if len(names) > 1:
             choices = dict.fromkeys(names, ())
             name = ask_until("Which contest", lambda typed: pick(typed, choices, "contest"))
-        if not agree(f"Count all of {name} by hand? No sample can confirm it after that."):
+        title = self.ballot_set.contests[name].title
+        if not agree(f"Count all of {title} by hand? No sample can confirm it after that."):
             return False
         hand_counts.hand_count(self.file, contest=name, set_name=self.name, by=self.by)
         return True
@@ -172,14 +174,16 @@ class _Session:
         uncontested = [each for each in figures if each.verdict == "uncontested"]
         if not uncontested:
             return False
-        typed = ask("Enter to finish, or h to count an uncontested contest by hand")
+        typed = ask("Press Enter to finish, or type h to count an uncontested contest by hand")
         return typed.lower() == "h" and self._start_count(uncontested)
 
     def _fix_size(self, figures: list[Figures]) -> None:
         needy = [each for each in figures if each.target and each.verdict == "continue"]
         if behind := [each.contest.name for each in needy if each.skipped]:
-            say(f"{listed(behind)} skipped a round, whose ballots come next. It needs no dice.")
-            if ask("Enter to read them, or h to hand count").lower() == "h":
+            say(
+                f"{listed(behind)} skipped a round, so those ballots come next. No dice are needed."
+            )
+            if ask("Press Enter to read them, or type h to count by hand").lower() == "h":
                 self._start_count(figures)
             else:
                 self._draw()
@@ -197,8 +201,8 @@ class _Session:
         usual = _FIRST_SIZE
         if not needy[0].blind:
             usual = show_limit(min(usual_chance(each.planner) for each in needy))
-        question = f"Next round: a number of {units}, a chance to finish, or h to hand count"
-        ask_until(question, fix, usual)
+        say_ways_to_size(units)
+        ask_until("Next round", fix, usual)
 
     def _draw(self, size: int | None = None, chance: float | None = None) -> None:
         drawn = drawing.draw(self.file, size=size, chance=chance, set_name=self.name, by=self.by)
@@ -214,7 +218,8 @@ class _Session:
 
     def _roll_dice(self, *, own_means: bool) -> None:
         current = self.ballot_set.rounds[-1]
-        announce(self.file, f"round {current.number}'s size, {current.size:,}")
+        size = plural(current.size, *unit_names(self.ballot_set))
+        announce(self.file, f"that round {current.number} has {size}")
 
         def plant(seed: str) -> bool:
             if own_means and not seed:

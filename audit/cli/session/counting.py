@@ -75,7 +75,8 @@ def enter_hand_count(
     file: AuditFile, set_name: str, contest: Contest, area: str | None, by: str | None
 ) -> None:
     where = f" in {area}" if area else ""
-    say(f"Count every ballot of {contest.name}{where}, then give the totals. q leaves meanwhile.")
+    say(f"Count every ballot of {contest.title}{where}, then give the totals.")
+    say("To leave until the count is done, type q.")
     totals, ballots = ask_totals(contest)
     if not agree("Are those right?"):
         return
@@ -111,7 +112,7 @@ def count_twice(
     file: AuditFile, ballot_set: BallotSet, pull: Pull, contest: Contest, mixed: Sequence[int]
 ) -> Read:
     """Return a batch's count, once two people have entered it alike, the second one blind."""
-    title = f"{place_of(pull)}, {contest.name}"
+    title = f"{place_of(pull)}, {contest.title}"
     while True:
         say(f"{title}: sort the papers into a stack for each choice, and count each stack.")
         first = _count_once(file, ballot_set, pull, contest, mixed)

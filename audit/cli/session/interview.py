@@ -12,7 +12,6 @@ from audit.cli.session.terminal import agree, ask, ask_until, path_of
 from audit.cli.understood import say_draft
 from audit.contests.contest import UNNAMED
 from audit.errors import AuditError
-from audit.names import listed
 from audit.numerals import show_limit
 from audit.readers.amounts import parse_whole
 from audit.readers.results import Answers, ReportedContest
@@ -74,7 +73,9 @@ def _from_file(request: Request) -> Request:
     areas = {each.area for each in reported if each.name in targets}
     observed = []
     if any(each.area in areas and each.name not in targets for each in reported):
-        first = "A contest to read as well (Enter for none)"
+        first = (
+            "A contest to read on the same ballots, without waiting to confirm it (Enter for none)"
+        )
         observed = _pick(reported, first, "Another (Enter for none)")
     return answered(request, *map(Field.CONTEST, targets), *map(Field.OBSERVE, observed))
 
@@ -83,8 +84,11 @@ def _by_hand(request: Request) -> Request:
     choice = request.contests
     if (choice.totals or choice.winners) and agree("Keep the candidates and their totals?"):
         return request
-    choice = ContestChoice(targets=(ask("The contest's name", UNNAMED) or UNNAMED,))
-    say("Name each candidate or answer. One name alone claims over half of all the ballots.")
+    choice = ContestChoice(targets=(ask("The contest's name, such as Mayor") or UNNAMED,))
+    say(
+        "Name each candidate, or each answer to the question. If you give only one name, the "
+        "audit checks that it has more than half of all the ballots."
+    )
     totals: list[tuple[str, int]] = []
     while name := ask("Candidate (Enter for no more)" if totals else "Candidate"):
         unknown = "" if totals else " (Enter if not known)"
@@ -105,12 +109,17 @@ def _rules(request: Request) -> Request:
     plain = "Are all of them won by most votes, with one seat or the seats that the file gives?"
     if request.contests.winners or (len(names) > 1 and agree(plain)):
         return request
-    say(f"For another rule, answer the question of the share with {listed(_OTHER_RULES, 'or')}.")
+    say("Most contests are won by the most votes. For those, press Enter at each question.")
+    say("Otherwise, when you are asked for the share needed, type one of these:")
+    say("  - a share, such as 2/3 or 2/3 for NAME, if a proposal needs more than that to pass")
+    say("  - runoff, if the top two go on when nobody has a majority")
+    say("  - ranked, if voters rank the candidates")
+    say("  - lists, if parties share the seats")
     for name in names:
         request = _rule(
             request, name, Field.SEATS, "seats to fill (Enter for one, or as the file says)"
         )
-        share = "share needed, as 2/3 or 2/3 for NAME (Enter if most votes win)"
+        share = "share needed (Enter if most votes win)"
         request = _rule(request, name, Field.THRESHOLD, share)
     return request
 
@@ -121,7 +130,7 @@ def _rule(request: Request, contest: str, field: Field, question: str) -> Reques
             return _other_rule(request, contest, _OTHER_RULES[typed.lower()])
         return answered(request, field(f"{contest}={typed}")) if typed else request
 
-    return ask_until(f"{contest}: {question}", use)
+    return ask_until(f"{'This contest' if contest == UNNAMED else contest}: {question}", use)
 
 
 def _other_rule(request: Request, contest: str, kind: Field) -> Request:
@@ -160,7 +169,10 @@ def _reported(request: Request) -> Request:
         chosen = replace(request, files=replace(request.files, results=results))
         return ask_what_is_left(chosen, has_results=False) if is_count else chosen
 
-    say(f"With only cast vote records or batch totals, answer {_COUNT_KEY}.")
+    say(
+        "First, the reported result. If you have no file of results, but you have the scanners' "
+        f"record of each ballot or the totals of each batch, type {_COUNT_KEY}."
+    )
     return ask_until("The results file (Enter to type the totals)", use)
 
 
@@ -168,7 +180,11 @@ def _last_word(request: Request) -> str:
     """Return y to save, n to start again, or the key for comparing."""
     keys = ("y", "n") if request.can_compare else ("y", "n", _COUNT_KEY)
     if not request.can_compare:
-        say(f"If the count left sorted bundles, records or batch totals, answer {_COUNT_KEY}.")
+        say(
+            "The audit may need far fewer ballots if it can compare them with the count. For "
+            "that you need bundles sorted by candidate, the scanners' records, or the totals of "
+            f"each batch. If you have one of those, type {_COUNT_KEY}."
+        )
     question = f"Is all that right? It cannot be changed afterwards. ({'/'.join(keys)})"
     while (answer := ask(question).lower()) not in (*keys, "yes", "no"):
         say("Answer y or n, or q to leave.")
@@ -183,6 +199,7 @@ def _interview(request: Request) -> Request:
         request = _by_hand(request)
     request = _paper(_rules(request))
     limit = request.terms.risk_limit
+    say("The risk limit is the largest chance that you accept of confirming a wrong outcome.")
     return given(
         request, Field.RISK_LIMIT, "Risk limit", show_limit(float(limit)) if limit else "5%"
     )
@@ -190,7 +207,7 @@ def _interview(request: Request) -> Request:
 
 def set_up(path: Location, by: str | None) -> AuditFile:
     say(f"There is no audit in {path} yet, so let us set one up.", bold=True)
-    say("Enter takes the answer in [brackets], - clears it, and q leaves.")
+    say("Press Enter to take an answer shown in [brackets]. Type - to clear it, or q to leave.")
     if here := sorted(each.name for each in Path().iterdir() if each.suffix.lower() in _SHEETS):
         say(f"In this folder: {', '.join(here[:_LISTED])}")
     request, mended = Request(), None

@@ -97,7 +97,7 @@ class Keypad:
     def say_keys(self) -> None:
         contest, key_of = self.contest, {mark: key for key, mark in self.keys.items()}
         say()
-        say(contest.name, bold=True)
+        say(contest.title, bold=True)
         for each in contest.in_order:
             party = f" ({each.party})" if each.party else ""
             say(f"  {key_of.get(each.name, ''):>2}  {each.name}{party}")

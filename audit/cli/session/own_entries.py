@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from audit.advice import Action
 from audit.cli.common import say
 from audit.cli.session.keys import Command, Keypad
-from audit.cli.session.terminal import Leave, ask
+from audit.cli.session.terminal import Leave, ask, open_line
 from audit.contests.contest import Contest
 from audit.contests.marks import BLANK, NEXT, BatchCount, Marks, is_overvote, show_marks
 from audit.contests.words import spelling
@@ -24,7 +24,7 @@ _REASON = "Put right at the prompt"
 
 def say_saved(contest: Contest, marks: Marks, entry: int) -> None:
     over = ", an overvote" if len(marks) > 1 and is_overvote(contest, marks) else ""
-    say(f"{show_marks(marks)}{over}  (saved, entry {entry})")
+    open_line.end(f"{show_marks(marks)}{over}  (saved, entry {entry})")
 
 
 def ask_tally(contest: Contest) -> Given:
@@ -32,7 +32,7 @@ def ask_tally(contest: Contest) -> Given:
     if contest.rule.ranked:
         names[0] = NEXT.join(names[:2])
     example = shlex.join(f"{name}=N" for name in names)
-    say(f"{contest.name}: count ballots, not votes. Put quotes round a name with spaces.")
+    say(f"{contest.title}: count ballots, not votes. Put quotes round a name with spaces.")
     try:
         return parse_counts(shlex.split(ask(f"The tally, as in {example} (Enter to go back)")))
     except ValueError as error:

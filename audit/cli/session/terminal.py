@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
-from audit.cli.common import fitted, printable, say
+from audit.cli.common import printable, say
+from audit.cli.fitting import fitted, line_width
 from audit.cli.shell import worded
 from audit.errors import AuditError
 
@@ -28,19 +30,43 @@ def tell(refusal: AuditError | str) -> None:
         say(f"Not done: {line}")
 
 
-def _show(prompt: str) -> None:
-    text = printable(prompt)
-    lines = [fitted(line.rstrip()) for line in text.split("\n")]
-    click.echo("\n".join(lines) + text[len(text.rstrip(" ")) :], nl=False)
+@dataclass
+class _OpenLine:
+    """The line that a prompt has begun, on which its answer is shown."""
+
+    length: int = 0
+
+    def add(self, text: str) -> None:
+        click.echo(text, nl=False)
+        self.length += len(text)
+
+    def begin(self, prompt: str) -> None:
+        text = printable(prompt)
+        shown = "\n".join(fitted(line.rstrip()) for line in text.split("\n"))
+        above, line_break, last = shown.rpartition("\n")
+        click.echo(above + line_break, nl=False)
+        self.length = 0
+        self.add(last + text[len(text.rstrip(" ")) :])
+
+    def end(self, text: str) -> None:
+        """Print the rest of the line, or a line below if there is no room for it."""
+        if text and self.length + len(text) > line_width():
+            say()
+            text = f"  {text}"
+        say(text)
+        self.length = 0
+
+
+open_line = _OpenLine()
 
 
 def read_line(prompt: str) -> str:
-    _show(prompt)
+    open_line.begin(prompt)
     line = sys.stdin.readline()
     if not line:
         raise Leave
     if not sys.stdin.isatty():
-        say(line.strip())
+        open_line.end(line.strip())
     if "\N{REPLACEMENT CHARACTER}" in line:
         # To ask again would put every later line of a pipe on the wrong ballot.
         tell("That is not UTF-8 text. Set the terminal, or save the file, as UTF-8.")
@@ -106,7 +132,8 @@ def read_key(prompt: str) -> str:
     if not sys.stdin.isatty():
         return read_line(prompt) or ENTER
     with _unbuffered():
-        _show(prompt)
+        if prompt:
+            open_line.begin(prompt)
         key = click.getchar() if sys.platform == "win32" else sys.stdin.read(1)
     if key in ("", "\x04"):
         raise Leave
@@ -118,14 +145,14 @@ def read_key_or_words(prompt: str, keys: Container[str]) -> str:
     typed = read_key(prompt)
     if typed in keys or typed == ENTER or not sys.stdin.isatty():
         return typed
-    click.echo(printable(typed), nl=False)
+    open_line.add(printable(typed))
     # The line stays open even when it is rubbed out, so that one Backspace too many undoes nothing.
     while (key := read_key("")) != ENTER:
         if key not in BACKSPACE:
             typed += key
-            click.echo(printable(key), nl=False)
+            open_line.add(printable(key))
         elif typed:
             typed = typed[:-1]
             click.echo("\b \b", nl=False)
-    click.echo("  ", nl=False)
+    open_line.add("  ")
     return typed.rstrip() or ENTER
