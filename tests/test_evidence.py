@@ -88,7 +88,7 @@ def test_the_evidence_verifies_with_no_audit_file(done):
     Path("audit.db").unlink()
     verified = done.json("verify evidence")
     assert [each["verdict"] for each in verified["contests"]] == ["confirmed"] * 3
-    assert "rewritten whole" in done("verify evidence")
+    assert "rewritten the whole log" in done("verify evidence")
 
 
 def test_every_changed_field_or_row_is_caught_even_with_the_checksums_made_to_fit(files):
