@@ -12,7 +12,8 @@ from audit.stats.comparison.kinds import Outside
 from audit.stats.comparison.planning import ComparisonPlanner
 from audit.stats.comparison.sampler import draw_units
 from audit.stats.comparison.stock import ticket_groups
-from benchmarks.comparison import MockAudit, misread, pooled, run, two_candidates
+from benchmarks.comparison import run
+from benchmarks.mock_audits import MockAudit, misread, pooled, two_candidates
 from tests.stats.build import contest
 from tests.stats.comparison.build import (
     after,

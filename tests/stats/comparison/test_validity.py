@@ -14,7 +14,7 @@ from audit.stats.comparison.choice import choose_lottery
 from audit.stats.comparison.comparison import ComparedRound, DrawnUnit
 from audit.stats.comparison.kinds import BatchRead, Card, CardRead, Outside, Unrecorded
 from audit.stats.comparison.risk import KAPLAN_MARKOV, WEIGHTED
-from benchmarks.comparison import MockAudit
+from benchmarks.mock_audits import MockAudit
 from tests.stats.build import contest
 from tests.stats.comparison.build import batch, begin, card, count, one_by_one, paper, pool
 
