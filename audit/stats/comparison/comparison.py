@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from audit.contests.contest import NOT_FOUND, Contest
@@ -34,7 +34,7 @@ class Differences(NamedTuple):
 
 class _Played(NamedTuple):
     wealth: Wealth
-    risks: list[float]  # Before any draw, then after each.
+    risks: list[float]  # After each draw.
     overstatements: list[Exact]
 
 
@@ -130,30 +130,33 @@ class Comparison:
     @cached_property
     def _risks(self) -> tuple[float, ...]:
         """The largest of the claims' risks, and 1 until one of the contest's own units is read."""
-        risks, begun = [1.0], False
-        for place, unit in enumerate(self.draws, start=1):
-            begun = begun or not isinstance(unit.kind, Outside)
-            worst = max((played.risks[place] for played in self._played), default=0.0)
-            risks.append(worst if begun else 1.0)
-        return tuple(risks)
+        outside = list(takewhile(lambda unit: isinstance(unit.kind, Outside), self.draws))
+        by_claim = [played.risks for played in self._played] or [[0.0] * len(self.draws)]
+        worst = list(map(max, zip(*by_claim, strict=True)))
+        return (1.0, *[1.0] * len(outside), *worst[len(outside) :])
 
     @cached_property
     def _played(self) -> tuple[_Played, ...]:
         return tuple(self._play_claims())
 
     def _play_claims(self) -> Iterator[_Played]:
-        # Most draws are alike, so each different one is scored once.
-        places = {unit: place for place, unit in enumerate(dict.fromkeys(self.draws))}
-        rounds = [[places[unit] for unit in each.draws] for each in self.rounds]
+        rounds = [_different(each.draws) for each in self.rounds]
         for number, (claim, lead) in enumerate(zip(self.contest.claims, self.leads, strict=True)):
-            scored = [
-                Compared(tickets, room(claim, kind), overstatement(claim, kind, read))
-                for tickets, kind, read in places
-            ]
             wealth = Wealth(self.method, lead)
-            played = _Played(wealth, [wealth.risk], [])
-            for each, drawn in zip(self.rounds, rounds, strict=True):
-                draws = [scored[place] for place in drawn]
-                played.risks.extend(wealth.play(each.stakes[number], each.unread_tickets, draws))
-                played.overstatements.extend(draw.overstatement for draw in draws)
+            played = _Played(wealth, [], [])
+            for each, (units, order) in zip(self.rounds, rounds, strict=True):
+                scored = [
+                    Compared(tickets, room(claim, kind), overstatement(claim, kind, read))
+                    for tickets, kind, read in units
+                ]
+                stake = each.stakes[number]
+                played.risks.extend(wealth.play(stake, each.unread_tickets, scored, order))
+                played.overstatements.extend([scored[place].overstatement for place in order])
             yield played
+
+
+def _different(draws: Sequence[DrawnUnit]) -> tuple[list[DrawnUnit], list[int]]:
+    """Return the different draws, so that each is scored once, and each draw's place among them."""
+    places: dict[DrawnUnit, int] = {}
+    order = [places.setdefault(unit, len(places)) for unit in draws]
+    return list(places), order

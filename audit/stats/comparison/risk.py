@@ -13,9 +13,9 @@ reaches 1/λ with a chance of at most λ.
 This is the betting test of ALPHA (Stark, 2023), for unequal chances without replacement.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import exp, inf, log, log1p
+from math import exp, inf, lcm, log, log1p
 from typing import NamedTuple
 
 Exact = int | Fraction
@@ -55,6 +55,7 @@ class Wealth:
 
     def __init__(self, method: str, start: Lead) -> None:
         self.accounts = ACCOUNTS[method]
+        self._parts = [account.part for account in self.accounts]
         self.lead, self.unread_room = start
         # Logarithms, because a large sample's wealth overflows a float.
         self.log_balances = [log(account.start) for account in self.accounts]
@@ -67,39 +68,66 @@ class Wealth:
 
     @property
     def risk(self) -> float:
-        if self.certain:
-            return 0.0
-        return exp(-self.log_peak) if self.lead > 0 else 1.0
+        return self._risk_at(self.lead, self.unread_room)
 
-    def play(self, stake: Fraction, unread_tickets: int, draws: Iterable[Compared]) -> list[float]:
-        """Play a round, whose stake was fixed before its dice. Return the risk after each draw."""
+    def _risk_at(self, lead: Exact, unread_room: Exact) -> float:
+        if lead > unread_room:
+            return 0.0
+        return exp(-self.log_peak) if lead > 0 else 1.0
+
+    def play(
+        self, stake: Fraction, unread_tickets: int, units: Sequence[Compared], order: Iterable[int]
+    ) -> list[float]:
+        """Play a round, whose stake was fixed before its dice. Return the risk after each draw.
+
+        Most draws are alike, so `order` gives each one as a place among the different `units`.
+        """
+        # Pools' scores are fractions, which are slow. Times this scale, all are whole numbers.
+        scores = [self.lead, self.unread_room]
+        scores += [score for unit in units for score in (unit.room, unit.overstatement)]
+        scale = lcm(*(score.denominator for score in scores))
+        lead, unread_room = int(self.lead * scale), int(self.unread_room * scale)
+        above, below = (stake / scale).as_integer_ratio()
+        draws = [
+            (u.tickets, int(u.room * scale), int(u.overstatement * scale), self._kept(stake, u))
+            for u in units
+        ]
         risks = []
-        for tickets, room, overstatement in draws:
-            if not 0 < tickets <= unread_tickets or overstatement > room:
-                raise ValueError(f"impossible draw: {tickets, room, overstatement}")
-            if stake < 0 or _staked(stake, room, tickets) > 1:
-                raise ValueError(f"a stake of {stake} needs more than {tickets} tickets")
-            if stake and not self.certain:
-                self._bet(
-                    lost=_staked(stake, overstatement, tickets),
-                    expected=_staked(stake, self.lead, unread_tickets),
-                )
-            self.lead -= overstatement
-            self.unread_room -= room
+        for place in order:
+            tickets, room, overstatement, kept = draws[place]
+            if tickets > unread_tickets:
+                raise ValueError(f"impossible draw: {units[place]}")
+            if above and lead <= unread_room:
+                self._bet(kept, expected=above * lead / (below * unread_tickets))
+            lead -= overstatement
+            unread_room -= room
             unread_tickets -= tickets
-            risks.append(self.risk)
+            risks.append(self._risk_at(lead, unread_room))
+        self.lead, self.unread_room = Fraction(lead, scale), Fraction(unread_room, scale)
         return risks
 
-    def _bet(self, *, lost: float, expected: float) -> None:
-        """Settle one draw: `lost` is b·e/t, and `expected` is b·V′/R."""
+    def _kept(self, stake: Fraction, unit: Compared) -> list[float]:
+        """Return ln(1 − β·e/t) for each account."""
+        if unit.tickets <= 0 or unit.overstatement > unit.room:
+            raise ValueError(f"impossible draw: {unit}")
+        if stake < 0 or _staked(stake, unit.room, unit.tickets) > 1:
+            raise ValueError(f"a stake of {stake} needs more than {unit.tickets} tickets")
+        lost = _staked(stake, unit.overstatement, unit.tickets)
+        return [log1p(-part * lost) if part * lost < 1 else -inf for part in self._parts]
+
+    def _bet(self, kept: list[float], expected: float) -> None:
+        """Settle one draw. `expected` is b·V′/R."""
         if expected > 1:
             raise ValueError("the stake needs more tickets than the unread units hold")
-        for place, (_, part) in enumerate(self.accounts):
+        balances = self.log_balances
+        for place, part in enumerate(self._parts):
             if part * expected < 1:
-                kept = log1p(-part * lost) if part * lost < 1 else -inf
-                self.log_balances[place] += kept - log1p(-part * expected)
-        log_wealth = _log_sum(self.log_balances)
-        self.log_peak = max(self.log_peak, log_wealth) if log_wealth >= 0 else 0.0
+                balances[place] += kept[place] - log1p(-part * expected)
+        log_wealth = log_sum(balances)
+        if log_wealth < 0:
+            self.log_peak = 0.0
+        elif log_wealth > self.log_peak:
+            self.log_peak = log_wealth
 
 
 def _staked(stake: Fraction, score: Exact, tickets: int) -> float:
@@ -107,6 +135,11 @@ def _staked(stake: Fraction, score: Exact, tickets: int) -> float:
     return stake.numerator * score.numerator / (stake.denominator * score.denominator * tickets)
 
 
-def _log_sum(logs: list[float]) -> float:
+def log_sum(logs: list[float]) -> float:
     top = max(logs)
-    return top if top == -inf else top + log(sum([exp(each - top) for each in logs]))
+    if top == -inf:
+        return top
+    total = 0.0
+    for each in logs:  # This runs at every draw, and a loop is quicker than `sum`.
+        total += exp(each - top)
+    return top + log(total)

@@ -18,6 +18,11 @@ def draws(times, tickets, room, overstatement=0):
     return [Compared(tickets, F(room), F(overstatement))] * times
 
 
+def play(wealth, stake, unread_tickets, drawn):
+    different = list(dict.fromkeys(drawn))
+    return wealth.play(stake, unread_tickets, different, map(different.index, drawn))
+
+
 def winners(times, overstatement=0):
     return draws(times, 20, 2, overstatement)
 
@@ -76,7 +81,7 @@ def test_known_risks(case):
     (method, lead, stake), rounds = KNOWN[case]
     wealth = Wealth(method, lead)
     for unread_tickets, drawn, risk in rounds:
-        assert wealth.play(F(stake), unread_tickets, drawn)[-1] == pytest.approx(risk, rel=1e-10)
+        assert play(wealth, F(stake), unread_tickets, drawn)[-1] == pytest.approx(risk, rel=1e-10)
 
 
 def exact_risks(lead, stake, units):
@@ -103,16 +108,22 @@ def test_every_draw_matches_exact_fractions(seed):
         Compared(u + dice.choice([0, 0, 3]), u, dice.choice([0, 0, 0, u, dice.randint(-2, u)]))
         for u in rooms
     ]
-    lead, stake = dice.randint(1, sum(rooms)), dice.choice([F(1), F(97, 100), F(1, 3)])
+    if seed % 2:  # As in pools of several sizes.
+        parts = [F(dice.randint(0, 2), dice.randint(2, 9)) for _ in units]
+        units = [
+            Compared(t, u - less, e - less) for (t, u, e), less in zip(units, parts, strict=True)
+        ]
+        rooms = [unit.room for unit in units]
+    lead, stake = dice.randint(1, int(sum(rooms))), dice.choice([F(1), F(97, 100), F(1, 3)])
     wealth = Wealth(WEIGHTED, Lead(lead, sum(rooms)))
-    risks = wealth.play(stake, sum(unit.tickets for unit in units), units)
+    risks = play(wealth, stake, sum(unit.tickets for unit in units), units)
     assert risks == pytest.approx([float(risk) for risk in exact_risks(lead, stake, units)])
 
 
 def test_a_long_lucky_sample_does_not_overflow_and_can_still_be_withdrawn():
     wealth = Wealth(WEIGHTED, Lead(500_000, 1_500_000))
-    assert wealth.play(F(97, 10), 15_000_000, winners(3000))[-1] < 1e-300
-    assert wealth.play(F(97, 10), 14_940_000, winners(3000, 2))[-1] == 1
+    assert play(wealth, F(97, 10), 15_000_000, winners(3000))[-1] < 1e-300
+    assert play(wealth, F(97, 10), 14_940_000, winners(3000, 2))[-1] == 1
 
 
 @pytest.mark.parametrize(
@@ -127,12 +138,12 @@ def test_a_long_lucky_sample_does_not_overflow_and_can_still_be_withdrawn():
 )
 def test_an_unsafe_round_is_refused(stake, unread_tickets, drawn):
     with pytest.raises(ValueError, match=r"stake|impossible"):
-        Wealth(WEIGHTED, Lead(100, 1100)).play(stake, unread_tickets, drawn)
+        play(Wealth(WEIGHTED, Lead(100, 1100)), stake, unread_tickets, drawn)
 
 
 def test_a_round_with_no_stake_only_lowers_the_lead():
     wealth = Wealth(WEIGHTED, Lead(1000, 11000))
-    assert wealth.play(F(0), 114500, winners(50) + winners(2, 2))[-1] == 1
+    assert play(wealth, F(0), 114500, winners(50) + winners(2, 2))[-1] == 1
     assert (wealth.lead, wealth.unread_room) == (996, 11000 - 104)
 
 
