@@ -94,7 +94,8 @@ def _open_claims(
     counts = np.array(units.counts(place), dtype=np.float64) - taken
     rates = error_rates(comparison, error_rate)
     cards = {code: kind.votes for code, kind in enumerate(kinds) if isinstance(kind, Card)}
-    learning = rates.found_any and bool(cards)
+    # At the usual rate most audits meet no error, so they stake as if there were none.
+    learning = bool(cards) and (rates.found_any or error_rate > DEFAULT_ERROR_RATE)
     if learning:
         expected = reading_chances(contest, rates, list(cards.values())) * counts[list(cards), None]
         as_recorded = ballot_scores(contest.claims, list(cards.values()))

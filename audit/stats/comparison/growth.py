@@ -5,7 +5,8 @@ account grows at each draw by about G/R, where
 
     G = β·V′ + Σ t·E[ln(1 − β·e/t)]     over the unread units
 
-A pool's term is about −β²σ²/2t. Until an error is found, the other units' terms are taken as 0.
+A pool's term is about −β²σ²/2t. The other units' terms are taken as 0 until an error is found,
+unless the official expects more errors than usual.
 """
 
 from dataclasses import dataclass
@@ -52,7 +53,7 @@ class Growth:
     counts: Floats
     rooms: Floats
     spreads: Floats
-    slips: Slips | None  # None until an error is found.
+    slips: Slips | None  # None while no errors are allowed for.
 
     @cached_property
     def lead(self) -> float:

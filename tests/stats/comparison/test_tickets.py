@@ -179,3 +179,19 @@ def test_a_claim_with_no_lead_has_no_stake():
 def test_kaplan_markov_takes_no_pools():
     with pytest.raises(AuditError, match="only by their totals"):
         first_round(contest(9, 6, 3), in_runs((pool(9, A=6, B=3), 9)), KAPLAN_MARKOV)
+
+
+def test_a_first_round_allows_for_more_errors_than_usual_if_they_are_expected():
+    race, units = sorted_bundles(50_500, 49_500)
+    comparison, usual = first_round(race, units)
+    wary = choose_lottery(units, [comparison], targets=[0], error_rate=0.01)
+
+    def at_stake(lottery):
+        """The part of an account that one of A's cards takes if it is really B's."""
+        return 2 * lottery.stakes(0)[0] / lottery.tickets([race], [card("A")])
+
+    def evenness(lottery):
+        return lottery.tickets([race], [card("B")]) / lottery.tickets([race], [card("A")])
+
+    assert at_stake(wary) < 0.8 < 0.96 < at_stake(usual)
+    assert evenness(usual) < 0.05 < 0.25 < evenness(wary)
