@@ -12,6 +12,7 @@ PARTS = (
     "ranked",
     "records",
     "peers",
+    "steps",
     "commands",
     "growth",
     "limits",

@@ -1,117 +1,155 @@
-"""Comparison audits: mean ballots against rlauxe's tables, and the cost of 5 million cards.
+"""The ballots that comparison audits take, beside Arlo, SHANGRLA and rlauxe.
 
-The peer's means are from JohnLCaron/rlauxe at d465bfd. Like them, ours stop at any draw.
+The first two are run if they are on PYTHONPATH. rlauxe's means are from its own tables, in
+JohnLCaron/rlauxe at d465bfd.
 """
 
-from collections.abc import Callable
-from math import ceil, sqrt
-from statistics import mean, stdev
-from time import process_time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import count
+from math import ceil, comb, sqrt
+from statistics import mean, median, stdev
+from typing import NamedTuple
 
 import numpy as np
 
-from audit.stats.comparison.choice import choose_lottery
-from audit.stats.comparison.comparison import Comparison
-from audit.stats.comparison.kinds import Card
-from audit.stats.comparison.lottery import Lottery
-from audit.stats.comparison.risk import WEIGHTED
-from audit.stats.comparison.sampler import draw_units
-from audit.stats.comparison.units import ContestUnits, Units
-from benchmarks.mock_audits import CHOICES, LIMIT, MockAudit, misread, pooled, two_candidates
+from audit.contests.contest import Contest
+from audit.stats.comparison.misreading import DEFAULT_ERROR_RATE
+from benchmarks.mock_audits import (
+    LIMIT,
+    Effort,
+    MockAudit,
+    TrueRun,
+    in_batches,
+    misread,
+    pooled,
+    two_candidates,
+)
+from benchmarks.racing import comparison_peers
 from benchmarks.timing import SEED, Results
 
 # By the margin, then by the share of ballots that are misread, or in pools.
-PEER_MISREAD = {
+RLAUXE_MISREAD = {
     0.01: {0.001: 793, 0.005: 1405, 0.01: 2558},
     0.02: {0.001: 362, 0.005: 520, 0.01: 738},
     0.05: {0.001: 138, 0.005: 152, 0.01: 194},
 }
-PEER_POOLED = {
+RLAUXE_POOLED = {
     0.01: {0.1: 5518, 0.5: 27101},
     0.02: {0.1: 1580, 0.5: 6814},
     0.05: {0.1: 332, 0.5: 1447},
 }
+_BATCHES, _BATCH = 500, 200
+_LONGEST_HYBRID = 2000  # By rlauxe's means. Arlo takes minutes to size one round of a longer audit.
 
 
-def ballots_to_confirm(
-    audit: MockAudit, dice: np.random.Generator, size: Callable[[Lottery], int]
-) -> int:
-    """Play rounds up to the draw that confirms."""
-    while len(audit.read) < audit.units.size:
-        lottery = audit.lottery()
-        for drawn, risk in enumerate(audit.play(lottery, size(lottery), dice).by_draw, start=1):
-            if risk <= LIMIT:
-                return drawn
-    return audit.units.size
+class Case(NamedTuple):
+    label: str
+    contest: Contest
+    paper: Callable[[np.random.Generator], Sequence[TrueRun]]
+    trials: int
+    arlo_trials: int
+    rlauxe: int | None = None
+    error_rate: float = 0
 
 
-def _against(peer: int, trial: Callable[[], int], trials: int) -> str:
-    sizes = [trial() for _ in range(trials)]
-    ours, error = mean(sizes), stdev(sizes) / sqrt(trials)
-    return f"ours {ours:>6,.0f}  rlauxe {peer:>6,}  ratio {ours / peer:.2f} ± {error / peer:.2f}"
+def _cases(margin: float) -> Iterator[Case]:
+    contest = two_candidates(100_000, margin)
+    for rate in (0, *RLAUXE_MISREAD[margin]):
+        label, paper = f"{margin:.0%} margin, {rate:.1%} misread", partial(misread, contest, rate)
+        trials = 1000 if rate else 20
+        yield Case(
+            label, contest, paper, trials, trials // 4, RLAUXE_MISREAD[margin].get(rate), rate
+        )
+    contest = two_candidates(500_000, margin)
+    for share, rlauxe in RLAUXE_POOLED[margin].items():
+        label, runs = f"{margin:.0%} margin, {share:.0%} in pools", pooled(contest, share)
+        trials, arlo_trials = (400, 40) if rlauxe < _LONGEST_HYBRID else (150, 0)
+        yield Case(label, contest, lambda _, runs=runs: runs, trials, arlo_trials, rlauxe)
 
 
-def _misread_cell(margin: float, rate: float, trials: int, part: float = 1) -> str:
-    """Each round is this part of the default size."""
-    contest, dice = two_candidates(100_000, margin), np.random.default_rng(SEED)
-
-    def trial() -> int:
-        audit = MockAudit(contest, misread(contest, rate, dice))
-
-        def size(lottery: Lottery) -> int:
-            return ceil(part * (audit.planner(lottery).size_for(0.99) or contest.ballots))
-
-        return ballots_to_confirm(audit, dice, size)
-
-    return _against(PEER_MISREAD[margin][rate], trial, trials)
-
-
-def _pooled_cell(margin: float, share: float, trials: int) -> str:
-    contest, dice = two_candidates(500_000, margin), np.random.default_rng(SEED)
-    runs = pooled(contest, share)
-    first = MockAudit(contest, runs)
-    size = first.planner(first.lottery()).size_for(0.9)
-
-    def trial() -> int:
-        return ballots_to_confirm(MockAudit(contest, runs), dice, lambda _: size)
-
-    return _against(PEER_POOLED[margin][share], trial, trials)
+def _played(audit: MockAudit, size: int, dice: np.random.Generator) -> tuple[Effort, int]:
+    """Play rounds of the default size. Also return the first draw that confirmed."""
+    ballots = audit.comparison.contest.ballots
+    for rounds in count(1):
+        if 2 * size >= audit.units.size - len(audit.read):
+            return Effort(ballots, rounds), ballots
+        comparison = audit.play(audit.lottery(), size, dice)
+        if comparison.confirmed:
+            first = next(n for n, risk in enumerate(comparison.by_draw, 1) if risk <= LIMIT)
+            return Effort(len(audit.read), rounds), first
+        size = audit.default_size()
+    raise AssertionError
 
 
-def _many_cards(cards: int, contests: int) -> str:
-    """Time a lottery and a draw, against one plain pass over the codes of each contest."""
-    dice = np.random.default_rng(SEED)
-    kinds = [Card(votes) for votes in CHOICES]
-    codes = dice.choice(3, cards, p=[0.5, 0.45, 0.05]).astype(np.uint8)
-    units = Units([ContestUnits(kinds, np.roll(codes, place)) for place in range(contests)])
-    races = [two_candidates(cards, 0.05, f"Seat {place}") for place in range(contests)]
-    start = process_time()
-    leads = [units.leads(place, race.claims) for place, race in enumerate(races)]
-    counted = process_time()
-    comparisons = [Comparison(r, WEIGHTED, LIMIT, v) for r, v in zip(races, leads, strict=True)]
-    lottery = choose_lottery(units, comparisons, targets=range(contests))
-    chosen = process_time()
-    draw_units(str(SEED), units, races, lottery, 1000)
-    tickets, draw, unit = chosen - counted, process_time() - chosen, counted - start
+def _mean(values: Sequence[float]) -> str:
+    return f"{mean(values):,.0f} ± {stdev(values) / sqrt(len(values)):,.0f}"
+
+
+def _in_rounds(first: int, efforts: Sequence[Effort]) -> str:
+    ballots, rounds = zip(*efforts, strict=True)
     return (
-        f"tickets {tickets / unit:.1f}× ({tickets:.2f} s)  draw {draw / unit:.1f}× ({draw:.2f} s)"
+        f"first round {first:,}; {_mean(ballots)} ballots (median {median(ballots):,.0f}) "
+        f"in {mean(rounds):.1f} rounds"
     )
 
 
+def _ours(case: Case, error_rate: float) -> tuple[int, str]:
+    dice = np.random.default_rng(SEED)
+
+    def begin() -> MockAudit:
+        return MockAudit(case.contest, case.paper(dice), error_rate=error_rate)
+
+    first = begin().default_size()
+    efforts, draws = zip(*(_played(begin(), first, dice) for _ in range(case.trials)), strict=True)
+    return round(mean(draws)), f"{_in_rounds(first, efforts)}; {_mean(draws)} one by one"
+
+
+def _compared(case: Case) -> Results:
+    draws, found = _ours(case, DEFAULT_ERROR_RATE)
+    yield case.label, found
+    if case.error_rate > DEFAULT_ERROR_RATE:
+        yield "  ours, told the rate", _ours(case, case.error_rate)[1]
+    peers, dice = comparison_peers(), np.random.default_rng(SEED)
+    if (arlo := peers.get("Arlo")) and case.arlo_trials:
+        first = arlo.first_size(case.contest, case.paper(dice))
+        efforts = [
+            arlo.effort(case.contest, case.paper(dice), first, dice)
+            for _ in range(case.arlo_trials)
+        ]
+        yield "  Arlo", _in_rounds(first, efforts)
+    if shangrla := peers.get("SHANGRLA"):
+        setting, theirs = shangrla.at_its_best(case.contest, case.paper, case.trials, draws)
+        yield "  SHANGRLA", f"{_mean(theirs)} one by one, with {setting}"
+    if case.rlauxe:
+        yield "  rlauxe", f"{case.rlauxe:,} one by one"
+
+
+def _fewest_batches(margin: float) -> int:
+    """Return the fewest batches that meet a wrong one often enough, if just enough are wrong."""
+    right = _BATCHES - ceil(_BATCHES * margin / (1 + margin))
+    return next(n for n in count(1) if comb(right, n) <= LIMIT * comb(_BATCHES, n))
+
+
+def _whole_batches(margin: float, trials: int) -> Results:
+    contest, dice = two_candidates(_BATCHES * _BATCH, margin), np.random.default_rng(SEED)
+    runs = in_batches(contest, _BATCHES)
+    ours = MockAudit(contest, runs).default_size()
+    yield (
+        f"{margin:.0%} margin, {_BATCHES} like batches",
+        f"{ours} batches; the limit is {_fewest_batches(margin)}",
+    )
+    if arlo := comparison_peers().get("Arlo"):
+        first = arlo.first_size(contest, runs)
+        batches = [arlo.effort(contest, runs, first, dice).ballots / _BATCH for _ in range(trials)]
+        yield "  Arlo", f"{first} draws, of {_mean(batches)} batches"
+
+
 def run(quick: bool) -> Results:
-    for margin in (0.05,) if quick else PEER_MISREAD:
-        for rate in PEER_MISREAD[margin]:
-            cell = _misread_cell(margin, rate, 5 if quick else 1000)
-            yield f"{margin:.0%} margin, {rate:.1%} misread", cell
-        for share in (0.1,) if quick else PEER_POOLED[margin]:
-            trials = 1000 if PEER_POOLED[margin][share] < 2000 else 100  # Long audits are slow.
-            cell = _pooled_cell(margin, share, 5 if quick else trials)
-            yield f"{margin:.0%} margin, {share:.0%} in pools", cell
-    if not quick:
-        yield (
-            "1% margin, 1.0% misread, in rounds of half the size",
-            _misread_cell(0.01, 0.01, 500, 0.5),
-        )
-    cards = 50_000 if quick else 5_000_000
-    for contests in (3, 60):
-        yield f"{cards:,} cards, {contests} contests, against a count", _many_cards(cards, contests)
+    warnings.simplefilter("ignore")
+    yield "seed, and the peers on PYTHONPATH", f"{SEED}; {', '.join(comparison_peers()) or 'none'}"
+    for margin in (0.05,) if quick else RLAUXE_MISREAD:
+        for case in _cases(margin):
+            yield from _compared(case._replace(trials=2, arlo_trials=2) if quick else case)
+        yield from _whole_batches(margin, 2 if quick else 100)
