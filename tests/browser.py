@@ -1,24 +1,49 @@
-"""Chromium for tests of pages. Import the fixtures `chromium` and `page` where they are needed."""
+"""Browsers for tests of pages. Import the fixtures that are needed."""
 
+import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 PHONE = {"width": 360, "height": 740}
+PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+USUAL = os.environ.get("AUDIT_TEST_BROWSER", "chromium")
+# The pages are on 127.0.0.1. With no names looked up, Firefox's own services reach nothing.
+FIREFOX_OFFLINE = {"network.dns.disabled": True, "network.captive-portal-service.enabled": False}
+
+in_both_browsers = pytest.mark.parametrize("browser", list(PROGRAMS), indirect=True)
+
+
+@contextmanager
+def launched(name):
+    """One browser at a time: Playwright cannot be started twice at once in a process."""
+    program = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
+    if program is None:
+        pytest.skip(f"{name} is not on the PATH")
+    playwright = pytest.importorskip("playwright.sync_api")
+    with playwright.sync_playwright() as driver:
+        if name == "firefox":  # This channel drives an ordinary Firefox, by WebDriver BiDi.
+            running = driver.firefox.launch(
+                channel="moz-firefox", executable_path=program, firefox_user_prefs=FIREFOX_OFFLINE
+            )
+        else:
+            running = driver.chromium.launch(executable_path=program)
+        yield running
+        running.close()
 
 
 @pytest.fixture(scope="module")
 def chromium():
-    """One browser to a module: Playwright cannot be started twice at once in a process."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        pytest.skip("chromium is not on the PATH")
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program)
-        yield browser
-        browser.close()
+    with launched("chromium") as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser(request):
+    with launched(getattr(request, "param", USUAL)) as running:
+        yield running
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser import chromium  # noqa: F401
+from tests.browser import browser  # noqa: F401
 from tests.web.driving import DESKTOP
 from tests.web.room import Room, live
 
@@ -26,7 +26,7 @@ def server(tmp_path):
 
 
 @pytest.fixture
-def device(chromium, server):  # noqa: F811
+def device(browser, server):  # noqa: F811
     """Opens a browser of its own. No page may fail, break the policy or fetch from elsewhere."""
     contexts, faults = [], []
 
@@ -35,7 +35,7 @@ def device(chromium, server):  # noqa: F811
             faults.append(message.text)
 
     def new(url, **options):
-        context = chromium.new_context(**{"viewport": DESKTOP} | options)
+        context = browser.new_context(**{"viewport": DESKTOP} | options)
         contexts.append(context)
         context.set_default_timeout(15_000)
         context.on("console", note)
