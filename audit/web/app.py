@@ -51,7 +51,7 @@ _PROBLEMS = {
 
 
 def _problem(status: int, title: str, words: str | AuditError) -> ResponseReturnValue:
-    return page("problem.html", title=title, words=words), status
+    return page("problem.html", title=title, words=words, status=status), status
 
 
 def _explain_problems(app: Flask) -> None:
@@ -69,9 +69,9 @@ def _explain_problems(app: Flask) -> None:
     @app.errorhandler(Stale)
     def stale(error: Stale) -> ResponseReturnValue:
         words = (
-            "The form was sent twice, or the audit has moved on since it was opened, so nothing "
-            f"more was saved. This is what stands. {error} If you meant something else, find that "
-            "entry in the log and check it against your paper."
+            "Nothing more was saved. Either the form was sent twice, or the audit moved on after "
+            f"you opened it. This is what was saved before. {error} If you meant something else, "
+            "open that entry in the log and check it."
         )
         return _problem(409, "That step has been taken", words)
 
@@ -125,6 +125,8 @@ class _Request(_AppCtxGlobals):
     role = access.VISITOR
     grants = ()
     refusal: AuditError | None = None
+    stale = False  # Whether the form was refused as out of date.
+    unsaved: Sequence[tuple[str, str]] = ()  # Its figures, with their labels.
 
 
 def create_app(site: Site, *, hosts: Sequence[str], port: int, tls: bool = False) -> Flask:

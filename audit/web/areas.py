@@ -1,6 +1,7 @@
 """One area's own page, for its administrator and the state's. It shows nothing of another area."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from flask import Blueprint, g, request
@@ -8,13 +9,17 @@ from flask.typing import ResponseReturnValue
 
 from audit.errors import AuditError
 from audit.findings.areas import own_boards
+from audit.ledger import events
 from audit.ledger.areas import Area
+from audit.ledger.chain import Event
 from audit.ledger.entries import HandCount
 from audit.ledger.rules.room import LONGEST_NAME
 from audit.ledger.state import Audit, BallotSet
 from audit.web.browsers import browser
+from audit.web.counts import changes_the_pile
 from audit.web.pages import (
     BOTH,
+    check_sure,
     go_to,
     hidden_number,
     official,
@@ -25,6 +30,7 @@ from audit.web.pages import (
     refusing,
     typed,
     typed_count,
+    unless_since,
 )
 from audit.web.progress import disputes_in, piles_of, progress_in
 from audit.web.site import site
@@ -90,9 +96,15 @@ def _withdraw_slips(view: View, area: Area, board: int) -> None:
     piles = [each.pile for each in progress_in(view, area) if each.pile.board == board]
     if not piles:
         raise AuditError(f"Board {board} has no ballots to read in {area.name}.")
-    if "sure" not in request.form:
-        raise AuditError(f"Tick the box, to show that board {board} must sign out.")
+    check_sure(f"board {board} must sign out")
     sign_ins.revoke_board(site().file, piles[0].ballot_set.number, piles[0].round, board)
+
+
+def _changes_boards(area: Area, audit: Audit, event: Event) -> bool:
+    data = event.data
+    if not isinstance(data, events.ShareOut) or audit.set_of(event) not in audit.sets_in(area):
+        return False
+    return changes_the_pile(audit, event, area.board(1))
 
 
 def _share_out(audit: Audit, area: Area, count: int) -> None:
@@ -120,7 +132,8 @@ def boards(area: int) -> ResponseReturnValue:
             if "revoke" in request.form:
                 _withdraw_slips(view, own, hidden_number("revoke"))
                 return go_to("areas.boards", area=area, revoked=hidden_number("revoke"))
-            _share_out(view.audit, own, typed_count("boards", "Boards"))
+            with unless_since(partial(_changes_boards, own)):
+                _share_out(view.audit, own, typed_count("boards", "Boards"))
             return go_to("areas.home", area=area, shared="")
     with site().snapshot_in_turn() as view:
         own = own_area(view.audit)

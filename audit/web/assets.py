@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, url_for
 _ASSETS = {
     "style.css": ("text/css", ("style.css", "web/web.css", "web/set_up.css")),
     "document.css": ("text/css", ("web/document.css",)),
-    "script.js": ("text/javascript", ("web/web.js", "web/set_up.js")),
+    "script.js": ("text/javascript", ("web/web.js", "web/live.js", "web/set_up.js")),
 }
 _YEAR = 365 * 24 * 60 * 60
 

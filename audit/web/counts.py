@@ -1,6 +1,6 @@
 """What the administrator enters from paper: tallies, filled-in pull lists and hand counts."""
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, abort, g, request
 from flask.typing import ResponseReturnValue
 
 from audit.contests.contest import Contest
@@ -10,13 +10,15 @@ from audit.ledger import events
 from audit.ledger.areas import BOARDS_TO_AN_AREA, Area
 from audit.ledger.chain import Event
 from audit.ledger.state import Audit, BallotSet
-from audit.web.counts_form import counts_sent, hand_count_boxes, tally_boxes
+from audit.web.counts_form import counts_sent, counts_typed, hand_count_boxes, tally_boxes
 from audit.web.pages import (
     BOTH,
     area_asked,
+    check_sure,
     contest_at,
     go_to,
     hidden_number,
+    keeping_figures,
     numbered,
     official,
     page,
@@ -65,7 +67,7 @@ def _shares_beside(data: events.ShareOut, board: int) -> dict[int, int]:
     }
 
 
-def _changes_the_pile(audit: Audit, event: Event, board: int) -> bool:
+def changes_the_pile(audit: Audit, event: Event, board: int) -> bool:
     """Whether the event gives the board other ballots than it had."""
     data = event.data
     if isinstance(data, events.ShareOut) and data.boards:  # Areas share out side by side.
@@ -90,10 +92,10 @@ def tally(number: int, place: int, area: int | None = None) -> ResponseReturnVal
         ballot_set = audit.set_of(event)
         if ballot_set is None or ballot_set.number != number:
             return False
-        return _changes_the_pile(audit, event, hidden_number("board"))
+        return changes_the_pile(audit, event, hidden_number("board"))
 
     if posted():
-        with refusing(), unless_since(same_pile) as audit:
+        with keeping_figures(), unless_since(same_pile) as audit:
             ballot_set, contest, own = _contest(audit, number, place)
             if ballot_set.open_round is None:
                 raise AuditError("The round has closed, so this tally was not saved.")
@@ -111,6 +113,7 @@ def tally(number: int, place: int, area: int | None = None) -> ResponseReturnVal
             return saved(number, event)
     with site().file.snapshot() as view:
         ballot_set, contest, own = _contest(view.audit, number, place)
+        g.unsaved = counts_typed(tally_boxes(contest))
         if ballot_set.compares:
             return (
                 go_to("areas.home", area=area) if own else go_to("overview.ballots", number=number)
@@ -144,8 +147,8 @@ def _save_count(audit: Audit, number: int, place: int) -> Event:
     started = contest.name in ballot_set.hand_counts
     if area and not started:
         raise AuditError(f"The state has not started a hand count of {contest.name}.")
-    if not started and "sure" not in request.form:
-        raise AuditError("Tick the box, to show that you mean to count every ballot.")
+    if not started:
+        check_sure("you mean to count every ballot")
     return hand_counts.hand_count(
         site().file,
         counts_sent(hand_count_boxes(contest)),
@@ -170,10 +173,11 @@ def hand_count(number: int, place: int, area: int | None = None) -> ResponseRetu
         return (data.set, data.contest) == (number, contest.name)
 
     if posted():
-        with refusing(), unless_since(same_count) as audit:
+        with keeping_figures(), unless_since(same_count) as audit:
             return saved(number, _save_count(audit, number, place))
     with site().file.snapshot() as view:
         ballot_set, contest, own = _contest(view.audit, number, place)
+        g.unsaved = counts_typed(hand_count_boxes(contest))
         by_area = ballot_set.area_counts.get(contest.name, {})
         whole = ballot_set.hand_counts.get(contest.name)
         if own and whole and len(ballot_set.areas) > 1:

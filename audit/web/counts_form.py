@@ -69,6 +69,14 @@ def counts_sent(boxes: Sequence[CountBox], prefix: str = "count") -> Given:
     return [*counts, *parse_counts(typed_lines("combinations"))]
 
 
+def counts_typed(boxes: Sequence[CountBox]) -> list[tuple[str, str]]:
+    """Return each figure just as it was sent, with its label."""
+    figures = [(box.label, typed(f"count-{i}")) for i, box in enumerate(boxes)]
+    figures += [("Line", line) for line in typed_lines("combinations")]
+    figures.append(("Ballots", typed("ballots")))
+    return [(label, figure) for label, figure in figures if figure]
+
+
 def _fields(
     boxes: Sequence[CountBox], counts: Mapping[str | Marks, int], prefix: str = "count"
 ) -> dict[str, str]:

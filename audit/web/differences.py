@@ -15,6 +15,7 @@ from audit.ledger.pulling import Pull
 from audit.ledger.state import Audit
 from audit.web.pages import (
     BOTH,
+    check_sure,
     numbered,
     official,
     page,
@@ -56,13 +57,15 @@ def _send_for_second_reading(number: int, draw: int) -> ResponseReturnValue:
         read = ballot_set.round_of(draw) or abort(404)
         ordered = ballot_set.second_readings.get(draw)
         if ordered and ordered.marks is None:
+            if "new-slip" not in request.form:  # The order itself, sent again.
+                raise AuditError("This second reading has been ordered already.")
+            check_sure("the earlier slips must stop working")
             sign_ins.revoke(
                 file, role=sign_ins.SECOND_READERS, ballot_set=number, round=read.number
             )
-        elif "sure" in request.form:
-            order_second_reading(file, draw, set_name=ballot_set.name, by=official())
         else:
-            raise AuditError("Tick the box, to show that you accept whatever the new readers find.")
+            check_sure("you accept whatever the new readers find")
+            order_second_reading(file, draw, set_name=ballot_set.name, by=official())
         passphrase = sign_ins.issue_to_second_readers(file, number, read.number)
     with file.snapshot() as view:
         ballot_set = numbered(view.audit.sets, number)

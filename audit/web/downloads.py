@@ -14,6 +14,8 @@ from audit.web.site import site
 from audit.workflow.audit_file import back_up
 from audit.workflow.publishing import report_of, zipped_evidence
 
+_NO_ICON = '<link rel="icon" href="data:,">'  # Or Firefox asks for one, against the policy.
+
 pages = Blueprint("downloads", __name__)
 
 
@@ -25,7 +27,7 @@ def document(html: str) -> Response:
     if style := re.search(r"<style>(.*?)</style>", html, re.DOTALL):
         g.style_hash = b64encode(sha256(style[1].encode()).digest()).decode()
     bar = render_template("web/document_bar.html")
-    html = re.sub(r'<meta http-equiv="Content-Security-Policy"[^>]*>', "", html, count=1)
+    html = re.sub(r'<meta http-equiv="Content-Security-Policy"[^>]*>', _NO_ICON, html, count=1)
     return Response(html.replace("<main>", f"{bar}<main>", 1), mimetype="text/html")
 
 

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from audit.errors import AuditError
 from audit.ledger.areas import Area
-from audit.web.pages import BOTH, go_to, hidden_number, numbered, page, posted, refusing
+from audit.web.pages import BOTH, check_sure, go_to, hidden_number, numbered, page, posted, refusing
 from audit.web.site import site
 from audit.web.slips import link_for
 from audit.workflow import sign_ins
@@ -17,12 +17,17 @@ pages = Blueprint("invitations", __name__, url_prefix="/invitations")
 
 def _invited(areas: Sequence[Area]) -> list[Area]:
     """Return the areas that the form invites: one, or all that have no link."""
-    if "invite" in request.form:
-        return [numbered(areas, hidden_number("invite"))]
     standing = sign_ins.invitations(site().file)
+    if "invite" in request.form:
+        area = numbered(areas, hidden_number("invite"))
+        if area.number in standing:
+            check_sure(f"the link that {area.name} already has must stop working")
+        return [area]
     if wanted := [area for area in areas if area.number not in standing]:
         return wanted
-    raise AuditError("Every area has a link already.", "To replace one, use “New link” beside it.")
+    raise AuditError(
+        "Every area has a link already.", "To replace one, choose “Replace or withdraw its link”."
+    )
 
 
 @pages.route("", methods=BOTH)
@@ -36,6 +41,7 @@ def invitations() -> ResponseReturnValue:
         with refusing():
             if "withdraw" in request.form:
                 area = numbered(areas, hidden_number("withdraw"))
+                check_sure(f"the link of {area.name} must stop working")
                 sign_ins.withdraw_invitation(file, area)
                 return go_to("invitations.invitations", withdrawn=area.number)
             keys = sign_ins.invite(file, _invited(areas))

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, abort, g, request
 from flask.typing import ResponseReturnValue
 
 from audit.ledger import events
@@ -15,6 +15,7 @@ from audit.ledger.state import Audit
 from audit.web.counts_form import (
     CountBox,
     counts_sent,
+    counts_typed,
     hand_count_boxes,
     hand_count_fields,
     tally_boxes,
@@ -23,18 +24,19 @@ from audit.web.counts_form import (
 from audit.web.pages import (
     BOTH,
     area_in_address,
+    keeping_figures,
     may_show,
     numbered,
     official,
     page,
     posted,
-    refusing,
     saved,
     typed,
     typed_count,
     unless_since,
 )
 from audit.web.rounds import seed_may_change
+from audit.web.rulings import awaits_second_reading
 from audit.web.site import site
 from audit.wording.history import about_draw
 from audit.workflow import correcting
@@ -52,6 +54,11 @@ class CorrectionForm(NamedTuple):
     values: dict[str, str]
 
 
+def _boxes(found: TallyEntry | HandCount) -> list[CountBox]:
+    contest = found.ballot_set.contests[found.contest]
+    return tally_boxes(contest) if isinstance(found, TallyEntry) else hand_count_boxes(contest)
+
+
 def _form_for(found: Entry | None) -> CorrectionForm | None:
     if found is None or found.voided:
         return None
@@ -59,17 +66,19 @@ def _form_for(found: Entry | None) -> CorrectionForm | None:
         return CorrectionForm("ballot", [], {}) if found.marks else None
     if isinstance(found, TallyEntry):
         contest = found.ballot_set.contests[found.contest]
-        return CorrectionForm("tally", tally_boxes(contest), tally_fields(contest, found.counts))
+        return CorrectionForm("tally", _boxes(found), tally_fields(contest, found.counts))
     if isinstance(found, HandCount):
         contest = found.ballot_set.contests[found.contest]
         values = hand_count_fields(contest, found.count)
-        return CorrectionForm("hand-count", hand_count_boxes(contest), values)
+        return CorrectionForm("hand-count", _boxes(found), values)
     if isinstance(found, RoundEntry) and seed_may_change(found.round) and not area_in_address():
         return CorrectionForm("seed", [], {})
     return None
 
 
 def _may_be_voided(found: Entry | None) -> bool:
+    if isinstance(found, BallotEntry) and awaits_second_reading(found.ballot_set, found.draw):
+        return False
     if not isinstance(found, TallyEntry | BallotEntry):
         return isinstance(found, HandCount)
     last = found.round is found.ballot_set.rounds[-1]
@@ -85,10 +94,10 @@ def _correct(found: Entry, number: int) -> Event:
     if "void" in request.form:
         return correcting.void(file, number, typed("void-reason"), by=official())
     if isinstance(found, TallyEntry):
-        counts = counts_sent(tally_boxes(found.ballot_set.contests[found.contest]))
+        counts = counts_sent(_boxes(found))
         return correcting.correct(file, number, reason, counts, by=official())
     if isinstance(found, HandCount):
-        counts = counts_sent(hand_count_boxes(found.ballot_set.contests[found.contest]))
+        counts = counts_sent(_boxes(found))
         ballots = typed_count("ballots", "Ballots")
         return correcting.correct(file, number, reason, counts, ballots=ballots, by=official())
     stated = "none-pulled" in request.form
@@ -109,7 +118,7 @@ def entry(number: int, area: int | None = None) -> ResponseReturnValue:
         return _changes(audit.entries.get(number), audit, event)
 
     if posted():
-        with refusing(), unless_since(same_entry) as audit:
+        with keeping_figures(), unless_since(same_entry) as audit:
             changed = audit.entries.get(_event_at(audit, number).number) or abort(404)
             if area and not isinstance(changed, TallyEntry | BallotEntry | HandCount):
                 abort(403)  # A round's size and seed are the state's.
@@ -118,6 +127,8 @@ def entry(number: int, area: int | None = None) -> ResponseReturnValue:
         audit = view.audit
         event, found = _event_at(audit, number), audit.entries.get(number)
         form = _form_for(found)
+        if isinstance(found, TallyEntry | HandCount):
+            g.unsaved = counts_typed(_boxes(found))
         if form and posted() and "void" not in request.form:
             form = form._replace(values=request.form.to_dict())
         return page(
@@ -132,13 +143,14 @@ def entry(number: int, area: int | None = None) -> ResponseReturnValue:
 
 
 def _tallies_with(view: View, draw: int) -> Iterator[Event]:
-    """Yield the tallies that count a ballot, which do not name it."""
+    """Yield the tallies that count a ballot, which do not name it, and the changes to them."""
     for ballot_set in view.audit.sets:
         if read := ballot_set.round_of(draw):
             pull = view.pulls(ballot_set, read).get(draw)
             for tally in ballot_set.tallies:
                 if tally.round is read and (pull is None or pull.board == tally.board):
                     yield view.audit.events[tally.number - 1]
+                    yield from filter(partial(_changes, tally, view.audit), view.audit.events)
 
 
 @pages.get("/log")

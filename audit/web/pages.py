@@ -28,7 +28,9 @@ class Stale(Exception):
 
 def page(template: str, **context: Any) -> Response:
     html = render_template(f"web/{template}", **context)
-    return make_response(html, 422 if g.refusal else 200)
+    if g.refusal:
+        return make_response(html, 409 if g.stale else 422)
+    return make_response(html)
 
 
 def go_to(endpoint: str, **values: Any) -> Redirect:
@@ -60,6 +62,21 @@ def refusing() -> Iterator[None]:
         g.refusal = error
 
 
+@contextmanager
+def keeping_figures() -> Iterator[None]:
+    """Like `refusing`, but an out-of-date form comes back too, since it is slow to type again."""
+    with refusing():
+        try:
+            yield
+        except Stale as error:
+            g.stale = True
+            raise AuditError(
+                f"This was not saved, because something changed after you opened it. {error}",
+                "If your figures are there already, you have nothing more to do. If the seed or "
+                "the boards have changed, papers that were printed earlier list the wrong ballots.",
+            ) from error
+
+
 def typed(field: str) -> str:
     return request.form.get(field, "").strip()
 
@@ -76,6 +93,11 @@ def typed_count(field: str, label: str) -> int:
 
 def typed_count_if_any(field: str, label: str) -> int | None:
     return typed_count(field, label) if typed(field) else None
+
+
+def check_sure(what: str) -> None:
+    if "sure" not in request.form:
+        raise AuditError(f"Tick the box, to show that {what}.")
 
 
 def hidden_number(field: str) -> int:
@@ -128,15 +150,19 @@ def official() -> str | None:
     return name or site().by
 
 
+def _in_words(audit: Audit, event: Event) -> str:
+    what = f": {describe(event)}" if may_show(audit, event) else ""
+    return f"Entry {event.number}{what}."
+
+
 @contextmanager
 def unless_since(bears_on: Callable[[Audit, Event], bool]) -> Iterator[Audit]:
     """Hold the audit for a form's work, unless the form came twice or from a tab left open."""
 
     def check(audit: Audit) -> None:
-        for event in audit.events[hidden_number("as_of") :]:
-            if bears_on(audit, event):
-                what = f": {describe(event)}" if may_show(audit, event) else ""
-                raise Stale(f"Entry {event.number}{what}.")
+        seen = hidden_number("checked_to" if "checked_to" in request.form else "as_of")
+        if since := [event for event in audit.events[seen:] if bears_on(audit, event)]:
+            raise Stale(" ".join(_in_words(audit, event) for event in since))
 
     with site().file.provided(check) as view:
         yield view.audit

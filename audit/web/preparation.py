@@ -51,9 +51,13 @@ def _without_counts(audit: Audit) -> list[str]:
 @pages.route("", methods=BOTH)
 def areas() -> ResponseReturnValue:
     file = site().file
+    theirs, ours = request.form.get("theirs", ""), request.form.get("ours")
+
+    def same_name(_: Audit, event: Event) -> bool:
+        return isinstance(event.data, events.MatchContest) and event.data.name == theirs
+
     if posted():
-        with refusing():
-            theirs, ours = request.form.get("theirs", ""), request.form.get("ours")
+        with refusing(), unless_since(same_name):
             freezing.match(file, theirs, ours, by=official())
             return go_to("preparation.areas")
     if _is_frozen():

@@ -15,6 +15,7 @@ from audit.reports.paperwork import render_papers
 from audit.web.downloads import attachment, document
 from audit.web.pages import (
     BOTH,
+    check_sure,
     go_to,
     hidden_number,
     in_set,
@@ -94,8 +95,7 @@ def boards(number: int) -> ResponseReturnValue:
             if "revoke" in request.form:
                 if (board := hidden_number("revoke")) not in current.boards:
                     abort(404)
-                if "sure" not in request.form:
-                    raise AuditError(f"Tick the box, to show that board {board} must sign out.")
+                check_sure(f"board {board} must sign out")
                 sign_ins.revoke_board(site().file, number, current, board)
                 return go_to("rounds.boards", number=number, revoked=board)
             wanted = typed_count("boards", "Boards")

@@ -17,12 +17,12 @@ from audit.ledger.state import Audit, BallotSet
 from audit.web.pages import (
     BOTH,
     area_asked,
+    keeping_figures,
     may_show,
     numbered,
     official,
     page,
     posted,
-    refusing,
     saved,
     typed,
     unless_since,
@@ -58,6 +58,12 @@ def _find(view: View, number: int, draw: int) -> list[RuledDraw]:
     twins = twins_of(view, ballot_set, read, draw)
     others = (RuledDraw(other, current, twin.draw, twin) for other, current, twin in twins)
     return [RuledDraw(ballot_set, read, draw, pull), *others]
+
+
+def awaits_second_reading(ballot_set: BallotSet, draw: int) -> bool:
+    """Until that reading comes, the ballot can be neither corrected nor voided."""
+    second = ballot_set.second_readings.get(draw)
+    return second is not None and second.marks is None
 
 
 def _form(drawn: RuledDraw) -> ReadingForm:
@@ -139,7 +145,7 @@ def _save(number: int, draw: int) -> Event:
 @pages.route("/areas/<int:area>/sets/<int:number>/draws/<int:draw>", methods=BOTH)
 def ballot(number: int, draw: int, area: int | None = None) -> ResponseReturnValue:
     if posted():
-        with refusing():
+        with keeping_figures():
             return saved(number, _save(number, draw))
     with site().file.snapshot() as view:
         own, *twins = draws = _find(view, number, draw)
@@ -154,6 +160,7 @@ def ballot(number: int, draw: int, area: int | None = None) -> ResponseReturnVal
             pull=own.pull,
             twins=twins,
             entered=bool(own.round.ballots.get(draw)),
+            awaited=awaits_second_reading(own.ballot_set, draw),
             closed=any(each.round.closed for each in draws),
             history=_history(view.audit, draws),
             sheet=form.as_sent() if posted() else form.showing(view, standing),

@@ -10,7 +10,17 @@ from audit.ledger.events import Setting, SettingName
 from audit.ledger.rules.room import LONGEST_NAME
 from audit.ledger.state import Audit
 from audit.web.browsers import browser
-from audit.web.pages import BOTH, go_to, official, page, posted, typed, unless_since
+from audit.web.pages import (
+    BOTH,
+    check_sure,
+    go_to,
+    official,
+    page,
+    posted,
+    refusing,
+    typed,
+    unless_since,
+)
 from audit.web.site import site
 from audit.web.slips import link_for, slip
 from audit.workflow import sign_ins
@@ -47,8 +57,12 @@ def settings() -> ResponseReturnValue:
 @pages.post("/observers")
 def observers() -> ResponseReturnValue:
     on = typed("observers") == "on"
-    with unless_since(_changes("observers")):
+    with refusing(), unless_since(_changes("observers")):
+        if not on:
+            check_sure("the observers must be signed out")
         change_settings(site().file, observers=on, by=official())
+    if g.refusal:
+        return go_to("settings.settings")
     if on:
         passphrase = sign_ins.issue_to_observers(site().file)
         return _show(slip=slip("Observers", passphrase), observers_link=link_for(passphrase))
@@ -59,6 +73,10 @@ def observers() -> ResponseReturnValue:
 @pages.post("/administrators")
 def administrators() -> ResponseReturnValue:
     """Sign out every other administrator's browser, and replace the link."""
+    with refusing():
+        check_sure("the other administrators must be signed out")
+    if g.refusal:
+        return go_to("settings.settings")
     key = site().new_link_key()
     sign_ins.revoke(site().file, role=ADMINISTRATOR)
     site().admit(browser().key, g.grants)

@@ -1,7 +1,6 @@
 // Conveniences only: every form works without this file.
 "use strict";
 document.documentElement.classList.add("scripted");
-for (const each of document.querySelectorAll("[data-needs-script]")) each.hidden = false;
 
 // On a shared screen, the back button must not show one member the other's ticks.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -83,6 +82,12 @@ function speedUpBallot(form) {
     return marks.length > Number(question.dataset.allowed);
   }
 
+  function warnOfOvervotes() {
+    const over = questions.filter(overvoted).map((each) => each.dataset.contest).join(", ");
+    tell(over && `Too many marks in ${over}. If the ballot has them all, save it: it is an overvote.`);
+  }
+  if (!outOfStep) warnOfOvervotes(); // A form may come with its ticks.
+
   function tidy(box) {
     const question = box.closest(".question");
     const alone = (each) => each.dataset.group === "alone";
@@ -91,8 +96,7 @@ function speedUpBallot(form) {
     for (const other of box.checked ? ticked(form) : []) {
       if (other !== box && clashes(other)) other.checked = false;
     }
-    const over = questions.filter(overvoted).map((each) => each.dataset.contest).join(", ");
-    tell(over && `Too many marks in ${over}. If the ballot has them all, save it: it is an overvote.`);
+    warnOfOvervotes();
     // "Cannot tell" needs a note, whose letters must not be taken for marks.
     if (box.checked && box.dataset.key === "u") note?.focus();
   }
@@ -193,57 +197,10 @@ function keepOneSize(another) {
   for (const size of offered) size.addEventListener("change", () => (another.value = ""));
 }
 
-function sift() {
-  const wanted = document.getElementById("sieve")?.value.trim().toLowerCase() ?? "";
-  for (const row of document.querySelectorAll(".sifted tbody tr, .sifted .tick")) {
-    row.hidden = !row.textContent.toLowerCase().includes(wanted);
-  }
-}
-
-// Keeps the keyboard's place, and how far each table was scrolled.
-function replaceRegion(region, fresh) {
-  const stops = (within) => [...within.querySelectorAll("a, [tabindex]")];
-  const label = (stop) => stop.getAttribute("href") ?? stop.getAttribute("aria-label");
-  const before = new Map(stops(region).map((stop) => [label(stop), stop.scrollLeft]));
-  const focused = region.contains(document.activeElement) && label(document.activeElement);
-  region.replaceWith(fresh);
-  for (const stop of stops(fresh)) stop.scrollLeft = before.get(label(stop)) ?? 0;
-  stops(fresh).find((stop) => label(stop) === focused)?.focus({ preventScroll: true });
-}
-
-const liveRegions = (page) => [...page.querySelectorAll("[data-live]")];
-const asServed = liveRegions(document).map((region) => region.innerHTML);
-const UPDATE_MILLISECONDS = 4000;
-
-async function keepUpToDate(wanted) {
-  try {
-    if (!wanted.checked || document.hidden) return;
-    const reply = await fetch(location.pathname);
-    if (reply.status >= 500) return;
-    const fresh = liveRegions(new DOMParser().parseFromString(await reply.text(), "text/html"));
-    const shown = liveRegions(document);
-    if (fresh[0]?.dataset.live !== shown[0].dataset.live) return location.assign(location.pathname);
-    shown.forEach((region, i) => {
-      if (fresh[i].innerHTML === asServed[i]) return;
-      asServed[i] = fresh[i].innerHTML;
-      replaceRegion(region, fresh[i]);
-    });
-    sift();
-  } catch {
-    // The server is restarting. The next try will find it.
-  } finally {
-    setTimeout(keepUpToDate, UPDATE_MILLISECONDS, wanted);
-  }
-}
-
 // Autofocus may come a frame after the first key of a fast typist.
 document.querySelector("[autofocus]")?.focus({ preventScroll: true });
 document.querySelectorAll("form.ballot").forEach(speedUpBallot);
 document.querySelectorAll("form.batch").forEach(stepThroughCounts);
 document.querySelectorAll("[data-digits]").forEach(countDice);
 document.querySelectorAll("#another").forEach(keepOneSize);
-document.getElementById("sieve")?.addEventListener("input", sift);
 document.getElementById("print")?.addEventListener("click", () => print());
-for (const wanted of document.querySelectorAll("#live")) {
-  setTimeout(keepUpToDate, UPDATE_MILLISECONDS, wanted);
-}

@@ -13,7 +13,8 @@ from tests.web.room import SEED, Person, Room, upload
 class State(Room):
     def invite(self, area):
         """Return the area's administrator, signed in."""
-        page = self.admin.open("/invitations").press(f": {area}")
+        page, sure = self.admin.open("/invitations"), f"Stop the link of {area} "
+        page = page.press(f": {area}", *([sure] if sure in page.text else []))
         person = Person(self)
         person.link = re.search(r"/sign-in\?key=[a-z-]+", page.text)[0]
         person.open(person.link)

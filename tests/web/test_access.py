@@ -283,7 +283,7 @@ def test_withdrawing_slips_signs_that_board_out_and_keeps_its_readings(room):
 def test_replacing_the_link_signs_other_administrators_out(room):
     other = Person(room)
     other.open(f"/sign-in?key={room.key}")
-    page = room.admin.open("/settings").press("Replace the link")
+    page = room.admin.open("/settings").press("Replace the link", "every browser")
     assert [who.open("/log").status for who in (room.admin, other)] == [200, 403]
     assert other.open(f"/sign-in?key={room.key}").status == 403
     assert other.open(re.search(r"/sign-in\?key=\w+", page.text)[0]).url == "/sets/1"
@@ -351,7 +351,7 @@ def test_observers_see_nothing_of_an_open_round_and_their_evidence_verifies(room
 def test_turning_the_observers_page_off_withdraws_their_slips(room):
     watcher = observer(room)
     assert room.admin.sign_in(watcher.passphrase).url == "/observers"
-    room.admin.open("/settings").press("page off")
+    room.admin.open("/settings").press("page off", "Sign every observer out")
     assert watcher.open("/observers").status == 403
     room.admin.open("/settings").press("page on")
     assert watcher.sign_in(watcher.passphrase).status == 403

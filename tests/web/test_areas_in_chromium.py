@@ -2,12 +2,14 @@
 
 from audit.readers.sources import Source
 from audit.workflow.setting_up import InputFiles, uploads
+from tests.browser import in_both_browsers
 from tests.requests import request_of
 from tests.web.driving import check, give, press
 from tests.web.room import SEED
 from tests.web.test_area_uploads import MANIFESTS, RESULTS, TOTALS
 
 
+@in_both_browsers
 def test_from_the_invitation_to_the_boards(device, server):
     request = request_of(results=[Source("results.csv", RESULTS)], areas=list(MANIFESTS))
     file = uploads.leave_open(server.site.path, request, "Clerk")

@@ -210,7 +210,7 @@ def test_second_readers_see_neither_record_nor_reading_and_read_once(misread):
 def test_a_new_slip_for_a_second_reading_withdraws_the_old(misread):
     _, readers, _ = second_readers(misread, misread.wrong)
     assert "A second reading has been ordered" in misread.home().text
-    slip = misread.home().follow(f"Draw {misread.wrong}").press("Print a new slip")
+    slip = misread.home().follow(f"Draw {misread.wrong}").press("Print a new slip", "Sign out")
     assert readers.open("/second-reading").status == 403
     assert "1 ballot to read" in readers.sign_in(slip.passphrases[0]).text
     assert len(misread.kinds("read-again")) == 1

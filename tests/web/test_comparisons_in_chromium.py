@@ -3,6 +3,7 @@
 import re
 
 from audit.workflow.verifying import verify
+from tests.browser import in_both_browsers
 from tests.comparing import elections
 from tests.web.driving import check, keys, press, print_papers, says, sign, sit
 from tests.web.room import SEED
@@ -106,6 +107,7 @@ def test_batches_with_one_counted_again(device, server):
     finish(admin, readers, "batches")
 
 
+@in_both_browsers
 def test_the_imprinted_id_has_a_key_and_is_not_skipped(device, server):
     elections.records(server.site.path)
     member, _ = draw_and_seat(device, server, device(server.link), "records")

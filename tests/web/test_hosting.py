@@ -40,7 +40,7 @@ def test_the_newest_link_and_every_sign_in_hold_at_each_server(room):
     newest = other.site.new_link_key()
     assert Person(room).open(f"/sign-in?key={room.key}").status == 403
     assert Person(room).open(f"/sign-in?key={newest}").status == 200
-    room.admin.open("/settings").press("Replace the link")
+    room.admin.open("/settings").press("Replace the link", "every browser")
     assert admin.open("/log").status == 403
     assert admin.open(f"/sign-in?key={newest}").status == 403
 

@@ -14,6 +14,8 @@ from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, unzipped
 
 TYPE_AT_ONCE = """(keys) => keys.forEach((key) =>
     document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))"""
+IS_BEFORE_THE_FOCUS = """(target) => Boolean(
+    document.activeElement.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_PRECEDING)"""
 KEYS = {"No/Against": "1", "Yes/For": "2", "Undervote": "b"}
 
 
@@ -188,13 +190,19 @@ def test_every_page_passes_axe_and_fits_a_phone(device, server):
     visit(admin, "/report")
 
 
-@pytest.mark.parametrize("script", [True, False])
+@pytest.mark.parametrize(
+    ("browser", "script"),
+    [("chromium", True), ("chromium", False), ("firefox", True)],
+    indirect=["browser"],
+)
 def test_an_audit_by_keyboard_alone(device, server, script):
     def tab_to(page, target):
+        page.bring_to_front()  # In Firefox, only the window in front has a focus.
+        key = "Shift+Tab" if target.first.evaluate(IS_BEFORE_THE_FOCUS) else "Tab"
         for _ in range(40):
             if target.and_(page.locator(":focus")).count():
                 return
-            page.keyboard.press("Tab")
+            page.keyboard.press(key)
         pytest.fail(f"Tab never reaches {target}")
 
     def enter(page, name):

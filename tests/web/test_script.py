@@ -1,13 +1,15 @@
-"""What the script adds in a real browser: single keys, and pages that keep up to date."""
+"""What the script adds in a real browser: single keys, warnings, and the way back."""
 
 import pytest
 
 from audit.workflow import drawing, sign_ins
 from audit.workflow.boards import change_settings
-from audit.workflow.recording import record_tally
-from tests.browser import PHONE
+from audit.workflow.recording import record_ballot
+from tests.browser import PHONE, in_both_browsers
 from tests.web.driving import check, keys, press, says, sit
 from tests.web.room import SEED, Room
+
+pytestmark = in_both_browsers
 
 LONG_NAMES = [f"{tree}worthington-Featherstonehaugh" for tree in ("Ash", "Birch", "Cedar")]
 
@@ -63,22 +65,22 @@ def test_going_back_to_a_refusal_shows_the_form(member):
     assert says(member, "Ballot 1 of 3")
 
 
-def test_pages_keep_up_to_date_after_a_tap_on_a_table(device, server, file):
-    change_settings(file, observers=True)
+def test_going_back_to_a_form_that_was_sent_twice_shows_a_page(device, server, file):
     admin = device(server.link)
-    observer = device(f"{server.url}/sign-in?key={sign_ins.issue_to_observers(file)}")
-    admin.get_by_text("Not started").click()
-    record_tally(file, [(LONG_NAMES[0], 1)])
-    admin.get_by_text("Being entered").wait_for()
-    assert admin.locator(":focus").get_attribute("aria-label") == "Progress by board"
-    record_tally(file, [(LONG_NAMES[0], 2)])
-    observer.get_by_text("After 3 of 1,000 ballots").wait_for()
+    press(admin, "Settings")
+    change_settings(file, double_entry=False)
+    press(admin, "Turn double entry off")
+    assert says(admin, "That step has been taken")
+    press(admin, "Go on")
+    admin.go_back()
+    assert says(admin, "Double entry is off")
 
 
-def test_a_long_list_of_contests_can_be_sifted(device, server):
-    rows = "".join(f"Levy {n},Yes,{600 + n}\nLevy {n},No,300\n" for n in range(10, 30))
-    targets = (f"Target: Levy {n}" for n in range(10, 30))
-    Room(server.site.path).set_up(f"Contest,Candidate,Votes\n{rows}".encode(), *targets)
+def test_a_refused_form_still_warns_of_its_overvote(device, server, file):
+    record_ballot(file, 1, {"Mayor": (LONG_NAMES[0],)})
     admin = device(server.link)
-    admin.get_by_label("Find a contest").fill("levy 17")
-    assert admin.locator("tbody th:visible").all_inner_texts() == ["Levy 17"]
+    admin.goto(f"{server.url}/sets/1/draws/1")
+    admin.get_by_label(LONG_NAMES[1]).check()
+    admin.get_by_label("Reason").fill("Misread")
+    press(admin, "Save the correction")
+    assert says(admin, "Too many marks in Mayor")

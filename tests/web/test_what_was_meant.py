@@ -116,7 +116,7 @@ def test_a_round_that_repeats_a_skipped_one_has_no_dice(empty):
 
 def test_an_old_form_does_not_turn_observers_back_on(room):
     form = room.admin.open("/settings").fill("observers’ page on")
-    room.admin.send(*form).press("page off")
+    room.admin.send(*form).press("page off", "Sign every observer out")
     assert room.admin.send(*form).status == 409
     assert not room.audit.room.observers
 
