@@ -46,7 +46,7 @@ class Question(AuditError):
             Advice(each.label.removesuffix("."), ": give ", each.given, ".") for each in answers
         ]
         super().__init__(cause, joined([choose, *ways]))
-        self.in_lines = joined([f"{cause} {choose}", *ways], "\n  ")
+        self.in_lines = joined([f"{cause} {choose}", *ways], "\n  - ")
         self.answers, self.several = tuple(answers), several
 
     def at(self, place: str) -> "Question":

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from audit.advice import Advice
-from audit.cli.common import emit_json, say, say_table, work_on
+from audit.cli.common import emit_json, say, say_columns, work_on
 from audit.cli.pulls import not_in_manifest, say_extras, say_pulls, say_shares, sheet_named
 from audit.cli.shell import command, work_in_area
 from audit.cli.steps import say_fingerprint, say_next, unit_names
@@ -19,20 +19,19 @@ from audit.workflow.drawing import Drawn
 from audit.workflow.next_steps import goes_by_area
 
 
-def _row(drawn: Drawn) -> tuple[str, ...]:
-    current = drawn.round
-    return (
-        drawn.ballot_set.title,
-        str(current.number),
-        plural(current.size, *unit_names(drawn.ballot_set)),
-        "-" if current.chance is None else show_chance(current.chance),
-        "rolled" if current.seed else "not yet rolled",
-    )
-
-
 def say_rounds(audit: Audit, rounds: Sequence[Drawn]) -> None:
     say(f"A round is fixed in {plural(len(rounds), 'set')} of ballots.", bold=True)
-    say_table(("Set", "Round", "Size", "Chance of finishing", "Dice"), list(map(_row, rounds)))
+    columns = {
+        "Set": [each.ballot_set.title for each in rounds],
+        "Round": [str(each.round.number) for each in rounds],
+        "Size": [plural(each.round.size, *unit_names(each.ballot_set)) for each in rounds],
+    }
+    chances = [each.round.chance for each in rounds]
+    if any(chances):
+        shown = ["-" if chance is None else show_chance(chance) for chance in chances]
+        columns["Chance of finishing"] = shown
+    columns["Dice"] = ["rolled" if each.round.seed else "not yet rolled" for each in rounds]
+    say_columns(columns)
     for each in rounds:
         work_on(audit, each.ballot_set)
         if each.advice:

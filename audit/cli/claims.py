@@ -15,6 +15,7 @@ from audit.cli.common import (
     set_option,
 )
 from audit.cli.kinds import say_claims
+from audit.cli.shell import command
 from audit.cli.steps import say_next
 from audit.findings.figures import Figures
 from audit.reports.raire import raire_json
@@ -53,5 +54,9 @@ def claims(contest: str | None, output: Path | None, as_json: bool, set_name: st
         say(f"{chosen.title} is uncontested, so there is nothing to check.")
     else:
         say(f"The reported outcome of {chosen.title} is right if all of these are true:")
-        say_claims(Figures(ballot_set, chosen))
+        figures = Figures(ballot_set, chosen)
+        by_sample = figures.sampled and not figures.counting_by_hand
+        say_claims(chosen, dict(figures.assessment.claims) if by_sample else {})
+        if by_sample:
+            say(f"The figure to quote is the whole contest's risk, from {command('status')}.")
     say_next(file.current(), ballot_set)

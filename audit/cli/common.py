@@ -63,6 +63,11 @@ def say_table(header: Sequence[str], rows: Sequence[Sequence[str]], *, left: int
         click.echo(line)
 
 
+def say_columns(columns: Mapping[str, Sequence[str]], *, left: int = 1) -> None:
+    """Print a table that is given column by column, under its headings."""
+    say_table(list(columns), list(zip(*columns.values(), strict=True)), left=left)
+
+
 def emit_json(value: object) -> None:
     click.echo(json.dumps(value, allow_nan=False))
 

@@ -60,12 +60,17 @@ def _cells(plan: Plan, option: Option, *, sampled: bool) -> dict[str, str]:
     return size | shown | {"Work for one board": show_hours(option.hours)}
 
 
-def say_plan(plan: Plan, *, sampled: bool = False) -> None:
-    if plan.options and plan.advice != "done":
-        say(
-            "Each row is a size that the next round could have, with the chance that it finishes "
-            "the audit. A board is a team that fetches and reads ballots."
-        )
+def has_table(plan: Plan) -> bool:
+    return bool(plan.options) and plan.advice != "done"
+
+
+def say_plan(plan: Plan, *, sampled: bool = False, explain: bool = True) -> None:
+    if has_table(plan):
+        if explain:
+            say(
+                "Each row is a size that the next round could have, with the chance that it "
+                "finishes the audit. A board is a team that fetches and reads ballots."
+            )
         by_size = {option.size: option for option in plan.options}  # One may meet several chances.
         rows = [_cells(plan, option, sampled=sampled) for option in by_size.values()]
         say_table(list(rows[0]), [list(row.values()) for row in rows], left=0)
@@ -145,13 +150,17 @@ def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
         by_set.setdefault(each.ballot_set, []).append(each)
     for ballot_set, own in by_set.items():
         work_on(audit, ballot_set)
-        if len(audit.sets) > 1 or ballot_set.ballots_cast not in (None, ballot_set.listed_ballots):
+        needs_naming = len(audit.sets) > 1 and list(ballot_set.contests) != [ballot_set.name]
+        if needs_naming or ballot_set.ballots_cast not in (None, ballot_set.listed_ballots):
             say(f"Set {ballot_set.number}, {ballot_set.title}: {ballots_of(ballot_set)}")
         for each in own:
             say_contest(each, in_full=len(figures) <= IN_FULL)
         if ballot_set.open_round:
             say_progress(ballot_set)
     if len(figures) > IN_FULL:
+        say()
+        if any(each.sampled for each in figures):
+            say(meanings.RISK)
         say(f"For more about one of these contests, run {command('status --contest NAME')}.")
     say_fingerprint(audit)
     if goes_by_area(audit) or not figures:

@@ -178,7 +178,7 @@ def _say_drawn(audit: Audit, drawn: Drawn, output: Path | None) -> None:
         say(f"Seed: {current.seed}")
     if ballot_set.whole_batches and drawn.pulls:
         held = plural(sum(pull.batch.ballots for pull in drawn.pulls), "ballot")
-        say(f"The manifest says that they hold {held}.")
+        say(f"By the manifest, that is {held} to count.")
     if current.extras:
         say_extras(len(current.extras))
     if current.area_boards:

@@ -1,6 +1,6 @@
 """The posterior at the terminal, set apart so that nobody quotes it for the risk."""
 
-from audit.cli.common import say, say_table
+from audit.cli.common import say, say_columns
 from audit.contests.contest import Contest
 from audit.findings.figures import Figures
 from audit.numerals import show_chance
@@ -30,7 +30,7 @@ def _say_totals(figures: Figures) -> None:
             "-" if each.win_probability is None else show_chance(each.win_probability)
             for each in totals
         ]
-    say_table(list(columns), list(zip(*columns.values(), strict=True)))
+    say_columns(columns)
     if beliefs.upset_probability is not None:
         upset = show_chance(beliefs.upset_probability)
         say(f"  On this estimate, the chance of an upset is {upset}. That is not the risk.")

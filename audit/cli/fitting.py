@@ -10,8 +10,16 @@ from itertools import zip_longest
 _WIDEST = 100
 _GAP = "  "
 _NARROWEST_COLUMN = 4
-# A command is pasted, a fingerprint is copied out, and a row's number is searched for.
-_KEPT_WHOLE = re.compile(r"`[^`]*`|\b[0-9a-f]{4}(?: [0-9a-f]{4}){7}\b|\brow \d")
+# What people copy or search for stays on one line.
+_KEPT_WHOLE = re.compile(
+    r"""
+      `[^`]*`                                 # A command.
+    | --[a-z-]+\ (?=\S*[=\dA-Z])              # An option, with its value.
+    | \b[0-9a-f]{4}(?:\ [0-9a-f]{4}){7}\b     # A fingerprint.
+    | \brow\ \d                               # A place in a file.
+    """,
+    re.VERBOSE,
+)
 _KEPT_SPACE = "\0"  # No printable text holds it.
 _LIST_MARK = re.compile(r"(?: +(?:- |\d+\. |\d+  )?)?")
 

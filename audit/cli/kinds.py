@@ -1,5 +1,6 @@
 """How a ranked contest, a party list or a runoff was decided, and what the audit checks of it."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 
 from audit.cli.common import say, say_table
@@ -11,8 +12,6 @@ from audit.contests.party_list import seats_of
 from audit.contests.runoff import Runoff
 from audit.findings.figures import Figures
 from audit.numerals import plural, show_risk
-
-_CLOSEST = 3
 
 
 def _say_rounds(contest: Contest, title: str) -> None:
@@ -31,20 +30,22 @@ def _say_seats(contest: Contest, seats: dict[str, int], title: str) -> None:
     say_table(("Party", "Votes", "Seats"), rows)
 
 
-def say_claims(figures: Figures, most: int | None = None) -> None:
-    """Print what must be true for the reported outcome to be right, the closest first."""
-    contest = figures.contest
-    risks = dict(figures.assessment.claims) if figures.sampled else {}
-    leads: dict[Claim, Fraction] = {
+def _leads(contest: Contest) -> dict[Claim, Fraction]:
+    return {
         claim: contest.rule.lead(claim, *claim.reported)
         for claim in contest.claims
         if claim.reported is not None
     }
+
+
+def say_claims(contest: Contest, risks: Mapping[Claim, float], most: int | None = None) -> None:
+    """Print what must be true for the reported outcome to be right, the closest first."""
+    leads = _leads(contest)
     for claim in sorted(contest.claims, key=lambda claim: leads.get(claim, 0))[:most]:
         parts = [contest.rule.sentence(contest, claim)]
         if claim in leads:
             parts.append(f"The reported lead is {plural(round(leads[claim]), 'vote')}.")
-        if claim in risks and not figures.counting_by_hand:
+        if claim in risks:
             parts.append(f"Its risk is {show_risk(risks[claim])}.")
         say(f"  - {' '.join(parts)}")
 
@@ -61,12 +62,12 @@ def say_kind(figures: Figures) -> None:
         return
     if figures.counting_by_hand or count or not contest.claims:
         return
-    if len(contest.claims) <= _CLOSEST:
-        say("The result is right if these claims are true, so the audit checks each:")
+    if len(contest.claims) == 1:
+        say("The result is right if this claim is true, so that is what the audit checks:")
     else:
         every = command(f"claims --contest {quote(contest.name)}")
         say(
             f"The audit checks {len(contest.claims):,} claims, which together make the result "
-            f"right. To list them all, run {every}. These are the closest:"
+            f"right. To list them all, run {every}. This one has the smallest lead:"
         )
-    say_claims(figures, _CLOSEST)
+    say_claims(contest, risks={}, most=1)  # A second risk here would be quoted for the contest's.

@@ -21,7 +21,7 @@ from audit.cli.common import (
     set_option,
     work_on,
 )
-from audit.cli.display import say_flags, say_next_by_figures, say_plan
+from audit.cli.display import has_table, say_flags, say_next_by_figures, say_plan
 from audit.cli.setting_up import election_options
 from audit.cli.shell import command
 from audit.cli.steps import IN_FULL
@@ -153,9 +153,10 @@ def _could_sample_instead(plans: Sequence[Plan], chosen: Sequence[Figures]) -> b
 
 
 def _say_each(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:
+    first_table = next(filter(has_table, plans), None)
     for each, figures in zip_longest(plans, chosen):
         say(each.title, bold=True)
-        say_plan(each, sampled=bool(figures and figures.sampled))
+        say_plan(each, sampled=bool(figures and figures.sampled), explain=each is first_table)
         if _ADVICE[each.advice]:
             say(_ADVICE[each.advice])
         if figures:
@@ -178,7 +179,7 @@ def _say_all(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:
     sized = (f"Round for a {show_limit(each)} chance" for each in wanted)
     header = ["Contest", "Advice", "All ballots", *sized]
     if wanted:
-        say("This is how large a round must be, for that chance of finishing the audit.")
+        say("A larger round is more likely to finish the audit. These are the sizes needed:")
     last = "Chance with your size" if any(row[-1] for row in rows) else ""
     say_table([*header, last], rows, left=2)
     for plan in plans:

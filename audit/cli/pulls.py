@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from audit.cli.common import say, say_table
+from audit.cli.common import say, say_columns
 from audit.cli.steps import unit_names
 from audit.ledger.pulling import Pull, place_of
 from audit.ledger.state import BallotSet
@@ -47,4 +47,4 @@ def say_pulls(ballot_set: BallotSet, pulls: Sequence[Pull], *, boards: bool = Tr
     columns["Draw"] = [str(pull.draw) for pull in pulls]
     if boards:
         columns["Board"] = [str(pull.board or "-") for pull in pulls]
-    say_table(list(columns), list(zip(*columns.values(), strict=True)), left=places)
+    say_columns(columns, left=places)

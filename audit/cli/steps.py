@@ -4,6 +4,7 @@ from audit.cli.common import say, work_on
 from audit.cli.shell import area_in_hand, command, quote
 from audit.ledger.chain import fingerprint
 from audit.ledger.state import Audit, BallotSet
+from audit.numerals import plural
 from audit.workflow.next_steps import Step, goes_by_area, step_in_any_round, step_in_round
 
 IN_FULL = 8  # Past this many contests, each gets one line.
@@ -126,8 +127,8 @@ def say_next(audit: Audit, ballot_set: BallotSet, sheet: str = "pull.csv") -> No
 
 
 def say_progress(ballot_set: BallotSet) -> None:
-    current, (_, units) = ballot_set.rounds[-1], unit_names(ballot_set)
-    entered = f"{current.recorded:,} of {current.size:,} {units} entered"
+    current = ballot_set.rounds[-1]
+    entered = f"{current.recorded:,} of {plural(current.size, *unit_names(ballot_set))} entered"
     which = f" of {ballot_set.title}" if ballot_set.shares_areas else ""
     say(f"Round {current.number}{which} is open: {entered}.")
     if len(ballot_set.areas) > 1:  # The table of areas says who has what to do.

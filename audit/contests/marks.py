@@ -81,21 +81,21 @@ def tidy_marks(contest: Contest, names: Iterable[str]) -> Marks:
 
 
 def _nothing_entered(contest: Contest) -> AuditError:
-    return AuditError(f"Nothing is entered for {contest.name}. For no mark, enter {BLANK}.")
+    return AuditError(f"Nothing is entered for {contest.title}. For no mark, enter {BLANK}.")
 
 
 def _tidy_rank(contest: Contest, names: Marks) -> Marks:
     marks = tuple(sorted(names))
     for mark in marks:
         if mark not in contest.names and mark not in OUTCOMES:
-            raise AuditError(f'"{mark}" is not a choice in {contest.name}.')
+            raise AuditError(f'"{mark}" is not a choice in {contest.title}.')
     if len(marks) == 1:
         return marks
     if not marks:
         raise _nothing_entered(contest)
     if MISSING in marks:
         raise AuditError(
-            f"A ballot that was not found has no marks, but {contest.name} has some.",
+            f"A ballot that was not found has no marks, but {contest.title} has some.",
             "Enter the marks or not found, whichever is true.",
         )
     if alone := _ALONE.intersection(marks):

@@ -91,7 +91,7 @@ def _only(contest: Contest, typed: str, found: list[str]) -> str:
         for mark in found
     )
     raise AuditError(
-        f'"{typed}" fits more than one choice in {contest.name}.', f"Write {listed(ways, 'or')}."
+        f'"{typed}" fits more than one choice in {contest.title}.', f"Write {listed(ways, 'or')}."
     )
 
 
@@ -104,7 +104,7 @@ def find_mark(contest: Contest, typed: str) -> str:
     if found := _meanings(contest).get(fold(typed)):
         return _only(contest, typed, found)
     known = [*contest.names, *(spelling(contest, (each,)) for each in OUTCOME_WORDS)]
-    raise unknown(typed, known, f"choice in {contest.name}")
+    raise unknown(typed, known, f"choice in {contest.title}")
 
 
 def find_candidate(contest: Contest, typed: str) -> str:

@@ -11,7 +11,7 @@ from audit.designs.design import RoundPlanner
 from audit.designs.lottery_planner import LotteryPlanner
 from audit.findings.figures import Figures
 from audit.findings.workload import board_hours, hand_count_is_less_work
-from audit.numerals import show_chance
+from audit.numerals import plural, show_chance
 from audit.stats.polling.planning.planner import Planner
 
 Course = Literal["sample", "hand-count", "done", "unusable"]
@@ -110,8 +110,9 @@ def _plan(
         advised = max(given, key=lambda each: each.size)
     too_large = advised is None or hand_count_is_less_work(advised.ballots, ballots_left)
     if too_large and (reached or given):
+        which = f"A round of {plural(advised.ballots, 'ballot')}" if advised else "Such a round"
         notes.append(
-            "Such a round would take half of the unread ballots or more, so a full hand count is "
+            f"{which} would take half of the unread ballots or more, so a full hand count is "
             "less work. You may choose either."
         )
     return Plan(

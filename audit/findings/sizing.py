@@ -42,10 +42,12 @@ def least_chance(needy: Sequence[Figures], size: int) -> float:
 def _out_of_reach(needy: Sequence[Figures], wanted: float) -> AuditError:
     figures = next(each for each in needy if each.planner.size_for(wanted) is None)
     if figures.blind:
-        return AuditError(f"{figures.contest.name} has no reported totals and no sample.", NO_BASIS)
+        return AuditError(
+            f"{figures.contest.title} has no reported totals and no sample.", NO_BASIS
+        )
     size, best = figures.planner.best()
     return AuditError(
-        f"{figures.contest.name}: no size brings the chance of finishing to {100 * wanted:g}%. "
+        f"{figures.contest.title}: no size brings the chance of finishing to {100 * wanted:g}%. "
         f"The best is {best:.1%}, with a round of {size:,}.",
         "Give ",
         Field.SIZE,

@@ -116,7 +116,7 @@ def _differences(figures: Figures) -> str:
     differing = sum(each.overstates or each.understates for each in differences_of(figures))
     if not differing:
         return "None of them differed from the count in a way that changes a lead."
-    return f"{differing:,} of them differed from the count in a way that changes a lead."
+    return f"Of those, {differing:,} differed from the count in a way that changes a lead."
 
 
 def _leaders(count: CountOutcome) -> str:
@@ -151,7 +151,9 @@ def _shown(count: CountOutcome) -> list[str]:
             "say who won."
         )
     elif count.not_found:
-        sentences.append("The ballots not found could change the result, so it names no winner.")
+        sentences.append(
+            "The ballots not found could change the result, so the count names no winner."
+        )
     elif count.tied or not count.overturned:
         sentences.append("That is a tie, exactly on the line. The law settles it.")
     else:

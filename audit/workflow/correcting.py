@@ -22,7 +22,7 @@ from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import count_of
 from audit.workflow.counts import Given, count_given, counts_given, marks_given
 from audit.workflow.recording import across_contests, check_stands_alone, without_missing
-from audit.workflow.seeding import hand_out, roaming_boards, seed_event
+from audit.workflow.seeding import digits_of, hand_out, roaming_boards, seed_event
 
 
 def _tally(entry: TallyEntry, given: Given, size: int | None) -> tuple[events.TallyLine, ...]:
@@ -77,7 +77,7 @@ def _mixed_before(entry: BallotEntry, contest: Contest) -> Sequence[int]:
 def _check_size(current: Round, size: int) -> None:
     if not current.committed and size in current.entered.values():
         raise AuditError(
-            "That size would close the round on what happens to be entered.",
+            "That size equals what is entered so far, so it would close the round early.",
             "Void its tallies, correct the size, then enter all its ballots.",
         )
 
@@ -103,7 +103,7 @@ def check_changes(entry: Entry, data: events.Correction) -> None:
     else:
         same = isinstance(entry, RoundEntry) and data.size == entry.round.size
     if same:
-        raise AuditError("These are the values that stand, so there is nothing to correct.")
+        raise AuditError("The entry already has these values, so there is nothing to correct.")
 
 
 def correct(
@@ -183,6 +183,10 @@ def correct_seed(
         if type(entry) is not RoundEntry:
             raise AuditError(
                 f"Entry {number} is not a seed.", "Look for the right one in ", Action.LOG, "."
+            )
+        if digits_of(seed) == entry.round.seed:
+            raise AuditError(
+                "That is the seed that was used before, so there is nothing to correct."
             )
         # One roll of the dice may have filled several sets' rounds, and was mistyped in them all.
         old, own = entry.round.seed, entry.ballot_set

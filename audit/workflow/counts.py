@@ -59,7 +59,7 @@ def _check_none_left_out(contest: Contest, counts: Counter[Marks]) -> None:
         votes.update(dict.fromkeys(set(marks).intersection(contest.names), count))
     if invalid >= max(_FEW_BALLOTS, *votes.values(), 0):
         raise AuditError(
-            f"The {invalid:,} invalid write-ins are enough to win {contest.name}.",
+            f"The {invalid:,} invalid write-ins are enough to win {contest.title}.",
             "If they are votes for someone on the ballot paper, set the audit up again with that "
             "candidate. If they really count for nobody, add them to the blanks.",
         )
@@ -73,7 +73,7 @@ def _check_whole_rankings(contest: Contest, counts: Counter[Marks]) -> None:
         return
     example = NEXT.join(contest.names[:2])
     raise AuditError(
-        f"{contest.name} is ranked, and these look like first choices alone.",
+        f"{contest.title} is ranked, and these look like first choices alone.",
         f"Count each ranking as a stack of its own, as in {example}. If no ballot has a second "
         f"choice, say so by giving {example} a count of 0.",
     )
@@ -113,7 +113,7 @@ def count_given(contest: Contest, given: Given, ballots: int | None) -> Count:
     if several:
         unused += counts.pop((INVALID_WRITE_IN,), 0)
     elif unused:
-        raise AuditError(f"{contest.name} has one vote on a ballot.", "Give unused ones as blank.")
+        raise AuditError(f"{contest.title} has one vote on a ballot.", "Give unused ones as blank.")
     read = counts.total() if ballots is None else ballots - lost
     if read < (1 if several else counts.total()):
         raise AuditError(

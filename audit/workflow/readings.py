@@ -29,7 +29,7 @@ def readings_given(
             name = current.awaited[0]
         contest = ballot_set.find_contest(name)
         if contest.name in readings:
-            raise AuditError(f"{contest.name} is given twice.", "Join its marks with +.")
+            raise AuditError(f"{contest.title} is given twice.", "Join its marks with +.")
         readings[contest.name] = parse_marks(contest, words)
     return readings
 

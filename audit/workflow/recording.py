@@ -25,8 +25,8 @@ def check_stands_alone(contest: Contest, counts: Counter[Marks], size: Part = _S
     """Refuse a tally that sets its round's size, unless it plainly holds the whole round."""
     if contest.votes_allowed > 1:
         raise AuditError(
-            "Votes could pass for ballots here, and the round has no size.",
-            "Say how many ballots were read, with ",
+            "A voter has several votes here, so the counts do not say how many ballots were read.",
+            "Give that number, with ",
             size,
             ". Count whole ballots by their combination of votes, as in Ash+Birch=12.",
         )
@@ -211,7 +211,7 @@ def _own_round(
     size: int | None,
 ) -> Round:
     if contest.uncontested:
-        raise AuditError(f"{contest.name} is uncontested, so there is nothing to record.")
+        raise AuditError(f"{contest.title} is uncontested, so there is nothing to record.")
     if size is None and not ballot_set.seeded:
         check_stands_alone(contest, counts)
     writer.log(

@@ -56,7 +56,7 @@ class Verified:
         """What could not be checked, and what differs without being a fault of the evidence."""
         notes = [withheld_note(self.audit)] if self.audit.withheld else []
         notes += [
-            f"The draw of {each.name} could not be redone, because its records are not in the "
+            f"The draw of {each.title} could not be redone, because its records are not in the "
             "evidence: they can reveal how someone voted. The risk was worked out again from what "
             "the log says about those records. Whether the log is right about them was not checked."
             for each in self.unrecorded
@@ -75,7 +75,7 @@ class Verified:
             )
         for figures, published in self.changed:
             notes.append(
-                f"For {figures.contest.name}, release {self.release} published the verdict "
+                f"For {figures.contest.title}, release {self.release} published the verdict "
                 f'"{LABELS[published]}", which follows its rules. By today\'s rules the verdict is '
                 f'"{LABELS[figures.verdict]}".'
             )

@@ -53,7 +53,8 @@ def test_rankings_are_entered_and_corrected(ranked):
     said = ranked("session", input=lines("2>1", "", "q"))
     assert "Birch>Ash  (saved" in said
     assert "1. Ash 400, Birch 350, Cedar 250. Cedar is out." in said
-    assert "The reported lead is 100 votes. Its risk is" in said
+    assert "The reported lead is 100 votes." in said and "Its risk" not in said
+    assert "The reported lead is 100 votes. Its risk is" in ranked("claims")
 
 
 def test_a_ranking_that_the_shell_cut_is_refused(ranked):
@@ -94,8 +95,8 @@ def test_claims_are_exported_for_other_tools(ranked):
 def test_status_shows_a_lists_seats_and_a_runoffs_claims(office):
     build.start(Path("audit.db"), build.party_list({"Ash": 600, "Birch": 290, "Cedar": 110}, 4))
     said = office("status")
-    assert "Ash      600      3" in said
-    assert "Ash earns its seat number 3 before Birch would earn seat number 2." in said
+    assert "Ash      600      3" in said and "This one has the smallest lead" in said
+    assert "Ash earns its seat number 3 before Birch would earn seat number 2" in office("claims")
     office.refused("claims --json", saying="Choose a ranked contest")
     build.start(Path("runoff.db"), build.runoff({"Ash": 450, "Birch": 350, "Cedar": 200}))
-    assert "Birch has more votes than Cedar." in office("--db runoff.db status")
+    assert "Birch has more votes than Cedar." in office("--db runoff.db claims")

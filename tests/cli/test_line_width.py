@@ -69,9 +69,10 @@ def several_contests(office):
     office("plan --results results.csv --ballots 1000")
     office("init --results results.csv --manifest manifest.csv --contest Levy --observe Mayor")
     office("plan")
-    office("draw --size 2")
+    office("draw --size 20")
     office(f"draw --seed {SEED} --boards 2")
-    office("session", input=lines("1", "1", "2", "2", "", "q"))
+    office("session", input=lines("1", "1", "2", "2", "q"))
+    office("status")
 
 
 def sorted_bundles(office):

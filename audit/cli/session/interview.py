@@ -151,11 +151,13 @@ def _paper(request: Request) -> Request:
     fields = (Field.BALLOTS, Field.CARDS_CAST, Field.CARDS_PER_BALLOT, Field.WIDER_MANIFEST)
     request = without(replace(request, files=files), *fields)
 
+    may_skip = files.manifests or files.results
+
     def ballots(typed: str) -> Request:
-        may_skip = files.manifests or files.results
         return request if may_skip and not typed else answered(request, Field.BALLOTS(typed))
 
-    return ask_until("Ballots cast (Enter if the files say)", ballots, earlier)
+    hint = " (Enter if the files say)" if may_skip else ""
+    return ask_until(f"Ballots cast{hint}", ballots, earlier)
 
 
 def _reported(request: Request) -> Request:

@@ -25,6 +25,14 @@ _OUTCOME_KEYS = {
     "/": outcomes.MISSING,
     ".": outcomes.UNDECIDED,
 }
+_MEANINGS = {
+    outcomes.BLANK: "no mark in this contest",
+    outcomes.OVERVOTE: "more marks than are allowed",
+    WRITE_IN: "a valid vote for someone who is not listed",
+    outcomes.ABSENT: "the contest is not on this ballot",
+    outcomes.MISSING: "you could not find the ballot",
+    outcomes.UNDECIDED: "you cannot agree on what it shows",
+}
 _BETWEEN_KEYS = re.compile(r"\s*\+\s*|\s+")
 _ONLY_NUMBERS = re.compile(r"[\d\s,]+")
 _JOINERS = tuple(" ,;&/")  # What people put between two marks, in place of +.
@@ -101,11 +109,12 @@ class Keypad:
         for each in contest.in_order:
             party = f" ({each.party})" if each.party else ""
             say(f"  {key_of.get(each.name, ''):>2}  {each.name}{party}")
-        others = (f"{key_of.get(m, '')} {spelling(contest, (m,))}" for m in _OUTCOME_KEYS.values())
-        say("  " + "   ".join(others))
+        for mark, meaning in _MEANINGS.items():
+            say(f"  {key_of.get(mark, ''):>2}  {spelling(contest, (mark,))} ({meaning})")
         if contest.rule.ranked:
             say("  Give the first choice, then >, then the second, and so on, as in 2>1>3.")
-            say("  Enter what is on the paper: 2>>3 skips a rank, and 2>1+3 has two marks in one.")
+            say("  Enter just what is on the paper. For a skipped rank, type as in 2>>3.")
+            say("  For two marks in one rank, type as in 2>1+3.")
         if self.instant:
             say("  A number saves the ballot at once. End anything else with Enter.")
         else:

@@ -78,12 +78,12 @@ def check_batch_count(ballot_set: BallotSet, contest: Contest, count: BatchCount
         raise AuditError("This audit reads single ballots, not whole batches.")
     votes = dict(count.votes)
     if list(count.votes) != sorted(votes.items()) or votes.keys() - {*contest.choices}:
-        raise AuditError(f"The count names a choice twice, or one that is not in {contest.name}.")
+        raise AuditError(f"The count names a choice twice, or one that is not in {contest.title}.")
     marked = count.ballots - count.blank - count.undecided
     most = max((n for name, n in votes.items() if name not in contest.lumps), default=0)
     if sum(votes.values()) + count.unused != marked * contest.votes_allowed or most > marked:
         raise AuditError(
-            f"The count of {contest.name} does not add up to the {count.ballots:,} papers.",
+            f"The count of {contest.title} does not add up to the {count.ballots:,} papers.",
             "Count the stacks again. Blanks, overvotes and any votes not used count too.",
         )
     if count.mixed_with and max(count.mixed_with) > ballot_set.units:

@@ -68,8 +68,7 @@ def _check_resizable(entry: RoundEntry, size: int) -> None:
     current = entry.round
     if current.committed:
         raise AuditError(
-            f"Round {current.number} was committed at {current.size:,} ballots, and keeps that "
-            "size.",
+            f"Round {current.number} was fixed at {current.size:,} ballots, and keeps that size.",
             "Check the counts: blanks, overvotes and ballots not found count too.",
         )
     check_room(size, entry.ballot_set.ballots_left(current.contests[0]) + current.size)

@@ -19,7 +19,7 @@ def start_hand_count(audit: Audit, event: Event, data: StartHandCount) -> None:
     contest = contest_of(ballot_set, data.contest)
     if contest.name in ballot_set.hand_counts:
         raise AuditError(
-            f"The hand count of {contest.name} has started.",
+            f"The hand count of {contest.title} has started.",
             "Enter its totals with ",
             Action.HAND_COUNT,
             ".",
@@ -40,7 +40,7 @@ def count_from(contest: Contest, data: HandCountTotals | Correction) -> Count:
     if absent := [name for name in contest.names if name not in votes]:
         raise AuditError(f"Give a total for {listed(absent)} too, even if it is 0.")
     if not contest.rule.knows(contest, votes):
-        raise AuditError(f"The hand count names a choice that is not in {contest.name}.")
+        raise AuditError(f"The hand count names a choice that is not in {contest.title}.")
     most = max((n for name, n in votes.items() if name not in contest.lumps), default=0)
     if sum(votes.values()) > counted * contest.votes_allowed or most > counted:
         raise AuditError(
@@ -64,16 +64,16 @@ def enter_hand_count(audit: Audit, event: Event, data: HandCountTotals) -> None:
     ballot_set = set_of(audit, data)
     contest = contest_of(ballot_set, data.contest)
     if contest.name not in ballot_set.hand_counts:
-        raise AuditError(f"The hand count of {contest.name} has not started.")
+        raise AuditError(f"The hand count of {contest.title} has not started.")
     if data.area is not None and data.area not in ballot_set.areas:
-        raise AuditError(f"{contest.name} is not a contest of {data.area}.")
+        raise AuditError(f"{contest.title} is not a contest of {data.area}.")
     by_area = ballot_set.area_counts.get(contest.name, {})
     # The whole count and an area's part of it would count the same ballots twice.
     clashing = by_area.get(data.area) if data.area else next(iter(by_area.values()), None)
     if earlier := ballot_set.hand_counts[contest.name] or clashing:
         where = f" in {earlier.area}" if earlier.area else ""
         raise AuditError(
-            f"The hand count of {contest.name}{where} is in entry {earlier.number}.",
+            f"The hand count of {contest.title}{where} is in entry {earlier.number}.",
             "To change it, use ",
             Action.CORRECT(earlier.number),
             ".",

@@ -53,8 +53,9 @@ def bundle_listing(request: Request, chosen: Chosen, size: int) -> tuple[Listing
     rejected = _rejected(reported)
     piles[BLANK] = rest if rejected is None else min(rejected, rest)
     notes = [
-        f"Each candidate's papers, and the rejected ones, must be in bundles of {size:,}, the last "
-        "one short. Number each pile's bundles from 1, and leave them in order, before the dice."
+        f"Before the dice are rolled, put each candidate's papers in bundles of {size:,}. Do the "
+        "same with the rejected papers. Only the last bundle of each pile may be short. Number "
+        "each pile's bundles from 1, and leave them in order."
     ]
     if rejected is None and rest:
         notes.append(f"The {rest:,} papers beyond the votes were taken for the rejected ones.")
