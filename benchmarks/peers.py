@@ -2,7 +2,6 @@
 
 import random
 import warnings
-from collections.abc import Callable
 from decimal import Decimal
 from importlib.util import find_spec
 
@@ -10,21 +9,17 @@ import numpy as np
 
 import audit
 from audit.ledger.manifest import Batch, locate_in
-from benchmarks.timing import SEED, Results, seconds_for
+from audit.stats.polling.assessment import assess
+from benchmarks.racing import Call, race
+from benchmarks.timing import SEED, Results
 
 MODULES = ("server", "r2b2", "shangrla", "consistent_sampler")
 CASES = ((50_000, 0.3), (50_000, 0.2), (50_000, 0.05), (5_000_000, 0.01))
 DICE = "64496045949432238293"
 
 
-def _times(ratio: float) -> str:
-    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
-
-
-def _race(label: str, ours: Callable[[], object], **peers: Callable[[], object]) -> tuple[str, str]:
-    own = seconds_for(ours)
-    ratios = ", ".join(f"{name} {_times(seconds_for(call) / own)}" for name, call in peers.items())
-    return label, f"ours {1000 * own:.3g} ms; {ratios}"
+def _race(label: str, ours: Call, **peers: Call) -> tuple[str, str]:
+    return label, race(ours, peers)
 
 
 def _arlo(a: int, b: int):
@@ -81,12 +76,22 @@ def _planning(ballots: int, margin: float) -> Results:
     seen = {"A": (won := round(size * a / ballots)), "B": size - won}
     sample, theirs = audit.contest(totals, ballots), _arlo(a, b)
     order = np.random.default_rng(SEED).permutation([1.0] * won + [0.0] * (size - won))
+
+    def sampled() -> audit.Sample:
+        return sample.with_round({"A": won, "Other": size - won}, committed=True)
+
+    rounds = sampled().rounds
     yield _race(
         f"one risk, on {size:,} ballots",
-        lambda: sample.with_round({"A": won, "Other": size - won}, committed=True).risk,
+        lambda: assess(sample.contest, rounds, sample.rule).risk,
         r2b2=lambda: _r2b2(a, b).execute_round(size, seen),
         SHANGRLA=lambda: alpha(a, b, 100).test(order),
         **{"Arlo's BRAVO": lambda: bravo.compute_risk(5, theirs, {"1": seen})},
+    )
+    yield _race(
+        "  where ours also reads and checks the names and counts",
+        lambda: sampled().risk,
+        SHANGRLA=lambda: alpha(a, b, 100).test(order),
     )
 
 

@@ -11,24 +11,36 @@ from benchmarks.timing import forget
 
 Call = Callable[[], object]
 
-_SECONDS = 1  # Of turns, within these numbers of them.
-_FEWEST_TURNS, _MOST_TURNS = 3, 500
+_SECONDS, _FEWEST_TURNS = 1, 3
+_QUICK, _REPEATS = 0.001, 9  # Seconds, and calls.
 
 
 def seconds_in_turn(*calls: Call) -> list[float]:
     """Return each call's median processor time. They take turns, so that all meet the same load."""
     turns: list[list[float]] = []
     end = time.process_time() + _SECONDS
-    while len(turns) < _FEWEST_TURNS or (len(turns) < _MOST_TURNS and time.process_time() < end):
-        turns.append([_cold(call) for call in calls])
+    while len(turns) < _FEWEST_TURNS or time.process_time() < end:
+        turns.append([_turn(call) for call in calls])
     return [median(times) for times in zip(*turns, strict=True)]
 
 
-def _cold(call: Call) -> float:
+def _turn(call: Call) -> float:
+    """Time one call by the processor. A quick one is then repeated, and timed by the clock.
+
+    It is over before other work can interrupt it, whereas asking for the processor's time invites
+    an interruption.
+    """
+    seconds = _timed(call, time.process_time)
+    if seconds > _QUICK:
+        return seconds
+    return median(_timed(call, time.perf_counter) for _ in range(_REPEATS))
+
+
+def _timed(call: Call, clock: Callable[[], float]) -> float:
     forget()
-    start = time.process_time()
+    start = clock()
     call()
-    return time.process_time() - start
+    return clock() - start
 
 
 def race(ours: Call, peers: Mapping[str, Call]) -> str:
