@@ -23,9 +23,10 @@ def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -
     """
     complete = unread_ballots(contest, rounds) == 0 and bool(rounds)
     claims = () if contest.uncontested else contest.claims
-    histories, leads, stuck = [], [], False
+    worst = [0.0] * (len(rounds) + 1)  # The risk before any round, then after each.
+    risks, leads, stuck = [], [], False
     for claim, looks in zip(claims, looks_at_each(claims, rounds), strict=True):
-        history = [1.0] * (len(rounds) + 1)  # The risk before any round, then after each.
+        history = [1.0] * len(worst)
         if claim.testable:
             test = polling_test(claim, contest.ballots, rule)
             history[1:] = test.risks(looks)
@@ -34,12 +35,12 @@ def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -
             w, l = sum(look.w for look in looks), sum(look.l for look in looks)
             history[-1] = 0.0 if claim.holds(w, l) else 1.0
             leads.append(w - claim.share * (w + l))
-        histories.append(history)
-    worst = [max(risks) for risks in zip(*histories, strict=True)] or [0.0] * (len(rounds) + 1)
+        risks.append((claim, history[-1]))
+        worst = list(map(max, worst, history))
     return Assessment(
         risk=worst[-1],
         by_round=tuple(worst[1:]),
-        claims=tuple(zip(claims, (history[-1] for history in histories), strict=True)),
+        claims=tuple(risks),
         confirmed=worst[-1] <= rule.limit,
         withdrawn=min(worst) <= rule.limit < worst[-1],
         complete=complete,
@@ -49,9 +50,10 @@ def assess(contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule) -
 
 
 def unread_ballots(contest: Contest, rounds: Sequence[RoundTally]) -> int:
-    if any(count < 0 for tally in rounds for count in tally.counts.values()):
+    counts = [count for tally in rounds for count in tally.counts.values()]
+    if min(counts, default=0) < 0:
         raise AuditError(f"{contest.name}: a count of ballots is negative.", "Check the tallies.")
-    drawn = sum(tally.size for tally in rounds)
+    drawn = sum(counts)
     if drawn > contest.ballots:
         raise AuditError(
             f"{contest.name}: the rounds hold {drawn:,} ballots, but there are only "

@@ -1,7 +1,6 @@
 """A sample as looks at each claim: one at the end of each round."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +12,7 @@ from audit.stats.sides import Kinds
 _MANY_CLAIMS = 10
 
 
-@dataclass(frozen=True, kw_only=True)
-class Look:
+class Look(NamedTuple):
     """What one round brought to a claim. These are the round's own counts, not running totals."""
 
     w: int
@@ -46,7 +44,8 @@ def _look(tally: RoundTally, w: int, l: int) -> Look:
 def looks_at_each(claims: Sequence[Claim], rounds: Sequence[RoundTally]) -> Iterator[list[Look]]:
     """Yield `looks_at` for each claim. For many claims, the ballots are added up as a table."""
     if len(claims) < _MANY_CLAIMS:
-        yield from (looks_at(claim, rounds) for claim in claims)
+        for claim in claims:
+            yield looks_at(claim, rounds)
         return
     every = dict.fromkeys(votes for tally in rounds for votes in tally.counts)
     kinds, columns = Kinds(every), {votes: column for column, votes in enumerate(every)}

@@ -49,9 +49,12 @@ class PollingTest(NamedTuple):
         That is the least of the looks' own risks since the sample last stood against the claim.
         """
         risks, least, seen = [], 1.0, Seen()
-        for look, own in zip(looks, self.look_risks(looks), strict=True):
-            seen = seen.plus(look)
-            least = 1.0 if self.stands_against(seen) else min(least, own)
+        for look in looks:
+            before, seen = seen, seen.plus(look)
+            if self.stands_against(seen):
+                least = 1.0
+            else:
+                least = min(least, _remembered_risk(self, before, look))
             risks.append(least)
         return risks
 
