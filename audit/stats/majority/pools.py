@@ -1,0 +1,139 @@
+"""Choosing a round when some seats have pools, whose scores rise by chance.
+
+At a level τ and a price for falling short of it, each seat chooses by itself, from policy.py.
+The level and the price are those that reach the goal with the fewest ballots.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from audit.stats.comparison.position import Flags
+from audit.stats.majority.costs import Costs
+from audit.stats.majority.levels import Levelling
+from audit.stats.majority.policy import Policy, look_up
+from audit.stats.majority.standing import Standing
+from audit.stats.majority.step import Step, step_for
+from audit.stats.probability.numerics import Floats
+
+_LEVELS = np.geomspace(0.7, 5, 7)  # Times the level that would be best if nothing were chance.
+_PRICES = np.geomspace(0.5, 400, 9)  # Times the cost of the dearest seat then raised.
+_CLOSER = np.linspace(-0.7, 0.7, 5)  # Steps of the first grid, for a second look.
+_SURE = 3  # Standard deviations by which a claim that needs no gain should still make one.
+_GIVEN_UP = 0.7  # A claim that is expected to keep this much of its gap is left as it is.
+_TINY = 1e-9
+
+
+class Aim(NamedTuple):
+    rounds: int
+    level: float
+    price: float
+    ballots: float  # The mean, over all those rounds.
+
+
+class _Outlook(NamedTuple):
+    """Each is by level and price."""
+
+    ballots: Floats
+    surplus: Floats  # Of the sum of the d lowest scores over the goal, on average.
+    spread: Floats
+
+
+class PoolChooser:
+    def __init__(
+        self, standing: Standing, costs: Costs, playing: Flags, goal: float, start: Levelling
+    ) -> None:
+        self._standing, self._costs, self._goal = standing, costs, goal
+        self._open, self._stuck = playing & standing.open, playing & ~standing.open
+        self._level = start.level
+        self._price = float(costs.seats[playing][start.gains > 0].max())
+
+    def aim(self, rounds: int, deviations: float) -> Aim:
+        """Return the cheapest aim that passes the goal by so many standard deviations."""
+
+        def solve(outlook: _Outlook) -> tuple[Floats, Floats]:
+            surplus = outlook.surplus - deviations * outlook.spread
+            return surplus, np.log(outlook.ballots + 1)
+
+        return self._search(rounds, solve)
+
+    def aim_with(self, size: int) -> Aim:
+        """Return the aim that makes one round of this size the most likely to confirm."""
+
+        def solve(outlook: _Outlook) -> tuple[Floats, Floats]:
+            doubt = -outlook.surplus / (outlook.spread + self._level / 100)
+            return np.log((outlook.ballots + 1) / size), doubt
+
+        return self._search(1, solve)
+
+    def step(self, aim: Aim) -> Step:
+        standing, costs = self._standing, self._costs
+        scores = np.where(self._open[:, None], standing.claim_scores, np.inf)
+        gaps = np.maximum(aim.level - scores, 0)
+        # There is no use in raising a seat's other claims past one that is left as it is.
+        given_up = self._policy(aim, gaps).shortfall > _GIVEN_UP * gaps
+        levels = np.minimum(np.where(given_up, scores, np.inf).min(axis=1), aim.level)
+        gaps = np.maximum(levels[:, None] - scores, 0)
+        policy = self._policy(aim, gaps)
+
+        # Beside cards, a pool is worth more ballots and a lower stake.
+        boldness = policy.gain / np.maximum(2 * policy.effort, _TINY)
+        wanted = policy.effort * np.sqrt(costs.pools * (costs.pools + boldness**2 * costs.cards))
+        from_pools = wanted.max(axis=1, keepdims=True)
+        more = (from_pools / np.maximum(wanted, _TINY)) ** 0.25
+        efforts = from_pools / np.maximum(costs.pools, _TINY)
+        nearly_sure = np.minimum(2 * efforts - _SURE * np.sqrt(2 * efforts), gaps + aim.level)
+        gains = np.where(costs.pools > 0, np.maximum(policy.gain * more, nearly_sure), gaps)
+        return step_for(standing, gains / costs.leads, from_pools[:, 0], costs.most_lost)
+
+    def _policy(self, aim: Aim, gaps: Floats) -> Policy:
+        costs = self._costs
+        return look_up(aim.rounds, gaps, _ratios(costs.pools, costs.claims, np.array(aim.price)))
+
+    def _search(self, rounds: int, solve: Callable[[_Outlook], tuple[Floats, Floats]]) -> Aim:
+        """`solve` gives what rises with the price and must reach 0, and what is to be least."""
+        levels, prices = self._level * _LEVELS, self._price * _PRICES
+        for _ in range(2):
+            outlook = self._outlook(rounds, levels, prices)
+            excess, loss = solve(outlook)
+            excess = np.maximum.accumulate(excess, axis=1)
+            tables = loss, np.broadcast_to(np.log(prices), loss.shape), np.log(outlook.ballots + 1)
+            losses, log_prices, log_ballots = (
+                np.array([np.interp(0, *pair) for pair in zip(excess, table, strict=True)])
+                for table in tables
+            )
+            reached = excess[:, -1] >= 0
+            best = np.where(reached, losses, np.inf).argmin()
+            if not reached.any():
+                best = excess[:, -1].argmax()
+            aim = Aim(rounds, levels[best], np.exp(log_prices[best]), np.exp(log_ballots[best]))
+            levels = aim.level * (_LEVELS[1] / _LEVELS[0]) ** _CLOSER
+            prices = aim.price * (_PRICES[1] / _PRICES[0]) ** _CLOSER
+        return aim
+
+    def _outlook(self, rounds: int, levels: Floats, prices: Floats) -> _Outlook:
+        """Each seat is judged by the claim that is dearest to raise to the level."""
+        standing, costs, seats = self._standing, self._costs, np.flatnonzero(self._open)
+        gaps = np.maximum(levels[:, None, None] - standing.claim_scores[seats], 0)
+        dearest = (gaps * costs.claims[seats]).argmax(axis=2)
+        gaps = np.take_along_axis(gaps, dearest[..., None], axis=2).transpose(0, 2, 1)
+        pools, whole = costs.pools[seats, dearest][:, None], costs.claims[seats, dearest][:, None]
+        policy = look_up(rounds, gaps, _ratios(pools, whole, prices[:, None]))
+        chancy = pools > 0
+        shortfall = np.where(chancy, policy.shortfall, gaps * (whole > prices[:, None]))
+        ballots = policy.all_effort * pools + (whole - pools) * np.maximum(gaps - shortfall, 0)
+        variance = np.maximum(policy.squared_shortfall - shortfall**2, 0) * chancy
+        stuck = np.maximum(levels[:, None] - standing.seat_scores[self._stuck], 0).sum(axis=1)
+        allowed = standing.spare * levels - self._goal - stuck
+        return _Outlook(
+            ballots.sum(axis=2),
+            allowed[:, None] - shortfall.sum(axis=2),
+            np.sqrt(variance.sum(axis=2)),
+        )
+
+
+def _ratios(pools: Floats, whole: Floats, prices: Floats) -> Floats:
+    """Return ρ. What the cards cost for each 1 gained comes off the price."""
+    left = prices - (whole - pools)
+    return np.where(left > 0, pools / np.maximum(left, _TINY), np.inf)
