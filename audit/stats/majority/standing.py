@@ -218,5 +218,6 @@ def _padded(arrays: Sequence[Floats]) -> Floats:
     shape = [max(1, *sizes) for sizes in zip(*(each.shape for each in arrays), strict=True)]
     stacked = np.zeros((len(arrays), *shape))
     for place, each in enumerate(arrays):
-        stacked[place][tuple(map(slice, each.shape))] = each
+        corner: tuple[int | slice, ...] = (place, *(slice(size) for size in each.shape))
+        stacked[corner] = each
     return stacked
