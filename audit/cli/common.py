@@ -51,6 +51,14 @@ def say(text: str | Advice = "", *, bold: bool = False, wrap: bool = True) -> No
     click.echo(click.style(line, bold=True) if bold else line)
 
 
+def say_once(explanation: str) -> None:
+    """Print an explanation, unless this run of the command has already given it."""
+    given = click.get_current_context().meta.setdefault("audit.explained", set())
+    if explanation not in given:
+        given.add(explanation)
+        say(explanation)
+
+
 def say_aside(text: str) -> None:
     """Print to the error stream, so that the output can still be JSON alone."""
     click.echo(fitted(printable(text), err=True), err=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from audit.cli.common import say, say_table, work_on
+from audit.cli.common import say, say_once, say_table, work_on
 from audit.cli.estimates import candidate_heading, say_estimate
 from audit.cli.kinds import say_kind
 from audit.cli.shell import command
@@ -60,17 +60,12 @@ def _cells(plan: Plan, option: Option, *, sampled: bool) -> dict[str, str]:
     return size | shown | {"Work for one board": show_hours(option.hours)}
 
 
-def has_table(plan: Plan) -> bool:
-    return bool(plan.options) and plan.advice != "done"
-
-
-def say_plan(plan: Plan, *, sampled: bool = False, explain: bool = True) -> None:
-    if has_table(plan):
-        if explain:
-            say(
-                "Each row is a size that the next round could have, with the chance that it "
-                "finishes the audit. A board is a team that fetches and reads ballots."
-            )
+def say_plan(plan: Plan, *, sampled: bool = False) -> None:
+    if plan.options and plan.advice != "done":
+        say_once(
+            "Each row is a size that the next round could have, with the chance that it finishes "
+            "the audit. A board is a team that fetches and reads ballots."
+        )
         by_size = {option.size: option for option in plan.options}  # One may meet several chances.
         rows = [_cells(plan, option, sampled=sampled) for option in by_size.values()]
         say_table(list(rows[0]), [list(row.values()) for row in rows], left=0)
@@ -96,7 +91,7 @@ def say_flags(figures: Figures, *, named: bool = False) -> None:
 def _say_details(figures: Figures) -> None:
     by_sample = figures.sampled and not (figures.full_count or figures.counting_by_hand)
     if by_sample:
-        say(meanings.RISK)
+        say_once(meanings.RISK)
     if any(differences_of(figures)):
         say(f"To see what differed, run {command('differences')}.")
     say_kind(figures)
@@ -160,7 +155,7 @@ def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
     if len(figures) > IN_FULL:
         say()
         if any(each.sampled for each in figures):
-            say(meanings.RISK)
+            say_once(meanings.RISK)
         say(f"For more about one of these contests, run {command('status --contest NAME')}.")
     say_fingerprint(audit)
     if goes_by_area(audit) or not figures:

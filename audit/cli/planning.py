@@ -21,7 +21,7 @@ from audit.cli.common import (
     set_option,
     work_on,
 )
-from audit.cli.display import has_table, say_flags, say_next_by_figures, say_plan
+from audit.cli.display import say_flags, say_next_by_figures, say_plan
 from audit.cli.setting_up import election_options
 from audit.cli.shell import command
 from audit.cli.steps import IN_FULL
@@ -153,10 +153,9 @@ def _could_sample_instead(plans: Sequence[Plan], chosen: Sequence[Figures]) -> b
 
 
 def _say_each(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:
-    first_table = next(filter(has_table, plans), None)
     for each, figures in zip_longest(plans, chosen):
         say(each.title, bold=True)
-        say_plan(each, sampled=bool(figures and figures.sampled), explain=each is first_table)
+        say_plan(each, sampled=bool(figures and figures.sampled))
         if _ADVICE[each.advice]:
             say(_ADVICE[each.advice])
         if figures:

@@ -108,3 +108,16 @@ def test_a_correction_that_changes_nothing_is_refused(official):
 def test_a_seed_is_not_corrected_to_itself(official):
     official.seeded(3)
     official.refused(f"correct 3 --reason Same --seed {SEED} --none-pulled", saying="nothing to")
+
+
+def test_an_explanation_is_given_once_however_many_contests_need_it(shared_sample):
+    said = shared_sample("status")
+    assert said.count("The next round") == 2 and said.count("Each row is a size") == 1
+
+
+def test_the_prompt_explains_its_keys_and_why_a_ballot_that_was_read_is_not_lost(shared_sample):
+    shared_sample.seeded(2)
+    said = shared_sample("session", input=lines("Ash", "not-found", "q"))
+    assert "overvote (more marks than are allowed)" in said and "Type tally to enter" in said
+    assert "This ballot has been read for Mayor, so it was found." in said
+    assert "Your last entry stays saved as Ash." in said

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from audit.advice import Field, Use
-from audit.cli.common import say
+from audit.cli.common import say, say_once
 from audit.cli.session.counting import ask_whole, count_twice
 from audit.cli.session.keys import JOIN, Command, Keypad, RunOn, command_called, runs_on
 from audit.cli.session.own_entries import OwnEntries, ask_tally, say_saved
@@ -25,6 +25,7 @@ from audit.errors import AuditError
 from audit.ledger.pulling import Pull, StalePullList, place_of
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
+from audit.names import listed
 from audit.numerals import plural
 from audit.wording.history import describe
 from audit.workflow import pull_lists, recording
@@ -110,7 +111,7 @@ class RoundPrompt:
             self.own.undo()
             say("Enter that ballot again.")
         elif marks:
-            say(f"The ballot before this one stays saved as {show_marks(marks)}.")
+            say(f"Your last entry stays saved as {show_marks(marks)}.")
 
     def _change_lists(self, current: Round) -> None:
         # A question, so that keys typed ahead for the old list are not taken for the new.
@@ -174,6 +175,11 @@ class RoundPrompt:
         read = self._keypad(turn).read(f"{self._heading(turn)}: ")
         if isinstance(read, Command):
             return read
+        if read == (MISSING,) and (earlier := self._state()[1].marks_on(turn.draw)):
+            raise AuditError(
+                f"This ballot has been read for {listed(earlier)}, so it was found.",
+                "If that reading was a slip, undo it first.",
+            )
         note = ask("\nWhat could the board not agree on") if read == (UNDECIDED,) else ""
         number, *others = self._save(turn, read, note)
         self.own.add(number, others, ballot=True)
@@ -185,6 +191,10 @@ class RoundPrompt:
         assert pull is not None
         say()
         say(self._heading(turn), bold=True)
+        say_once(
+            "If its papers are mixed with those of another batch, type mixed. To enter a pull "
+            "list that is already filled in, type file."
+        )
         typed = ask("Press Enter to count it, or type not-found, mixed, undo, file or quit").lower()
         if command := command_called(typed, (Command.UNDO, Command.FILE, Command.QUIT)):
             return command

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from audit.cli.common import say
+from audit.cli.common import say, say_once
 from audit.cli.session.terminal import BACKSPACE, ENTER, read_key_or_words, unquoted
 from audit.contests import marks as outcomes
 from audit.contests.contest import WRITE_IN, Contest
@@ -59,6 +59,12 @@ class Command(Enum):
     QUIT = "quit"
     ONE_MORE_MARK = JOIN  # On the ballot that was just saved.
     NOTHING = ""
+
+
+_COMMAND_MEANINGS = {
+    Command.TALLY: "to enter how many ballots each choice has, for a whole stack at once",
+    Command.FILE: "to enter a pull list that is already filled in",
+}
 
 
 def command_called(typed: str, among: Collection[Command]) -> Command | None:
@@ -124,6 +130,9 @@ class Keypad:
         words = listed(map(self._spelling, self.commands), "or")
         undo = " Backspace undoes your last entry." if Command.UNDO in self.commands else ""
         say(f"  In place of a ballot, type {words}.{undo}")
+        for command, meaning in _COMMAND_MEANINGS.items():
+            if command in self.commands:
+                say_once(f"  Type {self._spelling(command)} {meaning}.")
 
     def _spelling(self, command: Command) -> str:
         word = command.value

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from audit.cli.common import say
+from audit.cli.common import say, say_once
 from audit.cli.session.terminal import agree
 from audit.cli.shell import command
 from audit.cli.steps import SEED_MEANS, say_fingerprint
@@ -26,7 +26,7 @@ def say_ways_to_size(units: str) -> None:
 def announce(file: AuditFile, what: str) -> None:
     say(f"Announce {what}, and read out the fingerprint.")
     say_fingerprint(file.current())
-    say(meanings.FINGERPRINT)
+    say_once(meanings.FINGERPRINT)
     say(f"Then roll a ten-sided die at least 20 times, in public. {SEED_MEANS}")
 
 
