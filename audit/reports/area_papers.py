@@ -29,7 +29,7 @@ def render_papers_by_area(
 ) -> str:
     """Return these areas' papers for these rounds, one area after another."""
     boards = [board for area in areas for board in _boards_of(area, rounds, pulls)]
-    return render_boards(audit, areas[0].name if len(areas) == 1 else audit.name, rounds, boards)
+    return render_boards(audit, areas[0].name if len(areas) == 1 else audit.title, rounds, boards)
 
 
 def render_area_papers(

@@ -19,8 +19,8 @@ from audit.contests.words import spelling
 from audit.ledger.sheet_columns import UNUSED
 
 _MOST_COMBINATIONS = 10  # Printed ready. With more, boards write in those that they meet.
-_EMPTY_LINES = 32  # With the outcomes, two sheets.
-_MOST_RANKS = 10  # Columns of a grid. Few ballots have more.
+_MOST_EMPTY_LINES = 32
+_MOST_RANKS = 10  # Columns of a grid. Any later rank is written as a number.
 _HINTS = {
     WRITE_IN: "a valid vote for nobody listed",
     INVALID_WRITE_IN: "a write-in that counts for nobody",
@@ -28,18 +28,20 @@ _HINTS = {
     OVERVOTE: "more marks than allowed",
     ABSENT: "the contest is not on this ballot",
     UNDECIDED: "the board cannot agree",
-    MISSING: "never take another in its place",
+    MISSING: "the ballot is not there",
 }
 
 
 class CountingSheet(NamedTuple):
     contest: str
+    title: str
     votes_allowed: int
     names: Sequence[str]
     lines: Sequence[tuple[str, str]]  # What is counted on each, and a hint.
     ranks: int  # Of a ranked contest's grid. Any other has none.
     grid_rows: Sequence[str]
     alone: Sequence[str]  # The outcomes that take the place of a ranking.
+    more_ranks: bool  # Whether a ballot could have more ranks than the grid has columns.
 
 
 def _choices(contest: Contest) -> list[tuple[str, str]]:
@@ -55,21 +57,30 @@ def _outcomes(contest: Contest, outcomes: Sequence[str]) -> list[tuple[str, str]
 
 def _sheet(contest: Contest, lines: Sequence[tuple[str, str]]) -> CountingSheet:
     names = [candidate.name for candidate in contest.in_order]
-    ranks = min(len(names) + bool(contest.write_ins), _MOST_RANKS) if contest.rule.ranked else 0
-    grid_rows = [*names, spelling(contest, (WRITE_IN,))]
-    alone = [word for word, _ in _outcomes(contest, (BLANK, ABSENT, UNDECIDED, MISSING))]
-    return CountingSheet(contest.name, contest.votes_allowed, names, lines, ranks, grid_rows, alone)
+    ranks = len(names) + bool(contest.write_ins) if contest.rule.ranked else 0
+    return CountingSheet(
+        contest=contest.name,
+        title=contest.title,
+        votes_allowed=contest.votes_allowed,
+        names=names,
+        lines=lines,
+        ranks=min(ranks, _MOST_RANKS),
+        grid_rows=[*names, spelling(contest, (WRITE_IN,))],
+        alone=[word for word, _ in _outcomes(contest, (BLANK, ABSENT, UNDECIDED, MISSING))],
+        more_ranks=ranks > _MOST_RANKS,
+    )
 
 
-def tally_sheet(contest: Contest) -> CountingSheet:
+def tally_sheet(contest: Contest, ballots: int) -> CountingSheet:
     """A line for each way in which a whole ballot can be marked."""
     lines = _choices(contest)
+    empty = [("", "")] * min(ballots, _MOST_EMPTY_LINES)
     if contest.rule.ranked:
-        lines = [("", "")] * _EMPTY_LINES
+        lines = empty
     elif contest.votes_allowed > 1:
         names = [name for name, _ in lines]
         sizes = range(1, min(contest.votes_allowed, len(names)) + 1)
-        lines = [("", "")] * _EMPTY_LINES
+        lines = empty
         if sum(comb(len(names), size) for size in sizes) <= _MOST_COMBINATIONS:
             ready = [marks for size in sizes for marks in combinations(names, size)]
             lines = [*((spelling(contest, marks), "") for marks in ready), ("", "")]
@@ -85,8 +96,13 @@ def stack_sheet(contest: Contest) -> CountingSheet:
     """A line for each stack that a batch is sorted into."""
     lines = _choices(contest) + _outcomes(contest, (BLANK, OVERVOTE, WRITE_IN, UNDECIDED))
     if contest.votes_allowed > 1:
-        lines.append((UNUSED, "votes not used, on papers with some marks"))
+        lines.append((UNUSED, "votes not used, on ballots with some marks"))
     return _sheet(contest, lines)
+
+
+def outcome_words(contests: Sequence[Contest]) -> list[tuple[str, str]]:
+    """Return the words for anything but a vote for a candidate, each with its meaning."""
+    return [(word_for(outcome, contests), _HINTS[outcome]) for outcome in OUTCOMES]
 
 
 def word_for(outcome: str, contests: Sequence[Contest]) -> str:

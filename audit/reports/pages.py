@@ -13,10 +13,11 @@ from markupsafe import Markup
 from audit.ledger.chain import fingerprint
 from audit.ledger.pulling import place_of
 from audit.names import listed
-from audit.numerals import plural, show_chance, show_limit, show_risk
+from audit.numerals import plural, show_chance, show_hours, show_limit, show_risk
 from audit.reports.cards import with_headings
 from audit.reports.text import advice, name, text
 from audit.version import VERSION
+from audit.wording.history import describe_in
 from audit.wording.records import units_of, what_is_compared
 from audit.wording.withheld import withheld_note
 
@@ -56,6 +57,7 @@ FILTERS: Mapping[str, Callable[..., object]] = {
     "chance": show_chance,
     "css_string": css_string,
     "fingerprint": fingerprint,
+    "hours": show_hours,
     "limit": show_limit,
     "listed": listed,
     "moment": moment,
@@ -83,6 +85,7 @@ def environment() -> Environment:
     pages.globals.update(
         stylesheet=stylesheet,
         version=VERSION,
+        describe_in=describe_in,
         units_of=units_of,
         what_is_compared=what_is_compared,
         place_of=place_of,

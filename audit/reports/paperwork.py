@@ -14,6 +14,7 @@ from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 from audit.reports.counting_sheets import (
     CountingSheet,
+    outcome_words,
     stack_sheet,
     tally_sheet,
     tick_sheet,
@@ -22,6 +23,8 @@ from audit.reports.counting_sheets import (
 from audit.reports.pages import render
 
 _CONTESTS_ON_A_SHEET = 4  # Columns to write in, beside where the ballot is.
+_STROKES_ON_A_LINE = 50
+_LONGEST_PLACE = 36  # Letters in the columns that name a batch.
 
 SetRound = tuple[BallotSet, Round]
 
@@ -43,6 +46,12 @@ class PrintedBallot(NamedTuple):
 class TallyPaper(NamedTuple):
     sheet: CountingSheet
     total: int
+
+    @property
+    def needs_room(self) -> bool:
+        """Whether one line may get more strokes than fit across it. Empty lines share them out."""
+        has_empty_lines = ("", "") in self.sheet.lines
+        return self.total > _STROKES_ON_A_LINE and not has_empty_lines
 
 
 @dataclass(frozen=True)
@@ -89,23 +98,48 @@ class BoardPapers:
     @cached_property
     def tallies(self) -> list[TallyPaper]:
         return [
-            TallyPaper(tally_sheet(own.contests[name]), each.pile(self.number))
+            TallyPaper(tally_sheet(own.contests[name], total), total)
             for own, each in self.rounds
-            if self._may_tally(own, each)
+            if self._may_tally(own, each) and (total := each.pile(self.number))
             for name in each.awaited
             if not (self.ballots and own.contests[name].rule.ranked)
         ]
 
     @cached_property
-    def written_in(self) -> list[Sequence[str]]:
+    def written_in(self) -> list[Sequence[CountingSheet]]:
         """The contests that have a column on each copy of the pull list."""
-        names = [each.contest for each in self.sheets if not each.ranks]
-        all_tallied = len(names) == len(self.tallies)
-        many = len(names) > _CONTESTS_ON_A_SHEET
-        if not names or self.rounds[0][0].whole_batches or (many and all_tallied):
+        sheets = [each for each in self.sheets if not each.ranks]
+        all_tallied = len(sheets) == len(self.tallies)
+        many = len(sheets) > _CONTESTS_ON_A_SHEET
+        if not sheets or self.rounds[0][0].whole_batches or (many and all_tallied):
             return [()]  # They have sheets of their own.
-        starts = range(0, len(names), _CONTESTS_ON_A_SHEET)
-        return [names[start : start + _CONTESTS_ON_A_SHEET] for start in starts]
+        starts = range(0, len(sheets), _CONTESTS_ON_A_SHEET)
+        return [sheets[start : start + _CONTESTS_ON_A_SHEET] for start in starts]
+
+    @property
+    def ways_to_record(self) -> list[str]:
+        """The places in these papers that have room for what a ballot shows."""
+        ways = {
+            "on its line of the pull list": self.ballots and self.written_in[0],
+            "in its own grid": self.grids,
+            "on the tally sheet": self.tallies,
+        }
+        return [words for words, printed in ways.items() if printed]
+
+    @cached_property
+    def has_long_places(self) -> bool:
+        parts = (*self.rounds[0][0].places, "name")
+        batches = {each.pull.batch for each in self.ballots}
+        lengths = (sum(len(getattr(batch, part)) for part in parts) for batch in batches)
+        return max(lengths, default=0) > _LONGEST_PLACE
+
+    @cached_property
+    def imprinted(self) -> bool:
+        return any(each.pull.imprinted for each in self.ballots)
+
+    @property
+    def outcome_words(self) -> list[tuple[str, str]]:
+        return outcome_words(self.contests)
 
     @cached_property
     def undecided(self) -> str:
@@ -158,7 +192,7 @@ def render_papers(
     else:
         boards = [BoardPapers(number, rounds, ()) for number in current.boards]
     unlisted = [pull for pull in pulls if pull.board == NO_BOARD]
-    return render_boards(audit, ballot_set.name, rounds, boards, sign_ins, unlisted)
+    return render_boards(audit, ballot_set.title, rounds, boards, sign_ins, unlisted)
 
 
 def render_second_readings(audit: Audit, ballot_set: BallotSet, pulls: Pulls) -> str:

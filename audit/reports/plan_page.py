@@ -6,26 +6,32 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from audit.findings.plans import Plan, totals_of
-from audit.findings.workload import BALLOTS_PER_BOARD_HOUR
 from audit.reports.charts import Curve, chance_chart
 from audit.reports.pages import render
 from audit.stats.stopping_rule import StoppingRule
 
 _MOST_DETAILED = 12
 _ADVICE = {
-    "sample": "Sample",
-    "hand-count": "Hand count",
-    "done": "Nothing to draw",
-    "unusable": "Cannot be planned",
+    "sample": "The advice is to sample them.",
+    "hand-count": "The advice is to count them all by hand.",
+    "done": "No more need to be read.",
+    "unusable": "No round can be planned.",
 }
 
 
+def _title(plan: Plan) -> str:
+    return plan.contest.title if plan.contest else plan.name
+
+
 def _curves(plan: Plan) -> list[Curve]:
+    if plan.advice == "done":
+        return []
     options = sorted(plan.options, key=lambda option: option.size)
     columns = {
         f"If the {plan.basis} result is right": [option.chance for option in options],
+        "If a few ballots are misread": [option.misread_chance for option in options],
         "On the evidence so far": [option.posterior_chance for option in options],
-        "Size not fixed first": [option.uncommitted_chance for option in options],
+        "If the size is not fixed first": [option.uncommitted_chance for option in options],
     }
     known = {
         label: [(option.size, chance or 0) for option, chance in zip(options, column, strict=True)]
@@ -36,14 +42,15 @@ def _curves(plan: Plan) -> list[Curve]:
     return [Curve(label, style, known[label]) for label, style in zip(known, styles, strict=False)]
 
 
-def _chart(curves: Sequence[Curve]) -> Markup:
+def _chart(plan: Plan, curves: Sequence[Curve]) -> Markup:
     if not curves or len(set(curves[0].points)) < 2:
         return Markup()
+    in_batches = plan.options[0].batch_ballots is not None
     return chance_chart(
         curves,
         title="The chance of finishing, by the size of the round",
         description="The table that follows holds the same figures.",
-        caption="Ballots in the round",
+        caption="Batches in the round" if in_batches else "Ballots in the round",
         dots=curves[0].points,
     )
 
@@ -59,7 +66,8 @@ def render_plans(plans: Sequence[Plan], rule: StoppingRule) -> str:
         totals=totals_of(plans),
         advised=advised,
         advice_words=_ADVICE,
-        details=[(plan, curves, _chart(curves)) for plan, curves in detailed],
+        details=[(plan, curves, _chart(plan, curves)) for plan, curves in detailed],
         shared_notes=[note for note, _ in notes.most_common(2)],
-        pace=BALLOTS_PER_BOARD_HOUR,
+        hours=sum(plan.usual.hours for plan in advised["sample"] if plan.usual),
+        title_of=_title,
     )

@@ -7,7 +7,8 @@ import pytest
 from audit.findings.figures import all_figures
 from audit.reports.paperwork import render_second_readings
 from audit.stats.estimates.posterior import Posterior
-from audit.workflow import second_readings
+from audit.workflow import correcting, second_readings
+from audit.workflow.batches import record_batch
 from audit.workflow.publishing import report_of
 from tests.comparing import elections
 from tests.comparing.test_evidence import AUDITS
@@ -33,6 +34,21 @@ def test_the_report_says_what_was_compared_and_what_differed(made):
     )
     assert len(rows(page, "Corrections")) == 1
     assert "Chance of winning" not in page
+
+
+def test_a_batchs_undecided_ballots_are_listed_with_the_latest_reason(tmp_path):
+    file = elections.batch_totals(tmp_path / "audit.db")
+    (pull,) = drawn(file, size=1)
+    ash, birch = elections.batch_paper(pull.number).values()
+    record_batch(file, pull.draw, [("Ash", ash - 1), ("Birch", birch), ("undecided", 1)])
+    page = report_of(file)
+    assert rows(page, "Ballots not found or undecided")[0][-1] == "1 ballot undecided in Mayor"
+    assert rows(page, "Rounds of Mayor")[0][3] == "1"
+    (entry,) = (each.number for each in file.current().events if each.kind == "ballot")
+    counts = [("Ash", ash - 2), ("Birch", birch), ("undecided", 2)]
+    correcting.correct(file, entry, "Another faint cross", counts)
+    (row,) = rows(report_of(file), "Ballots not found or undecided")
+    assert row[-1] == "2 ballots undecided in Mayor: Another faint cross"
 
 
 def test_the_risk_is_drawn_ballot_by_ballot(made):

@@ -14,7 +14,7 @@ from audit.reports.paperwork import render_papers
 from audit.reports.plan_page import render_plans
 from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.publishing import export
-from tests.pages import audits
+from tests.pages import audits, large
 from tests.pages.reading import rows, words
 
 
@@ -38,6 +38,21 @@ def plans_of(count):
         Plan(name="Alone", ballots=70, advice="done", notes=("Uncontested.",)),
         Plan(name="<Broken>", ballots=None, advice="unusable", notes=("Give `--ballots`.",)),
     ]
+
+
+def batch_plan():
+    options = tuple(
+        Option(
+            size=size,
+            wanted=chance,
+            chance=chance,
+            posterior_chance=None,
+            misread_chance=chance - 0.1,
+            batch_ballots=300 * size,
+        )
+        for size, chance in ((10, 0.5), (20, 0.9))
+    )
+    return Plan(name="Mayor", ballots=90_000, advice="sample", options=options)
 
 
 def test_each_board_gets_its_own_ballots_in_pull_order(made):
@@ -92,10 +107,56 @@ def test_an_unseeded_round_gets_tally_sheets_alone(made):
 @pytest.mark.parametrize("count", [1, 650])
 def test_a_plan_adds_up_the_work(count):
     shown = words(render_plans(plans_of(count), StoppingRule()))
-    assert f"Ballots to pull {450 * (count + 1):,} Board-hours {20 * (count + 1):,}" in shown
+    assert f"Ballots to sample {450 * count:,} Time for one board {20 * count:,} hours" in shown
+    assert f"you would fetch {450 * (count + 1):,} ballots in all" in shown
     assert f"Sample {450 * count:,} ballots" in shown
-    assert "less work in 2 contests, with 870 ballots" in shown
+    assert "Count 2 contests by hand, which means 870 ballots" in shown
     assert all(each in shown for each in (f"Ward {count - 1}", "90.1%", "On the line", "<Broken>"))
+
+
+def test_a_plan_gives_one_size_to_a_row_and_a_short_job_in_minutes():
+    options = tuple(
+        Option(size=size, wanted=chance, chance=chance, posterior_chance=None)
+        for size, chance in ((15, 0.5), (22, 0.9))
+    )
+    page = render_plans(
+        [Plan(name="Mayor", ballots=900, advice="sample", options=options)], StoppingRule()
+    )
+    assert rows(page, "Sizes for Mayor") == [
+        ["15", "40 minutes", "50.0%"],
+        ["22", "59 minutes", "90.0%"],
+    ]
+    assert "board-hour" not in page.lower()
+
+
+def test_a_plan_for_batches_never_takes_a_batch_for_a_ballot():
+    page = render_plans([batch_plan()], StoppingRule())
+    assert rows(page, "Sizes for Mayor")[1] == ["20", "about 6,000", "12 hours", "90.0%", "80.0%"]
+    assert "Ballots in the round" not in page
+    listed = rows(render_plans([batch_plan()] * 13, StoppingRule()), "Where to sample")
+    assert listed[0] == ["Mayor", "90,000", "6,000 in 20 batches", "6.7%", "90.0%", "12 hours"]
+
+
+def test_a_board_is_told_to_record_only_where_its_papers_have_room(made):
+    one, many = (papers_of(made(kind)[0])[0] for kind in (audits.open_round, audits.many_contests))
+    assert "shows on its line of the pull list or on the tally sheet." in words(one)
+    assert "shows on the tally sheet." in words(many)
+
+
+def test_a_long_place_stands_above_its_own_ballots(made):
+    page, pulls = papers_of(made(large.four_long_names)[0])
+    found = []
+    for row in rows(page, "Pull list of board ."):
+        if len(row) == 1:
+            batch = row[0].rpartition("Batch ")[2]
+        else:
+            found.append((batch, int(row[1]), int(row[2])))
+    assert found == [(pull.batch.name, pull.position, pull.draw) for pull in pulls]
+
+
+def test_a_grid_has_room_for_ranks_past_its_last_column(made):
+    page = papers_of(made(large.many_rivals)[0])[0]
+    assert page.count(">Later rank</th>") == page.count('class="ranks"') == 6
 
 
 def test_the_commands_on_the_observers_page_print_what_it_says(made, tmp_path):

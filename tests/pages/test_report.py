@@ -1,14 +1,18 @@
 import re
 from hashlib import sha256
+from types import SimpleNamespace
 
 import pytest
 
 from audit.findings.figures import all_figures
+from audit.ledger import events
 from audit.ledger.chain import fingerprint
 from audit.ledger.room import SignOff
+from audit.ledger.state import Audit
 from audit.numerals import show_chance, show_risk
 from audit.readers.amounts import parse_counts
 from audit.reports import report
+from audit.reports.record import milestones
 from audit.reports.text import text
 from audit.version import VERSION
 from audit.wording.flags import flags_of
@@ -154,7 +158,7 @@ def test_a_count_that_overturns_names_its_winner_and_gives_the_loser_no_chance(m
         "Birch winner by the count",
     ]
     assert "By the count, Birch wins" in words(page)
-    assert not re.search("Chance of winning|outcome is wrong is|stopping probability", page)
+    assert not re.search("Chance of winning|change the outcome|stopping probability", page)
 
 
 def test_a_withdrawn_confirmation_is_shown_as_that(tmp_path):
@@ -180,6 +184,27 @@ def test_a_replaced_seed_or_hand_count_is_marked_in_the_steps(tmp_path):
     marked = {number: step[-19:] for number, step in steps.items() if "by entry" in step}
     assert marked == {"3": "Replaced by entry 4", "6": "Replaced by entry 7"}
     assert f"1{audits.SEED}" in steps["4"] and "5,100" in steps["7"]
+
+
+def test_every_step_that_replaced_another_is_among_the_steps(made):
+    steps = {row[0]: row[2] for row in rows(made(audits.corrected)[1], "Steps and their .*?")}
+    assert steps["70"].endswith("Replaced by entry 71")
+    assert steps["71"].endswith("Replaced by entry 72")
+    assert "Ash 94" in steps["72"] and "by entry" not in steps["72"]
+
+
+def test_a_replaced_upload_or_match_is_marked_in_the_steps():
+    audit = Audit()
+    logged = [
+        *(events.Upload(area=area, inputs=()) for area in ("North", "South", "North")),
+        *(events.MatchContest(name="GOV", contest=contest) for contest in ("Governor", None)),
+    ]
+    audit.events += [
+        SimpleNamespace(number=number, kind=data.kind, data=data)
+        for number, data in enumerate(logged, 1)
+    ]
+    fates = [step.fate for step in milestones(audit)]
+    assert fates == ["Replaced by entry 3", "", "", "Replaced by entry 5", ""]
 
 
 def test_a_corrected_ballot_is_listed_with_its_latest_reason(tmp_path):
