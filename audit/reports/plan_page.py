@@ -12,7 +12,7 @@ from audit.stats.stopping_rule import StoppingRule
 
 _MOST_DETAILED = 12
 _ADVICE = {
-    "sample": "The advice is to sample them.",
+    "sample": "The advice is to read a sample of them.",
     "hand-count": "The advice is to count them all by hand.",
     "done": "No more need to be read.",
     "unusable": "No round can be planned.",

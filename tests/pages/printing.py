@@ -14,7 +14,7 @@ _HEADINGS_AND_CELLS = """[...document.querySelectorAll('table')]
 _TOO_WIDE = """[...document.querySelectorAll('table, .chart text, li, p, h1, h2, h3')]
   .filter(each => each.getBoundingClientRect().right > innerWidth + 1)
   .map(each => each.outerHTML.slice(0, 200))"""
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]+")  # A PDF reorders the text around it.
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]+")  # Its whole line comes out of a PDF reordered.
 _PRINTED_WIDTH = {"A4": 665, "Letter": 687}  # In pixels, between the margins.
 
 
@@ -36,11 +36,8 @@ def _letters(text):
 def lost_in_print(page, paper):
     """Return the cells of the page's tables that the PDF has less often than the page does."""
     on_paper = _letters("".join(map(text_of, printed(page, paper))))
-    cells = Counter(
-        _letters(piece)
-        for cell in page.evaluate(_HEADINGS_AND_CELLS)
-        for piece in _RIGHT_TO_LEFT.split(cell)
-    )
+    texts = page.evaluate(_HEADINGS_AND_CELLS)
+    cells = Counter(_letters(text) for text in texts if not _RIGHT_TO_LEFT.search(text))
     return [cell for cell, times in cells.items() if on_paper.count(cell) < times]
 
 

@@ -101,6 +101,9 @@ def test_a_folded_list_opens_on_screen_and_always_prints(page, tmp_path):
     audits.seeded_round(file, 1_100)
     page.set_content(report_of(file))
     assert lost_in_print(page, "A4") == []
+    listing = [sheet for sheet in map(text_of, printed(page, "A4")) if "not entered" in sheet]
+    assert sum(sheet.count("not entered") for sheet in listing) == 1_100
+    assert all("Position" in sheet for sheet in listing)
     shown = "[...document.querySelectorAll('.dense tbody tr')].filter(r => r.offsetHeight).length"
     assert page.evaluate(shown) == 0
     page.get_by_text("ballots 1,001 to 1,100").click()

@@ -133,6 +133,7 @@ def test_a_plan_for_batches_never_takes_a_batch_for_a_ballot():
     page = render_plans([batch_plan()], StoppingRule())
     assert rows(page, "Sizes for Mayor")[1] == ["20", "about 6,000", "12 hours", "90.0%", "80.0%"]
     assert "Ballots in the round" not in page
+    assert "Sample 6,000 ballots, by counting 20 whole batches." in words(page)
     listed = rows(render_plans([batch_plan()] * 13, StoppingRule()), "Where to sample")
     assert listed[0] == ["Mayor", "90,000", "6,000 in 20 batches", "6.7%", "90.0%", "12 hours"]
 
