@@ -4,6 +4,7 @@ Candidates are numbered from 0, and a set of them is a whole number with one bit
 """
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -21,8 +22,8 @@ class RankTable:
     def __init__(self, profile: Profile, names: Sequence[str]) -> None:
         self.size = len(names)
         numbers = {name: number for number, name in enumerate(names)}
-        lengths = np.array([len(ranking) for ranking in profile], dtype=np.int64)
-        ranked = np.array([numbers[name] for each in profile for name in each], dtype=np.int64)
+        lengths = np.fromiter(map(len, profile), dtype=np.int64)
+        ranked = np.fromiter(map(numbers.get, chain.from_iterable(profile)), dtype=np.int64)
         columns = np.repeat(np.arange(len(profile)), lengths)
         starts = np.cumsum(lengths) - lengths
         # One who is not ranked has a place after all who could be.
@@ -43,7 +44,9 @@ class RankTable:
         """
         places = self._places[inside]
         best = places.min(axis=0)
-        held = ((places == best) & (best < self.size)) * self._ballots
+        # Casting first is several times quicker than leaving it to the multiplication.
+        held = (places == best).astype(np.float64)
+        held *= np.where(best < self.size, self._ballots, 0)
         taken = (self._places[joining] < best).astype(np.float64)
         kept = held.sum(axis=1) - taken @ held.T
         return (taken @ self._ballots).astype(np.int64), kept.astype(np.int64)
