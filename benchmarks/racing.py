@@ -20,11 +20,11 @@ def seconds_in_turn(*calls: Call) -> list[float]:
     turns: list[list[float]] = []
     end = time.process_time() + _SECONDS
     while len(turns) < _FEWEST_TURNS or time.process_time() < end:
-        turns.append([_turn(call) for call in calls])
+        turns.append([seconds_once(call) for call in calls])
     return [median(times) for times in zip(*turns, strict=True)]
 
 
-def _turn(call: Call) -> float:
+def seconds_once(call: Call) -> float:
     """Time one call by the processor. A quick one is then repeated, and timed by the clock.
 
     It is over before other work can interrupt it, whereas asking for the processor's time invites

@@ -1,21 +1,26 @@
-"""Loading cast vote records, against Arlo's reader if AUDIT_ARLO_PYTHON names a Python with it."""
+"""Loading cast vote records, beside Arlo's and SHANGRLA's readers.
+
+AUDIT_ARLO_PYTHON names a Python that has Arlo. SHANGRLA is run if it is on PYTHONPATH.
+"""
 
 import os
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.exports import write_export
+from benchmarks.json_exports import write_json_export
 from benchmarks.timing import SEED, Results
 
-CONTESTS = 60
+CONTESTS, CONTESTS_IN_JSON = 60, 15
 
 # Each reader has a process of its own, for its peak memory and because their libraries clash.
 _OURS = """
 from pathlib import Path
 from audit.readers.records import read_records
-def load(export, manifest):
+def load(export, *_):
     records = read_records([Path(export)], keep={keep})
     for contest in records.contests.values():
         contest.totals()
@@ -51,6 +56,14 @@ def load(*files):
     return sum(1 for _ in cvrs.parse_dominion_cvrs(county(*files), "")[1])
 """,
 }
+_SHANGRLA = """
+from shangrla.core.Audit import CVR
+from shangrla.formats.Dominion import Dominion
+def load(export):
+    records = Dominion.read_cvrs_directory(export)
+    CVR.tabulate_votes(records)
+    return len(records)
+"""
 _MEASURE = """
 import resource, sys, time
 start = time.process_time()
@@ -60,7 +73,7 @@ print(cards, time.process_time() - start, peak / (1e6 if sys.platform == "darwin
 """
 
 
-def _load(python: str, reader: str, files: tuple[Path, Path], cards: int) -> tuple[float, float]:
+def _load(python: str, reader: str, files: tuple[Path, ...], cards: int) -> tuple[float, float]:
     """Return the processor's seconds, without the imports, and the peak megabytes."""
     printed = subprocess.check_output([python, "-c", reader + _MEASURE, *files], text=True)
     read, seconds, megabytes = printed.split()[-3:]
@@ -69,8 +82,21 @@ def _load(python: str, reader: str, files: tuple[Path, Path], cards: int) -> tup
     return float(seconds), float(megabytes)
 
 
-def run(quick: bool) -> Results:
-    cards = 20_000 if quick else 1_000_000
+def _json(cards: int) -> Results:
+    with tempfile.TemporaryDirectory() as folder:
+        export = write_json_export(Path(folder), cards, CONTESTS_IN_JSON, SEED)
+        size = f"{sum(file.stat().st_size for file in export.iterdir()) / 1e6:.0f} MB"
+        yield f"Dominion JSON of {cards:,} cards and {CONTESTS_IN_JSON} contests", size
+        ours, megabytes = _load(sys.executable, _OURS.format(keep=None), (export,), cards)
+        yield "every contest", f"{ours:6.2f} s  {megabytes:4.0f} MB"
+        if not find_spec("shangrla"):
+            yield "SHANGRLA", "not run: shangrla not on PYTHONPATH"
+            return
+        seconds, megabytes = _load(sys.executable, _SHANGRLA, (export,), cards)
+        yield "SHANGRLA", f"{seconds:6.2f} s  {megabytes:4.0f} MB  {seconds / ours:.1f}× our time"
+
+
+def _csv(cards: int) -> Results:
     with tempfile.TemporaryDirectory() as folder:
         files = write_export(Path(folder), cards, CONTESTS, SEED)
         size = f"{files[0].stat().st_size / 1e6:.0f} MB"
@@ -87,3 +113,8 @@ def run(quick: bool) -> Results:
         for label, task in _ARLO_TASKS.items():
             seconds, megabytes = _load(python, _ARLO + task, files, cards)
             yield label, f"{seconds:6.2f} s  {megabytes:4.0f} MB  {seconds / ours:.1f}× our time"
+
+
+def run(quick: bool) -> Results:
+    yield from _csv(20_000 if quick else 1_000_000)
+    yield from _json(1_000 if quick else 100_000)
