@@ -3,9 +3,6 @@
 import csv
 import io
 
-from werkzeug.datastructures import FileStorage
-from werkzeug.test import encode_multipart
-
 from benchmarks.web import CHOICES, Device
 
 
@@ -33,7 +30,4 @@ class UploadingCounty(Device):
         writer = csv.DictWriter(text, list(self._rows[0]))
         writer.writeheader()
         writer.writerows(self._rows)
-        self.send("GET", self._url)
-        sheet = FileStorage(io.BytesIO(text.getvalue().encode()), "pull.csv")
-        boundary, body = encode_multipart({**self.hidden_fields(), "sheet": sheet})
-        self.request("POST", self._url, body, f"multipart/form-data; boundary={boundary}")
+        self.upload(self._url, text.getvalue().encode())

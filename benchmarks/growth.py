@@ -66,12 +66,5 @@ def run(quick: bool) -> Results:
         amount = max(usual // 20, 1) if quick else usual
         small, large = _costs(build, amount), _costs(build, 10 * amount)
         for name, cost in large.items():
-            time, memory = (
-                cost.seconds / small[name].seconds,
-                cost.megabytes / small[name].megabytes,
-            )
-            yield (
-                f"{name}: {amount:,} {build.__name__[1:]}, then ten times that",
-                f"time {time:4.1f}×  memory {memory:4.1f}×  "
-                f"(to {cost.seconds:.1f} s, {cost.megabytes:.0f} MB)",
-            )
+            label = f"{name}: {amount:,} {build.__name__[1:]}"
+            yield label, f"{small[name]}  {cost.grown_from(small[name])}"

@@ -9,10 +9,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
 
 AUDIT = str(shutil.which("audit", path=Path(sys.executable).parent))
@@ -23,13 +24,13 @@ Results = Iterator[tuple[str, str]]
 
 # A child's peak memory includes its parent's at the fork, so a small process does the forking.
 _LAUNCHER = """
-import os, sys
+import os, signal, sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Idle threads spin, which counts as processor time.
-quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ)
+signal.signal(signal.SIGTERM, lambda *_: os.kill(child, signal.SIGTERM))
 _, status, usage = os.wait4(child, 0)
 megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-print(usage.ru_utime + usage.ru_stime, megabytes, status)
+print(usage.ru_utime + usage.ru_stime, megabytes, status, file=sys.stderr)
 """
 
 
@@ -41,15 +42,21 @@ class Cost(NamedTuple):
     def __str__(self) -> str:
         return f"{self.ratio:5.2f}×  {self.seconds:6.2f} s  {self.megabytes:4.0f} MB"
 
+    def grown_from(self, smaller: "Cost") -> str:
+        time, memory = self.seconds / smaller.seconds, self.megabytes / smaller.megabytes
+        return f"│ ten times that: {self} │ time grew {time:4.1f}×, memory {memory:3.1f}×"
+
+
+def _started(words: list[str], folder: Path, output: int) -> "subprocess.Popen[str]":
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *words]
+    return subprocess.Popen(launcher, cwd=folder, stdin=PIPE, stdout=output, stderr=PIPE, text=True)
+
 
 def _launch(words: list[str], folder: Path, typed: str, fails: bool) -> tuple[float, float]:
-    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *words]
-    done = subprocess.run(
-        launcher, cwd=folder, input=typed, capture_output=True, text=True, check=True
-    )
-    seconds, megabytes, status = done.stdout.split()
+    _, errors = _started(words, folder, DEVNULL).communicate(typed)
+    *_, seconds, megabytes, status = errors.split()
     if bool(int(status)) != fails:
-        raise RuntimeError(f"{words}: {done.stderr}")
+        raise RuntimeError(f"{words}: {errors}")
     return float(seconds), float(megabytes)
 
 
@@ -65,6 +72,11 @@ class Bench:
     def time(
         self, line: str, *, typed: str = "", fails: bool = False, baseline: list[str] = IMPORTS
     ) -> Cost:
+        return self.time_program([AUDIT, *shlex.split(line)], typed, fails, baseline)
+
+    def time_program(
+        self, words: list[str], typed: str = "", fails: bool = False, baseline: list[str] = IMPORTS
+    ) -> Cost:
         costs = []
         for run in range(self.runs):
             with tempfile.TemporaryDirectory() as scratch:
@@ -73,14 +85,25 @@ class Bench:
                     self.folder if last else shutil.copytree(self.folder, Path(scratch, "copy"))
                 )
                 unit, _ = _launch(baseline, folder, "", False)
-                seconds, megabytes = _launch([AUDIT, *shlex.split(line)], folder, typed, fails)
+                seconds, megabytes = _launch(words, folder, typed, fails)
             costs.append((seconds, megabytes, seconds / unit))
         return Cost(*(median(column) for column in zip(*costs, strict=True)))
+
+    def time_server(self, name: str, visit: Callable[[str], None]) -> Cost:
+        """Return what it costs to start serving this audit file, and to answer one visit."""
+        unit, _ = _launch(IMPORTS, self.folder, "", False)
+        server = _started([AUDIT, "--db", name, "serve", "--port", "0"], self.folder, PIPE)
+        try:
+            visit(next(line.strip() for line in server.stdout or () if "key=" in line))
+        finally:
+            server.terminate()
+            *_, seconds, megabytes, _ = server.communicate()[1].split()
+        return Cost(float(seconds), float(megabytes), float(seconds) / unit)
 
     def seed(self) -> str:
         return "".join(self.dice.choices("0123456789", k=20))
 
-    def write(self, name: str, rows: list[list[object]]) -> None:
+    def write(self, name: str, rows: Iterable[list[object]]) -> None:
         with (self.folder / name).open("w", newline="") as file:
             csv.writer(file).writerows(rows)
 

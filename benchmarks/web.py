@@ -1,6 +1,7 @@
 """Fifty boards enter ballots at once, over loopback, into a real `audit serve`."""
 
 import html
+import io
 import re
 import subprocess
 import sys
@@ -14,6 +15,9 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from urllib.parse import urlencode, urlsplit
+
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 from audit.advice import Field
 from audit.readers.sources import Source
@@ -57,6 +61,12 @@ class Device:
 
     def submit(self, url: str, **fields: str) -> float:
         return self.send("POST", url, self.hidden_fields() | fields)
+
+    def upload(self, url: str, pull_list: bytes) -> None:
+        self.send("GET", url)
+        sheet = FileStorage(io.BytesIO(pull_list), "pull.csv")
+        boundary, body = encode_multipart({**self.hidden_fields(), "sheet": sheet})
+        self.request("POST", url, body, f"multipart/form-data; boundary={boundary}")
 
     def wake(self) -> None:
         self.connection.close()  # The server drops a connection that has been idle.
