@@ -8,6 +8,8 @@ from flask import request
 from audit.advice import Field
 from audit.errors import Question
 from audit.names import fold
+from audit.readers.tables.columns import headings_given
+from audit.readers.tables.rows import NO_HEADINGS
 from audit.web.pages import typed, typed_lines
 from audit.web.previews import Preview
 from audit.web.set_up_form import BOXES, FILES, LEFT, RULES, Said, SetUpForm
@@ -52,7 +54,7 @@ def with_choices(held: HeldSetUp, shown: Understood) -> SetUpForm:
     taken_back = request.form.getlist("take-back", type=int)
     said = tuple(each for i, each in enumerate(held.form.said) if i not in taken_back)
     form = with_rules(replace(held.form, said=said), held.ruled(shown.offered))
-    form = _with_columns(form, shown.previews)
+    form = _with_previews(form, shown.previews)
     if shown.question and not taken_back:
         form = replace(form, said=(*form.said, *_answers(shown.question)))
     return _with_contests(form, shown.offered) if len(shown.offered) > 1 else form
@@ -94,17 +96,48 @@ def with_rules(form: SetUpForm, ruled: Sequence[str]) -> SetUpForm:
     return replace(form, rules={key: text for key, text in rules.items() if text}, said=said)
 
 
-def _with_columns(form: SetUpForm, previews: Sequence[Preview]) -> SetUpForm:
+def _with_previews(form: SetUpForm, previews: Sequence[Preview]) -> SetUpForm:
     said = form.said
     for i, preview in enumerate(previews):
+        before = "" if preview.heading_row is None else str(preview.heading_row)
+        row = request.form.get(f"headings-{i}", before)
+        if row != before:
+            said = _with_heading_row(said, preview, row)
+            continue
         for j, column in enumerate(preview.columns):
             role = request.form.get(f"column-{i}-{j}", column.role)
-            if role == column.role:
-                continue
-            earlier = {fold(f"{each}={column.heading}") for each in preview.roles}
-            said = tuple(each for each in said if fold(each.given.value) not in earlier)
-            if role in preview.roles:
-                question = f'What does the column "{column.heading}" hold?'
-                answer = f"It holds {preview.roles[role]}"
-                said += (Said(question, answer, Field.COLUMN(f"{role}={column.heading}")),)
+            if role != column.role:
+                said = _with_role(said, preview, column.heading, role)
     return replace(form, said=said)
+
+
+def _with_role(
+    said: tuple[Said, ...], preview: Preview, heading: str, role: str
+) -> tuple[Said, ...]:
+    said = _without_roles(said, preview, heading)
+    if role not in preview.roles:
+        return said
+    question = f'What does the column "{heading}" hold?'
+    answer = f"It holds {preview.roles[role]}"
+    return (*said, Said(question, answer, Field.COLUMN(f"{role}={heading}")))
+
+
+def _without_roles(said: tuple[Said, ...], preview: Preview, heading: str) -> tuple[Said, ...]:
+    earlier = {fold(f"{role}={heading}") for role in preview.roles}
+    return tuple(each for each in said if fold(each.given.value) not in earlier)
+
+
+def _with_heading_row(said: tuple[Said, ...], preview: Preview, row: str) -> tuple[Said, ...]:
+    """Other headings give the columns other names, so what was said of them is taken back."""
+    for column in preview.columns:
+        said = _without_roles(said, preview, column.heading)
+    if preview.heading_row is not None:
+        earlier = headings_given(preview.file, preview.heading_row)
+        said = tuple(each for each in said if each.given != earlier)
+    answers = {number: f"They are in row {number}" for number in preview.first_rows}
+    answers[NO_HEADINGS] = "It has no headings"
+    question = f"Where are the headings of {preview.file}?"
+    for number, answer in answers.items():
+        if row == str(number):
+            said += (Said(question, answer, headings_given(preview.file, number)),)
+    return said

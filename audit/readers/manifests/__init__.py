@@ -10,10 +10,11 @@ from audit.readers.manifests.naming import short_names
 from audit.readers.manifests.reading import ManifestReader
 from audit.readers.manifests.repeats import refuse_second_copies
 from audit.readers.sources import Source
-from audit.readers.tables import NoHeader, OpenTable, count_lines, open_table
-from audit.readers.tables.columns import MANIFEST_ROLES, Columns, is_all_headings
+from audit.readers.tables import OpenTable, count_lines, only_table
+from audit.readers.tables.columns import MANIFEST_ROLES, Columns
+from audit.readers.tables.finding import find_tables
 
-__all__ = ["Listing", "read_listing"]
+__all__ = ["Listing", "open_manifest", "read_listing"]
 
 
 def read_listing(
@@ -26,7 +27,7 @@ def read_listing(
     batches = ballots = 0
     has_candidates = False
     for source, label in zip(sources, short_names(sources), strict=True):
-        table = _open(source, columns)
+        table = open_manifest(source, columns)
         roles = find_roles(table, columns)
         reader = ManifestReader(table, roles, label)
         file = reader.read(batches)
@@ -49,11 +50,8 @@ def read_listing(
     )
 
 
-def _open(source: Source, columns: Columns) -> OpenTable:
-    try:
-        return open_table(source, lambda cells: is_header(cells, columns))
-    except NoHeader:  # Any row of headings will do, so that the official can be asked about them.
-        return open_table(source, is_all_headings)
+def open_manifest(source: Source, columns: Columns) -> OpenTable:
+    return only_table(find_tables(source, columns, lambda cells: is_header(cells, columns)))
 
 
 def _check_length(sources: Sequence[Source], columns: Columns) -> None:
@@ -62,5 +60,7 @@ def _check_length(sources: Sequence[Source], columns: Columns) -> None:
         return
     rows = 0
     for source in sources:
-        rows += sum(1 for _ in islice(_open(source, columns).rows(), limits.BATCHES.most + 1))
+        rows += sum(
+            1 for _ in islice(open_manifest(source, columns).rows(), limits.BATCHES.most + 1)
+        )
         limits.BATCHES.check(rows, source.name)

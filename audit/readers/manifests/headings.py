@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from audit.errors import AuditError
 from audit.readers.tables import OpenTable
-from audit.readers.tables.columns import MANIFEST_ROLES, ColumnDoubt, Columns, words
+from audit.readers.tables.columns import MANIFEST_ROLES, ColumnDoubt, Columns, column_labels, words
 
 Roles = dict[str, list[int]]  # The columns that play each role.
 
@@ -49,7 +49,10 @@ def find_roles(table: OpenTable, columns: Columns) -> Roles:
     roles = _meanings(table.header, columns)
     for role in ("ballots", "batch"):
         if role not in roles:
-            raise ColumnDoubt(table.source_name, role, table.header)
+            labels = column_labels(table.header[: table.width])
+            given = columns.roles_in(table.header, MANIFEST_ROLES)
+            free = [label for index, label in enumerate(labels) if index not in given]
+            raise ColumnDoubt(table.source_name, role, free or labels)
     if all(_repeats_a_heading(table.header, roles[role]) for role in ("batch", "ballots")):
         raise AuditError(
             f"{table.source_name} has lists of batches side by side.",

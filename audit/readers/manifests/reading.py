@@ -10,7 +10,7 @@ from audit.readers.manifests.headings import AREAS, Roles
 from audit.readers.manifests.listing import ManifestFile, in_chunks
 from audit.readers.manifests.repeats import tell_apart
 from audit.readers.tables import OpenTable, Row
-from audit.readers.tables.columns import ColumnDoubt
+from audit.readers.tables.columns import ColumnDoubt, column_labels
 from audit.readers.tables.rows import column_name
 
 Column = Sequence[str]
@@ -72,8 +72,8 @@ class ManifestReader:
     def _ask_which_count(self, columns: list[Column]) -> None:
         first, *others = found = self._roles["ballots"]
         if any(columns[other] != columns[first] for other in others):
-            choices = [self._table.header[index] for index in found]
-            raise ColumnDoubt(self._file.name, "ballots", choices)
+            labels = column_labels(self._table.header)
+            raise ColumnDoubt(self._file.name, "ballots", [labels[index] for index in found])
 
     def _counts(self, numbers: list[int], columns: list[Column]) -> list[int]:
         at = self._roles["ballots"][0]

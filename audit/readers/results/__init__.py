@@ -32,7 +32,7 @@ from audit.readers.results.reported import BallotCount, ReportedContest, Results
 from audit.readers.results.reporting import report
 from audit.readers.results.rows import read_lines
 from audit.readers.results.shapes import ADD_UP, find_votes
-from audit.readers.results.table import results_table
+from audit.readers.results.table import ask_about_sheets, results_tables
 from audit.readers.sources import Source
 from audit.readers.tables import Table
 from audit.readers.tables.columns import RESULT_ROLES, Columns
@@ -52,8 +52,9 @@ __all__ = [
 def read_reported(sources: Sequence[Source], answers: Answers) -> Results:
     """Return the contests in the order of the files. A file with no votes adds to the others."""
     columns = Columns(answers.columns)
-    tables = [results_table(source, columns) for source in sources]
+    tables = results_tables(sources, columns)
     columns.check_found([table.header for table in tables], RESULT_ROLES)
+    ask_about_sheets(tables, columns)
     return _read([lay_out(table, columns) for table in tables], answers)
 
 
@@ -76,6 +77,8 @@ def _read(layouts: list[Layout], answers: Answers) -> Results:
     for layout in sorted(layouts, key=lambda layout: layout.is_wide):
         rows, notes = read_lines(layout, answers)
         set_aside += aside.rows_without_numbers(notes)
+        if not rows and layout.table.sheet:
+            continue  # A form that was left empty. The notes say so.
         if not rows:
             raise _no_votes(layout)
         if any(row.names for row in rows):

@@ -8,7 +8,7 @@ from audit.errors import AuditError
 from audit.readers.results import Answers, ReportedContest, read_reported
 from audit.readers.results.headings import Holds
 from audit.readers.results.layout import lay_out
-from audit.readers.results.table import results_table
+from audit.readers.results.table import results_tables
 from audit.readers.sources import Source
 from audit.readers.tables.columns import Columns
 
@@ -36,8 +36,8 @@ def ballots_by_county(
 def _county_headers(
     sources: Sequence[Source], columns: Columns, counties: set[str]
 ) -> Iterator[str]:
-    for source in sources:
-        layout = lay_out(results_table(source, columns), columns)
+    for table in results_tables(sources, columns):
+        layout = lay_out(table, columns)
         named = {
             layout.table.header[index]: len(counties.intersection(layout.table.column(index)))
             for index in layout.columns(Holds.AREA)

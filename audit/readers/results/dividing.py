@@ -109,7 +109,7 @@ def _ask_about_unknown_columns(layout: Layout, rows: list[ResultRow], key: list[
     for place in grouped(rows, [*key, *layout.columns(*PLACES)]):
         for index in suspects:
             if _may_divide(place, index, comes_first=index < first_name, has_places=has_places):
-                heading = layout.table.header[index]
+                heading = layout.labels[index]
                 raise Question(
                     f'{layout.file}: Column "{heading}" may divide the rows into contests.',
                     [

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from audit.readers.results.headings import PLACES, Holds, meaning_of
 from audit.readers.results.labels import Kind, yes_or_no
 from audit.readers.tables import Table
-from audit.readers.tables.columns import RESULT_ROLES, ColumnDoubt, Columns, words
+from audit.readers.tables.columns import RESULT_ROLES, ColumnDoubt, Columns, column_labels, words
 
 FIGURE_ROLES = {
     "seats": Kind.SEATS,
@@ -20,7 +21,10 @@ OTHER_ROLES = {
     "contest": Holds.CONTEST,
     "office": Holds.OFFICE,
     "precinct": Holds.PRECINCT,
+    "county": Holds.AREA,
     "candidate": Holds.CANDIDATE,
+    "first-name": Holds.FIRST_NAME,
+    "surname": Holds.SURNAME,
     "party": Holds.PARTY,
     "votes": Holds.VOTES,
     "elected": Holds.ELECTED,
@@ -53,6 +57,11 @@ class Layout:
     @property
     def file(self) -> str:
         return self.table.source_name
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """What the official calls each column, to give it a role."""
+        return column_labels(self.table.header)
 
     @property
     def is_wide(self) -> bool:
@@ -87,8 +96,7 @@ class Layout:
     def doubt(
         self, role: str, among: Sequence[int] = (), cause: str = "", several: bool = False
     ) -> ColumnDoubt:
-        header = self.table.header
-        choices = [header[index] for index in among if header[index]] or header
+        choices = [self.labels[index] for index in among or self.holds]
         return ColumnDoubt(self.file, role, choices, cause, several)
 
 

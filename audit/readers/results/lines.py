@@ -193,7 +193,7 @@ def _figure_columns(layout: Layout) -> dict[int, Line]:
         kinds = {index: kind for index, kind in layout.figures.items() if kind not in NOT_NEEDED}
     lines = {}
     for index, kind in sorted(kinds.items()):
-        heading = " ".join(layout.table.header[index].split())
+        heading = " ".join((layout.table.header[index] or layout.labels[index]).split())
         if kind in NOT_NEEDED and is_code_or_share(heading):
             continue
         who = column_person(heading) if kind in CHOICES else Person(heading)

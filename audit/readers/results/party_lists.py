@@ -11,14 +11,14 @@ from audit.errors import Question
 from audit.readers.results.answers import Answers
 from audit.readers.results.headings import PLACES, Holds
 from audit.readers.results.layout import Layout, lay_out
-from audit.readers.results.table import results_table
+from audit.readers.results.table import results_tables
 from audit.readers.sources import Source
 from audit.readers.tables.columns import Columns, column_answer, words
 
 
 def with_list_columns(sources: Sequence[Source], answers: Answers) -> Answers:
     columns = Columns(answers.columns)
-    layouts = (lay_out(results_table(source, columns), columns) for source in sources)
+    layouts = (lay_out(table, columns) for table in results_tables(sources, columns))
     found = [pair for layout in layouts for pair in _roles(layout)]
     return replace(answers, columns=(*answers.columns, *found))
 

@@ -31,7 +31,7 @@ def ranked_signs(contest: ContestRows) -> Iterator[AuditError]:
     for title in (contest.title.name, contest.title.office, layout.file):
         if says_ranked(title):
             yield ranked_count(f'The name "{title}"', reword)
-    if any(map(says_ranked, layout.table.set_aside)):
+    if any(map(says_ranked, layout.table.text_outside)):
         yield ranked_count("The text outside the table", reword)
     for index in layout.columns(Holds.RANKED):
         cells = {row.cells[index] for row in contest.rows if row.layout is layout}
@@ -150,14 +150,13 @@ def spare_column_questions(contest: ContestFigures) -> Iterator[Question]:
     winners = _leaders(votes, seats)
     if all(_leaders(votes + more, seats) == winners for more in (together, *spare.values())):
         return
-    header = layout.table.header
     if "votes" in layout.given.values():
-        yield from _left_out_column([header[index] for index in spare if header[index]])
+        yield from _left_out_column([layout.labels[index] for index in spare])
         return
-    headings = [header[index] for index in sorted([*layout.votes, *spare])]
+    headings = [layout.labels[index] for index in sorted([*layout.votes, *spare])]
     yield Question(
         f"other columns would change who wins, if they are votes too. {ADD_UP}",
-        [column_answer(f'"{heading}"', "votes", heading) for heading in headings if heading],
+        [column_answer(f'"{heading}"', "votes", heading) for heading in headings],
         several=True,
     )
 

@@ -102,7 +102,7 @@ def _share_notes(contest: ContestRows) -> tuple[str, ...]:
     rows = [*contest.rows, *contest.joined]
     notes: list[str] = []
     for layout in {id(row.layout): row.layout for row in rows}.values():
-        notes += filter(speaks_of_share_needed, layout.table.set_aside)
+        notes += filter(speaks_of_share_needed, layout.table.text_outside)
         for index in layout.columns(Holds.SHARE_NEEDED, Holds.UNKNOWN, Holds.UNUSED):
             if index in layout.given:
                 continue

@@ -1,29 +1,62 @@
 """Stage 1: the table in a results file."""
 
-from audit.errors import AuditError
+from collections.abc import Sequence
+from dataclasses import replace
+
+from audit.errors import AuditError, Question
 from audit.readers.results import clarity
 from audit.readers.results.headings import Holds, meaning_of
 from audit.readers.results.labels import Kind
 from audit.readers.results.layout import OTHER_ROLES
 from audit.readers.sources import Source
-from audit.readers.tables import Table
-from audit.readers.tables.columns import RESULT_ROLES, Columns, find_table, is_all_headings
+from audit.readers.tables import Table, read_whole
+from audit.readers.tables.columns import RESULT_ROLES, Columns, column_answer, is_all_headings
+from audit.readers.tables.finding import find_tables
+
+SHEET = "Sheet"  # The heading of the column that is added where several sheets are read.
 
 
-def results_table(source: Source, columns: Columns) -> Table:
+def results_tables(sources: Sequence[Source], columns: Columns) -> list[Table]:
+    return [table for source in sources for table in tables_in(source, columns)]
+
+
+def tables_in(source: Source, columns: Columns) -> list[Table]:
+    """Return the file's table, or the one on each of its sheets."""
     if clarity.is_detail(source):
-        table = clarity.read_detail(source)
+        tables = [clarity.read_detail(source)]
     else:
-        table = find_table(
+        found = find_tables(
             source,
+            columns,
             lambda cells: _is_long_header(cells, columns),
             lambda cells: _is_wide_header(cells, columns),
         )
-    if not table.rows:
+        tables = list(map(read_whole, found))
+    if not tables[0].rows:
         raise AuditError(
             f"{source.name} has headings but no results.", "Check that it is complete."
         )
-    return table
+    return list(map(_with_sheet_column, tables)) if len(tables) > 1 else tables
+
+
+def _with_sheet_column(table: Table) -> Table:
+    rows = [(number, [*cells, table.sheet]) for number, cells in table.rows]
+    return replace(table, header=[*table.header, SHEET], rows=rows)
+
+
+def ask_about_sheets(tables: Sequence[Table], columns: Columns) -> None:
+    sheets = [table for table in tables if table.sheet]
+    if sheets and not columns.roles_in([SHEET], RESULT_ROLES):
+        raise Question(
+            f"{sheets[0].source_name} has results on several sheets, such as "
+            f'"{sheets[0].sheet}" and "{sheets[1].sheet}". If you need only one of them, save it '
+            "as a file of its own.",
+            [
+                column_answer("Each is an area with its own contest", "contest", SHEET),
+                column_answer("Each is a contest, on the same ballots", "office", SHEET),
+                column_answer("They are parts, to be added up", "precinct", SHEET),
+            ],
+        )
 
 
 def _is_long_header(cells: list[str], columns: Columns) -> bool:

@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass, field
 
+from audit.errors import AuditError
 from audit.limits import TABLE_CELLS
 from audit.readers.sources import Source
 from audit.readers.tables import delimited, workbooks
 from audit.readers.tables.counts import is_number, parse_count
-from audit.readers.tables.rows import HeaderTest, NoHeader, OpenTable, Row, column_name
+from audit.readers.tables.rows import (
+    HeaderTest,
+    NoHeader,
+    OpenTable,
+    Row,
+    column_name,
+    has_figures,
+    place_of,
+)
 
 __all__ = [
     "HeaderTest",
@@ -16,9 +25,12 @@ __all__ = [
     "Table",
     "count_lines",
     "hold_rows",
+    "only_table",
     "open_table",
+    "open_tables",
     "parse_count",
     "read_rows",
+    "read_whole",
 ]
 
 
@@ -29,9 +41,11 @@ class Table:
     rows: list[Row]  # Cells are stripped, and every row is as wide as the header.
     decimal_comma: bool = False
     set_aside: list[str] = field(default_factory=list)  # What the file holds outside the table.
+    text_outside: list[str] = field(default_factory=list)  # The same, as it is written.
+    sheet: str = ""  # Only where it is one of several that are read.
 
     def where(self, row: int) -> str:
-        return f"{self.source_name}, row {row}"
+        return place_of(self.source_name, self.sheet, row)
 
     def column(self, index: int) -> list[str]:
         return [cells[index] for _, cells in self.rows]
@@ -49,24 +63,56 @@ def count_lines(source: Source) -> int:
     return 0 if workbooks.is_workbook(source.content) else delimited.count_lines(source.content)
 
 
-def open_table(source: Source, is_header: HeaderTest) -> OpenTable:
-    """Find the table under the first row that passes `is_header`, in CSV or a workbook."""
+def open_tables(
+    source: Source, is_header: HeaderTest, heading_row: int | None = None
+) -> list[OpenTable]:
+    """Find the table under the first row that passes `is_header`, in CSV or on each sheet.
+
+    If the official has given the row of the headings, it is that row whatever it holds.
+    """
+    if heading_row is not None:
+        is_header = has_figures  # This still finds the separator, and the sheets.
     if workbooks.is_workbook(source.content):
-        return workbooks.open_workbook(source, is_header)
-    return delimited.open_delimited(source, is_header)
+        return workbooks.open_workbook(source, is_header, heading_row)
+    return [delimited.open_delimited(source, is_header, heading_row)]
+
+
+def open_table(source: Source, is_header: HeaderTest, heading_row: int | None = None) -> OpenTable:
+    return only_table(open_tables(source, is_header, heading_row))
+
+
+def only_table(tables: list[OpenTable]) -> OpenTable:
+    first, *others = tables
+    if others:
+        raise AuditError(
+            f'{first.source_name} has such a table on both sheets "{first.sheet}" and '
+            f'"{others[0].sheet}".',
+            "Save each sheet that you need as a file of its own.",
+        )
+    return first
 
 
 def read_rows(source: Source, is_header: HeaderTest) -> Table:
-    """Read the whole table. A merged cell's words stand in each of its rows, but not its count."""
-    table = open_table(source, is_header)
+    return read_whole(open_table(source, is_header))
+
+
+def read_whole(table: OpenTable) -> Table:
+    """Read every row. A merged cell's words stand in each of its rows, but not its count."""
     rows = hold_rows(table)
     if table.labels:
         for number, cells in rows:
             for column, label in table.labels.get(number, {}).items():
                 if column < table.width and not cells[column] and not is_number(label):
                     cells[column] = label
-    header = table.header[: table.width]
-    return Table(source.name, header, rows, table.decimal_comma, table.set_aside())
+    return Table(
+        table.source_name,
+        table.header[: table.width],
+        rows,
+        table.decimal_comma,
+        table.set_aside(),
+        table.text_outside(),
+        table.sheet,
+    )
 
 
 def hold_rows(table: OpenTable) -> list[Row]:

@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import PurePosixPath
 
-from audit.advice import Field
+from audit.advice import Field, Use
 from audit.errors import Answer, AuditError, Question
 from audit.names import fold, listed, pick, quoted
-from audit.readers.sources import Source
-from audit.readers.tables import HeaderTest, NoHeader, Table, read_rows
+from audit.readers.tables.rows import NO_HEADINGS, column_letters
 
 # Each role with what its column holds. No role is in both, so each reader answers for its own.
 MANIFEST_ROLES: Mapping[str, str] = {
@@ -21,13 +21,17 @@ MANIFEST_ROLES: Mapping[str, str] = {
     "location": "where each batch is kept",
     "tabulator": "the scanner that counted each batch",
     "area": "the county, ward or constituency that keeps each batch",
-    "sorted-for": "the choice that each sorted batch was counted for",
+    "counted-for": "the choice that each sorted batch was counted for",
+    "unused": "nothing that the audit needs",
 }
 RESULT_ROLES: Mapping[str, str] = {
     "contest": "the contest, or the area that has a contest of its own",
     "office": "the contest, where several share the same ballots",
     "precinct": "the parts of a contest, which are added up",
+    "county": "the counties that each give results, which are added up",
     "candidate": "the candidates' names, or one candidate's votes",
+    "first-name": "the candidates' first names",
+    "surname": "the candidates' surnames",
     "party": "each candidate's party",
     "votes": "each candidate's votes",
     "elected": "who was elected",
@@ -39,7 +43,14 @@ RESULT_ROLES: Mapping[str, str] = {
     "ignore": "nothing that the audit needs",
 }
 _ROLES = {**MANIFEST_ROLES, **RESULT_ROLES}
-_ROLE_ALIASES = {"ballots": ("count",), "ballots-cast": ("cast",), "precinct": ("part",)}
+_ROLE_ALIASES = {
+    "ballots": ("count",),
+    "ballots-cast": ("cast",),
+    "precinct": ("part",),
+    "counted-for": ("sorted-for",),
+}
+HEADINGS = "headings"  # No column's role: it says in which row a file has its headings.
+_HEADING_ROW = re.compile(r"(?P<file>.+), *(?:row (?P<row>[1-9]\d{0,5})|none)", re.I)
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -61,6 +72,19 @@ def column_answer(label: str, role: str, header: str) -> Answer:
     return Answer(label, Field.COLUMN(f"{role}={one_line(header)}"))
 
 
+def headings_given(file: str, row: int) -> Use:
+    return Field.COLUMN(f"{HEADINGS}={file}, {'none' if row == NO_HEADINGS else f'row {row}'}")
+
+
+def column_labels(header: Sequence[str]) -> list[str]:
+    """Return what to call each column: its heading or, if that is not its own, "Column C"."""
+    uses = Counter(header)
+    return [
+        heading if heading and uses[heading] == 1 else f"Column {column_letters(index)}"
+        for index, heading in enumerate(header)
+    ]
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
@@ -80,6 +104,25 @@ class Columns:
             for index in _positions(name, header)
         }
 
+    def heading_rows(self) -> dict[str, int]:
+        """Return the row of the headings in each file that it was given for."""
+        given = (_HEADING_ROW.fullmatch(text) for role, text in self.pairs if role == HEADINGS)
+        return {each["file"]: int(each["row"] or NO_HEADINGS) for each in given if each}
+
+    def heading_row(self, file: str) -> int | None:
+        rows = self.heading_rows()
+        return rows.get(file, rows.get(PurePosixPath(file).name))
+
+    def check_files(self, files: Sequence[str]) -> None:
+        """Refuse the headings of a file that was not given: its name was probably mistyped."""
+        known = {*files, *(PurePosixPath(file).name for file in files)}
+        for file in self.heading_rows():
+            if file not in known:
+                raise AuditError(
+                    f'The row of the headings is given for "{file}", but no file has that name.',
+                    "Spell the name as the file has it, or take that answer back.",
+                )
+
     def check_found(self, headers: Sequence[Sequence[str]], roles: Mapping[str, str]) -> None:
         """Refuse a header that none of the files has: it was probably mistyped."""
         kind = "manifest" if roles is MANIFEST_ROLES else "results file"
@@ -92,7 +135,7 @@ class Columns:
 
 def parse_columns(pairs: Sequence[str]) -> Columns:
     """Read texts of the form ROLE=HEADER."""
-    roles = {role: _ROLE_ALIASES.get(role, ()) for role in _ROLES}
+    roles = {role: _ROLE_ALIASES.get(role, ()) for role in (*_ROLES, HEADINGS)}
     parsed = []
     for pair in pairs:
         role, _, header = pair.partition("=")
@@ -103,19 +146,19 @@ def parse_columns(pairs: Sequence[str]) -> Columns:
                 Field.COLUMN("votes=Total"),
                 ".",
             )
-        parsed.append((pick(role.replace("_", "-"), roles, "column role"), header.strip()))
+        try:
+            role = pick(role.replace("_", "-"), roles, "column role")
+        except AuditError as error:
+            raise AuditError(error.cause, f"The roles are {listed(roles)}.") from error
+        if role == HEADINGS and not _HEADING_ROW.fullmatch(header.strip()):
+            raise AuditError(
+                f'"{pair}" needs a file, and the row of its headings or "none".',
+                "For example, give ",
+                headings_given("results.csv", 3),
+                ".",
+            )
+        parsed.append((role, header.strip()))
     return Columns(tuple(dict.fromkeys(parsed)))
-
-
-def find_table(source: Source, *tests: HeaderTest) -> Table:
-    """Read the table by the surest test that finds a header.
-
-    Failing all, any row of several headings will do, so that the official can be asked about them.
-    """
-    for test in tests:
-        with suppress(NoHeader):
-            return read_rows(source, test)
-    return read_rows(source, is_all_headings)
 
 
 def is_all_headings(cells: Sequence[str]) -> bool:
@@ -135,7 +178,10 @@ def words(text: str) -> str:
 
 def _positions(name: str, header: Sequence[str]) -> list[int]:
     exact = [index for index, cell in enumerate(header) if cell == name]
-    return exact or [index for index, cell in enumerate(header) if fold(cell) == fold(name)]
+    alike = exact or [index for index, cell in enumerate(header) if fold(cell) == fold(name)]
+    return alike or [
+        i for i, label in enumerate(column_labels(header)) if fold(label) == fold(name)
+    ]
 
 
 def _quoted(headers: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from audit.errors import AuditError
 from audit.limits import Limit
 from audit.readers.sources import Source
 from audit.readers.tables.decoding import open_text
-from audit.readers.tables.rows import HeaderTest, OpenTable, Row, find_header, no_header
+from audit.readers.tables.rows import HeaderTest, OpenTable, Row, find_header, no_header, table_in
 
 _SEPARATORS = ",;\t|"
 _LINES = Limit(5_000_000, "5 million rows in a file")
@@ -20,7 +20,7 @@ def count_lines(content: bytes) -> int:
     return max(content.count(b"\n"), content.count(b"\r"))
 
 
-def open_delimited(source: Source, is_header: HeaderTest) -> OpenTable:
+def open_delimited(source: Source, is_header: HeaderTest, heading_row: int | None) -> OpenTable:
     _check_lines(source)
     found = []
     for separator in [mark for mark in _SEPARATORS if mark.encode() in source.content] or ",":
@@ -32,9 +32,9 @@ def open_delimited(source: Source, is_header: HeaderTest) -> OpenTable:
         raise no_header(source.name)
     *_, separator = min(found)  # The widest header, then the first.
     # Strictly, because a quotation mark left open would swallow the rows after it.
-    rows = _rows(source, separator, strict=True)
-    *above, (number, header) = find_header(rows, is_header)
-    return OpenTable(source.name, above, number, header, rows, separator)
+    table = table_in(source.name, _rows(source, separator, strict=True), is_header, heading_row)
+    table.separator = separator
+    return table
 
 
 class _BadQuotes(AuditError):

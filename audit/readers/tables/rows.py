@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice, zip_longest
 
 from audit.errors import AuditError
-from audit.readers.tables.counts import parse_count
+from audit.readers.tables.counts import is_number, parse_count
 
 Row = tuple[int, list[str]]  # Numbered as a spreadsheet shows it.
 HeaderTest = Callable[[list[str]], bool]
 
+NO_HEADINGS = 0  # As the row of the headings: every row of the file is the table's.
 _HEADER_WITHIN = 200  # Rows.
 _LONGEST_QUOTE = 60
 
@@ -28,6 +29,7 @@ class OpenTable:
     header: list[str]
     below: Iterator[Row]
     separator: str = ""  # Empty for a workbook, which alone has what follows.
+    sheet: str = ""  # Only where it is one of several that are read.
     other_sheets: dict[str, Row] = field(default_factory=dict)  # The first filled row of each.
     # By row and column, what a cell shows where that is not its value: 007, or a merged cell.
     labels: dict[int, dict[int, str]] = field(default_factory=dict)
@@ -68,7 +70,7 @@ class OpenTable:
         self.width = max(self.width, _filled_width(cells))
 
     def where(self, row: int) -> str:
-        return f"{self.source_name}, row {row}"
+        return place_of(self.source_name, self.sheet, row)
 
     def count(self, cell: str, row: int, column: int) -> int:
         place = f"{self.where(row)}, {column_name(self.header, column)}"
@@ -80,6 +82,11 @@ class OpenTable:
         if shown := self.labels.get(number):
             for column in columns:
                 cells[column] = shown.get(column, cells[column])
+
+    def text_outside(self) -> list[str]:
+        """Return the titles and notes in full, as they may say what kind of contest it is."""
+        rows = (*self.above, *self.other_sheets.values())
+        return [*(", ".join(filter(None, cells)) for _, cells in rows), *self.other_sheets]
 
     def set_aside(self) -> list[str]:
         """Say what the file holds outside the table."""
@@ -104,6 +111,37 @@ def find_header(rows: Iterator[Row], is_header: HeaderTest) -> list[Row]:
     return []
 
 
+def table_in(
+    name: str, rows: Iterator[Row], is_header: HeaderTest, heading_row: int | None
+) -> OpenTable:
+    """Start the table under the row that the official gave, or else the first that passes."""
+    if heading_row is None:
+        *above, (number, header) = find_header(rows, is_header)
+        return OpenTable(name, above, number, header, rows)
+    taken: list[Row] = []
+    for first in (row for row in rows if any(row[1])):
+        if first[0] > heading_row:
+            break
+        taken.append(first)
+    else:
+        raise AuditError(f"{name} has nothing under row {heading_row}.", "Choose another row.")
+    given = taken.pop()[1] if taken and taken[-1][0] == heading_row else []
+    header = [
+        heading or (f"Column {column_letters(column)}" if cell is not None else "")
+        for column, (heading, cell) in enumerate(zip_longest(given, first[1]))
+    ]
+    return OpenTable(name, taken, heading_row, header, chain([first], rows))
+
+
+def has_figures(cells: list[str]) -> bool:
+    """Whether a row could be one of a table's own: a number, and something that it counts."""
+    return len(cells) - cells.count("") > 1 and any(map(is_number, cells))
+
+
+def place_of(file: str, sheet: str, row: int) -> str:
+    return f'{file}, sheet "{sheet}", row {row}' if sheet else f"{file}, row {row}"
+
+
 def no_header(name: str) -> NoHeader:
     return NoHeader(
         f"{name} has no row of column headings that can be recognised.",
@@ -115,11 +153,15 @@ def column_name(header: list[str], column: int) -> str:
     """Name a column by its heading or, if it has none, by its letter."""
     if column < len(header) and header[column]:
         return f'column "{" ".join(header[column].split())}"'
+    return f"column {column_letters(column)}"
+
+
+def column_letters(column: int) -> str:
     letters, number = "", column + 1
     while number:
         number, letter = divmod(number - 1, 26)
         letters = chr(ord("A") + letter) + letters
-    return f"column {letters}"
+    return letters
 
 
 def quote(cells: list[str]) -> str:

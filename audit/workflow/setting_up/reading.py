@@ -11,6 +11,7 @@ from audit.ledger.events import LoggedArea
 from audit.ledger.manifest import Batch
 from audit.ledger.rules.setting_up import no_ballots
 from audit.readers.results import ReportedContest, Results
+from audit.readers.tables.columns import Columns
 from audit.workflow.setting_up.building import assumptions, build_contest
 from audit.workflow.setting_up.cast import PaperCast
 from audit.workflow.setting_up.choosing import Chosen, check_usable, choose, read_results
@@ -136,7 +137,8 @@ def _counted(read: SetAsRead, request: Request, progress: OnProgress | None) -> 
 
 
 def _check_options(request: Request) -> None:
-    paper = request.paper
+    paper, tables = request.paper, (*request.files.results, *request.files.manifests)
+    Columns(request.answers.columns).check_files([each.name for each in tables])
     if paper.is_sorted and request.has_count_files:
         raise AuditError(
             "Sorted bundles are their own records.",

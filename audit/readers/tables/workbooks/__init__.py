@@ -13,7 +13,9 @@ from audit.readers.tables.rows import (
     Row,
     column_name,
     find_header,
+    has_figures,
     no_header,
+    table_in,
 )
 from audit.readers.tables.workbooks.books import is_workbook, read_sheets
 from audit.readers.tables.workbooks.sheet import Sheet, SheetLayout
@@ -25,44 +27,51 @@ _ROUNDED_FROM = 1e15  # A spreadsheet keeps 15 digits of a number.
 _LAST_ROW = 1_048_576
 
 
-def open_workbook(source: Source, is_header: HeaderTest) -> OpenTable:
+def open_workbook(
+    source: Source, is_header: HeaderTest, heading_row: int | None
+) -> list[OpenTable]:
+    """Return the table on each sheet that has one."""
     sheets = read_sheets(source)
     for sheet in sheets:
         if not sheet.visible:
             _refuse_hidden_sheet(source.name, sheet, is_header)
-    sheet = _choose(source.name, [each for each in sheets if each.visible], is_header)
+    chosen = _choose(source.name, [each for each in sheets if each.visible], is_header)
+    tables = [_table_on(source.name, sheet, is_header, heading_row) for sheet in chosen]
+    if len(chosen) > 1:
+        for table, sheet in zip(tables, chosen, strict=True):
+            table.sheet = sheet.name
+    read = {sheet.name for sheet in chosen}
+    for other in sheets:
+        if other.name not in read and (first := _first_filled(_rows(other, {}))):
+            tables[0].other_sheets[other.name] = first
+    return tables
+
+
+def _table_on(name: str, sheet: Sheet, is_header: HeaderTest, heading_row: int | None) -> OpenTable:
     altered: dict[int, tuple[int, str]] = {}
-    rows = _rows(sheet, altered)
-    *above, (number, header) = find_header(rows, is_header)
-    altered.clear()  # A date in a title is no label.
-    table = OpenTable(source.name, above, number, header, rows)
+    table = table_in(name, _rows(sheet, altered), is_header, heading_row)
+    for column, (row, _) in list(altered.items()):
+        if row <= table.header_row:  # A date in a title is no label.
+            del altered[column]
     table.labels, table.altered = sheet.layout.labels, altered
     if sheet.layout.hidden_rows or sheet.layout.hidden_columns:
         table.below = _refusing_hidden(table, table.below, sheet.layout)
     if sheet.layout.merges:
         table.below = _noting_merges(table, table.below, sheet.layout)
-    for other in sheets:
-        if other is not sheet and (first := _first_filled(_rows(other, {}))):
-            table.other_sheets[other.name] = first
     return table
 
 
-def _choose(name: str, sheets: list[Sheet], is_header: HeaderTest) -> Sheet:
+def _choose(name: str, sheets: list[Sheet], is_header: HeaderTest) -> list[Sheet]:
     headed, filled = [], []
     for sheet in sheets:
         rows = _rows(sheet, {})
-        if find_header(rows, is_header):
+        if taken := find_header(rows, is_header):
             headed.append(sheet)
-            if _first_filled(rows):
+            if has_figures(taken[-1][1]) or _first_filled(rows):
                 filled.append(sheet)
     if not headed:
         raise no_header(name)
-    if len(filled) > 1:
-        raise AuditError(
-            f'{name} has such a table on both sheets "{filled[0].name}" and "{filled[1].name}".',
-            "Save each sheet that you need as a file of its own.",
-        )
-    return (filled or headed)[0]
+    return filled or headed[:1]
 
 
 def _first_filled(rows: Iterator[Row]) -> Row | None:

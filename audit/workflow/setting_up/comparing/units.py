@@ -132,7 +132,7 @@ def _manifest(request: Request, read: SetAsRead) -> Manifest:
             raise AuditError(
                 "The manifest does not say whom each batch was counted for.",
                 "Add a Candidate column, or name it with ",
-                Field.COLUMN("sorted-for=HEADER"),
+                Field.COLUMN("counted-for=HEADER"),
                 ".",
             )
     return read.manifest
