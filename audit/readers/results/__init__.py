@@ -20,7 +20,7 @@ from collections.abc import Sequence
 
 from audit import limits
 from audit.advice import Field
-from audit.errors import AuditError
+from audit.errors import AuditError, Question
 from audit.readers.results import aside
 from audit.readers.results.answers import Answers, parse_treat
 from audit.readers.results.grouping import ContestRows, Gathered
@@ -28,6 +28,7 @@ from audit.readers.results.joining import join
 from audit.readers.results.layout import Layout, lay_out
 from audit.readers.results.meanings import take_paired_answers
 from audit.readers.results.primaries import split_by_party
+from audit.readers.results.ranked import ANY_RANKING, ranked_title, says_ranked, titles_of
 from audit.readers.results.reported import BallotCount, ReportedContest, Results, SetAside
 from audit.readers.results.reporting import report
 from audit.readers.results.rows import read_lines
@@ -55,7 +56,19 @@ def read_reported(sources: Sequence[Source], answers: Answers) -> Results:
     tables = results_tables(sources, columns)
     columns.check_found([table.header for table in tables], RESULT_ROLES)
     ask_about_sheets(tables, columns)
-    return _read([lay_out(table, columns) for table in tables], answers)
+    try:
+        return _read([lay_out(table, columns) for table in tables], answers)
+    except Question:
+        _refuse_if_ranked(tables, answers)  # No answer would make its totals name the winner.
+        raise
+
+
+def _refuse_if_ranked(tables: list[Table], answers: Answers) -> None:
+    if answers.has_rankings or answers.needing_half or answers.passes_over(ANY_RANKING):
+        return
+    for table in tables:
+        for sign in filter(None, map(says_ranked, titles_of(table))):
+            raise ranked_title(sign, ANY_RANKING).at(table.source_name)
 
 
 def read_totals(name: str, totals: Sequence[tuple[str, int]], answers: Answers) -> Results:

@@ -25,9 +25,15 @@ class Answers:
     primary: bool | None = None
     seats: ByContest = ()
     votes_allowed: ByContest = ()
+    has_rankings: bool = False  # Whether any contest is said to be ranked.
+    needing_half: tuple[str, ...] = ()  # The contests whose winner is said to need over half.
 
     def treatments(self) -> dict[str, str]:
         return {fold(label): treatment for label, treatment in self.treat}
+
+    def passes_over(self, label: str) -> bool:
+        """Whether the official has said that a sign, such as "ranking in Mayor", means nothing."""
+        return self.treatments().get(fold(label)) == "ignore"
 
 
 def given_for(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from audit.contests.contest import Candidate
 from audit.names import fold
-from audit.readers.results.labels import is_answer
+from audit.readers.results.labels import is_answer, is_none_of_them
 from audit.readers.tables.columns import words
 
 _PARTIES = (
@@ -152,6 +152,9 @@ def _short_names(name: str) -> Iterator[str]:
     """Yield what is likely to be the surname, or each half of "Yes/For"."""
     if is_answer(name):
         yield from map(str.strip, name.split("/"))
+        return
+    if is_none_of_them(name):
+        yield "NOTA"
         return
     if bracketed := re.fullmatch(r"([^()]+) \(([^()]+)\)", name):
         name = bracketed[1]

@@ -16,6 +16,7 @@ from audit.readers.results.lines import Part, votes_in
 from audit.readers.results.meanings import label_questions
 from audit.readers.results.parts import part_problems
 from audit.readers.results.ranked import NotMostVotes
+from audit.readers.results.ranked_signs import ranked_signs
 
 _CHECK = Advice("Correct the results, or name the right columns with ", Field.COLUMN, ".")
 _TOTAL_WORD = re.compile(r"(\b|_|sub)total", re.I)
@@ -35,15 +36,16 @@ def problems(
 ) -> Iterator[AuditError]:
     """Yield what is wrong or in doubt. Each may be caused by an earlier one, so take the first."""
     yield from contest.contest.faults
-    yield from questions.ranked_signs(contest.contest)
+    yield from ranked_signs(contest, answers)
     yield from questions.primary_questions(contest, answers)
     yield from contest.sums.problems
-    yield from part_problems(contest.sums)
+    yield from part_problems(contest.sums, answers)
     yield from questions.spare_column_questions(contest)
     yield from questions.title_questions(contest, answers)
     yield from questions.seat_questions(contest, around.ballots, around.usual_votes)
     yield from _total_too_small(contest)
     yield from label_questions(contest, around.customary_labels)
+    yield from questions.none_of_them_questions(contest, answers)
     yield from _hidden_winner(contest)
     yield from _unplaced_votes(contest)
     yield from _odd_names(contest, answers)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from statistics import fmean
 
 from audit import limits
 from audit.errors import Question
@@ -19,6 +20,7 @@ Split = list[list[ResultRow]]  # One group of rows, as a column divides it.
 # and more is allowed for that where the column's heading suggests separate contests.
 _SHARED_BETWEEN_SEATS = 0.5
 _SHARED_BETWEEN_AREAS = 0.2
+_MOST = 0.5
 _NUMBER_OR_MARK = re.compile(r"[\W\d]*|yes|no|y|n|true|false", re.I)
 
 
@@ -42,7 +44,9 @@ def dividing_columns(layout: Layout, rows: list[ResultRow], constant: set[int]) 
             limits.CONTESTS.check(len(groups), layout.file)
     for index in layout.columns(Holds.CONTEST_ID):  # Two wards may share a name, or have none.
         splits = _splits(groups, index)
-        if splits and _all_contested(splits) and _are_separate_contests(layout, Holds.WARD, splits):
+        is_only_place = not layout.columns(Holds.OFFICE, *PLACES)
+        has_rivals = _share_contested(splits) >= (_MOST if is_only_place else 1)
+        if has_rivals and _are_separate_contests(layout, Holds.WARD, splits):
             key.append(index)
             groups = grouped(rows, key)
     _ask_about_unknown_columns(layout, rows, key)
@@ -58,8 +62,10 @@ def _names_in(rows: list[ResultRow]) -> list[str]:
     return [name for row in rows for name in row.names]
 
 
-def _all_contested(splits: list[Split]) -> bool:
-    return all(len(_names_in(rows)) > 1 for split in splits for rows in split)
+def _share_contested(splits: list[Split]) -> float:
+    """A code that gives every candidate a group of their own is no contest's."""
+    contested = [len(_names_in(rows)) > 1 for split in splits for rows in split]
+    return fmean(contested) if contested else 0
 
 
 def _names_a_lone_contest(layout: Layout, row: ResultRow, index: int, constant: set[int]) -> bool:
@@ -98,7 +104,7 @@ def _share_standing_twice(splits: list[Split]) -> float:
 
 def _ask_about_unknown_columns(layout: Layout, rows: list[ResultRow], key: list[int]) -> None:
     """Ask about a column of unknown meaning that may tell contests or parts apart."""
-    has_places = bool(layout.columns(Holds.OFFICE, *PLACES))
+    has_places = bool(key or layout.columns(Holds.OFFICE, *PLACES))
     first_name = min(layout.columns(*NAMES) or layout.figures)
     suspects = layout.columns(Holds.UNKNOWN)
     if not has_places:  # Then even a column of codes may be all that names them.

@@ -197,7 +197,9 @@ def _title(
     district = ", ".join(row.cells[i] for i in key if i not in areas and row.cells[i])
     bare = re.sub(r"(?i) (ward|constituency|division)$", "", where)
     code = row.text(layout.columns(Holds.CONTEST_ID))
-    aliases = map(one_line, (short, f"{office} {where}", office, where, code, bare))
+    in_each_language = where.split("/")
+    others = (short, f"{office} {where}", office, where, code, bare, *in_each_language)
+    aliases = map(one_line, others)
     return Title(one_line(name), area, office, district, tuple(filter(None, aliases)))
 
 

@@ -50,14 +50,15 @@ _SHARE = r"(votes?|majority|share|pct|percent(age)?|approval)"
 _PLACE_WORDS = {
     Holds.CONSTITUENCY: r"(parliamentary |westminster |assembly )?"
     r"(constituency|seat|riding|pcon\d*)|wahlkreis|circonscription|pc(?= name)|ac(?= name)",
-    Holds.WARD: r"(electoral )?(ward|division)",
-    Holds.STATE: r"state",
+    Holds.WARD: r"(electoral )?(ward|division)|electoral area",
+    Holds.STATE: r"state( ut)?|territory",
     Holds.DISTRICT: r"(electoral |congressional |legislative )?dist(rict)?",
     Holds.AREA: r"(counting |local |reporting )?(area|authority|council|county|region|country"
     r"|borough|parish|city|town|township|municipality|jurisdiction|locality|province)"
     r"|gemeinde|commune",
     Holds.ELECTION: r"election|year|election (year|date)|stage|special|type of results?",
-    Holds.PRECINCT: r"precinct|pct name|(polling|election|voting) (station|place|district)"
+    Holds.PRECINCT: r"precinct|pct name|poll(?= n)|booth"
+    r"|(polling|election|voting) (station|place|district)"
     r"|polling division|reporting unit|vote cent(er|re)|(ballot )?box|batch|tabulator"
     r"|(wahl|stimm)bezirk|bureau( de vote)?|mesa",
     Holds.MODE: r"mode|(vote |voting |ballot )(type|method|mode)|method|count(ing)? group",
@@ -71,14 +72,16 @@ HEADINGS = {
     Holds.KNOWN_AS: r"(common|commonly used|ballot|preferred) name|(commonly )?known as",
     Holds.PARTY: rf"({_WHOSE}|choice |political )"
     r"(party|affiliation|description|partei|parti|partido)"
-    r"( (name|nm|ab|abbreviation|abbrev|abbr|code|short|detailed|simplified|affiliation|if any))?",
+    r"( (name|nm|label|ab|abbreviation|abbrev|abbr|code|short|detailed|simplified"
+    r"|affiliation|if any))?",
     Holds.CANDIDATE: rf"(candidates?( s)?|choice|option|answer|response|selection|nominee){_NAME}"
     r"|(candidate |full |person )?(full )?name|name of candidate|kandidat(in)?|candidat[oe]?|nom",
     Holds.VOTES: r"(number (of )?|no of |num ?|candidate ?(poll )?)?"
     r"(votes?|count|tally|stimmen|voix|votos|stemmen)"
-    r"( (count|received|obtained|polled|won|for candidate))?",
+    r"( (count|received|obtained|polled|recorded|secured|won|for candidate))?",
     Holds.ELECTED: r"(is )?(elected|winner|won|result|outcome|status)"
-    r"( y n| yes no| candidate indicator)?",
+    r"( y n| yes no| candidate indicator)?"
+    r"|(if|whether) (the )?(candidate )?(is |was )?elected\b.*",
     Holds.LEADER: r"(first|winning) party",
     Holds.WRITE_IN_MARK: r"(is )?write ?in",
     Holds.CONTEST_ID: r"(ons|gss|constituency|ward|seat|division|electoral district|contest|race) "
@@ -90,11 +93,12 @@ HEADINGS = {
     **{holds: rf"({place})({_NAME}| {_CODE})" for holds, place in _PLACE_WORDS.items()},
 }
 UNUSED_HEADINGS = (
-    r"(.* )?(id|code|cd|number|fips|pct|perc|percent|percentage|share|swing|url|gender|sex"
+    r"(.* )?(id|code|cd|number|fips|pct|perc|percent|percentage|share|swing|ur[il]|gender|sex"
     r"|incumbent|indicator|address|notes?|comments?|remarks?|source|date|time|type|version"
     r"|updated|slug|email|french|middle names?( s)?|residence|occupation|age)"
     r"|(pct|percent|percentage|share|change in|unnamed|member|sitting|former|declaration)\b.*"
     r"|(.* )?change|(ballot |sort |list )?(rank|position|order|index|row)"
+    r"|(s|sl|sr|serial) ?no?"
     r"|second party|state (po|ab\w*|cen|ic)|num \w+ (total|rptg)"
 )
 _FITS = {holds: re.compile(pattern) for holds, pattern in HEADINGS.items()}

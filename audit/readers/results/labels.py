@@ -61,7 +61,7 @@ WHOLE_LABELS = {
     Kind.UNUSED: r"of which .*|margin( of victory)?|no candidates?( s)? filed"
     r"|(did ?n[o ]?t|not) vot(e|ed|ing)|non ?vot(ers?|ing)|no shows?|stayed (at )?home|threshold"
     r"|(votes )?(required|needed)( to (pass|win))?",
-    Kind.WRITE_INS: r"(total |all )?write ?ins?( votes)?( totals?)?",
+    Kind.WRITE_INS: r"(total |all )?write ?ins?( votes)?( totals?)?|personal choice",
     Kind.REJECTED_DETAIL: r"(rejected|invalid) write ?ins?( votes)?",
     Kind.WRITE_IN_DETAIL: r"write ?ins? .+|(un\w+|other|misc\w*|scatter\w+) write ?ins?"
     r"|not assigned|scatter(ed|ing)",
@@ -93,7 +93,7 @@ KEYWORDS = {
     Kind.VERIFIED: "verified|verification",
     Kind.BALLOTS: "ballots|papers|cards|voters|times cast|votants|wahler|stimmzettel",
     Kind.TURNOUT: "turn ?out",
-    Kind.CAST: "votes cast",
+    Kind.CAST: "votes (cast|polled)",
     Kind.TOTAL: "(sub)?totals?|sum|summe|gesamt|insgesamt|totaal|all votes",
 }
 FILLERS = (
@@ -158,7 +158,7 @@ def is_term(label: str) -> bool:
 
     "Rejected", "Blank" and "No vote" are not: each may be printed on a ballot.
     """
-    plain = _spaced(label)
+    plain = _spaced(label.partition("/")[0])  # Canada writes "Electors/Électeurs".
     return bool(_TERM.fullmatch(plain)) and plain not in ("no vote", "no votes")
 
 
@@ -173,6 +173,10 @@ def totalled(place: str) -> str | None:
 def is_answer(label: str) -> bool:
     """Whether this is an answer to a question, and not a person or a party."""
     return bool(re.fullmatch(rf"({_ANSWER})( ({_ANSWER}|votes?))?", words(label)))
+
+
+def is_none_of_them(label: str) -> bool:
+    return bool(re.fullmatch(r"nota|none of (the above|these candidates)", words(label)))
 
 
 @lru_cache(maxsize=4096)

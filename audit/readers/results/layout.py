@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from audit.readers.results.headings import PLACES, Holds, meaning_of
+from audit.readers.results.headings import NAMES, PLACES, Holds, meaning_of
 from audit.readers.results.labels import Kind, yes_or_no
 from audit.readers.tables import Table
 from audit.readers.tables.columns import RESULT_ROLES, ColumnDoubt, Columns, column_labels, words
@@ -153,11 +153,17 @@ def _corrected_by_cells(layout: Layout, index: int, holds: Holds) -> Holds:
         return Holds.UNUSED  # A place in the ranking, not an office.
     if heading == "stage" and layout.is_mostly_numbers(index):
         return Holds.RANKED  # A stage of the count, not a primary or a general election.
+    if layout.table.header[index].casefold() == "no." and _names_candidates(layout.table):
+        return Holds.UNUSED  # A candidate's number, not the answer No.
     if index == 0 and heading in ("", "n") and layout.has_a_number(index):
         return Holds.UNUSED  # It numbers the rows.
     if holds is Holds.UNKNOWN:
         return _place_named_in(set(layout.table.column(index)) - {""})
     return holds
+
+
+def _names_candidates(table: Table) -> bool:
+    return any(meaning_of(heading)[0] in NAMES for heading in table.header)
 
 
 def _place_named_in(cells: set[str]) -> Holds:

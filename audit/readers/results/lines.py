@@ -34,6 +34,7 @@ _DASHES = frozenset("-–—")  # How accounting formats show 0.
 _UNOPPOSED = re.compile(r"(elected )?(unopposed|uncontested)", re.I)
 _ELECTED = re.compile(r"(?<!not)(?<!re)(?<!be)[ (-]{1,3}elected\)?$", re.I)
 _NOTE = re.compile(r"(source|notes?|printed|generated|exported|page|end of)\b|[*#©]", re.I)
+_NO_POLL = re.compile(r"merged with|combined with|results combined|void\b|no poll\b", re.I)
 _NEED_NOT_BE_COUNTS = NOT_NEEDED | {Kind.TURNOUT, Kind.MAJORITY}  # As often percentages.
 
 
@@ -88,6 +89,8 @@ class LineReader:
         row = ResultRow(self._layout, number, list(cells))
         if cells.count("") == len(cells) - 1 and _NOTE.match(max(cells)):
             return row
+        if self._layout.is_wide and self._held_no_poll(cells):
+            return row
         if not self._layout.is_wide:
             own = self._own_line(row)
             if own is None:
@@ -97,6 +100,12 @@ class LineReader:
                 return row  # It is no contest, so it has no seats or totals.
         self._add_column_lines(row)
         return row
+
+    def _held_no_poll(self, cells: list[str]) -> bool:
+        """Canada writes "Merged with No. 5" in place of the votes of a station that has none."""
+        votes = [cells[index] for index, line in self._figures.items() if line.kind in VOTES]
+        filled = list(filter(None, votes))
+        return bool(filled) and all(map(_NO_POLL.match, filled))
 
     def _text(self, row: ResultRow, holds: Holds) -> str:
         return row.text(self._columns[holds])

@@ -26,7 +26,8 @@ _ANSWER_PAIRS = {
     ("yes vote", "no vote"),
     ("yes votes", "no votes"),
 }
-_AT_LEAST_THE_VOTES = (Kind.BALLOTS, Kind.VERIFIED, Kind.TURNOUT, Kind.ELECTORATE)
+_BALLOTS = (Kind.BALLOTS, Kind.VERIFIED, Kind.TURNOUT)
+_AT_LEAST_THE_VOTES = (*_BALLOTS, Kind.ELECTORATE)
 
 
 def take_paired_answers(contest: ContestRows) -> None:
@@ -84,6 +85,17 @@ def label_questions(contest: ContestFigures, customary: set[str]) -> Iterator[Qu
             in_doubt = _name_is_in_doubt(contest, line)
         if in_doubt:
             yield _question(contest, line)
+
+
+def bare_cast(contest: ContestFigures, customary: set[str]) -> tuple[str, int] | None:
+    """Return a row or column that only its label shows to be the ballots, with its number."""
+    if any(map(contest.is_the_votes, contest.totals.values())):
+        return None
+    for line in other_figures(contest.sums):
+        is_bare = line.assumed and fold(line.who.name) not in customary
+        if is_bare and line.kind in _BALLOTS and line.votes >= contest.last_winners_votes:
+            return line.who.name, line.votes
+    return None
 
 
 def _adds_up(contest: ContestFigures, line: Line) -> bool:

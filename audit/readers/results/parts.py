@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from audit.advice import Field
-from audit.errors import AuditError
+from audit.errors import Answer, AuditError, Question
+from audit.readers.results.answers import Answers
 from audit.readers.results.candidates import Person, is_misspelling, name_key
+from audit.readers.results.headings import PLACES
 from audit.readers.results.lines import ResultRow
 from audit.readers.results.sums import Sums
 
@@ -16,14 +18,14 @@ _LEADERS = 20  # Only these candidates are compared in pairs.
 _MINOR_SHARE = 0.05  # Of the leader's votes. A write-in with fewer may be listed in few places.
 
 
-def part_problems(sums: Sums) -> Iterator[AuditError]:
+def part_problems(sums: Sums, answers: Answers) -> Iterator[AuditError]:
     slates = [(part.first_row, votes) for part in sums.parts.values() if (votes := part.choices())]
     if len(slates) < 2:
         return
     added = _added(slates)
     yield from _same_file_twice(slates)
     if not sums.totals:
-        yield from _unlabelled_total(slates, added)
+        yield from _unlabelled_total(slates, added, answers)
     yield from _empty_cells(slates, added)
     yield from _never_side_by_side(slates, added)
 
@@ -45,16 +47,37 @@ def _same_file_twice(slates: list[Slate]) -> Iterator[AuditError]:
         yield AuditError("two files give the same votes for it.", "Give only one of them.")
 
 
-def _unlabelled_total(slates: list[Slate], added: Counter[Person]) -> Iterator[AuditError]:
+def _unlabelled_total(
+    slates: list[Slate], added: Counter[Person], answers: Answers
+) -> Iterator[AuditError]:
     voted = [(row, votes) for row, votes in slates if any(votes.values())]
     if len(voted) < 3:  # Two parts may well be equal.
         return
     for row, votes in voted:
-        if all(2 * votes.get(who, 0) == count for who, count in added.items()):
+        if any(2 * votes.get(who, 0) != count for who, count in added.items()):
+            continue
+        cause = f"{row.where} equals all the other parts together."
+        place = _own_place(row, [other for other, _ in slates if other is not row])
+        if not place:
             yield AuditError(
-                f"{row.where} equals all the other parts together.",
+                cause,
                 'If it is their sum, label it "Total". If not, add a row of totals at the end.',
             )
+        elif not answers.passes_over(f"sum in {place}"):
+            yield Question(
+                cause,
+                [
+                    Answer(f'"{place}" is their total', Field.TREAT(f"{place}=total")),
+                    Answer("It is a part like the others", Field.TREAT(f"sum in {place}=ignore")),
+                ],
+            )
+
+
+def _own_place(row: ResultRow, others: list[ResultRow]) -> str:
+    """Return a name of this row's place that no other part has."""
+    taken = {other.cells[index] for other in others for index in other.layout.columns(*PLACES)}
+    names = (row.cells[index] for index in row.layout.columns(*PLACES))
+    return next((name for name in names if name and name not in taken), "")
 
 
 def _empty_cells(slates: list[Slate], added: Counter[Person]) -> Iterator[AuditError]:

@@ -6,43 +6,22 @@ from math import ceil
 from statistics import median_low
 
 from audit.advice import Field
-from audit.errors import Answer, AuditError, Question
+from audit.errors import Answer, Question
+from audit.names import fold
 from audit.numerals import plural
 from audit.readers.results.answers import Answers, given_for
 from audit.readers.results.candidates import name_key
 from audit.readers.results.figures import ContestFigures
-from audit.readers.results.grouping import ContestRows
 from audit.readers.results.headings import Holds
-from audit.readers.results.labels import Kind, is_answer
+from audit.readers.results.labels import is_answer, is_none_of_them
 from audit.readers.results.lines import Part, ResultRow, count_if_any
 from audit.readers.results.primaries import party_sizes, says_primary
-from audit.readers.results.ranked import ranked_count, says_ranked
 from audit.readers.results.shapes import ADD_UP
-from audit.readers.results.titles import speaks_of_several
+from audit.readers.results.titles import speaks_of_seats, speaks_of_several
 from audit.readers.tables.columns import column_answer
 
 _SEATS_OFFERED = 4
 _NEARER_TWO_THAN_ONE = 1.5
-
-
-def ranked_signs(contest: ContestRows) -> Iterator[AuditError]:
-    layout = contest.layout
-    reword = " If it is not ranked, take those words out."
-    for title in (contest.title.name, contest.title.office, layout.file):
-        if says_ranked(title):
-            yield ranked_count(f'The name "{title}"', reword)
-    if any(map(says_ranked, layout.table.text_outside)):
-        yield ranked_count("The text outside the table", reword)
-    for index in layout.columns(Holds.RANKED):
-        cells = {row.cells[index] for row in contest.rows if row.layout is layout}
-        if cells - {"", "0"}:
-            heading = layout.table.header[index]
-            way_out = " If it is not ranked, give the column its role with "
-            yield ranked_count(f'Column "{heading}"', way_out, Field.COLUMN, ".")
-    for row in contest.rows:
-        for line in row.lines:
-            if line.kind is Kind.RANKED:
-                yield ranked_count(f'"{line.who.name}"')
 
 
 def primary_questions(contest: ContestFigures, answers: Answers) -> Iterator[Question]:
@@ -94,6 +73,21 @@ def title_questions(contest: ContestFigures, answers: Answers) -> Iterator[Quest
         yield Question(cause, [_so_many_seats(contest, seats) for seats in either])
     elif not contest.seats and speaks_of_several(title.name):
         yield _how_many_seats(contest, "a name that suggests several winners", fewest=1)
+    elif not contest.seats and any(map(speaks_of_seats, contest.contest.layout.table.text_outside)):
+        yield _how_many_seats(contest, "a note that speaks of seats", fewest=1)
+
+
+def none_of_them_questions(contest: ContestFigures, answers: Answers) -> Iterator[Question]:
+    """In India and Nevada, None of the Above cannot win: the first of the candidates does."""
+    for who in contest.winners:
+        if is_none_of_them(who.name) and fold(who.name) not in answers.treatments():
+            yield Question(
+                f'"{who.name}" has the most votes, and in many places it cannot win.',
+                [
+                    Answer("It can win", Field.TREAT(f"{who.name}=candidate")),
+                    Answer("It counts for nobody", Field.TREAT(f"{who.name}=blank")),
+                ],
+            )
 
 
 def seat_questions(

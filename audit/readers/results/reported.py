@@ -36,6 +36,8 @@ class ReportedContest:
     overvotes: int | None = None
     undervotes: int | None = None
     share_notes: tuple[str, ...] = ()  # Cells and notes that speak of a share that is needed.
+    # A label that was taken for the ballots cast by its words alone, and would win as a candidate.
+    bare_cast: tuple[str, int] | None = None
     refusal: AuditError | None = None  # Why it cannot be audited. It may be a Question.
 
     @property

@@ -15,7 +15,7 @@ from audit.readers.results.grouping import ContestRows
 from audit.readers.results.headings import Holds
 from audit.readers.results.labels import Kind, totalled
 from audit.readers.results.lines import ResultRow
-from audit.readers.results.meanings import customary_labels
+from audit.readers.results.meanings import bare_cast, customary_labels
 from audit.readers.results.questions import usual_votes
 from audit.readers.results.repeats import separate_repeats
 from audit.readers.results.reported import ReportedContest, Results
@@ -64,14 +64,16 @@ def _in_one_area(
             refusal = fault.at(figures.name)  # It names its own file and row.
         elif problem := next(problems(figures, around, answers), None):
             refusal = problem.at(f"{contest.layout.file}, {figures.name}")
-        yield _reported(figures, cast, refusal)
+        yield _reported(figures, cast, customary, refusal)
 
 
 def _first_fault(rows: list[ResultRow]) -> AuditError | None:
     return next((row.fault for row in rows if row.fault), None)
 
 
-def _reported(figures: ContestFigures, cast: Cast, refusal: AuditError | None) -> ReportedContest:
+def _reported(
+    figures: ContestFigures, cast: Cast, customary: set[str], refusal: AuditError | None
+) -> ReportedContest:
     title = figures.contest.title
     aliases = {fold(alias): alias for alias in (title.name, *title.aliases)}
     return ReportedContest(
@@ -94,6 +96,7 @@ def _reported(figures: ContestFigures, cast: Cast, refusal: AuditError | None) -
         overvotes=figures.overvotes,
         undervotes=figures.undervotes,
         share_notes=_share_notes(figures.contest),
+        bare_cast=bare_cast(figures, customary),
         refusal=refusal,
     )
 

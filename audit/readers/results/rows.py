@@ -26,6 +26,7 @@ def read_lines(layout: Layout, answers: Answers) -> tuple[list[ResultRow], list[
             rows.append(row)
         else:
             notes.append(row)
+    _rename_places(layout, rows, answers)
     _mark_totals(layout, rows)
     for index in layout.columns(Holds.OFFICE, *PLACES):
         if not layout.is_wide:
@@ -56,6 +57,19 @@ def _refuse_too_many_contests(layout: Layout) -> None:
 def _has_too_many_names_for_one_contest(layout: Layout) -> bool:
     names = (set(layout.table.column(i)) for i in layout.columns(Holds.CANDIDATE, Holds.SURNAME))
     return any(len(each) > limits.CANDIDATES.most for each in names)
+
+
+def _rename_places(layout: Layout, rows: list[ResultRow], answers: Answers) -> None:
+    """Label the places that the official has called totals, and empty a district called NA."""
+    totals = {label for label, meaning in answers.treatments().items() if meaning == "total"}
+    for index in layout.columns(*PLACES) if totals else ():
+        for row in rows:
+            if fold(row.cells[index]) in totals:
+                row.cells[index] = "Total"
+    for index in layout.columns(Holds.DISTRICT):
+        for row in rows:
+            if row.cells[index] == "NA":  # How R writes an empty cell.
+                row.cells[index] = ""
 
 
 def _mark_totals(layout: Layout, rows: list[ResultRow]) -> None:

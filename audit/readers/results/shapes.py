@@ -10,7 +10,7 @@ from audit.readers.results.candidates import is_party
 from audit.readers.results.headings import NAMES, PLACES, Holds, is_code_or_share, meaning_of
 from audit.readers.results.labels import TOTALS, VOTES, Kind, is_answer, kind_as_told, kind_of
 from audit.readers.results.layout import FIGURE_ROLES, Layout
-from audit.readers.results.ranked import ranked_count
+from audit.readers.results.ranked import ranked_file
 from audit.readers.tables.columns import column_answer
 
 ADD_UP = "If the votes are split over several columns, choose them all: they are added up."
@@ -56,7 +56,7 @@ def _settle_long(layout: Layout) -> None:
     elif votes and not layout.differ(votes):
         layout.votes, layout.spare_counts = votes[:1], counts
     elif ranked := layout.columns(Holds.RANKED):
-        raise ranked_count(f'Column "{layout.table.header[ranked[0]]}"').at(layout.file)
+        raise ranked_file(f'Column "{layout.table.header[ranked[0]]}"', layout.file)
     else:
         cause = f"No one column is plainly each candidate's votes. {ADD_UP}"
         raise layout.doubt("votes", sorted([*votes, *counts]), cause, several=True)

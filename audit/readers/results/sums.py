@@ -177,6 +177,7 @@ class Sums:
     def _check_totals(self) -> None:
         if not self.totals:
             return
+        of_all = self.votes(Kind.CANDIDATE) | self.votes(Kind.LUMP)
         within = defaultdict(set)
         for part in self.parts:
             for place in part:
@@ -184,7 +185,9 @@ class Sums:
         for part, total in self.totals:
             scopes = sorted((within[place] for place in part if place in within), key=len)
             members = set.intersection(*scopes) if scopes else set(self.parts)
-            self._check_total(total, members)
+            # A state's total may stand under the name of its last county.
+            is_of_all = bool(total.choices()) and total.choices() == of_all
+            self._check_total(total, set(self.parts) if is_of_all else members)
 
     def _check_total(self, total: PartCounts, members: set[Part]) -> None:
         added: Counter[Item] = Counter()

@@ -24,6 +24,9 @@ _SEVERAL = re.compile(
     rf"|\b{_NUMBER}[ -](?:seat\b(?! \w)|members\b|councill?ors\b|winners\b)|\([2-9]\)$",
     _FLAGS,
 )
+_TO_ELECT = re.compile(
+    r"to be (?:elected|filled)|(?:seats|vacancies)\W+\d|\d\W+(?:seats|vacancies)", _FLAGS
+)
 
 _SHARE_WORDS = {
     "two.?thirds?|⅔": Fraction(2, 3),
@@ -63,6 +66,11 @@ def seats_in(title: str) -> int | None:
 
 def speaks_of_several(title: str) -> bool:
     return bool(_SEVERAL.search(title))
+
+
+def speaks_of_seats(note: str) -> bool:
+    """A title over the table, or a line of a form, may give the number to be elected."""
+    return bool(vote_for(note) or seats_in(note) or _TO_ELECT.search(note))
 
 
 def share_in(text: str) -> Fraction | None:

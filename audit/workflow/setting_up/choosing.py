@@ -6,7 +6,7 @@ from functools import cached_property
 
 from audit.advice import Field
 from audit.contests.contest import UNNAMED, Candidate
-from audit.errors import AuditError
+from audit.errors import AuditError, Question
 from audit.names import fold, listed, pick
 from audit.numerals import plural
 from audit.readers.results import Answers, ReportedContest, Results, read_reported, read_totals
@@ -14,7 +14,7 @@ from audit.readers.results.candidates import person
 from audit.readers.results.party_lists import with_list_columns
 from audit.readers.results.ranked import NotMostVotes
 from audit.readers.tables.columns import RESULT_ROLES, Columns
-from audit.workflow.setting_up.kinds import ranking_rules, with_one_vote
+from audit.workflow.setting_up.kinds import ranking_rules, with_kinds_said
 from audit.workflow.setting_up.request import ContestChoice, Request
 from audit.workflow.setting_up.stated_shares import with_share_questions
 
@@ -82,7 +82,7 @@ def read_results(request: Request) -> Results:
     """Return every contest that was reported, in a file or by hand."""
     choice, answers = request.contests, request.answers
     _check_said_once(answers, choice)
-    request = replace(request, answers=with_one_vote(answers, choice))
+    request = replace(request, answers=with_kinds_said(answers, choice))
     if choice.divisors:
         listed_as = with_list_columns(request.files.results, request.answers)
         request = replace(request, answers=listed_as)
@@ -113,6 +113,19 @@ def choose(request: Request, results: Results) -> Chosen:
             "Every contest is observed.", "Make one a target, with ", Field.CONTEST, "."
         )
     return Chosen(tuple(targets), tuple(observed), results, request.is_typed)
+
+
+def check_all_usable(chosen: Chosen, choice: ContestChoice) -> None:
+    """If no contest was named, a refusal also says that the rest can be audited without it."""
+    usable = [each.name for each in chosen.targets if not each.refusal]
+    for contest in chosen.contests:
+        try:
+            check_usable(contest, choice)
+        except AuditError as error:
+            if choice.targets or not usable or isinstance(error, Question):
+                raise
+            rest = f" Or name only contests that can be audited ({some_of(usable)}), with "
+            raise AuditError(error.cause, error.cure, rest, Field.CONTEST, ".") from error
 
 
 def check_usable(contest: ReportedContest, choice: ContestChoice) -> None:

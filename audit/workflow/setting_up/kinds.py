@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from audit.advice import Field
+from audit.contests.claims import HALF
 from audit.contests.contest import Contest
 from audit.contests.party_list import PartyList, parse_divisors
 from audit.contests.runoff import Runoff
@@ -15,6 +16,13 @@ from audit.workflow.setting_up.request import ContestChoice
 
 def ranking_rules(reported: ReportedContest, choice: ContestChoice) -> str | None:
     return given_for(choice.ranked, reported.name, reported.aliases)
+
+
+def with_kinds_said(answers: Answers, choice: ContestChoice) -> Answers:
+    """Tell the reader of results what the official has said of the counting rules."""
+    halves = tuple(each.contest for each in choice.thresholds if each.share == HALF)
+    answers = with_one_vote(answers, choice)
+    return replace(answers, has_rankings=bool(choice.ranked), needing_half=halves)
 
 
 def with_one_vote(answers: Answers, choice: ContestChoice) -> Answers:

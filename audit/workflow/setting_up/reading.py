@@ -14,7 +14,7 @@ from audit.readers.results import ReportedContest, Results
 from audit.readers.tables.columns import Columns
 from audit.workflow.setting_up.building import assumptions, build_contest
 from audit.workflow.setting_up.cast import PaperCast
-from audit.workflow.setting_up.choosing import Chosen, check_usable, choose, read_results
+from audit.workflow.setting_up.choosing import Chosen, check_all_usable, choose, read_results
 from audit.workflow.setting_up.comparing.count_files import CountFiles, read_count
 from audit.workflow.setting_up.comparing.own_results import results_of
 from audit.workflow.setting_up.manifest import Manifest
@@ -85,8 +85,7 @@ def read_unranked(
     _check_options(request)
     results, count = (results, CountFiles()) if results else reported_in(request, progress)
     chosen = choose(request, results)
-    for each in chosen.contests:
-        check_usable(each, request.contests)
+    check_all_usable(chosen, request.contests)
     papers = list(papers_of(request, chosen, progress))
     if request.has_count_files and not request.results_are_own:
         wanted = [contest for paper in papers for contest in paper.chosen.contests]

@@ -35,7 +35,7 @@ def _question(contest: ReportedContest, request: Request) -> Question | None:
     if len(contest.candidates) == 2:  # Then a majority is the most votes.
         texts = [text for text in texts if not _PLAIN_MAJORITY.fullmatch(text)]
     label = f"share in {contest.name}"
-    if not texts or request.answers.treatments().get(fold(label)) == "ignore":
+    if not texts or request.answers.passes_over(label):
         return None
     choice, names = request.contests, (contest.name, contest.aliases)
     if given_for(choice.runoffs, *names) or given_for(choice.minimums, *names):
