@@ -313,7 +313,8 @@ def test_nobody_undoes_another_persons_entry(official):
 
 
 def test_a_candidate_left_out_at_set_up_cannot_be_counted_away(office):
-    told = office("init --reported Ash=2480 --reported Cedar=100 --ballots 5200")
+    typed = "init --reported Ash=2480 --reported Cedar=100 --ballots 5200"
+    told = office(typed, "--treat", "the rest=ignore")
     assert "enough to hide a rival" in " ".join(told.split())
     count = "hand-count Ash=2480 Cedar=100 invalid-write-in=2620 --ballots 5200"
     office.refused(count, saying="enough to win")

@@ -32,6 +32,7 @@ from audit.workflow.setting_up.comparing.count_files import CountFiles
 from audit.workflow.setting_up.comparing.designs import DesignWork
 from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 from audit.workflow.setting_up.comparing.refusals import check_paper_for_records
+from audit.workflow.setting_up.left_out import check_nothing_left_out
 from audit.workflow.setting_up.methods import MethodChosen, method_of
 from audit.workflow.setting_up.options import answered, reading_options
 from audit.workflow.setting_up.reading import SetAsRead, read_sets
@@ -229,6 +230,7 @@ def _check(request: Request, read: SetAsRead, method: MethodChosen) -> None:
     if read.manifest and read.cast:
         cast.check_manifest(read.manifest, read.cast, read.targets, wider=wider)
     cast.check_districts(read.chosen, read.contests)
+    check_nothing_left_out(request, read)
 
 
 def _inputs(files: InputFiles, count: CountFiles) -> Iterator[events.LoggedInput]:
