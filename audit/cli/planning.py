@@ -25,10 +25,11 @@ from audit.cli.display import say_flags, say_next_by_figures, say_plan
 from audit.cli.setting_up import election_options
 from audit.cli.shell import command
 from audit.cli.steps import IN_FULL
+from audit.cli.unplanned import refuse_if_none_planned, say_unplanned, unplanned
 from audit.errors import AuditError
 from audit.findings.figures import Figures, select
 from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan, totals_of
-from audit.numerals import plural, show_chance, show_hours, show_limit
+from audit.numerals import show_chance, show_hours, show_limit
 from audit.readers.amounts import parse_chance
 from audit.reports.summary import plans_summary
 from audit.workflow import planning
@@ -122,6 +123,8 @@ def plan(
             plans = planning.plan_audit(chosen, wanted, sizes, assume, advance, in_full=in_full)
         if len(chosen) <= IN_FULL:
             plans = list(map(with_other_designs, plans, chosen))
+    if from_files and not as_json:
+        refuse_if_none_planned(plans)
     if output:
         planning.write_plans(plans, rule, output)
     if as_json:
@@ -135,7 +138,9 @@ def plan(
         _say_totals(plans)
     if output:
         say(f"Wrote {output}.")
-    if from_files:
+    if from_files and unplanned(plans):
+        say_unplanned(plans)
+    elif from_files:
         say("Next: start an audit with `audit init --results FILE --contest NAME`.")
     elif _could_sample_instead(plans, chosen):
         count, draw = command("hand-count"), command("draw")
@@ -201,5 +206,3 @@ def _say_totals(plans: Sequence[Plan]) -> None:
             f"A hand count is less work in {totals.hand_counts:,} of the {len(plans):,} "
             f"contests. Without those, {totals.sampled_elsewhere:,} ballots are left to pull."
         )
-    if unusable := sum(plan.advice == "unusable" for plan in plans):
-        say(f"{plural(unusable, 'contest')} could not be planned, and those totals leave them out.")
