@@ -78,7 +78,7 @@ def test_a_ballot_not_found_is_the_losers_in_risk_and_plan(office, outcome):
 
 
 def test_write_ins_can_stop_a_confirmation(office):
-    office("init --reported A=3000 --reported B=1000 --ballots 10000")
+    office("init --reported A=3000 --reported B=1000 --ballots 10000 --treat 'the rest=ignore'")
     office("draw --size 100")
     assert office.json("record A=30 B=10 write-in=60")["contests"][0]["verdict"] == "continue"
 

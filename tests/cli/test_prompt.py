@@ -59,7 +59,7 @@ def test_marks_joined_in_another_way_save_neither(official, typed):
 
 def test_a_number_of_two_digits_is_one_ballot(office):
     office(
-        "init --ballots 2000", *(f"--reported={c}x={90 - i}" for i, c in enumerate("abcdegijklmn"))
+        "init --ballots 1050", *(f"--reported={c}x={90 - i}" for i, c in enumerate("abcdegijklmn"))
     )
     office.seeded(2)
     terminal = start()
