@@ -11,6 +11,9 @@ from audit.readers.results.labels import TREATMENTS
 
 Value = TypeVar("Value")
 EVERY_CONTEST = ""
+# Labels that are in no file, but can be given a meaning as if they were.
+PARTY_LINES = "party lines"  # One name under several parties.
+EMPTY_COUNTS = "empty counts"
 
 Pairs = tuple[tuple[str, str], ...]
 ByContest = tuple[tuple[str, int], ...]  # The contest as it was typed, or EVERY_CONTEST.
@@ -31,9 +34,12 @@ class Answers:
     def treatments(self) -> dict[str, str]:
         return {fold(label): treatment for label, treatment in self.treat}
 
+    def meaning(self, label: str) -> str | None:
+        return self.treatments().get(fold(label))
+
     def passes_over(self, label: str) -> bool:
         """Whether the official has said that a sign, such as "ranking in Mayor", means nothing."""
-        return self.treatments().get(fold(label)) == "ignore"
+        return self.meaning(label) == "ignore"
 
 
 def given_for(

@@ -14,7 +14,8 @@ from audit.readers.results.figures import ContestFigures
 from audit.readers.results.labels import Kind
 from audit.readers.results.lines import Part, votes_in
 from audit.readers.results.meanings import label_questions
-from audit.readers.results.parts import part_problems
+from audit.readers.results.parts import part_problems, pooled_districts
+from audit.readers.results.party_lines import party_line_questions
 from audit.readers.results.ranked import NotMostVotes
 from audit.readers.results.ranked_signs import ranked_signs
 
@@ -29,6 +30,7 @@ class Surroundings(NamedTuple):
     ballots: int | None  # Its own or, failing that, its area's.
     usual_votes: dict[Part, int]
     customary_labels: set[str]
+    has_districts: bool  # Whether any office has a contest in each district.
 
 
 def problems(
@@ -40,6 +42,9 @@ def problems(
     yield from questions.primary_questions(contest, answers)
     yield from contest.sums.problems
     yield from part_problems(contest.sums, answers)
+    if around.has_districts:
+        yield from pooled_districts(contest, answers)
+    yield from party_line_questions(contest, answers)
     yield from questions.spare_column_questions(contest)
     yield from questions.title_questions(contest, answers)
     yield from questions.seat_questions(contest, around.ballots, around.usual_votes)

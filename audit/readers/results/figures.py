@@ -4,7 +4,7 @@ from collections import Counter
 
 from audit import limits
 from audit.contests.contest import Candidate
-from audit.readers.results.answers import Answers, given_for
+from audit.readers.results.answers import PARTY_LINES, Answers, given_for
 from audit.readers.results.candidates import Person, as_candidates, is_party, name_key
 from audit.readers.results.grouping import ContestRows
 from audit.readers.results.labels import TOTALS, Kind, is_answer
@@ -19,7 +19,7 @@ class ContestFigures:
     def __init__(self, contest: ContestRows, name: str, answers: Answers, is_alone: bool) -> None:
         self.contest, self.name = contest, name
         self.sums = sums = Sums(contest.rows, contest.joined)
-        self.votes = _by_person(sums)
+        self.votes = _by_person(sums, add_lines=answers.meaning(PARTY_LINES) == "total")
         if contest.layout.is_wide:
             self.votes = {who: n for who, n in self.votes.items() if n or _stood(who, is_alone)}
         limits.CANDIDATES.check(len(self.votes), name)
@@ -98,13 +98,13 @@ def _stood(who: Person, is_alone: bool) -> bool:
     return is_answer(who.name) or (is_alone and not is_party(who.name))
 
 
-def _by_person(sums: Sums) -> dict[Person, int]:
+def _by_person(sums: Sums, *, add_lines: bool) -> dict[Person, int]:
     """Return each candidate's votes. Namesakes are one person unless they stand side by side."""
     votes = sums.votes(Kind.CANDIDATE)
     if len({name_key(who.name) for who in votes}) == len(votes):
         return votes
     namesakes = set()
-    for part in sums.parts.values():
+    for part in () if add_lines else sums.parts.values():
         uses = Counter(name_key(who.name) for kind, who in part.counts if kind is Kind.CANDIDATE)
         namesakes |= {name for name, count in uses.items() if count > 1}
     first: dict[str, Person] = {}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from audit.advice import Field
 from audit.errors import AuditError
 from audit.names import fold
-from audit.readers.results.answers import Answers
+from audit.readers.results.answers import EMPTY_COUNTS, Answers
 from audit.readers.results.candidates import NOBODY, Person, person
 from audit.readers.results.headings import PLACES, Holds, is_code_or_share
 from audit.readers.results.labels import (
@@ -82,6 +82,7 @@ class LineReader:
         self._layout = layout
         self._columns = {holds: layout.columns(holds) for holds in Holds}
         self._treatments = answers.treatments()
+        self._empty_is_none = answers.passes_over(EMPTY_COUNTS)
         self._figures = _figure_columns(layout)
 
     def read(self, number: int, cells: list[str]) -> ResultRow:
@@ -174,7 +175,9 @@ class LineReader:
         for index in self._layout.votes:
             cell, noted = _without_elected(row.cells[index])
             elected = elected or noted
-            if cell.isdecimal() or not _UNOPPOSED.fullmatch(cell):
+            if cell.lower() in _NOTHING:
+                self._note_empty(row, cell, index)
+            elif cell.isdecimal() or not _UNOPPOSED.fullmatch(cell):
                 votes += _count(row, cell, index)
         mark = self._text(row, Holds.ELECTED)
         if not elected and yes_or_no(mark) is None:
@@ -186,6 +189,17 @@ class LineReader:
                 ".",
             )
         return Line(Kind.CANDIDATE, who, votes, elected or bool(yes_or_no(mark)))
+
+    def _note_empty(self, row: ResultRow, cell: str, column: int) -> None:
+        """Publishers leave out the counts of a precinct so small that they would show a vote."""
+        if self._empty_is_none or row.fault:
+            return
+        try:
+            row.layout.table.count(cell, row.number, column)
+        except AuditError as error:
+            way_out = " To take every empty count as 0, give "
+            given = Field.TREAT(f"{EMPTY_COUNTS}=ignore")
+            row.fault = AuditError(error.cause, error.cure, way_out, given, ".")
 
 
 @lru_cache(maxsize=65_536)

@@ -8,7 +8,9 @@ from audit.advice import Field
 from audit.errors import Answer, AuditError, Question
 from audit.readers.results.answers import Answers
 from audit.readers.results.candidates import Person, is_misspelling, name_key
-from audit.readers.results.headings import PLACES
+from audit.readers.results.figures import ContestFigures
+from audit.readers.results.headings import PLACES, Holds
+from audit.readers.results.labels import is_answer
 from audit.readers.results.lines import ResultRow
 from audit.readers.results.sums import Sums
 
@@ -28,6 +30,22 @@ def part_problems(sums: Sums, answers: Answers) -> Iterator[AuditError]:
         yield from _unlabelled_total(slates, added, answers)
     yield from _empty_cells(slates, added)
     yield from _never_side_by_side(slates, added)
+
+
+def pooled_districts(contest: ContestFigures, answers: Answers) -> Iterator[AuditError]:
+    """Every question has Yes and No, so its names cannot show whether it is one or several."""
+    label = f"districts in {contest.name}"
+    if not all(is_answer(who.name) for who in contest.ranked) or answers.passes_over(label):
+        return
+    rows = [row for row in contest.contest.rows if not row.is_total]
+    districts = {row.text(row.layout.columns(Holds.DISTRICT)) for row in rows} - {""}
+    if len(districts) > 1:
+        yield AuditError(
+            f"it has rows in {len(districts):,} districts, which may each have their own question.",
+            "If they do, give each question its own name. If it is one question, give ",
+            Field.TREAT(f"{label}=ignore"),
+            ".",
+        )
 
 
 def _added(slates: list[Slate]) -> Counter[Person]:

@@ -25,10 +25,25 @@ def _has_party(who: Person) -> bool:
 
 
 def says_primary(contest: ContestRows) -> bool:
-    """Whether the file's name, or a column that names the election, speaks of a primary."""
+    return _election_is(contest, r"\bpri(mary|maries)?\b")
+
+
+def says_general(contest: ContestRows) -> bool:
+    """The word alone will not do: the file may be of a primary for Attorney General."""
+    return _election_is(contest, r"^gen(eral)?$|^\d{8} \w\w general\b|\bgeneral election\b")
+
+
+def party_in(title: str) -> str:
+    """Return the party whose primary a title names, as in "Governor (Republican)"."""
+    match = re.search(r"\b(dem|rep)(ocrat|ocratic|ublican)?\b", words(title))
+    return match[1] if match else ""
+
+
+def _election_is(contest: ContestRows, pattern: str) -> bool:
+    """Look in the file's name, and in any column that names the election."""
     layout = contest.layout
     cells = [contest.rows[0].cells[index] for index in layout.columns(Holds.ELECTION)]
-    return any(re.search(r"\bpri(mary|maries)?\b", words(text)) for text in (layout.file, *cells))
+    return any(re.search(pattern, words(text)) for text in (layout.file, *cells))
 
 
 def split_by_party(contest: ContestRows) -> tuple[list[ContestRows], list[ResultRow]]:

@@ -1,6 +1,6 @@
 """Signs that the rows are of another kind of contest than they seem."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import ceil
 from statistics import median_low
@@ -15,7 +15,7 @@ from audit.readers.results.figures import ContestFigures
 from audit.readers.results.headings import Holds
 from audit.readers.results.labels import is_answer, is_none_of_them
 from audit.readers.results.lines import Part, ResultRow, count_if_any
-from audit.readers.results.primaries import party_sizes, says_primary
+from audit.readers.results.primaries import party_in, party_sizes, says_general, says_primary
 from audit.readers.results.shapes import ADD_UP
 from audit.readers.results.titles import speaks_of_seats, speaks_of_several
 from audit.readers.tables.columns import column_answer
@@ -33,7 +33,8 @@ def primary_questions(contest: ContestFigures, answers: Answers) -> Iterator[Que
         return
     has_offices = bool(contest.contest.layout.columns(Holds.OFFICE))
     has_rivals = max(sizes.values()) > (contest.seats or 1)
-    if (has_offices and has_rivals) or says_primary(contest.contest):
+    may_be_one = has_offices and has_rivals and not says_general(contest.contest)
+    if may_be_one or says_primary(contest.contest):
         yield Question(
             "it may be a primary, in which each party's candidates stand only against each other.",
             [
@@ -43,7 +44,16 @@ def primary_questions(contest: ContestFigures, answers: Answers) -> Iterator[Que
         )
 
 
-def usual_votes(contests: list[ContestFigures]) -> dict[Part, int]:
+def usual_votes(contests: list[ContestFigures]) -> dict[str, dict[Part, int]]:
+    """Return the usual votes for each party's primaries, and under "" for the other contests."""
+    by_party: dict[str, list[ContestFigures]] = defaultdict(list)
+    for contest in contests:
+        if "straight" not in fold(contest.name):  # Few voters choose a whole party's ticket.
+            by_party[party_in(contest.contest.title.office)].append(contest)
+    return {party: _usual_votes(own) for party, own in by_party.items()}
+
+
+def _usual_votes(contests: list[ContestFigures]) -> dict[Part, int]:
     """Return the votes that a contest usually has in each part of one area, if that is known.
 
     It is the median of the contests that stand in every part, which nearly all fill one seat.

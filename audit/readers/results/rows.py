@@ -8,11 +8,13 @@ from audit import limits
 from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.results.answers import Answers
-from audit.readers.results.candidates import is_misspelling, is_one_slip
+from audit.readers.results.candidates import Person, is_misspelling, is_one_slip
 from audit.readers.results.headings import PLACES, SEAT_PLACES, Holds
 from audit.readers.results.labels import totalled
 from audit.readers.results.layout import Layout
 from audit.readers.results.lines import LineReader, ResultRow, is_figure_office
+
+_SPECIAL = {"true": "special", "false": "regular"}  # In the MIT Election Lab's column.
 
 
 def read_lines(layout: Layout, answers: Answers) -> tuple[list[ResultRow], list[ResultRow]]:
@@ -60,7 +62,7 @@ def _has_too_many_names_for_one_contest(layout: Layout) -> bool:
 
 
 def _rename_places(layout: Layout, rows: list[ResultRow], answers: Answers) -> None:
-    """Label the places that the official has called totals, and empty a district called NA."""
+    """Label the places that the official has called totals, and put a program's words plainly."""
     totals = {label for label, meaning in answers.treatments().items() if meaning == "total"}
     for index in layout.columns(*PLACES) if totals else ():
         for row in rows:
@@ -70,6 +72,11 @@ def _rename_places(layout: Layout, rows: list[ResultRow], answers: Answers) -> N
         for row in rows:
             if row.cells[index] == "NA":  # How R writes an empty cell.
                 row.cells[index] = ""
+    for index in layout.columns(Holds.ELECTION):
+        if fold(layout.table.header[index]) == "special":
+            for row in rows:
+                cell = row.cells[index]
+                row.cells[index] = _SPECIAL.get(cell.lower(), cell)
 
 
 def _mark_totals(layout: Layout, rows: list[ResultRow]) -> None:
@@ -90,8 +97,17 @@ def _fill_down(rows: list[ResultRow], index: int) -> None:
     names = [row.cells[index] for row in rows]
     is_written_twice = any(name and name == below for name, below in pairwise(names))
     if names and names[0] and not is_written_twice:
+        layout = rows[0].layout
+        is_precinct = layout.holds[index] is Holds.PRECINCT and not layout.columns(Holds.MODE)
         for above, row in pairwise(rows):
-            row.cells[index] = row.cells[index] or above.cells[index]
+            # The same label again, with no place, is the total of the rows above.
+            is_total = is_precinct and _label(row) == _label(above)
+            if not row.cells[index] and not is_total:
+                row.cells[index] = above.cells[index]
+
+
+def _label(row: ResultRow) -> list[Person]:
+    return [line.who for line in row.lines[:1]]
 
 
 def _mend_stops(rows: list[ResultRow], index: int) -> None:

@@ -47,6 +47,8 @@ class Sums:
         if not self.parts or (_have_choices(labelled) and not _have_choices(self.parts)):
             self._take_as_parts(labelled)  # A summary, with no parts under it.
             labelled = {}
+        # A total that is all zeros was never filled in.
+        labelled = {part: own for part, own in labelled.items() if any(own.counts.values())}
         unlabelled = {part: self.parts.pop(part) for part in _enclosing(self.parts)}
         self.totals = [*labelled.items(), *unlabelled.items()]
         self._check_totals()
@@ -152,6 +154,8 @@ class Sums:
                 part.counts[kind, who] = line.votes
             elif kind in _MAY_RECUR and not row.layout.is_wide:
                 part.counts[kind, who] += line.votes
+            elif kind is Kind.CANDIDATE and not line.votes and not row.layout.is_wide:
+                continue  # Some publishers list a place again, with nothing in it.
             elif earlier != line.votes or (kind in _NAMED and not line.repeats):
                 self._note_repeat(row, line)
 
