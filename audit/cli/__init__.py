@@ -159,7 +159,7 @@ def main(ctx: click.Context, db: str) -> None:
     Ballots are read in rounds. After each round, the audit works out the risk, which is lower the
     stronger the evidence is. Once the risk is within the risk limit, the outcome is confirmed.
 
-    Each command ends by saying what to do next. For more about one, add --help to it.
+    Each step ends by saying what to do next. For more about a command, add --help to it.
 
     \b
     Example:

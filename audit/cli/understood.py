@@ -8,6 +8,7 @@ from audit.advice import Advice
 from audit.cli.common import say, say_table
 from audit.cli.steps import IN_FULL, NOT_RANDOM
 from audit.contests.contest import UNNAMED, Contest
+from audit.contests.two_way import FLAT_PRIOR, prior_of
 from audit.ledger.state import BallotSet
 from audit.numerals import plural
 from audit.reports.json_objects import Json
@@ -114,6 +115,17 @@ def _say_notes(notes: Sequence[str]) -> None:
         say()
 
 
+def _say_prior(contest: Contest) -> None:
+    if prior_of(contest) == FLAT_PRIOR:
+        return
+    named, others = prior_of(contest)
+    say(
+        f"For analysts: the estimate starts from a share of {named / (named + others):.1%} for "
+        f"{contest.names[0]} (a beta prior of {named:g} and {others:g}). That never changes "
+        "the risk."
+    )
+
+
 def _reported(contest: Contest) -> str:
     if contest.uncontested:
         return f"{outcome_of(contest)}. It is uncontested."
@@ -194,6 +206,7 @@ def say_set_up(ballot_set: BallotSet) -> None:
         say()
         say(f"{contest.title}{role}. {rule_of(contest)}")
         say(f"Reported: {outcome}")
+        _say_prior(contest)
         if contest.reported:
             parties = {candidate.name: candidate.party for candidate in contest.candidates}
             ranked = sorted(contest.reported.items(), key=lambda item: -item[1])

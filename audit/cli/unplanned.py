@@ -20,7 +20,7 @@ def refuse_if_none_planned(plans: Sequence[Plan]) -> None:
     if len(unplanned(plans)) < len(plans):
         return
     if len(plans) == 1:
-        raise AuditError(f"{plans[0].name} cannot be planned:", joined(plans[0].notes))
+        raise AuditError(f"{plans[0].title} cannot be planned:", joined(plans[0].notes))
     cause = f"None of the {len(plans):,} contests can be planned."
     raise AuditError(cause, joined(_reasons(plans)))
 

@@ -121,3 +121,8 @@ def test_the_prompt_explains_its_keys_and_why_a_ballot_that_was_read_is_not_lost
     assert "overvote (more marks than are allowed)" in said and "Type tally to enter" in said
     assert "This ballot has been read for Mayor, so it was found." in said
     assert "Your last entry stays saved as Ash." in said
+
+
+def test_set_up_shows_the_prior_that_it_was_given(office):
+    said = office("init --winner Ash --ballots 1000 --prior 30,20")
+    assert "starts from a share of 60.0% for Ash (a beta prior of 30 and 20)" in said
