@@ -52,5 +52,5 @@ def _say_closed_to_board(ballot_set: BallotSet, entry: int | None, as_json: bool
     if as_json:
         emit_json({"entry": entry, "open_round": None})
     else:
-        say(f"Saved, entry {entry}. That completes round {len(ballot_set.rounds)}.")
+        say(f"Saved, entry {entry}. That completes round {ballot_set.rounds[-1].number}.")
         say("Next: tell the administrator.")

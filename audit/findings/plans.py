@@ -60,6 +60,7 @@ class Plan:
     options: tuple[Option, ...] = ()
     notes: tuple[Advice, ...] = ()
     usual_chance: float = USUAL_CHANCE
+    advised: Option | None = None  # Where the usual round is not sized for a chance.
 
     @property
     def title(self) -> str:
@@ -68,6 +69,8 @@ class Plan:
     @property
     def usual(self) -> Option | None:
         """The option that the advice rests on."""
+        if self.advised:
+            return self.advised
         usual = [option for option in self.options if option.wanted == self.usual_chance]
         return max(usual or self.options, key=lambda option: option.size, default=None)
 

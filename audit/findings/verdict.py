@@ -1,5 +1,6 @@
 """The verdict on a contest. This is the one place where it is decided."""
 
+from audit.stats.majority.risk import Majority
 from dataclasses import dataclass
 from typing import Literal
 
@@ -45,3 +46,11 @@ class Grounds:
         if self.counting_by_hand or self.unreconciled or self.contest.reported_tie:
             return 0.0 if self.verdict == "confirmed" else 1.0
         return self.assessment.risk
+
+
+def majority_verdict(found: Majority, *, can_sample: bool) -> Verdict:
+    if found.lost:
+        return "not-confirmed"
+    if found.confirmed:
+        return "confirmed"
+    return "continue" if can_sample else "hand-count"

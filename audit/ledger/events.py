@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from audit.contests.marks import Marks, Read
 
-FORMAT = 2  # Of the log and the evidence that this release writes.
+FORMAT = 3  # Of the log and the evidence that this release writes.
 
 Whole = Annotated[int, Meta(ge=0)]
 Number = Annotated[int, Meta(ge=1)]
@@ -263,6 +263,45 @@ class Seed(InRound, kw_only=True):
     imprinted: tuple[str, ...] = ()
 
 
+class SetUpMajority(Data, kw_only=True):
+    """It follows the set-up of its seats: every set of ballots is one."""
+
+    kind = "majority"
+    parties: tuple[str, ...]
+    labels: dict[str, Whole]  # Their names as the results give them, each with its seats.
+    seats: Number  # In the whole parliament.
+    needed: Number
+    others: dict[str, Whole]  # The rest of the seats, by party.
+    unopposed: tuple[str, ...] = ()  # The parties' seats that had no poll.
+    # These are by seat. Partners are its other candidates from the same parties.
+    partners: dict[str, tuple[str, ...]] = {}
+    doubtful: dict[str, str] = {}  # Why no sample may speak for a seat.
+    notes: tuple[str, ...] = ()
+
+
+class OpenMajorityRound(Data, kw_only=True):
+    kind = "majority-round"
+    round: Number
+    size: Number
+    lotteries: dict[str, LoggedLottery]  # Of the seats that hold tickets.
+    chance: FloatText | None = None
+
+
+class SeedMajority(Data, kw_only=True):
+    kind = "majority-seed"
+    round: Number
+    seed: str
+    # In the order of the dice: each ballot's set, and its number there.
+    seats: tuple[Number, ...]
+    units: tuple[Number, ...]
+    imprinted: tuple[str, ...] = ()
+
+
+class CancelMajorityRound(Data, kw_only=True):
+    kind = "majority-cancel"
+    round: Number
+
+
 class ShareOut(InRound, kw_only=True):
     kind = "boards"
     shares: tuple[Whole, ...]
@@ -365,6 +404,7 @@ class Correction(Change, kw_only=True):
     units: tuple[Number, ...] = ()
     first_ballots: tuple[Number, ...] = ()
     imprinted: tuple[str, ...] = ()
+    seats: tuple[Number, ...] = ()
     # A hand count's:
     votes: dict[str, Whole] | None = None
     ballots: Number | None = None
@@ -415,6 +455,7 @@ KINDS: dict[str, type[Data]] = {
     for each in (
         *(SetUp, OpenRound, Seed, ShareOut, Cancel, Tally, Ballot),
         *(OpenSetUp, Upload, MatchContest),
+        *(SetUpMajority, OpenMajorityRound, SeedMajority, CancelMajorityRound),
         *(Records, Cause, ReadAgain, SecondRead),
         *(StartHandCount, HandCountTotals, Void, Correction),
         *(Setting, Member, MemberReading, Signature, SignedOff),

@@ -12,6 +12,7 @@ from audit.ledger.rules import (
     correcting,
     drawing,
     hand_counts,
+    majority,
     recording,
     room,
     setting_up,
@@ -30,6 +31,10 @@ RULES: Mapping[type[events.Data], Callable[[Audit, Event, Any], None]] = {
     events.Seed: drawing.seed_round,
     events.ShareOut: drawing.share_out,
     events.Cancel: drawing.cancel_round,
+    events.SetUpMajority: majority.set_up_majority,
+    events.OpenMajorityRound: majority.open_round,
+    events.SeedMajority: majority.seed_round,
+    events.CancelMajorityRound: majority.cancel_round,
     events.Tally: recording.record_tally,
     events.Ballot: recording.record_ballot,
     events.Records: comparing.reveal_records,
@@ -51,6 +56,8 @@ RULES: Mapping[type[events.Data], Callable[[Audit, Event, Any], None]] = {
 
 def apply(audit: Audit, event: Event, *, new: bool = False) -> None:
     """Add an event, if the rules allow it. A new one obeys today's, whatever the log's format."""
+    if audit.parliament:
+        majority.check_for_seats(audit.parliament, audit, event.data)
     if new or audit.format >= 2:
         check_format_2(audit, event.data)
     RULES[type(event.data)](audit, event, event.data)

@@ -58,6 +58,7 @@ class Round:
     touched: bool = False  # Anything was ever entered, even if it was then voided.
     touched_boards: set[int] = field(default_factory=set)
     closed_at: str | None = None
+    closed_by: int = 0  # The number of the entry that last closed it.
     ever_closed: bool = False
     waived: set[str] = field(default_factory=set)  # Contests gone to a hand count meanwhile.
     # By contest: readings voided or changed before the round first closed.
@@ -148,8 +149,8 @@ class Round:
         """Close or reopen the round, after an event that changed what it holds or waits for."""
         if self.unrevealed or not self.all_entered:
             self.closed_at = None
-        else:
-            self.closed_at, self.ever_closed = self.closed_at or event.at, True
+        elif self.closed_at is None:
+            self.closed_at, self.closed_by, self.ever_closed = event.at, event.number, True
 
     @property
     def recorded(self) -> int:

@@ -16,6 +16,7 @@ from audit.ledger.areas import Area, AreaPart, Preparation
 from audit.ledger.chain import START, Event
 from audit.ledger.entries import Entry, HandCount, Revision, SecondReading, TallyEntry
 from audit.ledger.events import FORMAT, Basis, Change, InSet, OpenSetUp, SetUp
+from audit.ledger.majority import Parliament
 from audit.ledger.room import Room
 from audit.ledger.rounds import Round, RoundRead
 from audit.ledger.set_index import SetIndex
@@ -51,6 +52,7 @@ class BallotSet:
     all_sets: list["BallotSet"] = field(repr=False)  # And so is this list.
     areas: dict[str, AreaPart] = field(default_factory=dict)  # In the manifest's order.
     shares_areas: bool = False  # With another set.
+    parliament: Parliament | None = field(default=None, repr=False)  # Where it is a seat.
     rounds: list[Round] = field(default_factory=list)
     tallies: list[TallyEntry] = field(default_factory=list)
     # A contest is a key here once its hand count has started.
@@ -161,6 +163,10 @@ class BallotSet:
         """The rounds that took new ballots."""
         return [each for each in self.rounds if each.repeats is None]
 
+    def round_numbered(self, number: int) -> Round | None:
+        """A seat has only those rounds of a majority that drew from it."""
+        return next((each for each in reversed(self.rounds) if each.number == number), None)
+
     def round_of(self, draw: int) -> Round | None:
         return next((each for each in self.rounds if draw in each.draws), None)
 
@@ -233,6 +239,7 @@ class Audit:
     withheld: list[int] = field(default_factory=list)  # Entries that this copy of the log lacks.
     areas: dict[str, Area] = field(default_factory=dict)
     preparation: Preparation | None = None
+    parliament: Parliament | None = None  # In an audit of a majority.
     room: Room = field(default_factory=Room)
     shelf: Shelf = field(default_factory=Shelf)
 

@@ -1,5 +1,6 @@
 """The log in words."""
 
+from audit.wording.outcomes import claim_of
 from collections.abc import Iterable, Mapping
 
 from audit.contests.contest import UNNAMED
@@ -101,6 +102,15 @@ def describe(event: Event) -> str:
             return f"Round {data.round} {_of_round(data)}"
         case events.SetUp():
             return f"Set up{_named(' ', data.name)}, with {plural(len(data.contests), 'contest')}"
+        case events.SetUpMajority():
+            return f"Set up the audit of whether {claim_of(data)}"
+        case events.OpenMajorityRound():
+            seats = plural(len(data.lotteries), "seat")
+            return f"Round {data.round} fixed at {plural(data.size, 'ballot')}, from {seats}"
+        case events.SeedMajority():
+            return f"Round {data.round} seeded with {data.seed}"
+        case events.CancelMajorityRound():
+            return f"Round {data.round} cancelled"
         case events.Correction():
             return f"Entry {data.entry} corrected to {_new_values(data)}. Reason: {data.reason}"
         case events.Void():

@@ -1,5 +1,7 @@
 """What was set up, in words: each contest's rule and reported outcome, and the ballots."""
 
+from audit.ledger.events import SetUpMajority
+from audit.names import listed
 from fractions import Fraction
 
 from audit.contests.contest import Contest
@@ -49,3 +51,12 @@ def ballots_of(ballot_set: BallotSet) -> str:
         )
         return f"{both}. The {cast - manifest:,} missing from the manifest {when}."
     return f"{both}. The sample is drawn from all that the manifest lists."
+
+
+def claim_of(set_up: SetUpMajority) -> str:
+    """Return what an audit of a majority tests: "Labour won at least 326 of the 650 seats"."""
+    together = " together" if len(set_up.parties) > 1 else ""
+    return (
+        f"{listed(set_up.parties)}{together} won at least {set_up.needed:,} of the "
+        f"{set_up.seats:,} seats"
+    )

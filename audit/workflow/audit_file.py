@@ -45,8 +45,9 @@ class _PullList:
         return {(pull.area, pull.in_area): pull for pull in self.by_draw.values()}
 
 
-# By the hash of the event that seeded the round, which vouches for all that picks its ballots.
-_KnownPulls = dict[str, _PullList]
+# By the hash of the event that seeded the round, which vouches for all that picks its ballots,
+# and by set.
+_KnownPulls = dict[tuple[str, int], _PullList]
 
 
 @dataclass
@@ -64,14 +65,12 @@ class View:
 
         if current.seeding is None:
             return _PullList(None, {})
-        known, shared_as = (
-            self.known_pulls.get(current.seeding.hash),
-            (current.piles, current.area_boards),
-        )
+        key = current.seeding.hash, ballot_set.number
+        known, shared_as = self.known_pulls.get(key), (current.piles, current.area_boards)
         if known is None or known.shared_as != shared_as:
             pulls = pull_list(ballot_set, current, design_of(ballot_set).numbers(current), locate)
             known = _PullList(shared_as, {pull.draw: pull for pull in pulls})
-            self.known_pulls[current.seeding.hash] = known
+            self.known_pulls[key] = known
         return known
 
     def pulls(self, ballot_set: BallotSet, current: Round) -> dict[int, Pull]:

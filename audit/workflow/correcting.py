@@ -1,5 +1,6 @@
 """Putting an entry right, while keeping the old one."""
 
+from audit.workflow import majority
 from collections.abc import Collection, Sequence
 
 from msgspec import structs
@@ -187,6 +188,12 @@ def correct_seed(
         if digits_of(seed) == entry.round.seed:
             raise AuditError(
                 "That is the seed that was used before, so there is nothing to correct."
+            )
+        if parliament := writer.audit.parliament:
+            picked = majority.seed_event(writer, parliament.rounds[entry.round.number - 1], seed)
+            values = {key: value for key, value in structs.asdict(picked).items() if key != "round"}
+            return writer.log(
+                events.Correction(entry=number, reason=reason, none_pulled=none_pulled, **values)
             )
         # One roll of the dice may have filled several sets' rounds, and was mistyped in them all.
         old, own = entry.round.seed, entry.ballot_set

@@ -97,11 +97,25 @@ def check_unchanged(
             Action.CORRECT(current.opening.number),
             ".",
         )
-    cure = Advice("To withdraw it, use ", Action.CANCEL, ".")
-    raise AuditError(
-        f"Round {current.number} is fixed at {current.size:,} ballots, and neither its size nor "
-        "its contests can change.",
-        "Finish it first." if current.seed or current.touched else cure,
+    raise size_is_fixed(
+        current.number, current.size, is_begun=bool(current.seed or current.touched)
+    )
+
+
+def size_is_fixed(number: int, size: int, *, is_begun: bool) -> AuditError:
+    return AuditError(
+        f"Round {number} is fixed at {size:,} ballots, and neither its size nor its contests can "
+        "change.",
+        "Finish it first." if is_begun else Advice("To withdraw it, use ", Action.CANCEL, "."),
+    )
+
+
+def no_round_open() -> AuditError:
+    return AuditError(
+        "No round is open, and its size must be fixed before the dice are rolled.",
+        "Fix it with ",
+        Action.DRAW,
+        ", announce it, then roll new dice.",
     )
 
 
@@ -180,12 +194,7 @@ def draw(
         if current is not None:
             check_unchanged(current, asked, size, chance)
         elif seed is not None:
-            raise AuditError(
-                "No round is open, and its size must be fixed before the dice are rolled.",
-                "Fix it with ",
-                Action.DRAW,
-                ", announce it, then roll new dice.",
-            )
+            raise no_round_open()
         else:
             current = fix_round(writer, ballot_set, asked, size, chance, every_area=every_area)
             advice = advice_on(ballot_set, current)

@@ -16,6 +16,8 @@ _WITH_MARKS = (
 )
 _STEPS = (
     *(events.OpenSetUp, events.SetUp, events.OpenRound, events.Seed, events.Cancel),
+    *(events.SetUpMajority, events.OpenMajorityRound),
+    *(events.SeedMajority, events.CancelMajorityRound),
     *(events.StartHandCount, events.HandCountTotals),
     *(events.SignedOff, events.Change, events.Records, events.OfDraw),
 )

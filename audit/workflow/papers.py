@@ -1,5 +1,6 @@
 """Pull lists, in the form that a file's name asks for."""
 
+from audit.ledger.majority import NationalRound
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,20 +17,24 @@ from audit.workflow.audit_file import View
 from audit.workflow.outputs import is_page, is_workbook
 
 
+def _no_seed_yet() -> AuditError:
+    return AuditError(
+        "There is no pull list until the round has its seed.",
+        "Fix the size without ",
+        Field.OUTPUT,
+        ", roll the dice, then give it with ",
+        Action.SEED("DIGITS"),
+        ". For an earlier round's list, give ",
+        Field.ROUND("N"),
+        ".",
+    )
+
+
 def paper_for(
     output: Path, audit: Audit, ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]
 ) -> bytes:
     if current.seed is None:
-        raise AuditError(
-            "There is no pull list until the round has its seed.",
-            "Fix the size without ",
-            Field.OUTPUT,
-            ", roll the dice, then give it with ",
-            Action.SEED("DIGITS"),
-            ". For an earlier round's list, give ",
-            Field.ROUND("N"),
-            ".",
-        )
+        raise _no_seed_yet()
     if is_page(output):
         from audit.reports.paperwork import render_papers  # A table does without the templates.
 
@@ -81,3 +86,11 @@ def area_paper(
     from audit.reports.area_papers import render_papers_by_area  # It needs the templates.
 
     return render_papers_by_area(view.audit, areas, sheet.rounds, view.all_pulls()).encode()
+
+
+def majority_paper(output: Path, view: View, drawn: NationalRound) -> bytes:
+    """Return the lists of all the seats that a round drew from."""
+    if drawn.seed is None:
+        raise _no_seed_yet()
+    areas = [part.area for seat in drawn.parts for part in seat.areas.values()]
+    return area_paper(output, view, areas, drawn.number)

@@ -1,5 +1,6 @@
 """A board's pile: its part of a round, and how far its members have read."""
 
+from audit.errors import AuditError
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,7 +30,7 @@ def _sharing(current: Round) -> object:
 
 
 def _piles(view: View, ballot_set: BallotSet, current: Round) -> dict[int, list[Pull]]:
-    key = _sharing(current)
+    key = ballot_set.number, _sharing(current)
     if key not in _PILES:
         piles: dict[int, list[Pull]] = {}
         for pull in view.pulls(ballot_set, current).values():
@@ -108,6 +109,8 @@ class Pile:
 
 def pile_of(view: View, place: BoardInRound) -> Pile:
     ballot_set = view.audit.sets[place.ballot_set - 1]
-    current = ballot_set.rounds[place.round - 1]
+    current = ballot_set.round_numbered(place.round)
+    if current is None:  # A corrected seed of a majority may draw other seats.
+        raise AuditError(f"{ballot_set.name} has nothing to read in round {place.round}.")
     pulls = _piles(view, ballot_set, current).get(place.board, [])
     return Pile(view.audit, ballot_set, current, place.board, pulls)

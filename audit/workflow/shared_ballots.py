@@ -45,7 +45,9 @@ def _area_of(view: View, draw: int, set_name: str | None, contest: str | None) -
     found = [own for each in sets if (own := _drawn(view, each, draw)) and own.pull.area in among]
     if not found:
         raise AuditError(f"Draw {draw} is not on a pull list.", "Check its number.")
-    if len(found) > 1 or not set(sets) <= set(audit.sets_sharing(found[0].ballot_set)):
+    # The seats of a majority number their draws as one list.
+    is_one_list = audit.parliament or set(sets) <= set(audit.sets_sharing(found[0].ballot_set))
+    if len(found) > 1 or not is_one_list:
         raise AuditError(
             "Each area has a list of its own.",
             f"Say whose draw {draw} this is, with ",

@@ -56,6 +56,8 @@ def lottery_of(ballot_set: BallotSet, data: events.OpenRound) -> Lottery | None:
 def check_picked(ballot_set: BallotSet, data: events.Seed | events.Correction) -> None:
     """Refuse a seed whose units could not be those of the open round."""
     units, size = data.units, ballot_set.rounds[-1].size
+    if isinstance(data, events.Correction) and data.seats:
+        raise AuditError("Only a majority's seed picks seats.")
     if not ballot_set.compares:
         if units or data.first_ballots or data.imprinted:
             raise AuditError("A polling round's ballots follow from its seed alone.")
@@ -134,7 +136,7 @@ def _kinds(ballot_set: BallotSet, data: events.Records) -> list[list[UnitKind]]:
 def reveal_records(audit: Audit, event: Event, data: events.Records) -> None:
     """What the count said of a round's units is logged only once they have all been read."""
     ballot_set = set_of(audit, data)
-    current = ballot_set.rounds[data.round - 1] if data.round <= len(ballot_set.rounds) else None
+    current = ballot_set.round_numbered(data.round)
     if current is None or not current.awaits_records:
         raise AuditError(f"Round {data.round} does not wait for its records.")
     if list(data.units) != sorted(current.unrevealed):

@@ -9,7 +9,7 @@ from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry, Entry, HandCount, Revision, RoundEntry, TallyEntry
 from audit.ledger.events import Change, Correction, SecondRead, TallyLine, Void
-from audit.ledger.rules import recording
+from audit.ledger.rules import majority, recording
 from audit.ledger.rules.comparing import check_mixed, check_second_readers
 from audit.ledger.rules.drawing import check_own_dice, check_room, plant_seed
 from audit.ledger.rules.finding import find_entry, set_of
@@ -152,6 +152,9 @@ def _correct_seed(audit: Audit, entry: RoundEntry, event: Event, data: Correctio
             Field.NONE_PULLED,
             ".",
         )
+    if audit.parliament:
+        majority.correct_seed(audit, entry, event, data)
+        return
     plant_seed(audit, entry.ballot_set, event, data)
     current.replaced_seeds.append(old)
 

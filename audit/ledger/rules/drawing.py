@@ -92,6 +92,22 @@ def check_room(size: int, left: int) -> None:
         )
 
 
+def check_digits(seed: str) -> None:
+    if not re.fullmatch(f"[0-9]{{{SEED_DIGITS},{LONGEST_SEED}}}", seed):
+        raise AuditError(
+            f'"{seed}" is not a seed.',
+            f"Roll a ten-sided die at least {SEED_DIGITS} times (and at most {LONGEST_SEED}), and "
+            "give the digits alone.",
+        )
+
+
+def used_before() -> AuditError:
+    return AuditError(
+        "That seed was used before, so its ballots were known before this round's size was fixed.",
+        "Roll the dice again.",
+    )
+
+
 def check_seed(audit: Audit, ballot_set: BallotSet, seed: str, *, shared: bool = False) -> None:
     if ballot_set.unseeded or not ballot_set.rounds[-1].committed:
         raise AuditError(
@@ -99,23 +115,14 @@ def check_seed(audit: Audit, ballot_set: BallotSet, seed: str, *, shared: bool =
             "be mixed.",
             "Go on as before, or start a new audit.",
         )
-    if not re.fullmatch(f"[0-9]{{{SEED_DIGITS},{LONGEST_SEED}}}", seed):
-        raise AuditError(
-            f'"{seed}" is not a seed.',
-            f"Roll a ten-sided die at least {SEED_DIGITS} times (and at most {LONGEST_SEED}), and "
-            "give the digits alone.",
-        )
+    check_digits(seed)
     # One roll may fill several sets' rounds, if all their sizes were fixed before it.
     current = ballot_set.rounds[-1]
     fixed_first = current.opening.number < audit.seeds.get(seed, 0)
     if seed in audit.seeds and not (
         shared and fixed_first and seed not in current.replaced_seeds and seed != current.seed
     ):
-        raise AuditError(
-            "That seed was used before, so its ballots were known before this round's size was "
-            "fixed.",
-            "Roll the dice again.",
-        )
+        raise used_before()
 
 
 def seed_round(audit: Audit, event: Event, data: Seed) -> None:

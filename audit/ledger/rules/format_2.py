@@ -36,7 +36,7 @@ def check_format_2(audit: Audit, data: events.Data) -> None:
         case events.OpenRound(repeats=None):
             _check_none_skipped(set_of(audit, data), data)
         case events.Seed():
-            _check_dice(data.seed)
+            check_dice(data.seed)
         case events.HandCountTotals():
             _check_count(set_of(audit, data), data.contest, data.area, data)
         case events.Correction():
@@ -66,7 +66,7 @@ def _check_none_skipped(ballot_set: BallotSet, data: events.OpenRound) -> None:
             )
 
 
-def _check_dice(seed: str) -> None:
+def check_dice(seed: str) -> None:
     if seed.isdigit() and len(seed) >= SEED_DIGITS and len(set(seed)) < _DIFFERENT_DIGITS:
         raise AuditError(
             f"{seed} has fewer than {_DIFFERENT_DIGITS} different digits, which dice would not "
@@ -85,7 +85,7 @@ def _check_correction(entry: Entry, data: events.Correction) -> None:
                 "Otherwise someone could try seeds until they liked the ballots.",
                 "Finish the round with the ballots that it picked.",
             )
-        _check_dice(data.seed)
+        check_dice(data.seed)
 
 
 def _check_void(entry: Entry) -> None:

@@ -103,7 +103,7 @@ def sign_off(audit: Audit, event: Event, data: SignedOff) -> None:
     set_number, round_number, board = key = _key(data)
     rounds, desk = set_of(audit, data).rounds, audit.room.desk(*key)
     members = list(data.members)
-    if len(rounds) != round_number or not desk.read_by or desk.unsigned:
+    if not rounds or rounds[-1].number != round_number or not desk.read_by or desk.unsigned:
         raise AuditError("A board signs off its round once all who read for it have signed.")
     last = rounds[-1]
     if members != desk.signers and not (audit.format == 1 and members == _names_used(desk)):

@@ -1,0 +1,71 @@
+"""The next round of a majority audit: its sizes, and their chances of being the last."""
+
+from collections.abc import Sequence
+
+from audit.advice import Advice
+from audit.findings.majority import MajorityFigures
+from audit.findings.plans import CHANCES, Option, Plan
+from audit.names import listed
+from audit.numerals import plural
+from audit.stats.majority.planning import MajorityPlanner
+
+
+def majority_plan(
+    name: str,
+    ballots: int,
+    planner: MajorityPlanner,
+    to_count: Sequence[str],
+    chances: Sequence[float] = (),
+    sizes: Sequence[int] = (),
+) -> Plan:
+    """With no chances or sizes, give the usual ones, and the size that a draw would take."""
+
+    def option(size: int, wanted: float | None) -> Option:
+        return Option(
+            size=size,
+            wanted=wanted,
+            chance=planner.chance(size),
+            posterior_chance=None,
+            misread_chance=planner.misread_chance(size),
+        )
+
+    notes, options, usual = [], [], None
+    if to_count:
+        notes.append(f"Count {plural(len(to_count), 'seat')} by hand: {listed(to_count)}.")
+    if planner.left:
+        found = {each: planner.size_for(each) for each in chances or (() if sizes else CHANCES)}
+        options = [option(size, wanted) for wanted, size in found.items() if size]
+        options += [option(min(size, planner.left), None) for size in sizes]
+    if planner.left and not (chances or sizes):
+        usual = option(planner.usual_size, None)
+        notes.append(_about(usual, is_small=any(each.size > usual.size for each in options)))
+        options = sorted([*options, usual], key=lambda each: each.size)
+    return Plan(
+        name=name,
+        ballots=ballots,
+        advice="hand-count" if to_count else "sample",
+        basis="records",
+        options=tuple(options),
+        notes=tuple(map(Advice, notes)),
+        advised=usual,
+    )
+
+
+def _about(usual: Option, *, is_small: bool) -> str:
+    size = f"The advised round is {plural(usual.size, 'ballot')}."
+    if not is_small:
+        return size
+    return (
+        f"{size} It may well not be the last. Several small rounds take far fewer ballots in all "
+        "than one large round, because each shows where the next should look."
+    )
+
+
+def next_plan(
+    figures: MajorityFigures, chances: Sequence[float] = (), sizes: Sequence[int] = ()
+) -> Plan:
+    name, ballots = figures.parliament.name, figures.ballots
+    if figures.verdict in ("confirmed", "not-confirmed"):
+        return Plan(name=name, ballots=ballots, advice="done")
+    to_count = [seat.name for seat in figures.to_count]
+    return majority_plan(name, ballots, figures.planner, to_count, chances, sizes)
