@@ -32,7 +32,8 @@ def has_secret_records(ballot_set: BallotSet) -> bool:
     if not ballot_set.compares:
         return False
     sources, inputs = ballot_set.basis.sources, ballot_set.set_up.inputs
-    if "sorted" not in sources or "records" in sources:
+    has_only_totals = ballot_set.parliament and sources in ((), ("pools",))
+    if ("sorted" not in sources and not has_only_totals) or "records" in sources:
         return True
     return any(each.role in SECRET_INPUTS for each in inputs)
 

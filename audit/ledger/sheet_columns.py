@@ -11,6 +11,12 @@ from audit.ledger.state import BallotSet
 UNUSED = "unused-votes"  # Votes not used on partly marked ballots.
 PAPERS = "Papers Counted"  # A board's own count of the papers in a batch.
 MIXED_WITH = "Mixed With"  # Batches found mixed in, with semicolons between them.
+VOTE = "Vote"  # The seats of a majority share one column, so that one list can serve them all.
+
+
+def ballot_columns(ballot_set: BallotSet, contests: Iterable[str]) -> dict[str, str]:
+    """Return the heading of each contest's column, where single ballots are read."""
+    return {name: VOTE if ballot_set.parliament else name for name in contests}
 
 
 class CountColumn(NamedTuple):

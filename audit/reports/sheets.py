@@ -12,7 +12,7 @@ from audit.contests.marks import MISSING, OUTCOMES
 from audit.contests.words import spelling
 from audit.ledger.pulling import AREA, BATCH, BOARD, DRAW, IMPRINTED, POSITION, Pull
 from audit.ledger.rounds import Round
-from audit.ledger.sheet_columns import MIXED_WITH, PAPERS, count_columns
+from audit.ledger.sheet_columns import MIXED_WITH, PAPERS, ballot_columns, count_columns
 from audit.ledger.state import BallotSet
 
 if TYPE_CHECKING:
@@ -74,7 +74,8 @@ class PullSheet(NamedTuple):
     def readings(self) -> list[str]:
         """The headings of the columns that boards fill in."""
         if not self._fullest.whole_batches:
-            return list(dict.fromkeys(name for _, each in self.rounds for name in each.contests))
+            columns = (ballot_columns(each, read.contests) for each, read in self.rounds)
+            return list(dict.fromkeys(heading for own in columns for heading in own.values()))
         counts = (
             column for each, read in self.rounds for column in count_columns(each, read.contests)
         )
@@ -100,7 +101,8 @@ class PullSheet(NamedTuple):
             name: each.contests[name] for each, read in self.rounds for name in read.contests
         }
         choices = {}
-        if not self._fullest.whole_batches:
+        # The seats of a majority share a column, and no one list of choices fits them all.
+        if not self._fullest.whole_batches and len(contests) == len(self.readings):
             for place, contest in enumerate(contests.values(), len(self.header) - len(contests)):
                 marks = [*(candidate.name for candidate in contest.in_order), *OUTCOMES]
                 choices[place] = [spelling(contest, (mark,)) for mark in marks]

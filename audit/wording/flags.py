@@ -1,6 +1,6 @@
 """What must stand beside a verdict, wherever it is shown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from audit.contests.counts import narrowest_lead
@@ -33,13 +33,30 @@ def flags_of(figures: Figures) -> list[str]:
     return flags
 
 
+def flags_of_entries(figures: Figures) -> list[str]:
+    """Return those that are about one seat's own entries, and so bear on its majority."""
+    return [*_conflicts(figures), *_second_readings(figures), *_recounts(figures)]
+
+
+def corrected_seed(number: int, replaced: Sequence[str], seed: str | None) -> str:
+    return (
+        f"Round {number}'s seed was corrected from {listed(replaced)} to {seed}, on the "
+        "official's statement that no ballot had been pulled."
+    )
+
+
+def rests_on_understatements(risk: float) -> str:
+    return (
+        "This confirmation rests on ballots that were read as better for the winner than the "
+        f"count had them. Without those the risk is {show_risk(risk)}. Have them read again, in "
+        "case a board slipped."
+    )
+
+
 def _seeds(figures: Figures) -> Iterator[str]:
     for each in figures.ballot_set.rounds:
         if each.replaced_seeds:
-            yield (
-                f"Round {each.number}'s seed was corrected from {listed(each.replaced_seeds)} to "
-                f"{each.seed}, on the official's statement that no ballot had been pulled."
-            )
+            yield corrected_seed(each.number, each.replaced_seeds, each.seed)
 
 
 def _conflicts(figures: Figures) -> Iterator[str]:
@@ -103,11 +120,7 @@ def _helped(figures: Figures) -> Iterator[str]:
     """A loser's ballot misread as the winner's counts for much, and nobody thinks to query it."""
     found = figures.comparison
     if found and not (without := found.without_understatements()).confirmed:
-        yield (
-            "This confirmation rests on ballots that were read as better for the winner than the "
-            f"count had them. Without those the risk is {show_risk(without.risk)}. Have them read "
-            "again, in case a board slipped."
-        )
+        yield rests_on_understatements(without.risk)
 
 
 def _format_1(figures: Figures) -> Iterator[str]:

@@ -7,7 +7,7 @@ from audit.ledger.events import SetUpMajority
 from audit.ledger.majority import Parliament
 from audit.names import listed
 from audit.numerals import plural, show_limit, show_risk
-from audit.wording.flags import corrected_seed, flags_of_entries
+from audit.wording.flags import corrected_seed, flags_of_entries, rests_on_understatements
 from audit.wording.outcomes import claim_of
 from audit.wording.verdicts import LABELS, VERIFIED
 
@@ -105,11 +105,7 @@ def _on_a_confirmation(figures: MajorityFigures) -> Iterator[str]:
             f"risk is {show_risk(before.risk)}."
         )
     if figures.differences.under and not (without := figures.without_understatements()).confirmed:
-        yield (
-            "This confirmation rests on ballots that were read as better for the winner than the "
-            f"count had them. Without those the risk is {show_risk(without.risk)}. Have them read "
-            "again, in case a board slipped."
-        )
+        yield rests_on_understatements(without.risk)
 
 
 def has_made_bundles(parliament: Parliament) -> bool:

@@ -8,7 +8,7 @@ from audit.findings.figures import Figures
 from audit.findings.verdict import Verdict
 from audit.names import listed
 from audit.numerals import plural, show_limit, show_risk
-from audit.wording.outcomes import outcome_of
+from audit.wording.outcomes import claim_of, outcome_of
 from audit.wording.records import units_of
 
 LABELS: dict[Verdict, str] = {
@@ -18,9 +18,15 @@ LABELS: dict[Verdict, str] = {
     "not-confirmed": "Not confirmed",
     "uncontested": "Uncontested",
 }
+VERIFIED = (
+    "This rests on the official's statement that the valid and rejected papers add up to the "
+    "verification total."
+)
 
 
 def label_of(figures: Figures) -> str:
+    if figures.ballot_set.parliament and not figures.counting_by_hand:
+        return "Not audited by itself"
     by_chance = figures.full_count is None
     if figures.verdict == "confirmed" and by_chance and figures.ballot_set.unseeded:
         return "Confirmed, if the sample was random"
@@ -37,10 +43,7 @@ def verdict_of(figures: Figures) -> str:
 
 def _statement(figures: Figures) -> str:
     if figures.comparison and figures.ballot_set.basis.verified:
-        return (
-            " This rests on the official's statement that the valid and rejected papers add up to "
-            "the verification total."
-        )
+        return f" {VERIFIED}"
     return ""
 
 
@@ -61,6 +64,11 @@ def _grounds(figures: Figures) -> str:
         return (
             f"In round {figures.unreconciled[0].number} another contest has more ballots not "
             "found than this one. Correct the entries so that they agree."
+        )
+    if parliament := figures.ballot_set.parliament:
+        return (
+            f"The audit tests whether {claim_of(parliament.set_up)}, and confirms no single seat. "
+            f"It has read {plural(figures.sampled, 'ballot')} here."
         )
     if count := figures.full_count:
         read = f"All {figures.contest.ballots:,} ballots have been read, and the count"

@@ -10,7 +10,7 @@ from audit.contests.words import outcome_called, parse_marks
 from audit.errors import AuditError
 from audit.ledger.pulling import Pull
 from audit.ledger.rounds import Round
-from audit.ledger.sheet_columns import MIXED_WITH, PAPERS, count_columns
+from audit.ledger.sheet_columns import MIXED_WITH, PAPERS, ballot_columns, count_columns
 from audit.ledger.state import BallotSet
 from audit.names import fold, listed
 from audit.readers.pull_list import FilledList, FilledRow
@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"\d+")
 
 def _headings(ballot_set: BallotSet) -> list[str]:
     if not ballot_set.whole_batches:
-        return list(ballot_set.contests)
+        return list(ballot_columns(ballot_set, ballot_set.contests).values())
     return [
         *(each.heading for each in count_columns(ballot_set, ballot_set.contests)),
         PAPERS,
@@ -50,7 +50,8 @@ class BallotCells:
     """A row for each ballot, and a column for each contest."""
 
     def __init__(self, writer: Writer, ballot_set: BallotSet, places: Mapping[str, int]) -> None:
-        self.columns = {name: places[name] for name in ballot_set.contests if name in places}
+        headings = ballot_columns(ballot_set, ballot_set.contests)
+        self.columns = {name: places[each] for name, each in headings.items() if each in places}
         self._parse = cache(lambda name, cell: parse_marks(ballot_set.contests[name], cell))
 
     def read(self, row: FilledRow, current: Round, pull: Pull) -> dict[str, Read]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 from typing import NamedTuple
 
 from audit.contests.contest import Candidate
@@ -110,6 +110,15 @@ def is_one_slip(name: str, other: str) -> bool:
         one, two = one[:-1], two[:-1]
     is_swap = len(one) == 2 and one == two[::-1]
     return is_swap or max(len(one), len(two)) == 1
+
+
+def party_spellings(candidate: Candidate) -> tuple[str, ...]:
+    """Return the ways to write a candidate's party, or their name if that stands for a party."""
+    if not candidate.party:
+        return candidate.name, *_party_names(candidate.name)
+    # Among a person's aliases, those of the party follow those of the name.
+    of_the_party = dropwhile(lambda alias: fold(alias) != fold(candidate.party), candidate.aliases)
+    return candidate.party, *of_the_party, *_party_names(candidate.party)
 
 
 def is_party(name: str) -> bool:

@@ -1,5 +1,6 @@
 """The contests to audit, as they were reported."""
 
+from audit.workflow.setting_up.chamber import Chamber, chamber_of
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,6 +29,7 @@ class Chosen:
     results: Results  # With the contests that were not chosen.
     typed: bool  # Whether the official typed the totals, or only the winner.
     with_others: frozenset[str] = frozenset()  # All that were chosen, where they make several sets.
+    chamber: Chamber | None = None  # Where the targets are the seats of a majority.
 
     def only(self, contests: Sequence[ReportedContest]) -> "Chosen":
         """Return one set's part of the choice."""
@@ -59,6 +61,8 @@ class Chosen:
     def notes(self) -> Iterator[str]:
         names = {"", *(each.name for each in self.contests)}
         yield from (each.text for each in self.results.set_aside if each.contest in names)
+        if self.chamber:  # The other parties' seats are no part of its audit.
+            return
         if others := [each.name for each in self.others if each.name not in self.with_others]:
             yield f"{plural(len(others), 'contest')} in the results not chosen: {some_of(others)}."
 
@@ -112,7 +116,16 @@ def choose(request: Request, results: Results) -> Chosen:
         raise AuditError(
             "Every contest is observed.", "Make one a target, with ", Field.CONTEST, "."
         )
+    if choice.majority:
+        return _seats_held(chamber_of(request, targets), results)
+    if choice.needed:
+        raise AuditError("Nothing says who needs those seats.", "Give ", Field.MAJORITY, " too.")
     return Chosen(tuple(targets), tuple(observed), results, request.is_typed)
+
+
+def _seats_held(chamber: Chamber, results: Results) -> Chosen:
+    seats = Results(tuple(chamber.seats), results.set_aside)
+    return Chosen(tuple(chamber.to_audit), (), seats, typed=False, chamber=chamber)
 
 
 def check_all_usable(chosen: Chosen, choice: ContestChoice) -> None:
@@ -122,7 +135,7 @@ def check_all_usable(chosen: Chosen, choice: ContestChoice) -> None:
         try:
             check_usable(contest, choice)
         except AuditError as error:
-            if choice.targets or not usable or isinstance(error, Question):
+            if choice.targets or choice.majority or not usable or isinstance(error, Question):
                 raise
             rest = f" Or name only contests that can be audited ({some_of(usable)}), with "
             raise AuditError(error.cause, error.cure, rest, Field.CONTEST, ".") from error

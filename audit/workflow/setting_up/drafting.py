@@ -1,5 +1,8 @@
 """A set-up that is read and checked, ready to be shown and saved."""
 
+from audit.workflow.setting_up.doubts import Doubts
+from audit.ledger.majority import majority_name
+from audit.numerals import plural
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from copy import copy
@@ -9,7 +12,7 @@ from hashlib import sha256
 from msgspec import structs
 
 from audit import limits
-from audit.advice import Field
+from audit.advice import Action, Field
 from audit.contests.contest import UNNAMED, Contest
 from audit.errors import AuditError
 from audit.ledger import events
@@ -50,7 +53,9 @@ class Draft:
     blobs: dict[str, bytes]  # Likewise: a comparison's units.
     reconciliations: Sequence[Reconciliation]  # A comparison's, for each contested contest.
     ballot_set: BallotSet  # As it would stand, to show what was understood.
+    doubts: Sequence[AuditError] = ()  # Why no sample may speak for this seat of a majority.
     further: tuple["Draft", ...] = ()  # The other sets that the same files make.
+    majority: events.SetUpMajority | None = None  # Where all those sets are its seats.
 
     @property
     def sets(self) -> tuple["Draft", ...]:
@@ -95,6 +100,10 @@ def prepare(
         request = answered(request, Field.CONTEST(_typed_name(request, audit)))
     request, method = _with_areas_of(audit, request), method_of(request, audit)
     sets = read_sets(request, progress, searching)
+    if request.contests.majority and audit.sets:
+        raise AuditError(
+            "A majority needs an audit file of its own.", "Start one with ", Action.SET_UP, "."
+        )
     if len(sets) > 1 and request.titles.ballot_set:
         raise AuditError(
             f"These contests make {len(sets):,} sets of ballots, which take their own names.",
@@ -104,7 +113,7 @@ def prepare(
         )
     drafting = _Drafting(request, audit, sets, method)
     first, *further = map(drafting.draft, sets)
-    return replace(first, further=tuple(further))
+    return replace(first, further=tuple(further), majority=drafting.majority([first, *further]))
 
 
 def _with_areas_of(audit: Audit, request: Request) -> Request:
@@ -134,19 +143,22 @@ class _Drafting:
         )
         first = self._set_name(sets[0])
         whole = first if self._is_only else f"{first} and {len(sets) - 1:,} more"
+        if chamber := sets[0].chosen.chamber:
+            whole = majority_name(chamber.logged({self._set_name(s): s.contests[0] for s in sets}, {}))
         self._title = request.titles.audit or whole
         if audit.sets or audit.preparation:
             self._title = audit.name
 
     def draft(self, read: SetAsRead) -> Draft:
         request, method = self._request, self._method
-        _check(request, read, method)
+        doubts = _check(request, read, method)
         reconciled, notes = None, read.notes
         if method.compares and (why := basis.why_polled(request, read)):
             method, notes = method.as_polling(), (*notes, why)
         elif method.compares:
             reconciled = basis.reconciled(request, read, method)
             notes += reconciled.notes
+            doubts += reconciled.doubts
         elif request.can_compare:
             notes += (
                 f"The {method.name} method polls the ballots, and compares them with nothing.",
@@ -174,7 +186,25 @@ class _Drafting:
             blobs=blobs,
             reconciliations=reconciled.reconciliations if reconciled else (),
             ballot_set=self._trial.sets[-1],
+            doubts=doubts,
         )
+
+    def majority(self, seats: Sequence[Draft]) -> events.SetUpMajority | None:
+        if (chamber := seats[0].read.chosen.chamber) is None:
+            return None
+        doubts = {each.data.name: each.doubts[0] for each in seats if each.doubts}
+        data = chamber.logged(
+            {each.data.name: each.read.contests[0] for each in seats},
+            {name: doubt.cause for name, doubt in doubts.items()},
+        )
+        if len(seats) + len(data.unopposed) - len(doubts) < data.needed:
+            name, first = next(iter(doubts.items()))
+            raise first.at(
+                f"The figures disagree in {plural(len(doubts), 'seat')}, which is enough to lose "
+                f"the majority. The first is {name}"
+            )
+        apply(self._trial, chained(0, "", "", data, ""), new=True)
+        return data
 
     def _event(self, read: SetAsRead, method: MethodChosen) -> events.SetUp:
         request = self._request
@@ -220,17 +250,19 @@ class _Drafting:
         return ward or (f"{first.name} and {more:,} more" if more else first.name)
 
 
-def _check(request: Request, read: SetAsRead, method: MethodChosen) -> None:
+def _check(request: Request, read: SetAsRead, method: MethodChosen) -> list[AuditError]:
     limits.BALLOTS.check(read.contests[0].ballots, read.contests[0].name)
     check_paper_for_records(read, request.contests)
     for contest in read.contests:
         check_contest(contest, method.rule)
-    wider = request.paper.wider_manifest
+    wider, doubts = request.paper.wider_manifest, Doubts(request)
     cast.check_each_area(read.areas, read.targets, wider=wider)
     if read.manifest and read.cast:
-        cast.check_manifest(read.manifest, read.cast, read.targets, wider=wider)
+        with doubts.noted():
+            cast.check_manifest(read.manifest, read.cast, read.targets, wider=wider)
     cast.check_districts(read.chosen, read.contests)
     check_nothing_left_out(request, read)
+    return doubts.found
 
 
 def _inputs(files: InputFiles, count: CountFiles) -> Iterator[events.LoggedInput]:

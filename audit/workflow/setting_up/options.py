@@ -80,6 +80,8 @@ READING: Mapping[Field, Slot] = {
     Field.RANKED: _pairs("contests", "ranked", amounts.whose_rules),
     Field.DIVISORS: _pairs("contests", "divisors", amounts.divisors),
     Field.MINIMUM: _pairs("contests", "minimums", amounts.minimum),
+    Field.MAJORITY: Slot("contests", "majority", _name, repeats=True),
+    Field.NEEDED: Slot("contests", "needed", amounts.at_least_one),
 }
 # The set-up event has fields of its own for these.
 _OTHERS: Mapping[Field, Slot] = {

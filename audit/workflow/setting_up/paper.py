@@ -14,7 +14,7 @@ from audit.workflow.setting_up.area_cast import AreaCounts, one_total_for_severa
 from audit.workflow.setting_up.areas import batches_for
 from audit.workflow.setting_up.cast import PaperCast
 from audit.workflow.setting_up.choosing import Chosen
-from audit.workflow.setting_up.comparing.bundles import bundle_listing
+from audit.workflow.setting_up.comparing.bundles import bundle_listing, one_stack
 from audit.workflow.setting_up.manifest import Manifest
 from audit.workflow.setting_up.request import OnProgress, Request
 from audit.workflow.setting_up.sets import by_ward, divide, on_different_ballots
@@ -64,11 +64,14 @@ def _without_manifest(request: Request, chosen: Chosen, nothing: Listing) -> Ite
         raise on_different_ballots(names)
     for own in map(chosen.only, wards.values()) if len(names) > 1 else [chosen]:
         if len(names) > 1 and not cast.is_known(own, paper):
-            raise on_different_ballots(names)
-        if not paper.bundles:
+            raise _no_count_of(own) if chosen.chamber else on_different_ballots(names)
+        if paper.bundles:
+            listing, verified = bundle_listing(request, own, paper.bundles)
+        elif chosen.chamber and not (paper.is_sorted or request.has_count_files):
+            listing, verified = one_stack(request, own), False
+        else:
             yield _one_paper(request, own, nothing)
             continue
-        listing, verified = bundle_listing(request, own, paper.bundles)
         found = _one_paper(request, own, listing)._replace(
             verified=verified, is_named=len(names) > 1
         )
@@ -79,12 +82,24 @@ def _without_manifest(request: Request, chosen: Chosen, nothing: Listing) -> Ite
         yield found
 
 
+def _no_count_of(seat: Chosen) -> AuditError:
+    return AuditError(
+        f"{seat.area}: nothing gives the ballots cast, and votes alone do not say how many there "
+        "are.",
+        "Add a second file with each seat's ballots cast, or its rejected papers, with ",
+        Field.RESULTS,
+        ". Or list every seat's batches with ",
+        Field.MANIFEST,
+        ".",
+    )
+
+
 def _one_paper(request: Request, chosen: Chosen, listing: Listing) -> SetPaper:
     paper = request.paper
     kept = batches_for(
         chosen, listing, cast_is_known=cast.is_known(chosen, paper), wider=paper.wider_manifest
     )
-    manifest = kept.manifest if request.files.manifests or paper.bundles else None
+    manifest = kept.manifest if request.files.manifests or listing.batches else None
     papers = cast.paper_cast(chosen, paper, None if manifest is None else manifest.total)
     notes = [*listing.set_aside, *kept.notes]
     if papers and paper.ballots and not (paper.cards_cast or paper.cards_per_ballot):

@@ -66,7 +66,9 @@ def read_sets(
 ) -> list[SetAsRead]:
     """Read the request's files, as one set of ballots for each group of areas."""
     searching = searching or progress
-    return [_counted(each, request, searching) for each in read_unranked(request, progress)]
+    sets = [_counted(each, request, searching) for each in read_unranked(request, progress)]
+    chamber = sets[0].chosen.chamber  # Only now is it known who won its ranked seats.
+    return [each for each in sets if chamber is None or chamber.holds(each.contests[0])]
 
 
 def read_set(request: Request) -> SetAsRead:
@@ -138,7 +140,7 @@ def _counted(read: SetAsRead, request: Request, progress: OnProgress | None) -> 
 def _check_options(request: Request) -> None:
     paper, tables = request.paper, (*request.files.results, *request.files.manifests)
     Columns(request.answers.columns).check_files([each.name for each in tables])
-    if paper.is_sorted and request.has_count_files:
+    if paper.is_sorted and request.has_count_files and not request.contests.majority:
         raise AuditError(
             "Sorted bundles are their own records.",
             "Leave out ",

@@ -37,6 +37,8 @@ class ContestChoice:
     totals: tuple[tuple[str, int], ...] = ()
     thresholds: tuple[ShareNeeded, ...] = ()
     matches: tuple[tuple[str, str], ...] = ()  # A name in the records, and the audit's for it.
+    majority: tuple[str, ...] = ()  # The parties whose seats are audited together.
+    needed: int | None = None  # Of those seats. By default, more than half of the contests.
     # Each of these has its contest as typed, which is empty for every contest.
     runoffs: tuple[tuple[str, bool], ...] = ()
     ranked: tuple[tuple[str, str], ...] = ()  # Whose rules clean the rankings.
@@ -116,4 +118,5 @@ class Request:
 
     @property
     def can_compare(self) -> bool:
-        return self.has_count_files or self.paper.is_sorted
+        """A seat of a majority can be compared with its totals, if nothing else."""
+        return self.has_count_files or self.paper.is_sorted or bool(self.contests.majority)

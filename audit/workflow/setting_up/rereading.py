@@ -8,7 +8,7 @@ from audit.advice import Field, Use
 from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.ledger.contests import contest_from
-from audit.ledger.events import Basis, LoggedContest, SetUp
+from audit.ledger.events import SECRET_INPUTS, Basis, LoggedContest, SetUp
 from audit.ledger.manifest import digest_of
 from audit.names import fold
 from audit.readers.results import Answers, ReportedContest, Results
@@ -29,7 +29,7 @@ class Reread:
     ballots_cast: int | None
     manifest_ballots: int | None
     batches_sha256: str
-    basis: Basis | None  # Only for sorted bundles, whose records are the manifest.
+    basis: Basis | None  # Only where the manifest and the totals are all the records there are.
     exact: bool  # False if the options were not logged, so that a difference may be innocent.
 
 
@@ -92,7 +92,9 @@ def _paper_only(set_up: SetUp, request: Request) -> Request:
 
 
 def _sorted_basis(set_up: SetUp, request: Request, read: SetAsRead) -> Basis | None:
-    if set_up.comparison is None or not request.paper.is_sorted:
+    is_public = not any(each.role in SECRET_INPUTS for each in set_up.inputs)
+    has_no_records = request.paper.is_sorted or request.contests.majority
+    if set_up.comparison is None or not (has_no_records and is_public):
         return None
     return reconciled(request, read, logged_method(set_up)).kept.basis
 

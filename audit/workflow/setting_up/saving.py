@@ -52,5 +52,7 @@ def save(writer: Writer, draft: Draft) -> BallotSet:
         writer.transaction.add_batches(number, each.batches, each.data.batches_sha256)
         for blob in each.blobs.values():
             writer.transaction.add_blob(blob)
+    if draft.majority:
+        writer.log(draft.majority)
     writer.transaction.add_inputs(draft.inputs)
     return writer.audit.sets[earlier]

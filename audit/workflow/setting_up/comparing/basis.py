@@ -1,5 +1,6 @@
 """A comparison's part of the set-up, and the other designs that its count would allow."""
 
+from audit.workflow.setting_up.doubts import Doubts
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -23,6 +24,7 @@ class Reconciled:
     kept: Kept
     reconciliations: tuple[Reconciliation, ...]
     notes: tuple[str, ...]
+    doubts: tuple[AuditError, ...]
 
 
 def why_polled(request: Request, read: SetAsRead) -> str | None:
@@ -30,7 +32,7 @@ def why_polled(request: Request, read: SetAsRead) -> str | None:
     if all(each.uncontested for each in read.contests):
         return "Nothing is contested, so there is nothing to compare."
     records = read.count.records
-    if request.terms.method or read.count.batch_totals or records is None:
+    if request.contests.majority or request.terms.method or read.count.batch_totals or records is None:
         return None
     if not any(batch.name for batch in records.batches):
         return (
@@ -41,7 +43,8 @@ def why_polled(request: Request, read: SetAsRead) -> str | None:
 
 
 def reconciled(request: Request, read: SetAsRead, method: MethodChosen) -> Reconciled:
-    found = set_units(request, read, pull_ballots=bool(request.paper.pull_ballots))
+    pull_ballots = bool(request.paper.pull_ballots or request.contests.majority)
+    found, doubts = set_units(request, read, pull_ballots=pull_ballots), Doubts(request)
     if method.name == KAPLAN_MARKOV and "pools" in found.sources:
         raise AuditError(
             f"The {KAPLAN_MARKOV} method takes no pools, and some ballots have only totals.",
@@ -52,9 +55,11 @@ def reconciled(request: Request, read: SetAsRead, method: MethodChosen) -> Recon
     reconciliations = []
     for contest, own in zip(found.contests, found.reconciliations, strict=True):
         is_target = contest in read.targets
-        check_lead(contest, own, target=is_target)
-        check_no_paper_left_out(read, own)
-        has_costs = is_target and own.lead > 0 and any(own.causes())
+        with doubts.noted():
+            check_lead(contest, own, target=is_target)
+            check_no_paper_left_out(read, own)
+        is_alone = is_target and not request.contests.majority
+        has_costs = is_alone and own.lead > 0 and any(own.causes())
         reconciliations.append(
             own.costed(_work(found, contest, method).ballots) if has_costs else own
         )
@@ -73,7 +78,7 @@ def reconciled(request: Request, read: SetAsRead, method: MethodChosen) -> Recon
             "Nothing gives the papers counted before the sorting. Check the number of ballots "
             "against the verification total."
         )
-    return Reconciled(kept, tuple(reconciliations), tuple(notes))
+    return Reconciled(kept, tuple(reconciliations), tuple(notes), tuple(doubts.found))
 
 
 def comparisons_allowed(request: Request, read: SetAsRead) -> list[SetUnits]:

@@ -1,4 +1,4 @@
-"""The manifest of a count that left each candidate's papers in numbered bundles of one size."""
+"""Manifests made from a count's totals: numbered bundles of one size, or else a single stack."""
 
 from array import array
 
@@ -104,7 +104,24 @@ def _listing(contest: Contest, piles: dict[str, int], size: int, notes: list[str
         names += [f"{pile}, bundle {number}" for number in range(1, len(own) + 1)]
         file.ballots.extend(min(size, piles[choice] - start) for start in own)
         file.candidates += [spelling(contest, (choice,))] * len(own)
+    return _named(file, names, notes)
+
+
+def one_stack(request: Request, chosen: Chosen) -> Listing:
+    """Return a seat's ballots as one batch, where nothing is known of them but their number."""
+    cast = paper_cast(chosen, request.paper, None)
+    assert cast is not None
+    limits.BALLOTS.check(cast.number, chosen.area)
+    file = ManifestFile("the ballots cast", "", ballots=array("I", [cast.number]), candidates=[""])
+    note = (
+        "With no manifest, each seat's ballots count as one stack. Put them in an order that "
+        "stays fixed, before the dice."
+    )
+    return _named(file, ["All ballots"], [note])
+
+
+def _named(file: ManifestFile, names: list[str], notes: list[str]) -> Listing:
     file.names = TextColumn(in_chunks(names))
     file.containers = file.locations = file.tabulators = TextColumn(in_chunks([""] * len(names)))
     file.rows, file.areas = array("I", range(1, len(names) + 1)), [()] * len(names)
-    return Listing(ListedBatches([file]), file.areas, file.candidates, True, notes)
+    return Listing(ListedBatches([file]), file.areas, file.candidates, any(file.candidates), notes)

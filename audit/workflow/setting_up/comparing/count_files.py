@@ -58,7 +58,8 @@ def read_count(
         totals = _kept(batch_totals, keep)
     found = {fold(name) for name in (*totals, *(records.contests if records else ()))}
     for name in _typed_or_wanted(request, wanted):
-        if fold(name) not in found:
+        # Some seats of a majority may have only their totals.
+        if fold(name) not in found and not (found and request.contests.majority):
             if name == UNNAMED and len(passed_over) == 1:
                 (only,) = passed_over.values()
                 return read_count(
