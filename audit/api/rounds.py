@@ -1,5 +1,9 @@
 """Planning and drawing an audit file's rounds from Python."""
 
+from audit.findings.majority import MajorityFigures
+from audit.findings.majority_plans import next_plan
+from audit.reports.majority_summary import national_round_summary
+from audit.workflow.majority import draw_majority
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -66,6 +70,8 @@ class AuditRounds:
     ) -> dict[str, Any]:
         """Return what `audit plan --json` prints."""
         self._file.current().check_frozen()
+        if parliament := self._file.current().parliament:
+            return plans_summary([next_plan(MajorityFigures(parliament), chances, sizes)])
         chosen = select(self._file.current(), contests, self._set, self._area)
         return plans_summary(
             planning.plan_audit(chosen, chances if chances or sizes else CHANCES, sizes)
@@ -85,6 +91,20 @@ class AuditRounds:
     ) -> dict[str, Any]:
         """Fix a round's size or, in a later call, give its seed. Return the command's JSON."""
         self._check_no_area()
+        path = None if output is None else Path(output)
+        if self._file.current().parliament:
+            if boards or every_area or contests:
+                raise AuditError("A majority takes no boards, every_area or contests here.")
+            seats = draw_majority(
+                self._file,
+                size=size,
+                chance=chance,
+                seed=seed,
+                boards_per_area=boards_per_area,
+                output=path,
+                by=self._by,
+            )
+            return national_round_summary(self._file.current(), seats.round, seats.pulls)
         drawn = drawing.draw(
             self._file,
             size=size,
@@ -94,7 +114,7 @@ class AuditRounds:
             boards_per_area=boards_per_area,
             every_area=every_area,
             contests=contests,
-            output=None if output is None else Path(output),
+            output=path,
             set_name=self._set,
             by=self._by,
         )
@@ -115,6 +135,8 @@ class AuditRounds:
     def draw_all(self, *, output: Place | None = None, **options: Any) -> dict[str, Any]:
         """Draw in every set at once. It takes the options of `draw`, except `contests`."""
         self._check_no_area()
+        if self._file.current().parliament:
+            return self.draw(output=output, **options)
         path = None if output is None else Path(output)
         rounds = draw_all(self._file, output=path, by=self._by, **options)
         return rounds_summary(self._file.current(), ((e.ballot_set, e.pulls) for e in rounds))

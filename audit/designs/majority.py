@@ -117,6 +117,9 @@ class AcrossSeats:
 
     # From all the records, which are kept beside the log.
 
+    def read_before(self, seat: BallotSet, number: int) -> list[int]:
+        return [unit for each in seat.rounds if each.number < number for unit in each.units]
+
     def stocks(
         self, before: int, units_of: Mapping[BallotSet, "Units"] | None = None
     ) -> list["SeatStock"]:
@@ -127,7 +130,7 @@ class AcrossSeats:
             SeatStock(
                 contest_in(seat),
                 units_of[seat] if units_of else design.units,
-                [unit for each in seat.rounds if each.number < before for unit in each.units],
+                self.read_before(seat, before),
                 self.claim_places[seat],
             )
             for seat, design in self.seats.items()
@@ -143,7 +146,7 @@ class AcrossSeats:
 
     def pick(
         self, drawn: NationalRound, seed: str, units_of: Mapping[BallotSet, "Units"] | None = None
-    ) -> Sequence[tuple[BallotSet, int]]:
+    ) -> list[tuple[BallotSet, int]]:
         """Return what a seed would give a round: each ballot's seat, and its number there."""
         from audit.stats.majority.sampler import draw_seats
 

@@ -113,6 +113,8 @@ def _check_release(audit: Audit, stated: Summary) -> None:
                 f'{set_up.name} was set up by release "{set_up.version}", in format '
                 f"{set_up.format}."
             )
+    if audit.parliament and audit.format < 3:
+        raise Mismatch(f"The log audits a majority, for which format {audit.format} had no room.")
     for event in audit.events if stated.format == 1 else ():
         if not format_1.has_room_for(event.data):
             raise Mismatch(f"{SUMMARY} gives an earlier format than entry {event.number} has.")

@@ -1,6 +1,6 @@
-"""Format 2 of the evidence, which this release writes. docs/evidence-format.md describes it.
+"""Format 2 of the evidence, which release 0.2.0 wrote. It is frozen, and format 3 builds on it.
 
-Every column and key is named here or in format_2_comparisons, so that both can be frozen as is.
+Every column and key is named here or in format_2_comparisons.
 """
 
 import re

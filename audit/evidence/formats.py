@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from audit.evidence import format_1, format_2
+from audit.evidence import format_1, format_2, format_3
 from audit.evidence.encoding import Cells
 from audit.evidence.format_1 import Summary1
 from audit.evidence.format_2 import Summary2
@@ -44,5 +44,5 @@ class Format(NamedTuple):
 RELEASES: Mapping[str, Format] = {
     "0.1.0": Format(1, format_1, Summary1),
     "0.2.0": Format(2, format_2, Summary2),
-    "0.3.0": Format(2, format_2, Summary2),
+    "0.3.0": Format(3, format_3, Summary2),
 }

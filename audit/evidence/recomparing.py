@@ -13,7 +13,7 @@ from audit.stats.comparison.lottery import Lottery
 from audit.stats.comparison.sampler import draw_units, unread_tickets
 from audit.stats.comparison.units import Units
 
-_MOST_TICKETS = 2**63 - 1  # The sampler counts them in 64 bits.
+MOST_TICKETS = 2**63 - 1  # The sampler counts them in 64 bits.
 
 
 def _is_size(kind: UnitKind, ballots: int) -> bool:
@@ -78,22 +78,33 @@ def _most_held(ballot_set: BallotSet, lottery: Lottery, units: Units) -> int:
     )
 
 
+def check_tickets(
+    ballot_set: BallotSet,
+    number: int,
+    lottery: Lottery,
+    read: Sequence[int],
+    units: Units | None,
+    most: int = MOST_TICKETS,
+) -> None:
+    wrong = Mismatch(f"Round {number} of {ballot_set.name} misstates its number of tickets.")
+    if lottery.unread_tickets < lottery.least * (ballot_set.units - len(read)):
+        raise wrong
+    if units is None:
+        return
+    if _most_held(ballot_set, lottery, units) * units.size > most:
+        raise wrong
+    if unread_tickets(units, ballot_set.compared, lottery, read) != lottery.unread_tickets:
+        raise wrong
+
+
 def _redrawn(
     ballot_set: BallotSet, drawn: Round, read: Sequence[int], units: Units | None
 ) -> Sequence[int] | None:
     """Return what a round's seed picks, or None if that cannot be told."""
-    lottery, unread = drawn.lottery, ballot_set.units - len(read)
+    lottery = drawn.lottery
     assert lottery is not None  # The rules give one to every drawn round of a comparison.
-    wrong = Mismatch(f"Round {drawn.number} of {ballot_set.name} misstates its number of tickets.")
-    if lottery.unread_tickets < lottery.least * unread:
-        raise wrong
-    if units is None:
-        return None
-    if _most_held(ballot_set, lottery, units) * units.size > _MOST_TICKETS:
-        raise wrong
-    if unread_tickets(units, ballot_set.compared, lottery, read) != lottery.unread_tickets:
-        raise wrong
-    if drawn.seed is None:
+    check_tickets(ballot_set, drawn.number, lottery, read, units)
+    if units is None or drawn.seed is None:
         return None
     picked = draw_units(drawn.seed, units, ballot_set.compared, lottery, drawn.size, read)
     return [number for number, _ in picked]
@@ -107,6 +118,8 @@ def check_comparison(ballot_set: BallotSet, sizes: Sequence[int], units: Units |
         _check_records(ballot_set, units)
     if units is not None and ballot_set.whole_batches:
         _check_sizes(ballot_set, units, sizes)
+    if ballot_set.parliament:  # Its seats are drawn again all together.
+        return
     read: list[int] = []
     for drawn in ballot_set.drawn_rounds:
         picked = _redrawn(ballot_set, drawn, read, units)

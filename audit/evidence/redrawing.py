@@ -1,5 +1,6 @@
 """Drawing every round again from the whole manifest, and holding the log to the result."""
 
+from audit.evidence.redrawing_seats import redraw_seats
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -93,6 +94,8 @@ def redraw(audit: Audit, batches_of: BatchesOf, records_of: RecordsOf) -> Pulls:
     pulls: dict[tuple[int, int], Sequence[Pull]] = {}
     for ballot_set in audit.sets:
         pulls |= _redraw_set(ballot_set, batches_of(ballot_set), records_of)
+    if audit.parliament:
+        redraw_seats(audit.parliament, {seat: records_of(seat) for seat in audit.sets})
     return pulls
 
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from hashlib import sha256
 from typing import IO, NamedTuple
 
-from audit.evidence import format_2
+from audit.evidence import format_3
 from audit.evidence.encoding import checksums_content, csv_content, csv_draft, json_content
 from audit.evidence.exported import BATCHES, CHECKSUMS, GUIDE, LOG, REPORT, SUMMARY
 from audit.evidence.format_2_comparisons import record_names, record_rows
@@ -35,9 +35,9 @@ def _files(audit: Audit, held: Holdings) -> Iterator[tuple[str, Iterable[bytes]]
     mixed: dict[tuple[int, int], Batch] = {}
     batches_of = noting_mixed(mixed, held.batches_of)
     with csv_draft() as batches:
-        pulls = redraw(audit, copied_to(batches, format_2, batches_of), held.records_of)
+        pulls = redraw(audit, copied_to(batches, format_3, batches_of), held.records_of)
         yield BATCHES, batches.content()
-    for name, digest in format_2.input_names(audit).items():
+    for name, digest in format_3.input_names(audit).items():
         yield name, [held.input_with(digest)]
     for ballot_set in (each for each in audit.sets if each.compares):
         if units := held.records_of(ballot_set):
@@ -45,10 +45,10 @@ def _files(audit: Audit, held: Holdings) -> Iterator[tuple[str, Iterable[bytes]]
             yield kinds_name, [held.blob_with(ballot_set.basis.units_sha256)]
             yield table_name, csv_content(record_rows(ballot_set, units))
     yield LOG, (line + b"\n" for line in lines_of(audit.events))
-    for name, rows in format_2.tables(audit, pulls, mixed).items():
+    for name, rows in format_3.tables(audit, pulls, mixed).items():
         yield name, csv_content(rows)
     figures = all_figures(audit)
-    yield SUMMARY, [json_content(format_2.summary(audit, figures, VERSION))]
+    yield SUMMARY, [json_content(format_3.summary(audit, figures, VERSION))]
     yield REPORT, report_content(audit, pulls, figures)
     yield GUIDE, [render_guide(audit).encode()]
 

@@ -1,5 +1,6 @@
 """A parliament's majority as it stands. Each seat that it rests on is a set of ballots."""
 
+from audit.advice import Field
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -73,6 +74,11 @@ class Parliament:
     def held(self) -> int:
         """All the seats that the parties are reported to hold."""
         return len(self.seats) + len(self.set_up.unopposed)
+
+    @property
+    def has_made_bundles(self) -> bool:
+        """Whether the list of bundles was made from the totals, and not from the bundles."""
+        return Field.BUNDLES.value in dict(self.seats[0].set_up.options)
 
     @property
     def open_round(self) -> NationalRound | None:

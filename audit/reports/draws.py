@@ -1,6 +1,7 @@
 """A round's ballots as JSON."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from audit.stats.comparison.lottery import Lottery
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from audit.designs.comparison import Comparing
 from audit.ledger.chain import fingerprint
@@ -11,10 +12,10 @@ from audit.names import listed
 from audit.reports.json_objects import Json
 
 
-def _stakes(design: Comparing, drawn: Round) -> Iterator[Json]:
+def stakes_summary(design: Comparing, lottery: Lottery, read: Collection[str]) -> Iterator[Json]:
     for contest in design.contests:
-        if drawn.lottery and contest.name in drawn.contests:
-            stakes = drawn.lottery.stakes(design.places[contest.name])
+        if contest.name in read:
+            stakes = lottery.stakes(design.places[contest.name])
             for claim, (lead, _), stake in zip(
                 contest.claims, design.leads(contest), stakes, strict=True
             ):
@@ -63,27 +64,33 @@ def rounds_summary(audit: Audit, rounds: Iterable[tuple[BallotSet, Sequence[Pull
     return {"fingerprint": fingerprint(audit.head), "sets": sets}
 
 
+def ballots_summary(ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]) -> list[Json]:
+    ballots = list(map(_place, pulls))
+    for ballot, pull in zip(ballots, pulls, strict=True) if ballot_set.areas else ():
+        ballot |= {"area": pull.area or None, "extra": pull.draw not in current.sample_draws}
+    if current.drawn_in.lottery:
+        design = Comparing(ballot_set)
+        kinds = (design.units.kinds_of(pull.number) for pull in pulls)
+        tickets = design.tickets_of(current.drawn_in, kinds)
+        for ballot, pull, held in zip(ballots, pulls, tickets, strict=True):
+            ballot |= {"imprinted": pull.imprinted or None, "tickets": held}
+    return ballots
+
+
 def draw_summary(
     audit: Audit, ballot_set: BallotSet, current: Round, pulls: Sequence[Pull]
 ) -> Json:
     """Return a round for the administrator. Tickets tell how a ballot was recorded."""
-    ballots = list(map(_place, pulls))
-    for ballot, pull in zip(ballots, pulls, strict=True) if ballot_set.areas else ():
-        ballot |= {"area": pull.area or None, "extra": pull.draw not in current.sample_draws}
     summary = {
         "round": current.number,
         "size": current.size,
         "seed": current.seed,
         "contests": list(current.contests),
         "fingerprint": fingerprint(audit.head),
-        "ballots": ballots,
+        "ballots": ballots_summary(ballot_set, current, pulls),
     }
     drawn = current.drawn_in
     if drawn.lottery is None:
         return summary
-    design = Comparing(ballot_set)
-    tickets = design.tickets_of(drawn, (design.units.kinds_of(pull.number) for pull in pulls))
-    for ballot, pull, held in zip(ballots, pulls, tickets, strict=True):
-        ballot |= {"imprinted": pull.imprinted or None, "tickets": held}
-    stakes = list(_stakes(design, drawn))
+    stakes = list(stakes_summary(Comparing(ballot_set), drawn.lottery, drawn.contests))
     return summary | {"unread_tickets": drawn.lottery.unread_tickets, "stakes": stakes}

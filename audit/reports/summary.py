@@ -1,5 +1,9 @@
 """The figures as JSON, for scripts and for the evidence."""
 
+from audit.findings.majority import MajorityFigures
+from audit.ledger.majority import NationalRound
+from audit.ledger.rounds import Round
+from audit.reports.majority_summary import majority_summary
 import json
 from collections.abc import Sequence
 
@@ -18,8 +22,18 @@ from audit.wording.outcomes import margin_of, rule_of
 from audit.wording.verdicts import verdict_of
 
 
+def _round_summary(current: Round | NationalRound | None) -> Json | None:
+    if current is None:
+        return None
+    return {
+        "number": current.number,
+        "size": current.size,
+        "recorded": current.recorded,
+        "seed": current.seed,
+    }
+
+
 def set_summary(ballot_set: BallotSet) -> Json:
-    current = ballot_set.open_round
     return {
         "name": ballot_set.name,
         "ballots": ballot_set.ballots,
@@ -28,13 +42,7 @@ def set_summary(ballot_set: BallotSet) -> Json:
         "batches": ballot_set.batches,
         "risk_limit": ballot_set.rule.limit,
         "method": ballot_set.rule.method,
-        "open_round": current
-        and {
-            "number": current.number,
-            "size": current.size,
-            "recorded": current.recorded,
-            "seed": current.seed,
-        },
+        "open_round": _round_summary(ballot_set.open_round),
     }
 
 
@@ -145,21 +153,28 @@ def status_summary(audit: Audit, figures: list[Figures] | None = None) -> Json:
     """Return the status of these contests, by default all. Totals span their sets of ballots."""
     figures = figures or all_figures(audit)
     sets = [set_summary(each) for each in dict.fromkeys(f.ballot_set for f in figures)]
+    if audit.parliament:
+        contests = [majority_summary(MajorityFigures(audit.parliament))]
+        open_round = _round_summary(audit.parliament.open_round)
+    else:
+        contests = list(map(_contest_summary, figures))
+        open_round = next(filter(None, (each["open_round"] for each in sets)), None)
     return {
         "name": audit.name,
         "fingerprint": fingerprint(audit.head),
         "ballots": sum(each["ballots"] for each in sets),
         "batches": sum(each["batches"] for each in sets),
         "risk_limit": max((each["risk_limit"] for each in sets), default=None),
-        "open_round": next(filter(None, (each["open_round"] for each in sets)), None),
+        "open_round": open_round,
         "sets": sets,
-        "contests": [_contest_summary(each) for each in figures],
+        "contests": contests,
     }
 
 
 def _plan_summary(plan: Plan) -> Json:
     return {
         "name": plan.name,
+        **({"advised_size": plan.advised.size} if plan.advised else {}),
         "ballots": plan.ballots,
         "advice": plan.advice,
         "basis": plan.basis,

@@ -1,5 +1,6 @@
 """The verdict on a majority in words, and what must stand beside it."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from audit.findings.majority import MajorityFigures, SeatStanding
@@ -11,9 +12,8 @@ from audit.wording.flags import corrected_seed, flags_of_entries, rests_on_under
 from audit.wording.outcomes import claim_of
 from audit.wording.verdicts import LABELS, VERIFIED
 
-NUMBER_THE_BUNDLES = (
-    "Every seat's bundles must be numbered, and left in order, before the dice are rolled."
-)
+_SOURCES = {"records": "the scanner's record of it", "sorted": "the bundle that it was sorted into"}
+_TOTALS = "the count's totals"
 
 
 def reported_seats(set_up: SetUpMajority) -> str:
@@ -108,9 +108,16 @@ def _on_a_confirmation(figures: MajorityFigures) -> Iterator[str]:
         yield rests_on_understatements(without.risk)
 
 
-def has_made_bundles(parliament: Parliament) -> bool:
-    """Whether the list of bundles was made from the totals, and not from the bundles themselves."""
-    return "bundles" in dict(parliament.seats[0].set_up.options)
+def what_seats_have(parliament: Parliament) -> str:
+    """Say what each seat's ballots are compared with."""
+    seats = Counter(
+        next((words for each, words in _SOURCES.items() if each in seat.basis.sources), _TOTALS)
+        for seat in parliament.seats
+    )
+    if len(seats) == 1:
+        return f"Each ballot is compared with {next(iter(seats))}."
+    parts = (f"with {words} in {plural(count, 'seat')}" for words, count in seats.most_common())
+    return f"Each ballot is compared {listed(parts)}."
 
 
 def seat_note(standing: SeatStanding) -> str:

@@ -53,6 +53,11 @@ def ballots_of(ballot_set: BallotSet) -> str:
     return f"{both}. The sample is drawn from all that the manifest lists."
 
 
+NUMBER_THE_BUNDLES = (
+    "Every seat's bundles must be numbered, and left in order, before the dice are rolled."
+)
+
+
 def claim_of(set_up: SetUpMajority) -> str:
     """Return what an audit of a majority tests: "Labour won at least 326 of the 650 seats"."""
     together = " together" if len(set_up.parties) > 1 else ""

@@ -1,5 +1,9 @@
 """Reading the input files again, and holding the log's set-up to what they say."""
 
+from msgspec import structs
+from audit.ledger.majority import Parliament, contest_in
+from audit.names import listed
+from audit.workflow.setting_up.chamber import Chamber
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
@@ -11,7 +15,7 @@ from audit.ledger.contests import contest_from
 from audit.ledger.events import LoggedContest, SetUp
 from audit.ledger.state import Audit, BallotSet
 from audit.version import VERSION
-from audit.wording.outcomes import outcome_of
+from audit.wording.outcomes import claim_of, outcome_of
 from audit.workflow.setting_up.gathering import folder_of
 from audit.workflow.setting_up.rereading import Reread, read_again
 
@@ -65,6 +69,20 @@ def _in_ballots(read: Reread, set_up: SetUp) -> Iterator[str]:
         yield "The files give other batches than the log, or give them in another order."
 
 
+def _in_majority(chamber: Chamber | None, parliament: Parliament) -> Iterator[str]:
+    """Who won a ranked seat is not checked here, since that needs its records."""
+    logged, held = parliament.set_up, {seat.name: contest_in(seat) for seat in parliament.seats}
+    if chamber is None:
+        yield "The set-up's options ask for no majority."
+        return
+    names = {contest.name for contest in held.values()}
+    possible = {seat.name for seat in chamber.to_audit}
+    if not possible - chamber.ranked <= names <= possible or not all(map(chamber.holds, held.values())):
+        yield f"The files give {listed(logged.parties)} other seats than the log."
+    elif structs.replace(chamber.logged(held, logged.doubtful), notes=logged.notes) != logged:
+        yield f"The files do not give the log's claim, that {claim_of(logged)}, or its partners."
+
+
 def _differences(ballot_set: BallotSet, content_of: Callable[[str], bytes]) -> list[str]:
     set_up = ballot_set.set_up
     try:
@@ -80,6 +98,8 @@ def _differences(ballot_set: BallotSet, content_of: Callable[[str], bytes]) -> l
         found.append("The files give the bundles to other candidates than the log.")
     if not found and read.exact and contests != set_up.contests:
         found.append("The files give other contests, rules or names than the log.")
+    if ballot_set.parliament and ballot_set.number == 1:
+        found += _in_majority(read.chamber, ballot_set.parliament)
     return found[:_MOST_TOLD]
 
 

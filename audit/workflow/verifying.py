@@ -138,6 +138,8 @@ def verify_file(path: Location, fingerprints: Sequence[str] = ()) -> Verified:
 
 
 def _changed(checked: Checked) -> list[ChangedVerdict]:
+    if checked.audit.parliament:  # Its verdict has had only one rule.
+        return []
     published = [each.verdict for each in checked.stated.contests]
     pairs = zip(checked.figures, published, strict=True)
     return [ChangedVerdict(now, then) for now, then in pairs if now.verdict != then]

@@ -1,5 +1,6 @@
 """Reading a logged set-up's inputs again, to see whether they say what the log says."""
 
+from audit.workflow.setting_up.chamber import Chamber
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -30,6 +31,7 @@ class Reread:
     manifest_ballots: int | None
     batches_sha256: str
     basis: Basis | None  # Only where the manifest and the totals are all the records there are.
+    chamber: Chamber | None
     exact: bool  # False if the options were not logged, so that a difference may be innocent.
 
 
@@ -63,6 +65,7 @@ def read_again(set_up: SetUp, content_of: Callable[[str], bytes]) -> Reread:
         manifest_ballots=read.manifest.total if read.manifest else None,
         batches_sha256=digest_of(read.batches),
         basis=_sorted_basis(set_up, request, read),
+        chamber=read.chosen.chamber,
         exact=exact,
     )
 
