@@ -1,9 +1,5 @@
 """Planning and drawing an audit file's rounds from Python."""
 
-from audit.findings.majority import MajorityFigures
-from audit.findings.majority_plans import next_plan
-from audit.reports.majority_summary import national_round_summary
-from audit.workflow.majority import draw_majority
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -15,6 +11,7 @@ from audit.errors import AuditError
 from audit.findings.figures import Figures, select
 from audit.findings.plans import CHANCES
 from audit.reports.draws import draw_summary, list_summary, rounds_summary
+from audit.reports.majority_summary import national_round_summary
 from audit.reports.summary import areas_summary, plans_summary, status_summary
 from audit.workflow import (
     drawing,
@@ -24,6 +21,7 @@ from audit.workflow.all_sets import draw_all
 from audit.workflow.area_lists import hand_to_area
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.locations import location_of
+from audit.workflow.majority import draw_majority
 from audit.workflow.progress import progress_of
 
 Place = str | PathLike[str]
@@ -71,7 +69,7 @@ class AuditRounds:
         """Return what `audit plan --json` prints."""
         self._file.current().check_frozen()
         if parliament := self._file.current().parliament:
-            return plans_summary([next_plan(MajorityFigures(parliament), chances, sizes)])
+            return plans_summary([planning.plan_next_majority_round(parliament, chances, sizes)])
         chosen = select(self._file.current(), contests, self._set, self._area)
         return plans_summary(
             planning.plan_audit(chosen, chances if chances or sizes else CHANCES, sizes)

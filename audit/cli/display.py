@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from audit.cli.common import say, say_once, say_table, work_on
 from audit.cli.estimates import candidate_heading, say_estimate
 from audit.cli.kinds import say_kind
+from audit.cli.majority import say_majority_status
+from audit.cli.majority_draws import say_majority_next
 from audit.cli.shell import command
 from audit.cli.steps import IN_FULL, say_fingerprint, say_progress, say_step
 from audit.contests.counts import CountOutcome
@@ -31,6 +33,9 @@ _UNFIXED = "Chance if the size is not fixed first"
 def say_next_by_figures(
     audit: Audit, ballot_set: BallotSet, figures: Sequence[Figures] = ()
 ) -> None:
+    if audit.parliament:
+        say_majority_next(audit)
+        return
     if goes_by_area(audit):
         say_step(audit, *step_for_all(audit, figures))
         return
@@ -140,6 +145,9 @@ def say_contests(figures: Sequence[Figures]) -> None:
 
 
 def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
+    if audit.parliament:
+        say_majority_status(audit)
+        return
     by_set: dict[BallotSet, list[Figures]] = {}
     for each in figures:
         by_set.setdefault(each.ballot_set, []).append(each)

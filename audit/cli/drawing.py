@@ -21,6 +21,7 @@ from audit.cli.common import (
     set_option,
     stated,
 )
+from audit.cli.majority_draws import draw_in_seats
 from audit.cli.pulls import not_in_manifest, say_extras, say_pulls, say_shares, sheet_named
 from audit.cli.shell import command, worded
 from audit.cli.steps import IN_FULL, say_fingerprint, say_next, unit_names
@@ -34,6 +35,7 @@ from audit.workflow.audit_file import AuditFile
 from audit.workflow.drawing import Drawn
 
 _WITH_ALL = ("size", "chance", "seed", "output", "boards", "boards_per_area", "every_area")
+_WITH_MAJORITY = ("size", "chance", "seed", "output", "boards_per_area", "round_number")
 _WITH_AREA = ("area", "output", "boards", "round_number")
 
 
@@ -113,6 +115,11 @@ def draw(
     file = open_audit()
     wanted = None if chance is None else parse_chance(chance)
     options = given | {"chance": wanted, "cancel": cancel, "set_name": set_name, "area": area}
+    if file.current().parliament and not area:
+        allowed = ("cancel",) if cancel else _WITH_MAJORITY
+        taken = only(options, allowed, "--cancel" if cancel else "the audit of a majority")
+        draw_in_seats(file, by, as_json, **taken)
+        return
     if every_set:
         draw_in_every_set(file, by, as_json, **only(options, _WITH_ALL, "--all"))
         return

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from audit.cli.common import emit_json, say
+from audit.cli.majority_draws import say_round_progress
 from audit.cli.shell import command
 from audit.cli.steps import IN_FULL, say_fingerprint, say_next, say_progress
+from audit.ledger.majority import Parliament
 from audit.ledger.state import Audit, BallotSet
 from audit.wording.history import describe_in
 
@@ -33,6 +35,9 @@ def say_entered(
         lines = [f"Entry {entry}. {describe_in(audit, audit.events[entry - 1])}"]
     for line in lines:
         say(line)
+    if audit.parliament:
+        _say_seats_entered(audit, audit.parliament, sets)
+        return
     if not closed:
         for each in sets[:IN_FULL]:
             say_progress(each)
@@ -45,6 +50,19 @@ def say_entered(
 
     say()
     say_set_status(audit, sets)
+
+
+def _say_seats_entered(audit: Audit, parliament: Parliament, seats: Sequence[BallotSet]) -> None:
+    counted = [seat for seat in seats if seat.hand_counts]
+    if parliament.open_round and not counted:
+        say_round_progress(parliament.open_round)
+        say_fingerprint(audit)
+        say_next(audit, seats[0])
+        return
+    from audit.cli.majority import say_majority_status
+
+    say()
+    say_majority_status(audit, counted)
 
 
 def _say_closed_to_board(ballot_set: BallotSet, entry: int | None, as_json: bool) -> None:

@@ -139,11 +139,26 @@ def verify(
         say("Next: for a report of your own, add --output mine.html.")
 
 
-def _emit_verified(verified: "Verified") -> None:
+def _verdicts(verified: "Verified") -> list[dict[str, object]]:
+    from audit.reports.majority_summary import majority_verdict_summary
     from audit.reports.summary import verdict_summary
     from audit.wording.flags import flags_of
+    from audit.wording.majority import majority_flags
 
-    published = dict(verified.changed)
+    published, unsure = dict(verified.changed), provisional(verified.audit)
+    if majority := verified.majority:
+        flags = [*majority_flags(majority), *unsure]
+        more = {"flags": flags, "published_verdict": majority.verdict}
+        return [majority_verdict_summary(majority) | more]
+    return [
+        verdict_summary(each)
+        | {"flags": [*flags_of(each), *unsure]}
+        | {"published_verdict": published.get(each, each.verdict)}
+        for each in verified.figures
+    ]
+
+
+def _emit_verified(verified: "Verified") -> None:
     emit_json(
         {
             "verified": True,
@@ -157,18 +172,13 @@ def _emit_verified(verified: "Verified") -> None:
             "report": verified.report,
             "inputs_agree": not verified.read_differently,
             "notes": verified.notes,
-            "contests": [
-                verdict_summary(each)
-                | {"flags": [*flags_of(each), *provisional(verified.audit)]}
-                | {"published_verdict": published.get(each, each.verdict)}
-                for each in verified.figures
-            ],
+            "contests": _verdicts(verified),
         }
     )
 
 
 def _say_verified(verified: "Verified") -> None:
-    from audit.cli import display, steps
+    from audit.cli import display, majority, steps
 
     audit = verified.audit
     entries = plural(len(audit.events), "entry", "entries")
@@ -191,8 +201,11 @@ def _say_verified(verified: "Verified") -> None:
     for note in verified.notes:
         say(f"Note: {note}")
     say()
-    for figures in verified.figures:
-        display.say_contest(figures, in_full=False)
+    if verified.majority:
+        majority.say_majority(verified.majority)
+    else:
+        for figures in verified.figures:
+            display.say_contest(figures, in_full=False)
     say()
     for event in verified.noted:
         what = describe_in(audit, event)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from audit.cli.common import say, say_table
 from audit.cli.majority_draws import say_round_progress, say_step_in_round
-from audit.cli.shell import command, quote
+from audit.cli.shell import command, quote, work_in_area
 from audit.cli.steps import IN_FULL, say_fingerprint
 from audit.findings.majority import MajorityFigures, SeatStanding
 from audit.ledger.majority import Parliament
@@ -103,6 +103,7 @@ def _run(words: str) -> str:
 
 def say_next_by_verdict(audit: Audit, figures: MajorityFigures | None = None) -> None:
     figures = figures or MajorityFigures(parliament_of(audit))
+    work_in_area(None)
     if figures.verdict in ("confirmed", "not-confirmed"):
         report, export = _run("report --output report.html"), _run("export evidence")
         say(f"Next: write the report with {report}, and the evidence with {export}.")

@@ -5,7 +5,7 @@ from typing import Any
 
 from audit.cli.common import emit_json, say, say_table
 from audit.cli.pulls import say_pulls, sheet_named
-from audit.cli.shell import area_in_hand, command, quote
+from audit.cli.shell import area_in_hand, command, quote, worded
 from audit.cli.steps import say_fingerprint
 from audit.ledger.majority import NationalRound
 from audit.ledger.rules.majority import parliament_of
@@ -26,7 +26,9 @@ def _run(words: str) -> str:
 
 def say_round_progress(current: NationalRound) -> None:
     if current.seed is None:
-        say(f"Round {current.number} is fixed at {plural(current.size, 'ballot')}, and has no seed.")
+        say(
+            f"Round {current.number} is fixed at {plural(current.size, 'ballot')}, and has no seed."
+        )
         return
     entered = f"{current.recorded:,} of {plural(current.size, 'ballot')}"
     say(f"Round {current.number} is open: {entered} entered.")
@@ -80,7 +82,9 @@ def say_drawn_seats(audit: Audit, drawn: DrawnSeats, output: Path | None) -> Non
     size = plural(current.size, "ballot")
     say(f"Round {current.number} is fixed at {size}, to be drawn from {seats}.", bold=True)
     if current.seed is None and current.chance is not None:
-        say(f"If the count is right, its chance of being the last is {show_chance(current.chance)}.")
+        say(
+            f"If the count is right, its chance of being the last is {show_chance(current.chance)}."
+        )
     if drawn.advice:
         say(drawn.advice)
     if current.seed:
@@ -90,7 +94,7 @@ def say_drawn_seats(audit: Audit, drawn: DrawnSeats, output: Path | None) -> Non
 
 
 def draw_in_seats(
-    file: AuditFile, by: str | None, as_json: bool, cancel: bool, **given: Any
+    file: AuditFile, by: str | None, as_json: bool, cancel: bool = False, **given: Any
 ) -> None:
     if cancel:
         drawn = DrawnSeats(round=cancel_majority_round(file, by=by), pulls={})
@@ -100,7 +104,11 @@ def draw_in_seats(
     if as_json:
         from audit.reports.majority_summary import national_round_summary  # It needs SciPy.
 
-        more = {"cancelled": True} if cancel else {"advice": str(drawn.advice or "")}
+        more = (
+            {"cancelled": True}
+            if cancel
+            else {"advice": worded(drawn.advice) if drawn.advice else ""}
+        )
         emit_json(national_round_summary(audit, drawn.round, drawn.pulls) | more)
         return
     if cancel:

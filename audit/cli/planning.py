@@ -22,6 +22,7 @@ from audit.cli.common import (
     work_on,
 )
 from audit.cli.display import say_flags, say_next_by_figures, say_plan
+from audit.cli.majority_draws import say_majority_next
 from audit.cli.setting_up import election_options
 from audit.cli.shell import command
 from audit.cli.steps import IN_FULL
@@ -97,6 +98,7 @@ def plan(
       audit plan --chance 90% --size 500
       audit plan --results results.csv --output plan.html
       audit plan --results results.csv --sorted
+      audit plan --results results.csv --sorted --majority Lab
     """
     wanted, chosen = [parse_chance(text) for text in chances], list[Figures]()
     from_files = bool(results or typed["records"] or typed["batch_totals"])
@@ -112,17 +114,14 @@ def plan(
     else:
         audit = open_audit().current()
         audit.check_frozen()
-        chosen = select(audit, contests, set_name)
-        work_on(audit, chosen[0].ballot_set)
-        rule = chosen[0].ballot_set.rule
-        in_full = as_json or bool(output) or len(chosen) <= IN_FULL
-        if not (wanted or sizes):
-            compares = any(each.ballot_set.compares for each in chosen)
-            wanted = list(CHANCES) if in_full or compares else [USUAL_CHANCE]
-        with progress("Planning") as advance:
-            plans = planning.plan_audit(chosen, wanted, sizes, assume, advance, in_full=in_full)
-        if len(chosen) <= IN_FULL:
-            plans = list(map(with_other_designs, plans, chosen))
+        if audit.parliament:
+            rule = audit.sets[0].rule
+            plans = [planning.plan_next_majority_round(audit.parliament, wanted, sizes, assume)]
+        else:
+            chosen = select(audit, contests, set_name)
+            work_on(audit, chosen[0].ballot_set)
+            rule = chosen[0].ballot_set.rule
+            plans = _plans_of(chosen, wanted, sizes, assume, is_for_a_file=as_json or bool(output))
     if from_files and not as_json:
         refuse_if_none_planned(plans)
     if output:
@@ -134,19 +133,40 @@ def plan(
         _say_each(plans, chosen)
     elif not output:
         _say_all(plans, chosen)
-    if from_files:
+    if from_files and not typed["majority"]:
         _say_totals(plans)
     if output:
         say(f"Wrote {output}.")
     if from_files and unplanned(plans):
         say_unplanned(plans)
+    elif typed["majority"]:
+        say("Next: start the audit with `audit init`, and the same options.")
     elif from_files:
         say("Next: start an audit with `audit init --results FILE --contest NAME`.")
+    elif audit.parliament:
+        say_majority_next(audit)
     elif _could_sample_instead(plans, chosen):
         count, draw = command("hand-count"), command("draw")
         say(f"Next: start the count with {count}. To sample instead, run {draw}.")
     else:
         say_next_by_figures(audit, chosen[0].ballot_set, chosen)
+
+
+def _plans_of(
+    chosen: Sequence[Figures],
+    wanted: Sequence[float],
+    sizes: Sequence[int],
+    assume: Sequence[str],
+    *,
+    is_for_a_file: bool,
+) -> list[Plan]:
+    in_full = is_for_a_file or len(chosen) <= IN_FULL
+    if not (wanted or sizes):
+        compares = any(each.ballot_set.compares for each in chosen)
+        wanted = list(CHANCES) if in_full or compares else [USUAL_CHANCE]
+    with progress("Planning") as advance:
+        plans = planning.plan_audit(chosen, wanted, sizes, assume, advance, in_full=in_full)
+    return list(map(with_other_designs, plans, chosen)) if len(chosen) <= IN_FULL else plans
 
 
 def _could_sample_instead(plans: Sequence[Plan], chosen: Sequence[Figures]) -> bool:

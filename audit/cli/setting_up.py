@@ -148,6 +148,14 @@ _rule_options = stacked(
         metavar="[CONTEST=]SHARE",
         help="The share of the votes that a party needs to win any seat.",
     ),
+    _many(
+        "--majority",
+        metavar="PARTY",
+        help="Audit whether this party won most of the seats. Repeat it for a coalition.",
+    ),
+    click.option(
+        "--needed", metavar="K", help="The seats that it needs.  [default: more than half]"
+    ),
 )
 _contest_options = stacked(
     _many(
@@ -270,6 +278,7 @@ def init(by: str | None, as_json: bool, **given: Any) -> None:
       audit init --results results.csv --sorted --bundles 100 --ballots 48723
       audit init --records CVR_Export.zip --manifest manifest.csv --contest Governor
       audit init --results results.csv --areas counties.csv
+      audit init --results candidates.csv --results seats.csv --majority Lab
       audit init --winner Labour --ballots 50000
     """
     check_new(audit_path())

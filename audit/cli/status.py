@@ -15,6 +15,7 @@ from audit.cli.common import (
     set_option,
 )
 from audit.cli.display import say_contests, say_status
+from audit.cli.majority import say_majority_status
 from audit.findings.figures import select
 from audit.reports.summary import areas_summary, status_summary
 from audit.workflow.progress import progress_of
@@ -41,6 +42,10 @@ def status(contests: Sequence[str], area: str | None, set_name: str | None, as_j
     file = open_audit()
     audit, area = file.current(), find_area(file, area)
     figures = select(audit, contests, set_name, area)
+    if audit.parliament and not as_json:
+        is_narrowed = contests or set_name or area
+        say_majority_status(audit, [each.ballot_set for each in figures] if is_narrowed else ())
+        return
     areas = progress_of(file, area, set_name)
     if contests:
         theirs = {name for each in figures for name in each.ballot_set.areas}

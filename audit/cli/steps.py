@@ -115,6 +115,11 @@ def say_step(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str = "pull
 
 
 def say_next(audit: Audit, ballot_set: BallotSet, sheet: str = "pull.csv") -> None:
+    if audit.parliament:
+        from audit.cli.majority_draws import say_majority_next  # It builds on this file.
+
+        say_majority_next(audit, sheet)
+        return
     if step := step_in_round(ballot_set):
         say_step(audit, ballot_set, step, sheet)
         return

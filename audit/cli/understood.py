@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from audit.advice import Advice
 from audit.cli.common import say, say_table
+from audit.cli.majority import say_majority_set_up
 from audit.cli.steps import IN_FULL, NOT_RANDOM
 from audit.contests.contest import UNNAMED, Contest
 from audit.contests.two_way import FLAT_PRIOR, prior_of
@@ -25,6 +26,10 @@ _NUMBER = re.compile(r"\d[\d,]*")
 
 
 def say_draft(draft: Draft) -> None:
+    if parliament := draft.ballot_set.parliament:
+        say_majority_set_up(parliament)
+        _say_notes([*parliament.set_up.notes, *_notes_of(parliament.seats)])
+        return
     if draft.further:
         _say_sets(draft.sets)
         return

@@ -1,6 +1,5 @@
 """Drawing every round again from the whole manifest, and holding the log to the result."""
 
-from audit.evidence.redrawing_seats import redraw_seats
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -11,6 +10,7 @@ from audit.evidence.area_checks import check_area_boards, check_area_ends, check
 from audit.evidence.encoding import CsvDraft
 from audit.evidence.formats import Files
 from audit.evidence.recomparing import check_comparison
+from audit.evidence.redrawing_seats import redraw_seats
 from audit.ledger.manifest import Batch, digest_of
 from audit.ledger.pulling import Pull, Pulls, missing_draws, pull_list
 from audit.ledger.rounds import Round

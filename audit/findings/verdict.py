@@ -1,12 +1,12 @@
 """The verdict on a contest. This is the one place where it is decided."""
 
-from audit.stats.majority.risk import Majority
 from dataclasses import dataclass
 from typing import Literal
 
 from audit.contests.contest import Contest
 from audit.contests.counts import CountOutcome
 from audit.stats.assessment import Assessment
+from audit.stats.majority.risk import Majority
 
 Verdict = Literal["continue", "confirmed", "hand-count", "not-confirmed", "uncontested"]
 

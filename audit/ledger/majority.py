@@ -1,10 +1,10 @@
 """A parliament's majority as it stands. Each seat that it rests on is a set of ballots."""
 
-from audit.advice import Field
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from audit.advice import Field
 from audit.contests.contest import Contest
 from audit.ledger.chain import Event
 from audit.ledger.events import SetUpMajority

@@ -1,6 +1,5 @@
 """A round's ballots as JSON."""
 
-from audit.stats.comparison.lottery import Lottery
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from audit.designs.comparison import Comparing
@@ -10,6 +9,7 @@ from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed
 from audit.reports.json_objects import Json
+from audit.stats.comparison.lottery import Lottery
 
 
 def stakes_summary(design: Comparing, lottery: Lottery, read: Collection[str]) -> Iterator[Json]:

@@ -1,9 +1,5 @@
 """The figures as JSON, for scripts and for the evidence."""
 
-from audit.findings.majority import MajorityFigures
-from audit.ledger.majority import NationalRound
-from audit.ledger.rounds import Round
-from audit.reports.majority_summary import majority_summary
 import json
 from collections.abc import Sequence
 
@@ -12,10 +8,14 @@ from audit.contests.counts import CountOutcome
 from audit.contests.party_list import seats_of
 from audit.findings.areas import AreaProgress
 from audit.findings.figures import Figures, all_figures
+from audit.findings.majority import MajorityFigures
 from audit.findings.plans import Plan, totals_of
 from audit.ledger.chain import Event, fingerprint
+from audit.ledger.majority import NationalRound
+from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 from audit.reports.json_objects import Json
+from audit.reports.majority_summary import majority_summary
 from audit.stats.population import standing
 from audit.wording.flags import flags_of
 from audit.wording.outcomes import margin_of, rule_of

@@ -1,6 +1,5 @@
 """The log in words."""
 
-from audit.wording.outcomes import claim_of
 from collections.abc import Iterable, Mapping
 
 from audit.contests.contest import UNNAMED
@@ -11,6 +10,7 @@ from audit.ledger.entries import BallotEntry
 from audit.ledger.state import Audit
 from audit.names import listed
 from audit.numerals import plural
+from audit.wording.outcomes import claim_of
 
 _SETTINGS = {"double_entry": "Double entry", "observers": "The observers' page"}
 

@@ -1,11 +1,11 @@
 """What was set up, in words: each contest's rule and reported outcome, and the ballots."""
 
-from audit.ledger.events import SetUpMajority
-from audit.names import listed
 from fractions import Fraction
 
 from audit.contests.contest import Contest
+from audit.ledger.events import SetUpMajority
 from audit.ledger.state import BallotSet
+from audit.names import listed
 from audit.numerals import plural
 
 

@@ -1,6 +1,5 @@
 """Putting an entry right, while keeping the old one."""
 
-from audit.workflow import majority
 from collections.abc import Collection, Sequence
 
 from msgspec import structs
@@ -18,6 +17,7 @@ from audit.ledger.rounds import Round
 from audit.ledger.rules.finding import find_entry
 from audit.ledger.rules.hand_counts import count_from
 from audit.ledger.rules.recording import lines_from
+from audit.workflow import majority
 from audit.workflow.areas import boards_in
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import count_of

@@ -16,6 +16,7 @@ from audit.readers.results import ReportedContest
 from audit.stats.comparison.units import ContestUnits, Units
 from audit.stats.polling.planning.planner import Planner
 from audit.workflow.assumptions import ONE_CONTEST, parse_assumptions
+from audit.workflow.majority_plans import plan_majority
 from audit.workflow.setting_up.building import build_contest
 from audit.workflow.setting_up.choosing import Chosen, check_usable, choose
 from audit.workflow.setting_up.comparing import basis, designs
@@ -40,6 +41,8 @@ def plan_election(
     progress: OnProgress | None = None,
 ) -> list[Plan]:
     """Plan each contest by itself. With no chances or sizes, plan for the usual ones."""
+    if request.contests.majority and not assume:
+        return [plan_majority(request, chances, sizes, progress)]
     method, parts = method_of(request), _parts(request)
     targets = sum(len(chosen.targets) for chosen, _, _ in parts)
     if assume and targets > 1:

@@ -1,11 +1,9 @@
 """Reading the input files again, and holding the log's set-up to what they say."""
 
-from msgspec import structs
-from audit.ledger.majority import Parliament, contest_in
-from audit.names import listed
-from audit.workflow.setting_up.chamber import Chamber
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+
+from msgspec import structs
 
 from audit.advice import Field
 from audit.errors import AuditError, Mismatch
@@ -13,9 +11,12 @@ from audit.evidence.secrecy import has_secret_records
 from audit.ledger.areas import Preparation
 from audit.ledger.contests import contest_from
 from audit.ledger.events import LoggedContest, SetUp
+from audit.ledger.majority import Parliament, contest_in
 from audit.ledger.state import Audit, BallotSet
+from audit.names import listed
 from audit.version import VERSION
 from audit.wording.outcomes import claim_of, outcome_of
+from audit.workflow.setting_up.chamber import Chamber
 from audit.workflow.setting_up.gathering import folder_of
 from audit.workflow.setting_up.rereading import Reread, read_again
 
@@ -77,7 +78,9 @@ def _in_majority(chamber: Chamber | None, parliament: Parliament) -> Iterator[st
         return
     names = {contest.name for contest in held.values()}
     possible = {seat.name for seat in chamber.to_audit}
-    if not possible - chamber.ranked <= names <= possible or not all(map(chamber.holds, held.values())):
+    if not possible - chamber.ranked <= names <= possible or not all(
+        map(chamber.holds, held.values())
+    ):
         yield f"The files give {listed(logged.parties)} other seats than the log."
     elif structs.replace(chamber.logged(held, logged.doubtful), notes=logged.notes) != logged:
         yield f"The files do not give the log's claim, that {claim_of(logged)}, or its partners."

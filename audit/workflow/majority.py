@@ -45,7 +45,10 @@ def _fix_round(writer: Writer, size: int | None, chance: float | None) -> Advice
     figures = MajorityFigures(parliament)
     if figures.verdict in ("confirmed", "not-confirmed"):
         raise AuditError(
-            "The audit has its verdict, and needs no more ballots.", "See it with ", Action.STATUS, "."
+            "The audit has its verdict, and needs no more ballots.",
+            "See it with ",
+            Action.STATUS,
+            ".",
         )
     planner, to_count = figures.planner, listed(seat.name for seat in figures.to_count)
     if figures.verdict == "hand-count" or not planner.left:

@@ -1,6 +1,5 @@
 """Pull lists, in the form that a file's name asks for."""
 
-from audit.ledger.majority import NationalRound
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from audit import limits
 from audit.advice import Action, Field
 from audit.errors import AuditError
 from audit.ledger.areas import Area
+from audit.ledger.majority import NationalRound
 from audit.ledger.pulling import Pull
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet

@@ -1,11 +1,11 @@
 """A board's pile: its part of a round, and how far its members have read."""
 
-from audit.errors import AuditError
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from audit.errors import AuditError
 from audit.ledger.pulling import Pull
 from audit.ledger.room import BoardDesk, Paper, SignOff
 from audit.ledger.rounds import Round

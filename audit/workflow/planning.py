@@ -3,9 +3,13 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from audit.advice import Field
 from audit.errors import AuditError
 from audit.findings.figures import Figures
+from audit.findings.majority import MajorityFigures
+from audit.findings.majority_plans import next_plan
 from audit.findings.plans import Plan, done_plan, plan_for
+from audit.ledger.majority import Parliament
 from audit.ledger.rules.drawing import check_room
 from audit.reports.sheets import plans_csv
 from audit.stats.stopping_rule import StoppingRule
@@ -37,6 +41,17 @@ def plan_audit(
         shares = parse_assumptions(figures.contest, assume)
         plans.append(plan_for(figures, chances, sizes, shares, in_full=in_full))
     return plans
+
+
+def plan_next_majority_round(
+    parliament: Parliament,
+    chances: Sequence[float],
+    sizes: Sequence[int],
+    assume: Sequence[str] = (),
+) -> Plan:
+    if assume:
+        raise AuditError("A majority is planned from its count.", "Leave out ", Field.ASSUME, ".")
+    return next_plan(MajorityFigures(parliament), chances, sizes)
 
 
 def write_plans(plans: Sequence[Plan], rule: StoppingRule, output: Path) -> None:

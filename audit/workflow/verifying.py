@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from audit.evidence.checking import Checked, ReportState, check_evidence
 from audit.evidence.exported import Exported, is_evidence, open_evidence
 from audit.evidence.redrawing import redraw
 from audit.findings.figures import Figures, all_figures
+from audit.findings.majority import MajorityFigures
 from audit.findings.verdict import Verdict
 from audit.ledger.chain import Event, fingerprint, parse_fingerprint
 from audit.ledger.pulling import Pulls
@@ -43,6 +44,10 @@ class Verified:
     changed: Sequence[ChangedVerdict] = ()
     unrecorded: Sequence[BallotSet] = ()  # Comparisons whose records are not in it.
 
+    @cached_property
+    def majority(self) -> MajorityFigures | None:
+        return MajorityFigures(self.audit.parliament) if self.audit.parliament else None
+
     @property
     def complete(self) -> bool:
         return not (self.unrecorded or self.audit.withheld)
@@ -52,14 +57,19 @@ class Verified:
         return sum(r.size for each in self.audit.sets for r in each.drawn_rounds if r.seed)
 
     @property
+    def _not_redrawn(self) -> list[str]:
+        names = [each.title for each in self.unrecorded]
+        return [f"the {self.audit.parliament.name}"] if names and self.audit.parliament else names
+
+    @property
     def notes(self) -> list[str]:
         """What could not be checked, and what differs without being a fault of the evidence."""
         notes = [withheld_note(self.audit)] if self.audit.withheld else []
         notes += [
-            f"The draw of {each.title} could not be redone, because its records are not in the "
+            f"The draw of {name} could not be redone, because its records are not in the "
             "evidence: they can reveal how someone voted. The risk was worked out again from what "
             "the log says about those records. Whether the log is right about them was not checked."
-            for each in self.unrecorded
+            for name in self._not_redrawn
         ]
         notes += self.read_differently
         if self.report == "not-rebuilt":

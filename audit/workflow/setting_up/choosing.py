@@ -1,6 +1,5 @@
 """The contests to audit, as they were reported."""
 
-from audit.workflow.setting_up.chamber import Chamber, chamber_of
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +14,7 @@ from audit.readers.results.candidates import person
 from audit.readers.results.party_lists import with_list_columns
 from audit.readers.results.ranked import NotMostVotes
 from audit.readers.tables.columns import RESULT_ROLES, Columns
+from audit.workflow.setting_up.chamber import Chamber, chamber_of
 from audit.workflow.setting_up.kinds import ranking_rules, with_kinds_said
 from audit.workflow.setting_up.request import ContestChoice, Request
 from audit.workflow.setting_up.stated_shares import with_share_questions

@@ -1,8 +1,5 @@
 """A set-up that is read and checked, ready to be shown and saved."""
 
-from audit.workflow.setting_up.doubts import Doubts
-from audit.ledger.majority import majority_name
-from audit.numerals import plural
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from copy import copy
@@ -18,11 +15,13 @@ from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import chained
 from audit.ledger.contests import fraction_text, logged_contest
+from audit.ledger.majority import majority_name
 from audit.ledger.manifest import PLACES, Batch, digest_of
 from audit.ledger.replay import apply
 from audit.ledger.rules.setting_up import check_contest
 from audit.ledger.state import Audit, BallotSet, Shelf
 from audit.names import fold
+from audit.numerals import plural
 from audit.readers.manifests.listing import in_chunks
 from audit.version import VERSION
 from audit.wording.outcomes import margin_of
@@ -35,6 +34,7 @@ from audit.workflow.setting_up.comparing.count_files import CountFiles
 from audit.workflow.setting_up.comparing.designs import DesignWork
 from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 from audit.workflow.setting_up.comparing.refusals import check_paper_for_records
+from audit.workflow.setting_up.doubts import Doubts
 from audit.workflow.setting_up.left_out import check_nothing_left_out
 from audit.workflow.setting_up.methods import MethodChosen, method_of
 from audit.workflow.setting_up.options import answered, reading_options
@@ -144,7 +144,9 @@ class _Drafting:
         first = self._set_name(sets[0])
         whole = first if self._is_only else f"{first} and {len(sets) - 1:,} more"
         if chamber := sets[0].chosen.chamber:
-            whole = majority_name(chamber.logged({self._set_name(s): s.contests[0] for s in sets}, {}))
+            whole = majority_name(
+                chamber.logged({self._set_name(s): s.contests[0] for s in sets}, {})
+            )
         self._title = request.titles.audit or whole
         if audit.sets or audit.preparation:
             self._title = audit.name

@@ -1,6 +1,5 @@
 """Reading a logged set-up's inputs again, to see whether they say what the log says."""
 
-from audit.workflow.setting_up.chamber import Chamber
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -15,6 +14,7 @@ from audit.names import fold
 from audit.readers.results import Answers, ReportedContest, Results
 from audit.readers.sources import Source
 from audit.workflow.setting_up.building import with_prior
+from audit.workflow.setting_up.chamber import Chamber
 from audit.workflow.setting_up.comparing.basis import reconciled
 from audit.workflow.setting_up.drafting import logged_contests
 from audit.workflow.setting_up.methods import logged_method

@@ -1,6 +1,5 @@
 """A comparison's part of the set-up, and the other designs that its count would allow."""
 
-from audit.workflow.setting_up.doubts import Doubts
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -13,6 +12,7 @@ from audit.workflow.setting_up.comparing.designs import DesignWork
 from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 from audit.workflow.setting_up.comparing.refusals import check_lead, check_no_paper_left_out
 from audit.workflow.setting_up.comparing.units import SetUnits, set_units
+from audit.workflow.setting_up.doubts import Doubts
 from audit.workflow.setting_up.methods import MethodChosen
 from audit.workflow.setting_up.reading import SetAsRead
 from audit.workflow.setting_up.request import Request
@@ -32,7 +32,12 @@ def why_polled(request: Request, read: SetAsRead) -> str | None:
     if all(each.uncontested for each in read.contests):
         return "Nothing is contested, so there is nothing to compare."
     records = read.count.records
-    if request.contests.majority or request.terms.method or read.count.batch_totals or records is None:
+    if (
+        request.contests.majority
+        or request.terms.method
+        or read.count.batch_totals
+        or records is None
+    ):
         return None
     if not any(batch.name for batch in records.batches):
         return (
