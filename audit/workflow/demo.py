@@ -29,10 +29,10 @@ Aldershot,Steve James-Bailey,Hampshire Independents,282
 _BALLOTS = 48_723  # 48,544 valid and 179 rejected.
 _BUNDLE = 100
 _IN_A_BOX = 25  # Bundles.
-_BY = "Demonstration"
+BY = "Demonstration"
 
 
-def _new_folder(parent: Path, name: str) -> Path:
+def new_folder(parent: Path, name: str) -> Path:
     for number in count(1):
         folder = parent / (name if number == 1 else f"{name}-{number}")
         try:
@@ -83,17 +83,17 @@ def _start(folder: Path, manifest: bytes, *, is_sorted: bool) -> AuditFile:
         paper=PaperFacts(ballots=_BALLOTS, is_sorted=is_sorted),
         titles=Titles(audit="Aldershot 2024 (simulated ballots)", simulated=True, credit=CREDIT),
     )
-    return setting_up.start_audit(folder / "audit.db", setting_up.prepare(request), _BY)
+    return setting_up.start_audit(folder / "audit.db", setting_up.prepare(request), BY)
 
 
 def set_up_polling(parent: Path) -> AuditFile:
-    return _start(_new_folder(parent, "audit-demo"), _manifest(), is_sorted=False)
+    return _start(new_folder(parent, "audit-demo"), _manifest(), is_sorted=False)
 
 
 def set_up_sorted(polling: AuditFile) -> AuditFile:
     """Set up a comparison of the same papers with their bundles, in a folder of its own."""
     beside = polling.path.with_name("sorted-bundles")
-    folder = _new_folder(beside.parent, beside.name)
+    folder = new_folder(beside.parent, beside.name)
     return _start(folder, _sorted_manifest(_papers(polling)), is_sorted=True)
 
 
@@ -105,14 +105,21 @@ def play_rounds(file: AuditFile) -> Iterator[drawing.Drawn]:
     # Polling starts with a small round, so that its report has a second to show.
     chance = None if ballot_set.compares else 0.5
     while all_figures(file.current())[0].verdict == "continue":
-        number = drawing.draw(file, chance=chance, by=_BY).round.number
-        seed = "".join(dice.choices("0123456789", k=SEED_DIGITS))
+        number = drawing.draw(file, chance=chance, by=BY).round.number
         output = file.path.with_name(f"round-{number}-papers.html")
-        drawn = drawing.draw(file, seed=seed, boards=2, output=output, by=_BY)
-        with file.writing(_BY) as writer:
+        drawn = drawing.draw(file, seed=roll(dice), boards=2, output=output, by=BY)
+        with file.writing(BY) as writer:
             for pull in drawn.pulls:
                 log_ballot(writer, drawn.ballot_set, pull.draw, {contest: papers[pull.number - 1]})
         yield drawn
         chance = None
+    publish(file)
+
+
+def roll(dice: random.Random) -> str:
+    return "".join(dice.choices("0123456789", k=SEED_DIGITS))
+
+
+def publish(file: AuditFile) -> None:
     publishing.write_report(file, file.path.with_name("report.html"))
     publishing.export(file, file.path.with_name("evidence"))
