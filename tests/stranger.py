@@ -745,7 +745,7 @@ def risk_of(ballot_set, contest, entries, ballots):
 def verify(folder):
     events, head = read_log(folder)
     summary = json.loads((folder / "summary.json").read_text())
-    need(summary["format"] == 2, "this verifier reads format 2")
+    need(summary["format"] in (2, 3), "this verifier reads formats 2 and 3")
     need(summary["head"] == head, "the last fingerprint")
     for line in (folder / "checksums.txt").read_text().splitlines():
         need(sha((folder / line[66:]).read_bytes()) == line[:64], line[66:])
