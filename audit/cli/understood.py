@@ -1,7 +1,6 @@
 """What set-up understood, at the terminal."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from audit.advice import Advice
@@ -13,7 +12,9 @@ from audit.contests.two_way import FLAT_PRIOR, prior_of
 from audit.ledger.state import BallotSet
 from audit.numerals import plural
 from audit.reports.json_objects import Json
+from audit.wording.majority import set_up_notes
 from audit.wording.meanings import meaning_of_limit
+from audit.wording.notes import notes_in_short
 from audit.wording.outcomes import ballots_of, outcome_of, rule_of, show_margin
 from audit.wording.records import what_is_compared
 from audit.workflow.setting_up import Draft
@@ -22,13 +23,12 @@ from audit.workflow.setting_up.comparing.designs import in_words
 from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 
 DIFFERENCES_SHOWN = 20
-_NUMBER = re.compile(r"\d[\d,]*")
 
 
 def say_draft(draft: Draft) -> None:
     if parliament := draft.ballot_set.parliament:
         say_majority_set_up(parliament)
-        _say_notes([*parliament.set_up.notes, *_notes_of(parliament.seats)])
+        _say_notes(set_up_notes(parliament))
         return
     if draft.further:
         _say_sets(draft.sets)
@@ -66,7 +66,7 @@ def _say_sets(drafts: Sequence[Draft]) -> None:
     say()
     for rule in dict.fromkeys(rule_of(c) for each in sets for c in each.contests.values()):
         say(rule)
-    _say_notes(list(_notes_of(sets)))
+    _say_notes(list(notes_in_short(sets)))
     for found in (found for each in drafts for found in each.reconciliations):
         _say_reconciliation(found, in_full=False)
     if not sets[0].seeded:
@@ -87,20 +87,6 @@ def _say_roles(sets: Sequence[BallotSet]) -> None:
             'A contest marked "observed" is read on the same ballots, but the audit does not wait '
             "for it to be confirmed. The others are the audit's targets."
         )
-
-
-def _notes_of(sets: Sequence[BallotSet]) -> Iterator[str]:
-    """Of many notes that differ only in their set and their numbers, yield the first."""
-    alike: dict[str, dict[str, None]] = {}
-    for each in sets:
-        for note in each.set_up.notes:
-            shape = _NUMBER.sub("", note.removeprefix(each.name))
-            alike.setdefault(shape, {})[note] = None
-    for first, *rest in alike.values():
-        if len(rest) < IN_FULL:
-            yield from (first, *rest)
-        else:
-            yield f"{first} The log has {len(rest):,} more notes like this."
 
 
 def _say_areas(ballot_set: BallotSet) -> None:

@@ -1,6 +1,6 @@
 """A majority: every seat's comparison, joined in one lottery and one risk."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property

@@ -18,6 +18,8 @@ from audit.wording.outcomes import claim_of
 
 _CLOSEST_SHOWN = 10
 _PARTIES_SHOWN = 6
+# There are hundreds of these, and the majority's own set-up, which follows them, vouches for all.
+_OF_SEATS = (events.SetUp, events.Upload)
 
 
 def _other_parties(set_up: events.SetUpMajority) -> list[tuple[str, int]]:
@@ -64,7 +66,3 @@ def majority_report(audit: Audit, parliament: Parliament, pulls: Pulls) -> Itera
         ],
         describe=describe,
     )
-
-
-# There are hundreds of these, and the majority's own set-up, which follows them, vouches for all.
-_OF_SEATS = (events.SetUp, events.Upload)

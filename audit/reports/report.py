@@ -13,6 +13,7 @@ from audit.reports import record
 from audit.reports.appendix import MOST_UNFOLDED, appendix_parts
 from audit.reports.by_area import area_rows, extra_rows
 from audit.reports.contest_view import ContestView
+from audit.reports.majority_report import majority_report
 from audit.reports.pages import streamed
 from audit.wording.history import describe
 from audit.wording.outcomes import ballots_of
@@ -38,6 +39,8 @@ def _views(every: Sequence[Figures]) -> list[ContestView]:
 def report_content(audit: Audit, pulls: Pulls, figures: Sequence[Figures]) -> Iterator[bytes]:
     """Yield the page piece by piece, since its appendix may be very long."""
     audit.check_frozen()
+    if audit.parliament:
+        return majority_report(audit, audit.parliament, pulls)
     views = _views(figures)
     pulled = sum(map(len, pulls.values()))
     tallies = [tally for each in audit.sets for tally in each.tallies]

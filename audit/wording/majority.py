@@ -9,6 +9,7 @@ from audit.ledger.majority import Parliament
 from audit.names import listed
 from audit.numerals import plural, show_limit, show_risk
 from audit.wording.flags import corrected_seed, flags_of_entries, rests_on_understatements
+from audit.wording.notes import notes_in_short
 from audit.wording.outcomes import claim_of
 from audit.wording.verdicts import LABELS, VERIFIED
 
@@ -29,6 +30,10 @@ def reported_seats(set_up: SetUpMajority) -> str:
         f"To fall short of {set_up.needed:,}, at least {wrong:,} {were} declared wrongly."
     )
     return " ".join(sentences)
+
+
+def set_up_notes(parliament: Parliament) -> list[str]:
+    return [*parliament.set_up.notes, *notes_in_short(parliament.seats)]
 
 
 def majority_statement(figures: MajorityFigures) -> str:
