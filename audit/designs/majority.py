@@ -17,7 +17,8 @@ from audit.stats.majority.risk import Majority, MajorityRound, Seat, SeatDraw
 
 if TYPE_CHECKING:  # They need NumPy, which working out the risk does without.
     from audit.stats.comparison.units import Units
-    from audit.stats.majority.planning import MajorityPlanner, SeatStock
+    from audit.stats.majority.planning import MajorityPlanner
+    from audit.stats.majority.stock import SeatStock
 
 
 @dataclass(frozen=True)
@@ -121,19 +122,17 @@ class AcrossSeats:
         return [unit for each in seat.rounds if each.number < number for unit in each.units]
 
     def stocks(
-        self, before: int, units_of: Mapping[BallotSet, "Units"] | None = None
+        self, before: int, known: Mapping[BallotSet, "Units"] | None = None
     ) -> list["SeatStock"]:
         """Return every seat's ballots, as they stood before the round with this number."""
-        from audit.stats.majority.planning import SeatStock
+        from audit.designs.shelved_units import units_of
+        from audit.stats.majority.stock import SeatStock
 
+        seats = self.parliament.seats
+        every = [known[seat] for seat in seats] if known else units_of(seats)
         return [
-            SeatStock(
-                contest_in(seat),
-                units_of[seat] if units_of else design.units,
-                self.read_before(seat, before),
-                self.claim_places[seat],
-            )
-            for seat, design in self.seats.items()
+            SeatStock(contest_in(seat), units, self.read_before(seat, before), places)
+            for (seat, places), units in zip(self.claim_places.items(), every, strict=True)
         ]
 
     def planner(self) -> "MajorityPlanner":
@@ -145,13 +144,13 @@ class AcrossSeats:
         return MajorityPlanner(self.majority, stocks, error_rate)
 
     def pick(
-        self, drawn: NationalRound, seed: str, units_of: Mapping[BallotSet, "Units"] | None = None
+        self, drawn: NationalRound, seed: str, known: Mapping[BallotSet, "Units"] | None = None
     ) -> list[tuple[BallotSet, int]]:
         """Return what a seed would give a round: each ballot's seat, and its number there."""
         from audit.stats.majority.sampler import draw_seats
 
         lotteries = {seat.number - 1: lottery for seat, lottery in drawn.lotteries.items()}
-        picked = draw_seats(seed, self.stocks(drawn.number, units_of), lotteries, drawn.size)
+        picked = draw_seats(seed, self.stocks(drawn.number, known), lotteries, drawn.size)
         return [(self.parliament.seats[place], unit) for place, unit, _ in picked]
 
 
