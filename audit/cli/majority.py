@@ -25,7 +25,7 @@ from audit.wording.outcomes import claim_of
 
 def say_seats(standings: Sequence[SeatStanding]) -> None:
     rows = [
-        (each.seat.name, each.winner, seat_note(each), f"{each.margin:,.0f}", f"{each.read:,}")
+        (each.seat.name, each.winner, seat_note(each), f"{round(each.margin):,}", f"{each.read:,}")
         for each in standings
     ]
     notes = "Note" if any(row[2] for row in rows) else ""
@@ -110,7 +110,7 @@ def say_next_by_verdict(audit: Audit, figures: MajorityFigures | None = None) ->
     elif to_count := [seat.name for seat in figures.to_count]:
         totals = _run(f"hand-count --area {quote(to_count[0])} NAME=VOTES ... blank=N --ballots N")
         say(f"Next: count {listed(to_count)} by hand. Enter a seat's totals as in {totals}.")
-        if figures.verdict == "continue":
-            say(f"To draw more ballots instead, run {_run('draw')}.")
+        if figures.planner.usual_size:
+            say(f"To draw more ballots first, run {_run('draw')}.")
     else:
         say(f"Next: fix the next round's size with {_run('draw')}.")

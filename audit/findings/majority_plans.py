@@ -32,13 +32,13 @@ def majority_plan(
     notes, options, usual = [], [], None
     if to_count:
         notes.append(f"Count {plural(len(to_count), 'seat')} by hand: {listed(to_count)}.")
-    if planner.left:
+    if planner.usual_size:
         found = {each: planner.size_for(each) for each in chances or (() if sizes else CHANCES)}
         options = [option(size, wanted) for wanted, size in found.items() if size]
         options += [option(min(size, planner.left), None) for size in sizes]
-    if planner.left and not (chances or sizes):
+    if planner.usual_size and not (chances or sizes):
         usual = option(planner.usual_size, None)
-        notes.append(_about(usual, is_small=any(each.size > usual.size for each in options)))
+        notes.append(_about(usual, planner))
         options = sorted([*options, usual], key=lambda each: each.size)
     return Plan(
         name=name,
@@ -51,13 +51,14 @@ def majority_plan(
     )
 
 
-def _about(usual: Option, *, is_small: bool) -> str:
+def _about(usual: Option, planner: MajorityPlanner) -> str:
     size = f"The advised round is {plural(usual.size, 'ballot')}."
-    if not is_small:
+    if not planner.has_pools or planner.mean_ballots == usual.size:
         return size
     return (
-        f"{size} It may well not be the last. Several small rounds take far fewer ballots in all "
-        "than one large round, because each shows where the next should look."
+        f"{size} Expect several more after it, and roughly "
+        f"{round(planner.mean_ballots, -2) or planner.mean_ballots:,} ballots in all. Small rounds "
+        "take fewer ballots than one large round, because each shows where the next should look."
     )
 
 

@@ -51,7 +51,7 @@ def _fix_round(writer: Writer, size: int | None, chance: float | None) -> Advice
             ".",
         )
     planner, to_count = figures.planner, listed(seat.name for seat in figures.to_count)
-    if figures.verdict == "hand-count" or not planner.left:
+    if figures.verdict == "hand-count" or not planner.usual_size:
         raise AuditError("No sample can confirm the majority.", _count_instead(to_count))
     size = size or (planner.size_for(chance) if chance else planner.usual_size)
     if not size:
@@ -74,7 +74,8 @@ def _fix_round(writer: Writer, size: int | None, chance: float | None) -> Advice
     if not to_count:
         return None
     return Advice(
-        f"It would be less work to count {to_count} by hand. To do that, first use ",
+        f"The plan also needs a hand count of {to_count}. That must wait until this round is "
+        "finished, or withdrawn with ",
         Action.CANCEL,
         ".",
     )

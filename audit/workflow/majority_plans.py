@@ -16,8 +16,8 @@ from audit.ledger.rules.setting_up import check_contest
 from audit.stats.comparison.kinds import leftover
 from audit.stats.comparison.units import ContestUnits, Units
 from audit.stats.majority.planning import MajorityPlanner
-from audit.stats.majority.stock import SeatStock
 from audit.stats.majority.risk import Majority, Seat
+from audit.stats.majority.stock import SeatStock
 from audit.wording.majority import reported_seats
 from audit.workflow.setting_up import answered, prepare
 from audit.workflow.setting_up.building import build_contest
