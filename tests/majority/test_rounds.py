@@ -230,7 +230,8 @@ def test_seats_may_have_records_be_ranked_or_have_only_totals(office):
         return ">".join(f"{party} of {seat}" for party in ranks) if number <= 1000 else "blank"
 
     cards = [
-        f"{seat} box,{n}," + ",".join(mark(seat, n) if each == seat else "" for each in rankings)
+        f"{seat} box,{n},"
+        + ",".join(mark(seat, n) if each == seat else "absent" for each in rankings)
         for seat in rankings
         for n in range(1, 1011)
     ]
