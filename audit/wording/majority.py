@@ -25,9 +25,8 @@ def reported_seats(set_up: SetUpMajority) -> str:
         parts = listed(f"{seats:,} as {label}" for label, seats in set_up.labels.items())
         sentences.append(f"That is {parts}.")
     wrong = held - set_up.needed + 1
-    were = "of those seats was" if wrong == 1 else "of those seats were"
     sentences.append(
-        f"To fall short of {set_up.needed:,}, at least {wrong:,} {were} declared wrongly."
+        f"To fall short of {set_up.needed:,}, at least {wrong:,} of them would have to be wrong."
     )
     return " ".join(sentences)
 
