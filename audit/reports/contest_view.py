@@ -1,7 +1,6 @@
 """One contest as a page shows it. The macros of contest.html take this."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -10,13 +9,13 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from audit.contests.marks import MISSING, UNDECIDED
-from audit.contests.party_list import seats_of
 from audit.contests.runoff import Runoff
 from audit.findings.figures import Figures
 from audit.ledger.rounds import Round
-from audit.numerals import show_chance, show_limit, show_risk
+from audit.numerals import show_limit, show_risk
 from audit.reports import compared, totals
 from audit.reports.by_area import AreaCountRow, area_count_rows
+from audit.reports.candidates import CandidateRow, candidate_rows
 from audit.reports.charts import risk_by_draw_chart, risk_chart
 from audit.reports.claims import (
     ClaimRow,
@@ -28,23 +27,9 @@ from audit.reports.claims import (
 )
 from audit.reports.prospects import Prospect, prospect_of
 from audit.reports.record import undecided_in_batches
-from audit.stats.estimates.beliefs import Total
 from audit.wording.flags import flags_of
 from audit.wording.outcomes import outcome_of, rule_of, show_margin
 from audit.wording.verdicts import label_of, verdict_of
-
-
-class CandidateRow(NamedTuple):
-    name: str
-    party: str
-    winner: bool  # As reported.
-    reported: int | None
-    counted: int | None  # In a full count.
-    elected: bool  # By that count.
-    total: Total | None
-    chance: str
-    seats: int | None  # Of a party list, as reported.
-    seats_counted: int | None
 
 
 class RoundRow(NamedTuple):
@@ -101,35 +86,7 @@ class ContestView:
 
     @cached_property
     def candidates(self) -> list[CandidateRow]:
-        figures, contest = self.figures, self.figures.contest
-        reported = contest.reported or {}
-        count = figures.full_count
-        counted = count.votes if count else {}
-        elected = count.result.winners if count and count.result else ()
-        estimates = figures.beliefs.totals if self.estimated else {}
-        parties = {candidate.name: candidate.party for candidate in contest.candidates}
-        names = {
-            *parties,
-            *estimates,
-            *(n for n in {*reported, *counted} if _any(n, reported, counted)),
-        }
-        seats, seats_counted = seats_of(contest), seats_of(count.counted) if count else None
-        order = {name: i for i, name in enumerate(parties)}
-        return [
-            CandidateRow(
-                totals.shown_name(name),
-                parties.get(name, ""),
-                name in contest.winners and not figures.reported_tie,
-                reported.get(name),
-                counted.get(name),
-                name in elected,
-                total := estimates.get(name),
-                _chance_of_winning(total),
-                None if seats is None else seats.get(name, 0),
-                None if seats_counted is None else seats_counted.get(name, 0),
-            )
-            for name in sorted(names, key=lambda n: (-reported.get(n, 0), order.get(n, len(order))))
-        ]
+        return candidate_rows(self.figures, estimated=self.estimated)
 
     @property
     def winner_is(self) -> str:
@@ -262,12 +219,3 @@ class ContestView:
     @cached_property
     def prospect(self) -> Prospect | None:
         return prospect_of(self.figures)
-
-
-def _chance_of_winning(total: Total | None) -> str:
-    chance = total.win_probability if total else None
-    return "" if chance is None else show_chance(chance)
-
-
-def _any(name: str, *counts: Mapping[str, int]) -> bool:
-    return any(each.get(name) for each in counts)
