@@ -11,21 +11,14 @@ from tests.pages import audits
 from tests.pages.printing import codes_on, lost_in_print, printed, text_of, too_wide_for
 from tests.pages.specimens import PAGES
 from tests.pages.test_papers import papers_of
-from tests.web.room import Person, Room
+from tests.web.room import Person, Room, live
 
 # ruff: noqa: F811
 PAPERS = ["A4", "Letter"]
 UNLIKE_EACH_OTHER = [
     *("forecast", "hostile", "ranked", "comparison", "state", "area", "papers", "ranked papers"),
-    *(
-        "batch papers",
-        "second reading",
-        "observers",
-        "plan",
-        "election plan",
-        "polls",
-        "simulation",
-    ),
+    *("batch papers", "second reading", "observers", "plan", "election plan"),
+    *("polls", "simulation"),
 ]
 # The appendix and the forms to fill in may scroll sideways. Nothing else may.
 OFF_SCREEN = """[...document.querySelectorAll('.chart text, table:not(.dense, .form) tbody tr > *')]
@@ -122,3 +115,18 @@ def test_the_printed_codes_sign_the_members_in(page, tmp_path, paper):
     assert sorted(keys) == sorted(papers.passphrases) and len(keys) == 2
     assert "Pulled" not in text_of(sheet)
     assert "Board 1" in Person(room).open(f"/sign-in?key={keys[0]}").text
+
+
+def test_the_served_report_has_a_print_button_that_is_not_printed(page, tmp_path):
+    file = audits.two_way(tmp_path / "audit.db")
+    with live(file.path, by="Clerk") as server:
+        page.goto(server.link)
+        page.get_by_role("link", name="Report", exact=True).first.click()
+        page.wait_for_url("**/report")
+        page.evaluate("() => { window.print = () => document.title = 'Printed'; }")
+        page.get_by_role("button", name="Print").click()
+        assert page.title() == "Printed"
+        assert lost_in_print(page, "A4") == []
+        first_sheet = text_of(printed(page, "A4")[0])
+        page.close()
+    assert "Page 1 of" in first_sheet and "Back to the audit" not in first_sheet
