@@ -28,7 +28,7 @@ def totals(votes, before=""):
         (LIST, (611, 340, 49), (610, 340, 50), "not-confirmed", MINIMUM),
         (LIST, (610, 340, 50), (611, 340, 49), "not-confirmed", "overturns"),
         (LIST, (610, 340, 50), (610, 340, 49), "not-confirmed", "could change the result"),
-        (LIST, (610, 340, 50), (609, 340, 50), "confirmed", "Another 1, not found"),
+        (LIST, (610, 340, 50), (609, 340, 50), "confirmed", "Another 1 ballot could not"),
     ],
 )
 def test_a_hand_count_follows_the_rule(office, rule, reported, counted, verdict, saying):
