@@ -169,22 +169,33 @@ class Transaction(CredentialRows):
 
     def add_blob(self, content: bytes) -> str:
         digest = sha256(content).hexdigest()
+        starts = range(0, len(content), BLOB_PART_BYTES)
+        self.add_blob_parts(digest, (content[start : start + BLOB_PART_BYTES] for start in starts))
+        return digest
+
+    def add_blob_parts(self, digest: str, parts: Iterable[bytes]) -> None:
+        """Keep a content that is too large to hold, in parts of at most BLOB_PART_BYTES."""
         self._prepare_to_change()
         if self._connection.scalar(select(blobs.c.part).filter_by(sha256=digest).limit(1)) is None:
-            for part, start in enumerate(range(0, len(content), BLOB_PART_BYTES)):
-                self._insert(blobs, [(digest, part, content[start : start + BLOB_PART_BYTES])])
-        return digest
+            for number, part in enumerate(parts):
+                self._insert(blobs, [(digest, number, part)])
 
     def blob(self, digest: str) -> bytes:
         whole = io.BytesIO()
+        whole.writelines(self.blob_parts(digest))
+        return whole.getvalue()
+
+    def blob_parts(self, digest: str) -> Iterator[bytes]:
+        """Damage shows only after the last part, so use none of them before then."""
+        found = sha256()
         if self._has(blobs.c.content):
             query = select(blobs.c.content).filter_by(sha256=digest).order_by(blobs.c.part)
-            parts = self._streamed(query).yield_per(1).scalars()
-            whole.writelines(part for part in parts if isinstance(part, bytes))
-        content = whole.getvalue()
-        if sha256(content).hexdigest() != digest:
+            for part in self._streamed(query).yield_per(1).scalars():
+                if isinstance(part, bytes):
+                    found.update(part)
+                    yield part
+        if found.hexdigest() != digest:
             raise damaged(self._name, f"it no longer holds the content with SHA-256 {digest}")
-        return content
 
     def copy_record_from(self, source: "Transaction") -> None:
         """Add every row of another audit's record, whichever its store and format."""

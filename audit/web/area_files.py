@@ -1,17 +1,20 @@
 """An area's own files: uploading them, and seeing them reconciled, until the freeze."""
 
-from flask import Blueprint, request
+from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from audit.advice import Field
 from audit.errors import AuditError
 from audit.ledger.areas import Area
 from audit.ledger.state import Audit
+from audit.web.area_uploads import AreaUpload
 from audit.web.pages import BOTH, go_to, official, own_area, page, posted, refusing, typed_lines
 from audit.web.site import site
 from audit.web.uploads import HeldFiles
 from audit.workflow.setting_up import uploads
 from audit.workflow.setting_up.area_checks import AreaCheck
+from audit.workflow.setting_up.request import OnProgress
 
 _KINDS = (Field.MANIFEST, Field.RECORDS, Field.BATCH_TOTALS)
 
@@ -36,21 +39,44 @@ def _check_of(area: Area) -> AreaCheck | None:
     return check
 
 
-def _take_files(area: Area) -> None:
-    held = HeldFiles()
-    try:
-        for kind in _KINDS:
-            held.take(kind, request.files.getlist(kind.value))
-        if not held.of(*_KINDS):
-            raise AuditError("No file was chosen.", "Choose at least one.")
-        said = [*typed_lines("column"), *request.form.getlist("answer")]
-        columns = map(Field.COLUMN, said)
-        with site().file.reading() as view:
-            matches = _matches(view.audit)
-        check = uploads.upload(site().file, area.name, held.inputs(_KINDS), *columns, by=official())
-        site().area_checks[area.name] = matches, check
-    finally:
-        held.discard()
+def _start_upload(area: Area) -> AreaUpload:
+    running, by, held = site(), official(), HeldFiles()
+    if (earlier := running.area_uploads.get(area.name)) and earlier.is_reading:
+        raise AuditError(
+            "These files were not kept, because your earlier ones are still being read.",
+            "Wait until they are, and then choose these again.",
+        )
+    for kind in _KINDS:
+        held.take(kind, request.files.getlist(kind.value))
+    if not held.of(*_KINDS):
+        raise AuditError("No file was chosen.", "Choose at least one.")
+    columns = map(Field.COLUMN, [*typed_lines("column"), *request.form.getlist("answer")])
+    with running.file.reading() as view:
+        matches = _matches(view.audit)
+
+    def work(progress: OnProgress) -> None:
+        try:
+            given = held.inputs(_KINDS)
+            check = uploads.upload(
+                running.file, area.name, given, *columns, by=by, progress=progress
+            )
+            running.area_checks[area.name] = matches, check
+        finally:
+            held.discard()
+
+    running.area_uploads[area.name] = upload = AreaUpload(work, request.form)
+    return upload
+
+
+def _take_files(area: Area) -> ResponseReturnValue:
+    upload = _start_upload(area)
+    upload.wait()
+    if upload.is_reading:
+        return go_to("area_files.files", area=area.number)
+    site().area_uploads.pop(area.name, None)  # This reply says how it ended.
+    if upload.refusal:
+        raise upload.refusal
+    return go_to("area_files.files", area=area.number, uploaded="")
 
 
 @pages.route("/files", methods=BOTH)
@@ -59,13 +85,27 @@ def files(area: int) -> ResponseReturnValue:
         own = own_area(view.audit)
     if posted():
         with refusing():
-            _take_files(own)
-            return go_to("area_files.files", area=area, uploaded="")
+            return _take_files(own)
+    slow = site().area_uploads.get(own.name)
+    if slow and slow.is_reading:
+        return page("area_upload.html", area=own, progress=slow.progress)
     with site().file.reading() as view:
         if view.audit.sets:
             return go_to("areas.home", area=area)
-    check = None
+    sent: MultiDict[str, str] = request.form
+    uploaded = "uploaded" in request.args
+    if slow and not posted():
+        sent, uploaded, g.refusal = slow.form, not slow.refusal, slow.refusal
+    refused, check = bool(g.refusal), None
     with refusing():
         check = _check_of(own)
     with site().snapshot_in_turn() as view:
-        return page("area_files.html", audit=view.audit, area=own, check=check)
+        return page(
+            "area_files.html",
+            audit=view.audit,
+            area=own,
+            check=check,
+            sent=sent,
+            uploaded=uploaded,
+            refused=refused,
+        )

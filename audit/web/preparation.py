@@ -6,9 +6,11 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from audit.advice import Field, Use
+from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.state import Audit
+from audit.names import listed
 from audit.web.pages import (
     BOTH,
     go_to,
@@ -99,6 +101,15 @@ def _preview(said: Sequence[Use]) -> Frozen:
     return kept[1]
 
 
+def _check_no_upload() -> None:
+    if reading := [
+        area for area, upload in site().area_uploads.copy().items() if upload.is_reading
+    ]:
+        raise AuditError(
+            f"New files from {listed(reading)} are still being read.", "Wait, and check again."
+        )
+
+
 def _changes_the_files(_: Audit, event: Event) -> bool:
     return isinstance(event.data, events.Upload | events.MatchContest | events.SetUp)
 
@@ -110,6 +121,7 @@ def freeze() -> ResponseReturnValue:
     said, frozen = _said(), None
     with site().file.snapshot() as view:  # Taken first, so that a later upload stops the freeze.
         with refusing():
+            _check_no_upload()
             frozen = _preview(said)
             if "freeze" in request.form:
                 with unless_since(_changes_the_files) as audit:

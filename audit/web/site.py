@@ -15,6 +15,7 @@ from audit.workflow.locations import Location
 from audit.workflow.sign_ins import ADMINISTRATOR, Grant, digest_of
 
 if TYPE_CHECKING:
+    from audit.web.area_uploads import AreaUpload
     from audit.web.set_up_reading import HeldSetUp
     from audit.workflow.setting_up.area_checks import AreaCheck
     from audit.workflow.setting_up.freezing import Frozen
@@ -31,6 +32,7 @@ class Site:
     published: dict[str, tuple[str, bytes]] = field(default_factory=dict)
     # While the set-up is open. Each is slow to make, and is kept with what it was made from.
     area_checks: dict[str, tuple[dict[str, str], "AreaCheck"]] = field(default_factory=dict)
+    area_uploads: dict[str, "AreaUpload"] = field(default_factory=dict)  # Each one's latest.
     preview: tuple[object, "Frozen"] | None = None
     _link: str = ""  # The hash of the administrator's key, until there is a file.
     _waiting: set[str] = field(default_factory=set)  # Browsers let in before there was a file.

@@ -19,7 +19,7 @@ from audit.workflow.setting_up.choosing import read_results
 from audit.workflow.setting_up.options import answered
 from audit.workflow.setting_up.request import InputFiles, Request, Titles
 
-Fetch = Callable[[str], bytes]  # A kept file, by its SHA-256.
+Fetch = Callable[[str], Iterator[bytes]]  # A kept file in parts, by its SHA-256.
 
 
 def still_open(audit: Audit) -> Preparation:
@@ -41,9 +41,9 @@ def as_it_stands(file: AuditFile) -> tuple[Preparation, str]:
 
 
 def fetch_from(file: AuditFile) -> Fetch:
-    def fetch(digest: str) -> bytes:
+    def fetch(digest: str) -> Iterator[bytes]:
         with file.store.reading() as stored:
-            return stored.blob(digest)
+            yield from stored.blob_parts(digest)
 
     return fetch
 
@@ -59,7 +59,7 @@ def given_as(field: Field, options: Iterable[tuple[str, str]]) -> list[str]:
 def opening_request(preparation: Preparation, fetch: Fetch) -> Request:
     """Return what the state gave, and the names that it has matched since."""
     opening = preparation.opening
-    results = [Source(each.name, fetch(each.sha256)) for each in opening.inputs]
+    results = [Source(each.name, b"".join(fetch(each.sha256))) for each in opening.inputs]
     request = Request(files=InputFiles(results=results), titles=Titles(audit=opening.audit))
     matches = (Field.MATCH(f"{theirs}={ours}") for theirs, ours in preparation.matches.items())
     return answered(request, *(Field(option)(value) for option, value in opening.options), *matches)
@@ -93,7 +93,7 @@ def with_uploads(
         }
 
     def sources(role: Field) -> list[Source]:
-        return [Source(name, fetch(digest)) for name, digest in named(role).items()]
+        return [Source(name, b"".join(fetch(digest))) for name, digest in named(role).items()]
 
     columns = dict.fromkeys(
         text for each in uploads for text in given_as(Field.COLUMN, each.options)
@@ -116,7 +116,8 @@ def _written(private: Path, records: Mapping[str, str], fetch: Fetch) -> list[Pa
             raise AuditError(f'"{name}" cannot be the name of a file.', "Give it a plain name.")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(fetch(digest))
+            with path.open("wb") as written:
+                written.writelines(fetch(digest))
         except OSError as error:
             raise AuditError(
                 f"{name} could not be put in the temporary folder: {error.strerror}.",

@@ -1,19 +1,15 @@
 """A set-up that is left open, and the files that each area gives to it."""
 
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
-from pathlib import Path
 
 from msgspec import structs
 
-from audit import limits
 from audit.advice import Field, Use
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.areas import Preparation
 from audit.ledger.state import Audit
 from audit.names import pick
-from audit.readers.sources import Source, _files
 from audit.storage.locations import Location, store_at
 from audit.version import VERSION
 from audit.workflow.audit_file import AuditFile, Writer
@@ -31,6 +27,7 @@ from audit.workflow.setting_up.gathering import (
     still_open,
     with_uploads,
 )
+from audit.workflow.setting_up.given_files import given_files, logged_input
 from audit.workflow.setting_up.options import options_of
 from audit.workflow.setting_up.request import InputFiles, OnProgress, Request
 from audit.workflow.setting_up.saving import check_new
@@ -54,7 +51,7 @@ def opening(request: Request) -> events.OpenSetUp:
         format=events.FORMAT,
         areas=areas,
         options=logged_uses(options_of(request)),
-        inputs=tuple(_logged(Field.RESULTS, each) for each in request.files.results),
+        inputs=tuple(logged_input(Field.RESULTS, each) for each in request.files.results),
     )
 
 
@@ -103,11 +100,6 @@ def _title(request: Request) -> str:
     return names[0] if names else _UNTITLED
 
 
-def _logged(role: Field, source: Source) -> events.LoggedInput:
-    digest = sha256(source.content).hexdigest()
-    return events.LoggedInput(role=role.value, name=source.name, sha256=digest)
-
-
 def upload(
     file: AuditFile,
     area: str,
@@ -119,20 +111,19 @@ def upload(
     """Keep an area's files in place of its earlier ones of the same kinds, if they can be read."""
     preparation, _ = as_it_stands(file)
     area = _find(preparation, area)
-    given = list(_sources(files))
+    given = given_files(files)
     if not given:
         raise AuditError(
             "No file was given.",
             *("Give ", Field.MANIFEST, ", ", Field.RECORDS, " or ", Field.BATCH_TOTALS, "."),
         )
-    new = [_logged(role, source) for role, source in given]
-    contents = {each.sha256: source.content for each, (_, source) in zip(new, given, strict=True)}
+    new = {each.logged.sha256: each for each in given}
     earlier = _latest(preparation, area)
-    data = _in_place_of(earlier, new, columns)
+    data = _in_place_of(earlier, [each.logged for each in given], columns)
     stored = fetch_from(file)
 
-    def fetch(digest: str) -> bytes:
-        return contents[digest] if digest in contents else stored(digest)
+    def fetch(digest: str) -> Iterator[bytes]:
+        return new[digest].parts() if digest in new else stored(digest)
 
     with with_uploads(opening_request(preparation, fetch), [data], fetch) as request:
         check = check_area(data, request, progress)
@@ -144,8 +135,8 @@ def upload(
                 "Look at those first, and give these again if they should replace them.",
             )
         writer.log(structs.replace(data, options=(*data.options, *names)))
-        for content in contents.values():
-            writer.transaction.add_blob(content)
+        for digest, each in new.items():
+            writer.transaction.add_blob_parts(digest, each.parts())
     return check
 
 
@@ -179,23 +170,3 @@ def _in_place_of(
         inputs=(*(each for each in earlier.inputs if each.role not in roles), *new),
         options=logged_uses(map(Field.COLUMN, dict.fromkeys(said))),
     )
-
-
-def _sources(files: InputFiles) -> Iterator[tuple[Field, Source]]:
-    yield from ((Field.MANIFEST, each) for each in files.manifests)
-    yield from ((Field.BATCH_TOTALS, each) for each in files.batch_totals)
-    yield from ((Field.RECORDS, each) for each in _records(files.records))
-
-
-def _records(paths: Sequence[Path]) -> list[Source]:
-    try:
-        found = [file for path in paths for file in _files(path, paths)]
-        limits.RECORD_BYTES.check(sum(path.stat().st_size for _, path in found), "The records")
-        if len(dict(found)) < len(found):
-            raise AuditError("Two files of records have one name.", "Give each file once.")
-        return [Source(name, path.read_bytes()) for name, path in found]
-    except OSError as error:
-        raise AuditError(
-            f"{error.filename} cannot be read: {error.strerror}.",
-            "Check the name, and that you may open the file.",
-        ) from error
