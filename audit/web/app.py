@@ -16,6 +16,7 @@ from audit.contests.marks import show_counts, show_marks
 from audit.errors import AuditError
 from audit.evidence.secrecy import has_secret_records
 from audit.ledger.pulling import place_of
+from audit.numerals import show_hours
 from audit.reports.pages import FILTERS, environment
 from audit.web import access, assets
 from audit.web.advice import LABELS, for_browser, refusal_names
@@ -24,7 +25,8 @@ from audit.web.guesses import GuessLimit
 from audit.web.pages import Stale, area_asked, area_in_address, may_show, page
 from audit.web.reading_form import unit_of
 from audit.web.site import Site
-from audit.wording.history import describe
+from audit.wording import meanings
+from audit.wording.history import describe, describe_in
 from audit.wording.records import effect_of, show_record, units_of, what_is_compared
 from audit.workflow.seeding import stays_in_areas
 from audit.workflow.sign_ins import ADMINISTRATOR
@@ -41,7 +43,7 @@ _POLICY = {
 }
 _PROBLEMS = {
     400: ("That form was not understood", "Nothing was saved. Go back, reload, and try again."),
-    403: ("That page is not yours", "This browser is signed in for other work."),
+    403: ("That page is not yours", "You are signed in for other work on this browser."),
     404: ("There is no such page", "Check the address."),
     405: ("That page cannot be opened by its address", "Use the button that leads to it."),
     413: ("That is too much to send", f"Files may hold up to {limits.INPUT_BYTES.words}."),
@@ -103,6 +105,7 @@ def _use_templates(app: Flask) -> None:
         for_browser=for_browser,
         record=show_record,
         effect=effect_of,
+        hours=show_hours,
     )
     app.jinja_env.tests.update(secret_records=has_secret_records, by_area=stays_in_areas)
     app.jinja_env.globals.update(
@@ -111,6 +114,8 @@ def _use_templates(app: Flask) -> None:
         may_show=may_show,
         asset_url=assets.asset_url,
         describe=describe,
+        describe_in=describe_in,
+        meanings=meanings,
         unit_of=unit_of,
         units_of=units_of,
         what_is_compared=what_is_compared,

@@ -45,7 +45,7 @@ def unseated(work: BoardList) -> list[int]:
 def heading(work: BoardList) -> dict[str, object]:
     """Return what every page of a board shows."""
     first = work.piles[0]
-    where = work.area.name if work.area else first.ballot_set.name
+    where = work.area.name if work.area else first.ballot_set.title
     if all(pile.round.number == first.round.number for pile in work.piles):
         where += f", round {first.round.number}"
     return {

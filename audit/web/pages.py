@@ -15,7 +15,7 @@ from audit.ledger.chain import Event
 from audit.ledger.state import Audit, BallotSet
 from audit.readers.amounts import parse_whole
 from audit.web.site import site
-from audit.wording.history import describe
+from audit.wording.history import describe_in
 from audit.workflow.area_history import bears_on_area
 
 T = TypeVar("T")
@@ -151,7 +151,7 @@ def official() -> str | None:
 
 
 def _in_words(audit: Audit, event: Event) -> str:
-    what = f": {describe(event)}" if may_show(audit, event) else ""
+    what = f": {describe_in(audit, event)}" if may_show(audit, event) else ""
     return f"Entry {event.number}{what}."
 
 

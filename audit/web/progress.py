@@ -1,7 +1,7 @@
 """How far boards have got, and where their readings disagree."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from audit.contests.marks import Read
@@ -23,11 +23,23 @@ class BoardProgress(NamedTuple):
     size: int
     done: int
     state: str
+    read_by: Mapping[str, int] = {}  # By member, while one of them is ahead.
 
 
 class Disputes(NamedTuple):
     ballots: list[tuple[Pile, Disagreement]]
     tallies: list[tuple[TallyEntry, Counter[Read]]]  # Each with what was read on screen.
+
+
+def _read_by(listed: BoardList) -> dict[str, int]:
+    """A ballot is done only when both have read it, which would hide one member's whole day."""
+    ballots = list(listed.ballots())
+    counts = {
+        name: sum(not ballot.awaits(member) for ballot in ballots)
+        for member, name in sorted(listed.names.items())
+    }
+    done = sum(ballot.settled for ballot in ballots)
+    return counts if any(count > done for count in counts.values()) else {}
 
 
 def progress_of(pile: Pile) -> BoardProgress:
@@ -38,7 +50,9 @@ def progress_of(pile: Pile) -> BoardProgress:
         return BoardProgress(pile, size, size, "Signed off" if pile.sign_off else "Entered")
     if pile.desk.papers and not pile.finished:
         left = pile.unsettled
-        return BoardProgress(pile, size, size - left, "Reading" if left else "To sign off")
+        state = "Reading" if left else "To sign off"
+        read_by = _read_by(BoardList(pile.board, None, [pile]))
+        return BoardProgress(pile, size, size - left, state, read_by)
     return BoardProgress(pile, size, entered, "Being entered" if any(by_contest) else "Not started")
 
 
@@ -55,7 +69,7 @@ def _progress_over(listed: BoardList) -> BoardProgress:
         state = "Reading" if done < size else "To sign off"
     else:
         state = "Not started" if states == {"Not started"} else "Being entered"
-    return BoardProgress(listed.piles[0], size, done, state)
+    return BoardProgress(listed.piles[0], size, done, state, _read_by(listed))
 
 
 def progress_in(view: View, area: Area) -> list[BoardProgress]:

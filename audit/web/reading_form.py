@@ -22,6 +22,7 @@ class ReadingForm:
     pull: Pull | None  # None for a ballot that was picked without dice.
     questions: Sequence[ContestBoxes] = ()
     stacks: Sequence[ContestStacks] = ()
+    from_bundles: bool = False  # Whether the batch may be labelled with a candidate.
     ticks: set[tuple[str, int]] = field(default_factory=set)
     values: Mapping[str, str] = field(default_factory=dict)
 
@@ -67,7 +68,8 @@ def reading_form(ballot_set: BallotSet, names: Sequence[str], pull: Pull | None)
     """Return the empty form for these contests."""
     if ballot_set.whole_batches and pull:
         return ReadingForm(pull=pull, stacks=stacks(ballot_set, names, pull))
-    return ReadingForm(pull=pull, questions=questions(ballot_set, names))
+    from_bundles = ballot_set.compares and "sorted" in ballot_set.basis.sources
+    return ReadingForm(pull=pull, questions=questions(ballot_set, names), from_bundles=from_bundles)
 
 
 def joined_form(forms: Sequence[ReadingForm]) -> ReadingForm:
@@ -77,6 +79,7 @@ def joined_form(forms: Sequence[ReadingForm]) -> ReadingForm:
         pull=next(iter(pulls), None),
         questions=[each for form in forms for each in form.questions],
         stacks=[each for form in forms for each in form.stacks],
+        from_bundles=any(form.from_bundles for form in forms),
     )
 
 

@@ -36,7 +36,7 @@ def _waiting(view: View) -> dict[int, Pull]:
 
 def _heading(view: View) -> dict[str, object]:
     ballot_set, read = _own_round(view)
-    return {"where": f"{ballot_set.name}, round {read.number}", "unit": unit_of(ballot_set)}
+    return {"where": f"{ballot_set.title}, round {read.number}", "unit": unit_of(ballot_set)}
 
 
 def _places(view: View) -> tuple[int, ...]:

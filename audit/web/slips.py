@@ -28,7 +28,7 @@ def slip(holder: str, passphrase: str, occasion: str = "") -> Markup:
 
 
 def _occasion(ballot_set: BallotSet, current: Round) -> str:
-    return f"{ballot_set.name}, round {current.number}"
+    return f"{ballot_set.title}, round {current.number}"
 
 
 def second_reading_slip(ballot_set: BallotSet, read: Round, passphrase: str) -> Markup:

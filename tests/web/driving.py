@@ -8,6 +8,10 @@ from tests.browser import PHONE, overflows, violations
 DESKTOP = {"width": 1100, "height": 800}
 SHOTS = os.environ.get("AUDIT_SCREENSHOTS")  # A folder to keep pictures of the pages in.
 
+# A table is labelled by its frame, which scrolls if the table is too wide. A file's preview may.
+TABLES_CUT_OFF = """() => [...document.querySelectorAll(".web .scroll:not(:has(.preview))")]
+    .filter((frame) => frame.scrollWidth > frame.clientWidth + 1).map((frame) => frame.ariaLabel)"""
+
 
 def press(page, name):
     with page.expect_navigation():
@@ -61,5 +65,6 @@ def check(page, name):
         page.set_viewport_size(size)
         assert not overflows(page), name
         shoot(page, name + suffix)
+        assert page.evaluate(TABLES_CUT_OFF) == [], name
         if size is PHONE or name in ("ballot", "dice", "progress"):
             assert violations(page) == [], name

@@ -7,12 +7,15 @@ from io import BytesIO
 
 import pytest
 
+import audit
 from audit.findings.figures import Figures, all_figures
 from audit.wording.verdicts import verdict_of
-from audit.workflow import hand_counts
+from audit.workflow import hand_counts, sign_ins
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.verifying import verify_files
-from tests.web.room import TWO_CONTESTS
+from tests.comparing import elections
+from tests.web.counties import counties
+from tests.web.room import TWO_CONTESTS, Person, compared
 
 
 def tally(room, contest, counts, *ticks):
@@ -126,3 +129,59 @@ def test_observers_get_another_sets_fingerprint_while_a_round_is_being_read(room
     later = room.admin.open("/observers").text
     assert "Ward. Round 1 fixed at 9 ballots" in later
     assert "so it is not the final evidence" in later and "read draw" not in later
+
+
+def test_progress_shows_the_member_who_is_ahead(room):
+    first, second, draws = room.board(1)
+    for draw in draws[:2]:
+        first.read(draw, "Ash")
+    assert "member 1 has read 2 Board 1 member 2 has read 0" in room.home().text
+    for draw in draws[:2]:
+        second.read(draw, "Ash")
+    assert "has read" not in room.home().text
+
+
+def test_the_risk_comes_before_any_estimate_and_observers_get_none(room):
+    room.finish(1, "Birch"), room.finish(2, "Ash")
+    for url in ("/sets/1", "/sets/1/contests/1"):
+        before, _, _ = room.admin.open(url).text.partition("Estimates: not the audit’s result")
+        assert "The figure to quote is the risk" in before
+        assert "chance that the reported outcome is wrong is" not in before
+    assert "Estimates" not in room.admin.open("/observers").text
+
+
+def test_no_screen_calls_an_unnamed_contest_contest(empty):
+    audit.Audit.create(empty.path, reported={"Ash": 700, "Birch": 300}, ballots=1000)
+    empty.draw(4)
+    member = empty.member(1, 1)
+    urls = ("/sets/1", "/sets/1/contests/1", "/sets/1/contests/1/tally", "/observers")
+    for page in (*map(empty.admin.open, urls), member.open("/board"), member.ballot(1)):
+        assert "Ash v Birch" in page.text
+        assert "<bdi>Contest</bdi>" not in page.html and "Contest ·" not in page.text
+
+
+def test_a_bundles_label_comes_with_a_warning_that_other_batches_lack(tmp_path, room):
+    (folder := tmp_path / "sorted").mkdir()
+    bundles = compared(elections.sorted_bundles, folder)
+    bundles.draw(4)
+    forms = [each.member(1, 1).ballot(each.draws(1)[0]) for each in (bundles, room)]
+    assert ["may be in the wrong bundle" in form.text for form in forms] == [True, False]
+
+
+def test_the_state_is_not_told_to_announce_while_a_board_disputes_an_entry(tmp_path):
+    state = counties(tmp_path)
+    state.draw_all()
+    errand = state.errands("North")[0]
+    slips = sign_ins.issue_to_boards(state.site.file, 1, 1, [errand.pull.board])
+    for number, slip in enumerate(slips[errand.pull.board], 1):
+        member = Person(state)
+        member.sign_in(slip).press("Go to", **{f"name_{number}": f"Member {number}"})
+        form = member.ballot(errand.pull.draw)
+        url, fields = form.fill("Save")
+        contests = re.findall(r'name="(set-\d+-contest-\d+)"', form.html)
+        member.send(url, fields | dict.fromkeys(contests, "2"))  # A write-in.
+    for area in ("North", "South", "Isle"):
+        if state.errands(area):
+            state.send_list(state.admin, area)
+    page = state.admin.open("/audit")
+    assert "Settle that in" in page.text and "Read the verdicts aloud" not in page.text
