@@ -8,8 +8,8 @@ from tests.browser import PHONE, overflows, violations
 DESKTOP = {"width": 1100, "height": 800}
 SHOTS = os.environ.get("AUDIT_SCREENSHOTS")  # A folder to keep pictures of the pages in.
 
-# A table is labelled by its frame, which scrolls if the table is too wide. A file's preview may.
-TABLES_CUT_OFF = """() => [...document.querySelectorAll(".web .scroll:not(:has(.preview))")]
+# A table is labelled by its frame, which scrolls sideways if the table is too wide.
+TABLES_CUT_OFF = """() => [...document.querySelectorAll(".web .scroll")]
     .filter((frame) => frame.scrollWidth > frame.clientWidth + 1).map((frame) => frame.ariaLabel)"""
 
 
@@ -29,8 +29,8 @@ def says(page, words):
 
 
 def shoot(page, name):
-    if SHOTS:
-        page.screenshot(path=Path(SHOTS, f"{name}.png"), full_page=True)
+    if SHOTS:  # Hiding the caret takes an inline style, which the policy forbids.
+        page.screenshot(path=Path(SHOTS, f"{name}.png"), full_page=True, caret="initial")
 
 
 def give(page, label, content):
@@ -65,6 +65,7 @@ def check(page, name):
         page.set_viewport_size(size)
         assert not overflows(page), name
         shoot(page, name + suffix)
-        assert page.evaluate(TABLES_CUT_OFF) == [], name
+        if "/set-up" not in page.url:  # Its tables are as wide as the user's files make them.
+            assert page.evaluate(TABLES_CUT_OFF) == [], name
         if size is PHONE or name in ("ballot", "dice", "progress"):
             assert violations(page) == [], name

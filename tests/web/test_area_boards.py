@@ -222,7 +222,7 @@ def test_a_states_hand_count_is_the_sum_of_its_areas(tmp_path):
 
     hand_count(room.site.file, contest="Governor")
     form = north.open("/").follow("Enter the hand count")
-    assert "short of 100" in form.text
+    assert "less than 100" in form.text
     whole = "/sets/1/contests/1/hand-count"
     south = room.admin.open(whole).follow("totals of South")
     south.press("Save", counts={"Ash": 160, "Birch": 40}, ballots=200)

@@ -54,7 +54,7 @@ def test_the_plan_gives_both_chances_and_the_hours_of_the_usual_round(tmp_path):
     page = room.home().follow("Plan round")
     usual = plan_for(room.figures[0]).usual
     offer = page.text.partition(f" {usual.size} batches ")[2]
-    assert re.match(r"[^%]+% if the count was right [^%]+% with a few misread", offer)
+    assert re.match(r"[^%]+% if the count made no mistake [^%]+% if it made a few", offer)
     assert f"About {usual.ballots} ballots to count About 3 hours" in offer[:120]
     assert f"fixed at {usual.size} batches" in page.press("Fix the size").text
 

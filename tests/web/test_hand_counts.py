@@ -62,7 +62,7 @@ def test_an_overview_of_several_contests_says_what_a_hand_count_found(empty):
     file = AuditFile(empty.path)
     event = hand_count(file, [("Ash", 141), ("Birch", 400)], contest="Mayor", ballots=541)
     page = empty.home()
-    assert "Account for them" in page.text
+    assert "Look for them" in page.text
     assert "No more ballots" not in page.text
     form, counts = empty.home().follow("Hand count"), {"Ash": 600}
     page = form.press("Save the correction", counts=counts, ballots=1000, reason="Found the boxes")

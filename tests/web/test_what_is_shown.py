@@ -151,7 +151,7 @@ def test_the_risk_comes_before_any_estimate_and_observers_get_none(room):
 
 
 def test_no_screen_calls_an_unnamed_contest_contest(empty):
-    audit.Audit.create(empty.path, reported={"Ash": 700, "Birch": 300}, ballots=1000)
+    audit.create_audit(empty.path, reported={"Ash": 700, "Birch": 300}, ballots=1000)
     empty.draw(4)
     member = empty.member(1, 1)
     urls = ("/sets/1", "/sets/1/contests/1", "/sets/1/contests/1/tally", "/observers")
