@@ -6,6 +6,7 @@ import pytest
 
 from audit.contests.marks import BatchCount
 from audit.findings.plans import plan_for
+from audit.numerals import show_hours
 from audit.workflow.verifying import verify_files
 from tests.comparing import elections
 from tests.web.room import Person, compared, unzipped
@@ -55,7 +56,7 @@ def test_the_plan_gives_both_chances_and_the_hours_of_the_usual_round(tmp_path):
     usual = plan_for(room.figures[0]).usual
     offer = page.text.partition(f" {usual.size} batches ")[2]
     assert re.match(r"[^%]+% if the count made no mistake [^%]+% if it made a few", offer)
-    assert f"About {usual.ballots} ballots to count About 3 hours" in offer[:120]
+    assert f"About {usual.ballots} ballots to count About {show_hours(usual.hours)}" in offer[:150]
     assert f"fixed at {usual.size} batches" in page.press("Fix the size").text
 
 
