@@ -104,7 +104,7 @@ def _run(words: str) -> str:
 def say_next_by_verdict(audit: Audit, figures: MajorityFigures | None = None) -> None:
     figures = figures or MajorityFigures(parliament_of(audit))
     work_in_area(None)
-    if figures.verdict in ("confirmed", "not-confirmed"):
+    if figures.is_decided:
         report, export = _run("report --output report.html"), _run("export evidence")
         say(f"Next: write the report with {report}, and the evidence with {export}.")
     elif to_count := [seat.name for seat in figures.to_count]:

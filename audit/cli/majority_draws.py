@@ -41,7 +41,7 @@ def say_round_progress(current: NationalRound) -> None:
 
 def say_step_in_round(audit: Audit, current: NationalRound, sheet: str = "pull.csv") -> None:
     if current.seed is None:
-        if parliament_of(audit).has_made_bundles:
+        if audit.sets[0].has_made_bundles:
             say(NUMBER_THE_BUNDLES)
         say(
             "Next: announce the size and the fingerprint, roll a ten-sided die 20 times in public, "

@@ -78,6 +78,10 @@ class MajorityFigures:
         return majority_verdict(self.assessment, can_sample=self.can_sample)
 
     @property
+    def is_decided(self) -> bool:
+        return self.verdict in ("confirmed", "not-confirmed")
+
+    @property
     def risk(self) -> float:
         return 1.0 if self.assessment.lost else self.assessment.risk
 
@@ -126,7 +130,7 @@ class MajorityFigures:
     @cached_property
     def to_count(self) -> list[BallotSet]:
         """The seats to count by hand, where a sample cannot get there or would be more work."""
-        if self.verdict in ("confirmed", "not-confirmed") or self.parliament.open_round:
+        if self.is_decided or self.parliament.open_round:
             return []
         seats = self.parliament.seats
         advised = [seats[place] for place in self.planner.to_count]

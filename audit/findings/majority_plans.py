@@ -66,7 +66,7 @@ def next_plan(
     figures: MajorityFigures, chances: Sequence[float] = (), sizes: Sequence[int] = ()
 ) -> Plan:
     name, ballots = figures.parliament.name, figures.ballots
-    if figures.verdict in ("confirmed", "not-confirmed"):
+    if figures.is_decided:
         return Plan(name=name, ballots=ballots, advice="done")
     to_count = [seat.name for seat in figures.to_count]
     return majority_plan(name, ballots, figures.planner, to_count, chances, sizes)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from audit.advice import Field
 from audit.contests.contest import Contest
 from audit.ledger.chain import Event
 from audit.ledger.events import SetUpMajority
@@ -74,11 +73,6 @@ class Parliament:
     def held(self) -> int:
         """All the seats that the parties are reported to hold."""
         return len(self.seats) + len(self.set_up.unopposed)
-
-    @property
-    def has_made_bundles(self) -> bool:
-        """Whether the list of bundles was made from the totals, and not from the bundles."""
-        return Field.BUNDLES.value in dict(self.seats[0].set_up.options)
 
     @property
     def open_round(self) -> NationalRound | None:

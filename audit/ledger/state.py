@@ -96,6 +96,11 @@ class BallotSet:
         return self.set_up.places
 
     @property
+    def has_made_bundles(self) -> bool:
+        """Whether its list of bundles was made from the totals, and not from the bundles."""
+        return Field.BUNDLES.value in dict(self.set_up.options)
+
+    @property
     def compares(self) -> bool:
         return self.set_up.comparison is not None
 

@@ -25,7 +25,9 @@ pages = Blueprint("second_readers", __name__, url_prefix="/second-reading")
 
 def _own_round(view: View) -> tuple[BallotSet, Round]:
     ballot_set = view.audit.sets[g.grants[0].ballot_set - 1]
-    return ballot_set, ballot_set.rounds[g.grants[0].round - 1]
+    read = ballot_set.round_numbered(g.grants[0].round)
+    assert read is not None  # Only a closed round has second readings, and it is never dropped.
+    return ballot_set, read
 
 
 def _waiting(view: View) -> dict[int, Pull]:

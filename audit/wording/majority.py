@@ -75,7 +75,7 @@ def _grounds(figures: MajorityFigures) -> Iterator[str]:
             f"{show_risk(figures.risk)}, {side} the limit of {limit}."
         )
         if differing := sum(figures.differences):
-            yield f"{differing:,} of them differed from the count in a way that changes a lead."
+            yield f"{plural(differing, 'ballot')} differed from the count."
     if won := len(figures.design.counted_right):
         yield f"Hand counts bear out the win in {plural(won, 'seat')}."
     if lost:

@@ -6,6 +6,7 @@ from pathlib import Path
 from audit.advice import Action
 from audit.errors import AuditError
 from audit.ledger.areas import Area
+from audit.ledger.state import Audit
 from audit.workflow.areas import Errand, area_list, open_rounds, rounds_in, share_by_area
 from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.outputs import output_file
@@ -19,6 +20,13 @@ def _give_boards(writer: Writer, area: Area, boards: int) -> None:
         hand_out(writer, sets, {}, boards)
     else:
         share_by_area(writer, {area: boards})
+
+
+def _is_passed_over(audit: Audit, area: Area, number: int | None) -> bool:
+    """Whether a majority's round has its seed, and drew nothing in this seat."""
+    rounds = audit.parliament.rounds if audit.parliament else []
+    meant = (each for each in rounds if each.number == (number or len(rounds)) and each.seed)
+    return any(each.parts.keys().isdisjoint(audit.sets_in(area)) for each in meant)
 
 
 def hand_to_area(
@@ -37,6 +45,8 @@ def hand_to_area(
     ):
         writer.audit.check_frozen()
         area = writer.audit.find_area(area_name)
+        if _is_passed_over(writer.audit, area, round_number):
+            return []
         if not rounds_in(writer.audit, area, round_number):
             which = f"round {round_number}" if round_number else "open round"
             raise AuditError(

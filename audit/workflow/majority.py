@@ -43,7 +43,7 @@ def _fix_round(writer: Writer, size: int | None, chance: float | None) -> Advice
 
     parliament = parliament_of(writer.audit)
     figures = MajorityFigures(parliament)
-    if figures.verdict in ("confirmed", "not-confirmed"):
+    if figures.is_decided:
         raise AuditError(
             "The audit has its verdict, and needs no more ballots.",
             "See it with ",

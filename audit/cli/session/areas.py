@@ -7,15 +7,21 @@ from audit.cli.display import say_contest, say_contests, say_flags
 from audit.cli.session.area_ballots import AreaPrompt
 from audit.cli.session.ballots import RoundPrompt
 from audit.cli.session.counting import ask_whole, enter_hand_count
-from audit.cli.session.steps import announce, beside, read_back, say_ways_to_size, write_report
-from audit.cli.session.terminal import Leave, agree, ask_until, tell
+from audit.cli.session.steps import (
+    announce,
+    read_back,
+    say_ways_to_size,
+    size_typed,
+    write_papers,
+    write_report,
+)
+from audit.cli.session.terminal import Leave, agree, ask_until
 from audit.cli.steps import say_fingerprint, say_next, say_step, unit_names
 from audit.errors import AuditError
 from audit.findings.figures import Figures, all_figures, figures_of
 from audit.ledger.areas import Area
 from audit.ledger.state import BallotSet
 from audit.names import pick
-from audit.readers.amounts import parse_chance, parse_whole
 from audit.workflow.all_sets import draw_all
 from audit.workflow.areas import area_list, open_rounds
 from audit.workflow.audit_file import AuditFile
@@ -50,7 +56,7 @@ def run_area(file: AuditFile, area: Area, board: int | None, by: str | None) -> 
         return
     for line in leave_area_if_done(file):
         say(line)
-    for ballot_set in audit.sets_in(area):
+    for ballot_set in [] if audit.parliament else audit.sets_in(area):
         for figures in [] if ballot_set.open_round else figures_of(ballot_set):
             say_contest(figures, in_full=False)
     say_fingerprint(audit)
@@ -92,8 +98,7 @@ class StateSession:
             if typed.lower() == "h":
                 self._start_count(figures)
                 return
-            chance = parse_chance(typed) if "%" in typed else None
-            size = parse_whole(typed, "Size") if typed and chance is None else None
+            size, chance = size_typed(typed)
             rounds = draw_all(self.file, size=size, chance=chance, by=self.by)
             say_rounds(self.file.current(), rounds)
 
@@ -118,13 +123,9 @@ class StateSession:
         audit = self.file.current()
         say_fingerprint(audit)
         number = max(len(each.rounds) for each in audit.sets)
-        for suffix, what in ((".html", "papers to print"), (".csv", "pull list")):
-            output = beside(self.file, f"round-{number}{suffix}")
-            try:
-                draw_all(self.file, output=output, by=self.by)
-                say(f"Wrote every area's {what} to {output}.")
-            except AuditError as error:
-                tell(error)
+        write_papers(
+            self.file, f"round-{number}", lambda to: draw_all(self.file, output=to, by=self.by)
+        )
 
     def _enter(self) -> None:
         areas = progress_of(self.file)

@@ -1,7 +1,5 @@
 """The command that runs the whole audit at a prompt, step by step."""
 
-from pathlib import Path
-
 import click
 
 from audit.cli.areas import say_uploads
@@ -18,8 +16,16 @@ from audit.cli.session.areas import StateSession, run_area
 from audit.cli.session.ballots import RoundPrompt
 from audit.cli.session.counting import ask_whole, enter_hand_count
 from audit.cli.session.interview import set_up
-from audit.cli.session.steps import announce, beside, read_back, say_ways_to_size, write_report
-from audit.cli.session.terminal import Leave, agree, ask, ask_until, tell
+from audit.cli.session.majority import MajoritySession
+from audit.cli.session.steps import (
+    announce,
+    read_back,
+    say_ways_to_size,
+    size_typed,
+    write_papers,
+    write_report,
+)
+from audit.cli.session.terminal import Leave, agree, ask, ask_until
 from audit.cli.shell import command, work_in_area
 from audit.cli.steps import (
     IN_FULL,
@@ -36,7 +42,7 @@ from audit.findings.plans import usual_chance
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed, pick
 from audit.numerals import plural, show_limit
-from audit.readers.amounts import parse_chance, parse_whole
+from audit.readers.amounts import parse_whole
 from audit.workflow import drawing, hand_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.next_steps import Step, goes_by_area, next_step, step_in_round
@@ -88,6 +94,8 @@ def _run(
     audit = file.current()
     if area and set_name:
         raise AuditError("An area's list is for all of its sets.", "Leave out --set.")
+    if audit.parliament and set_name:  # A seat is its area.
+        area, set_name = next(iter(audit.find_set(set_name).areas)), None
     by_area = set_name is None and (goes_by_area(audit) or _one_wide_set(audit))
     if not audit.sets:
         say_uploads(audit)
@@ -95,6 +103,8 @@ def _run(
         found = audit.find_area(area) if area else ask_until("Which area", audit.find_area)
         work_in_area(found.name)
         run_area(file, found, board, by)
+    elif audit.parliament:
+        MajoritySession(file, by).run()
     elif by_area and not board:
         StateSession(file, by).run()
     else:
@@ -192,10 +202,8 @@ class _Session:
         def fix(typed: str) -> None:
             if typed.lower() == "h":
                 self._start_count(figures)
-            elif "%" in typed:
-                self._draw(chance=parse_chance(typed))
             else:
-                self._draw(size=parse_whole(typed, "Size"))
+                self._draw(*size_typed(typed))
 
         _, units = unit_names(self.ballot_set)
         usual = _FIRST_SIZE
@@ -239,18 +247,12 @@ class _Session:
     def _write_papers(self) -> None:
         number = len(self.ballot_set.rounds)
         say_fingerprint(self.file.current())
-        for suffix, what in ((".html", "papers to print"), (".csv", "pull list")):
-            output = self._beside(f"round-{number}{suffix}")
-            try:
-                drawing.draw(self.file, round_number=number, set_name=self.name, output=output)
-                say(f"Wrote the {what} to {output}.")
-            except AuditError as error:
-                tell(error)
-
-    def _beside(self, name: str) -> Path:
-        if len(self.file.current().sets) > 1:
-            name = f"set-{self.ballot_set.number}-{name}"
-        return beside(self.file, name)
+        whose = f"set-{self.ballot_set.number}-" if len(self.file.current().sets) > 1 else ""
+        write_papers(
+            self.file,
+            f"{whose}round-{number}",
+            lambda to: drawing.draw(self.file, round_number=number, set_name=self.name, output=to),
+        )
 
     def _enter(self) -> None:
         current = self.ballot_set.rounds[-1]

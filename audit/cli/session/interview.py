@@ -26,7 +26,7 @@ from audit.workflow.setting_up.request import ContestChoice
 
 _SHEETS = (".csv", ".xlsx", ".xls", ".ods", ".zip")
 _LISTED = 30
-_COUNT_KEY = "c"
+_COUNT_KEY, _MAJORITY_KEY = "c", "m"
 _OTHER_RULES = {"runoff": Field.RUNOFF, "ranked": Field.RANKED, "lists": Field.DIVISORS}
 _KINDS = (*_OTHER_RULES.values(), Field.MINIMUM)
 
@@ -39,15 +39,21 @@ def _files(question: str, earlier: Sequence[Source]) -> Sequence[Source]:
     return ask_until(question, lambda typed: load_sources([path_of(typed)] if typed else []))
 
 
-def _pick(reported: Sequence[ReportedContest], first: str, more: str) -> list[str]:
+def _pick(
+    reported: Sequence[ReportedContest], first: str, more: str, *, may_be_seats: bool = False
+) -> list[str]:
     numbered = {str(number): each.name for number, each in enumerate(reported[:_LISTED], 1)}
 
     def known(typed: str) -> str:
+        if may_be_seats and not names and typed.lower() == _MAJORITY_KEY:
+            return _MAJORITY_KEY
         typed = numbered.get(typed, typed)
         return typed and pick_contests(reported, [typed])[0].name
 
     names: list[str] = []
     while name := ask_until(more if names else first, known):
+        if may_be_seats and name == _MAJORITY_KEY:
+            return [name]
         names.append(name)
     return names
 
@@ -61,6 +67,14 @@ def _contests_to_pick(request: Request) -> Sequence[ReportedContest]:
     return reported
 
 
+def _majority(request: Request) -> Request:
+    question = "The party, by its name or abbreviation"
+    while party := ask(question):
+        request = answered(request, Field.MAJORITY(party))
+        question = "Another party of a coalition (Enter for no more)"
+    return given(request, Field.NEEDED, "The seats needed (Enter for more than half)")
+
+
 def _from_file(request: Request) -> Request:
     request, reported = settled(request, _contests_to_pick)
     if len(reported) == 1:
@@ -69,7 +83,12 @@ def _from_file(request: Request) -> Request:
     say(f"The file has {len(reported):,} contests{among}:")
     for number, each in enumerate(reported[:_LISTED], 1):
         say(f"  {number:>2}  {each.name}")
-    targets = _pick(reported, "A contest to audit (Enter for all)", "Another (Enter for no more)")
+    if are_seats := any(each.party for each in reported[0].candidates) and reported[0].area:
+        say(f"To audit only whether a party won most of these seats, type {_MAJORITY_KEY}.")
+    first = "A contest to audit (Enter for all)"
+    targets = _pick(reported, first, "Another (Enter for no more)", may_be_seats=bool(are_seats))
+    if targets == [_MAJORITY_KEY]:
+        return _majority(request)
     areas = {each.area for each in reported if each.name in targets}
     observed = []
     if any(each.area in areas and each.name not in targets for each in reported):
@@ -151,6 +170,8 @@ def _paper(request: Request) -> Request:
     fields = (Field.BALLOTS, Field.CARDS_CAST, Field.CARDS_PER_BALLOT, Field.WIDER_MANIFEST)
     request = without(replace(request, files=files), *fields)
 
+    if request.contests.majority:  # Each seat has its own count of ballots.
+        return request
     may_skip = files.manifests or files.results
 
     def ballots(typed: str) -> Request:
@@ -180,8 +201,9 @@ def _reported(request: Request) -> Request:
 
 def _last_word(request: Request) -> str:
     """Return y to save, n to start again, or the key for comparing."""
-    keys = ("y", "n") if request.can_compare else ("y", "n", _COUNT_KEY)
-    if not request.can_compare:
+    has_count = request.has_count_files or request.paper.is_sorted
+    keys = ("y", "n") if has_count else ("y", "n", _COUNT_KEY)
+    if not has_count:
         say(
             "The audit may need far fewer ballots if it can compare them with the count. For "
             "that you need bundles sorted by candidate, the scanners' records, or the totals of "
