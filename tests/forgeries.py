@@ -58,16 +58,20 @@ def replayed(files):
     return audit
 
 
+def exported(files):
+    return Exported({name: partial(io.BytesIO, each) for name, each in files.items()})
+
+
 def made_to_fit(audit, files):
     """Return the evidence that a forger would make from a changed log."""
     rows = list(csv_rows("batches.csv", io.BytesIO(files["batches.csv"])))
     inputs = {digest: files.get(name, b"") for name, digest in format_2.input_names(audit).items()}
-    exported, made = Exported({n: partial(io.BytesIO, each) for n, each in files.items()}), {}
+    made = {}
     held = Holdings(
         batches_of=lambda each: [format_2.batch_in(r) for r in rows if r[0] == str(each.number)],
         input_with=inputs.get,
-        blob_with=lambda _: files["records-1.json"],
-        records_of=lambda each: published_records(exported, each),
+        blob_with={sha256(each).hexdigest(): each for each in files.values()}.get,
+        records_of=lambda each: published_records(exported(files), each),
     )
     write_evidence(audit, held, lambda name: nullcontext(made.setdefault(name, io.BytesIO())))
     return {name: content.getvalue() for name, content in made.items()}

@@ -11,6 +11,7 @@ from audit.workflow import boards
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.board_lists import list_of
 from audit.workflow.piles import BoardInRound
+from tests.majority import parliaments
 from tests.office import SEEDS, Office, read_csv
 from tests.scenario import play
 from tests.setting_up.test_areas import STATE
@@ -99,8 +100,22 @@ def _ranked(office):
     _read(office, lambda row: {"Mayor": rankings[int(row["Ballot Number"]) % 10]})
 
 
+def _majority(office):
+    parliaments.set_up(office, parties="--majority Ash --majority Cedar --needed 5")
+    office("draw --size 9")
+    office("draw --cancel")
+    parliaments.seeded(office, "--size 12")
+    office(
+        f"correct {len(office.json('log')['entries'])} --reason Mistyped --none-pulled --seed {SEEDS[9]}"
+    )
+    office("draw --output pull.csv")
+    office.record_rows([row | {"Vote": parliaments.as_sorted(row)} for row in read_csv("pull.csv")])
+    parliaments.count(office, "Harbour", Ash=440, Birch=460, Cedar=100)
+    parliaments.read_round(office)
+
+
 os.environ["AUDIT_BY"] = "Clerk"
-for make in (_polling, _counties, _bundles, _runoff_in_batches, _list_in_pools, _ranked):
+for make in (_polling, _counties, _bundles, _runoff_in_batches, _list_in_pools, _ranked, _majority):
     kept = Path(__file__).resolve().parent / formats()[-1] / make.__name__[1:].replace("_", "-")
     kept.mkdir(parents=True)  # One that is already kept is never rewritten.
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

@@ -9,6 +9,7 @@ def all_for_birch_in(*seats):
     return lambda row: f"Birch of {row['Area']}" if row["Area"] in seats else as_sorted(row)
 
 
+@pytest.mark.parametrize("office", ["sqlite", "postgresql"], indirect=True)
 def test_a_whole_audit_confirms_the_majority_and_no_seat(office):
     set_up(office)
     contest = read_round(office)

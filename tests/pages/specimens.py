@@ -10,7 +10,7 @@ from audit.reports.observers import render_guide
 from audit.reports.plan_page import render_plans
 from audit.stats.estimates.forecast import Forecast
 from audit.stats.stopping_rule import StoppingRule
-from audit.workflow import second_readings
+from audit.workflow import majority_demo, second_readings
 from audit.workflow.publishing import report_of
 from audit.workflow.simulating import compare_methods, scenario_of
 from tests.areas import states
@@ -31,6 +31,12 @@ def state(path):
 
 def party_list(path):
     return audited(path, "list", compared=True)
+
+
+def majority(path):
+    file = majority_demo.set_up_parliament(path.parent)
+    list(majority_demo.play_majority(file))
+    return file
 
 
 def _area_papers(made, _):
@@ -77,6 +83,7 @@ PAGES = {
     "comparison": _report(AUDITS["records"]),
     "batches": _report(AUDITS["batches"]),
     "state": _report(state),
+    "majority": _report(majority),
     "area": lambda made, _: report_of(made(state)[0], "North"),
     "papers": _papers(audits.open_round),
     "papers for 15 contests": _papers(large.long_names),
