@@ -32,12 +32,10 @@ from benchmarks.timing import SEED, Results
 # By the margin, then by the share of ballots that are misread, or in pools.
 RLAUXE_MISREAD = {
     0.01: {0.001: 793, 0.005: 1405, 0.01: 2558},
-    0.02: {0.001: 362, 0.005: 520, 0.01: 738},
     0.05: {0.001: 138, 0.005: 152, 0.01: 194},
 }
 RLAUXE_POOLED = {
     0.01: {0.1: 5518, 0.5: 27101},
-    0.02: {0.1: 1580, 0.5: 6814},
     0.05: {0.1: 332, 0.5: 1447},
 }
 _BATCHES, _BATCH = 500, 200

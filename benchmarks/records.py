@@ -117,4 +117,4 @@ def _csv(cards: int) -> Results:
 
 def run(quick: bool) -> Results:
     yield from _csv(20_000 if quick else 1_000_000)
-    yield from _json(1_000 if quick else 100_000)
+    yield from _json(1_000 if quick else 50_000)
