@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from decimal import ROUND_DOWN, Context
 from fractions import Fraction
-from math import ceil
+from math import ceil, log
 
 import numpy as np
 
@@ -94,8 +94,7 @@ def _open_claims(
     counts = np.array(units.counts(place), dtype=np.float64) - taken
     rates = error_rates(comparison, error_rate)
     cards = {code: kind.votes for code, kind in enumerate(kinds) if isinstance(kind, Card)}
-    # At the usual rate most audits meet no error, so they stake as if there were none.
-    learning = bool(cards) and (rates.found_any or error_rate > DEFAULT_ERROR_RATE)
+    learning = bool(cards) and (rates.found_any or _expects_errors(comparison, error_rate))
     if learning:
         expected = reading_chances(contest, rates, list(cards.values())) * counts[list(cards), None]
         as_recorded = ballot_scores(contest.claims, list(cards.values()))
@@ -120,6 +119,16 @@ def _open_claims(
             slips=slips,
         )
     return claims
+
+
+def _expects_errors(comparison: Comparison, error_rate: float) -> bool:
+    """Whether the official expects more errors than usual, and enough for a sample to meet one.
+
+    A sample that will probably meet none ends sooner if it is staked as if there were none.
+    """
+    closeness = [each.unread_room / each.lead for each in comparison.wealths if each.lead > 0]
+    draws = -log(comparison.limit) * float(max(closeness, default=0))
+    return error_rate > DEFAULT_ERROR_RATE and error_rate * draws >= 1
 
 
 def _slips(codes: list[int], expected: Floats, overstatements: Floats) -> Slips:

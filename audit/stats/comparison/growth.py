@@ -5,8 +5,8 @@ account grows at each draw by about G/R, where
 
     G = β·V′ + Σ t·E[ln(1 − β·e/t)]     over the unread units
 
-A pool's term is about −β²σ²/2t. The other units' terms are taken as 0 until an error is found,
-unless the official expects more errors than usual.
+A pool's term is about −β²σ²/2t. The other units' terms are taken as 0 until an error is found or
+expected.
 """
 
 from dataclasses import dataclass

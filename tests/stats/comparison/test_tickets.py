@@ -195,3 +195,9 @@ def test_a_first_round_allows_for_more_errors_than_usual_if_they_are_expected():
 
     assert at_stake(wary) < 0.8 < 0.96 < at_stake(usual)
     assert evenness(usual) < 0.05 < 0.25 < evenness(wary)
+
+
+def test_errors_that_a_sample_is_unlikely_to_meet_do_not_change_its_first_round():
+    race, units = sorted_bundles(52_500, 47_500)
+    comparison, usual = first_round(race, units)
+    assert choose_lottery(units, [comparison], targets=[0], error_rate=0.01) == usual
