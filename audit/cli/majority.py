@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from audit.cli.common import say, say_table
+from audit.cli.common import say, say_once, say_table
 from audit.cli.majority_draws import say_round_progress, say_step_in_round
 from audit.cli.shell import command, quote, work_in_area
 from audit.cli.steps import IN_FULL, say_fingerprint
@@ -19,7 +19,7 @@ from audit.wording.majority import (
     seat_note,
     what_seats_have,
 )
-from audit.wording.meanings import meaning_of_limit
+from audit.wording.meanings import RISK, meaning_of_limit
 from audit.wording.outcomes import claim_of
 
 
@@ -29,7 +29,7 @@ def say_seats(standings: Sequence[SeatStanding]) -> None:
         for each in standings
     ]
     notes = "Note" if any(row[2] for row in rows) else ""
-    say_table(("Seat", "Reported winner", notes, "Margin", "Read"), rows, left=3)
+    say_table(("Seat", "Reported winner", notes, "Margin", "Ballots read"), rows, left=3)
 
 
 def say_majority_set_up(parliament: Parliament) -> None:
@@ -55,6 +55,8 @@ def say_majority(figures: MajorityFigures) -> None:
     say(majority_statement(figures))
     for flag in majority_flags(figures):
         say(f"Note: {flag}")
+    if figures.sampled and not (figures.assessment.lost or figures.assessment.certain):
+        say_once(RISK)
 
 
 def _say_rounds(figures: MajorityFigures) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from audit.cli.common import emit_json, say, say_table
 from audit.cli.pulls import say_pulls, sheet_named
 from audit.cli.shell import area_in_hand, command, quote, worded
-from audit.cli.steps import say_fingerprint
+from audit.cli.steps import dice_steps, say_fingerprint
 from audit.ledger.majority import NationalRound
 from audit.ledger.rules.majority import parliament_of
 from audit.ledger.state import Audit
@@ -43,10 +43,8 @@ def say_step_in_round(audit: Audit, current: NationalRound, sheet: str = "pull.c
     if current.seed is None:
         if audit.sets[0].has_made_bundles:
             say(NUMBER_THE_BUNDLES)
-        say(
-            "Next: announce the size and the fingerprint, roll a ten-sided die 20 times in public, "
-            f"and run {_run('draw --seed DIGITS --output pull.csv')}."
-        )
+        for line in dice_steps("draw", "size", any_set=True):
+            say(line)
         return
     whose = "" if area_in_hand() else " --area NAME"
     ways = (f"record --file {quote(sheet)}", "record --draw N NAME", f"session{whose}")
@@ -82,9 +80,8 @@ def say_drawn_seats(audit: Audit, drawn: DrawnSeats, output: Path | None) -> Non
     size = plural(current.size, "ballot")
     say(f"Round {current.number} is fixed at {size}, to be drawn from {seats}.", bold=True)
     if current.seed is None and current.chance is not None:
-        say(
-            f"If the count is right, its chance of being the last is {show_chance(current.chance)}."
-        )
+        chance = show_chance(current.chance)
+        say(f"If the count is right, the chance that this round finishes the audit is {chance}.")
     if drawn.advice:
         say(drawn.advice)
     if current.seed:

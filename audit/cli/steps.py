@@ -60,8 +60,8 @@ def _entering(audit: Audit, ballot_set: BallotSet, sheet: str) -> list[str]:
     ]
 
 
-def _rolling(draw: str, sizes: str) -> list[str]:
-    seeding = command(f"{draw} --seed DIGITS --output pull.csv")
+def dice_steps(draw: str, sizes: str, *, any_set: bool = False) -> list[str]:
+    seeding = command(f"{draw} --seed DIGITS --output pull.csv", any_set=any_set)
     return [
         "Next: roll the dice, in these steps.",
         f"  1. Announce the {sizes} and the fingerprint to the observers.",
@@ -89,10 +89,10 @@ def _lines_for(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str) -> l
             fix = f"Next: fix the {which} round's {sizes}, with {sized}."
             return [fix if ballot_set.seeded else f"{fix} Or enter a sample, with {tally}."]
         case Step.ROLL_DICE:
-            return _rolling(draw, sizes)
+            return dice_steps(draw, sizes)
         case Step.DICE_OR_OWN_MEANS:
             own_means = f"Or pick the ballots by your own means, and run {tally}."
-            return [*_rolling(draw, sizes), own_means]
+            return [*dice_steps(draw, sizes), own_means]
         case Step.ENTER:
             return _entering(audit, ballot_set, sheet)
         case Step.RECONCILE:

@@ -11,6 +11,7 @@ import pytest
 from audit.cli import main
 from audit.cli.fitting import fitted, table_lines
 from tests.cli.test_prompt import lines
+from tests.majority import parliaments
 from tests.office import COMMAND, SEED, TWO_CONTESTS, Office, read_csv, write_csv
 from tests.setting_up.test_areas import STATE, wards
 from tests.setting_up.test_kinds import made_up
@@ -34,7 +35,8 @@ class WatchedOffice(Office):
 
     def run(self, line, *more, input=""):
         result = super().run(line, *more, input=input)
-        self.printed += f"{result.output}\n"
+        if "--json" not in more:  # That is for programs, on one line.
+            self.printed += f"{result.output}\n"
         self.commands.add(line.split()[0])
         return result
 
@@ -133,6 +135,14 @@ def uploads(office):
     office("session", input=lines("2", SEED, "1", "y", "", "q"))
 
 
+def majority(office):
+    parliaments.set_up(office)
+    office("plan")
+    parliaments.read_round(office, size="--size 5")
+    parliaments.count(office, "Harbour", Ash=449, Birch=451, Cedar=100)
+    office("draw")
+
+
 def at_the_prompt(office):
     contest = ("", "", "Ash", "600", "Birch", "400", "", "", "")
     office("session", input=lines(*contest, "", "1000", "", "y", "q"))
@@ -150,6 +160,7 @@ AUDITS = (
     party_list,
     many_wards,
     uploads,
+    majority,
     at_the_prompt,
 )
 
