@@ -89,6 +89,7 @@ REFUSED = {
     "results headed by a year": asking("Who,2026 / Ash,60 / Birch,40"),
     "party lines": asking("Office,Name,Party,Votes / A,Ash,R,6 / A,Ash,S,1 / A,Birch,T,4"),
     "an empty count": asking("Precinct,Name,Votes / A,Ash,6 / A,Birch,4 / B,Ash, / B,Birch,"),
+    "two places of one name": asking("Precinct,Ash,Birch / Hall,6,4 / Hall,5,3 / Farm,9,2"),
     "sheets": asking(xlsx(SHEET, [SHEET[0], ["Ash", 7], ["Birch", 9]])),
     "a manifest with no headings": asking(manifest="A,70 / B,40"),
     "a manifest's unknown headings": asking(manifest="Alpha,Beta / A,70 / B,40"),

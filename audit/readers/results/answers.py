@@ -13,6 +13,7 @@ Value = TypeVar("Value")
 EVERY_CONTEST = ""
 # Labels that are in no file, but can be given a meaning as if they were.
 PARTY_LINES = "party lines"  # One name under several parties.
+REPEATED_PLACES = "repeated places"  # Two precincts of one name.
 EMPTY_COUNTS = "empty counts"
 
 Pairs = tuple[tuple[str, str], ...]

@@ -33,6 +33,19 @@ def separate_repeats(contest: ContestRows) -> int:
     return 1
 
 
+def separate_places(rows: list[ResultRow]) -> None:
+    """Take each place that lists its labels again for another place of the same name."""
+    seen: Counter[object] = Counter()
+    for row in rows:
+        if row.part and row.lines and not row.is_total:
+            label = (row.part, _key(row))
+            # Under one of its own headings, so that the first place is not its total.
+            heading, name = max(row.part)
+            if seen[label]:
+                row.part |= {(heading, f"{name} ({seen[label]})")}
+            seen[label] += 1
+
+
 def _key(row: ResultRow) -> tuple[str, str]:
     who = row.lines[0].who
     return name_key(who.name), fold(who.party)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.results import aside
-from audit.readers.results.answers import Answers
+from audit.readers.results.answers import REPEATED_PLACES, Answers
 from audit.readers.results.ballots import Cast, ballots_cast
 from audit.readers.results.checks import Surroundings, problems
 from audit.readers.results.figures import ContestFigures
@@ -18,7 +18,7 @@ from audit.readers.results.lines import ResultRow
 from audit.readers.results.meanings import bare_cast, customary_labels
 from audit.readers.results.primaries import party_in
 from audit.readers.results.questions import usual_votes
-from audit.readers.results.repeats import separate_repeats
+from audit.readers.results.repeats import separate_places, separate_repeats
 from audit.readers.results.reported import ReportedContest, Results
 from audit.readers.results.sums import Sums
 from audit.readers.results.titles import speaks_of_share_needed
@@ -29,6 +29,9 @@ _SEATS_WON = re.compile("seat|mandat", re.I)
 def report(
     contests: list[ContestRows], area_rows: dict[str, list[ResultRow]], answers: Answers
 ) -> Results:
+    if answers.meaning(REPEATED_PLACES) == "total":
+        for rows in (*(contest.rows for contest in contests), *area_rows.values()):
+            separate_places(rows)
     lists = [separate_repeats(contest) for contest in contests]
     all_figures = [
         ContestFigures(contest, name, answers, is_alone=len(contests) == 1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from audit.advice import Field
 from audit.errors import AuditError
+from audit.readers.results.answers import REPEATED_PLACES
 from audit.readers.results.candidates import NOBODY, Person, name_key
 from audit.readers.results.grouping import MODE
 from audit.readers.results.labels import CHOICES, NOT_NEEDED, Kind
@@ -17,6 +18,7 @@ _NAMED = CHOICES | {Kind.WRITE_IN_DETAIL, Kind.REJECTED_DETAIL}
 _SETTINGS = (Kind.SEATS, Kind.VOTES_ALLOWED)
 _NEVER_ADDED = (*_SETTINGS, Kind.MAJORITY, Kind.TURNOUT)
 _MAY_RECUR = (Kind.LUMP, Kind.WRITE_INS)  # There may be a row for each line on the ballot.
+_IF_TWO_PLACES = (". If two places have one name, give ", Field.TREAT(f"{REPEATED_PLACES}=total"))
 
 
 @dataclass
@@ -154,8 +156,8 @@ class Sums:
                 part.counts[kind, who] = line.votes
             elif kind in _MAY_RECUR and not row.layout.is_wide:
                 part.counts[kind, who] += line.votes
-            elif kind is Kind.CANDIDATE and not line.votes and not row.layout.is_wide:
-                continue  # Some publishers list a place again, with nothing in it.
+            elif kind is Kind.CANDIDATE and 0 in (earlier, line.votes) and not row.layout.is_wide:
+                part.counts[kind, who] += line.votes  # Some list a place twice, once with zeros.
             elif earlier != line.votes or (kind in _NAMED and not line.repeats):
                 self._note_repeat(row, line)
 
@@ -171,6 +173,7 @@ class Sums:
                 "Delete the wrong row or, for two candidates, make their names differ. If a "
                 "column tells the rows apart, give it the role precinct or contest with ",
                 Field.COLUMN,
+                *(_IF_TWO_PLACES if row.part else ()),
                 ".",
             )
         )

@@ -71,3 +71,23 @@ def test_a_partys_primary_is_not_measured_against_another_partys():
         for name, lead in (("Ash", 2), ("Birch", 0))
     )
     assert [each.refusal for each in read(" / ".join([HEADER, *rows]))] == [None] * 3
+
+
+def test_a_place_whose_first_listing_is_zeros():
+    zeros = "A,Mayor,Ash,0 / A,Mayor,Birch,0"
+    assert votes(one(f"{HEADER} / {zeros} / A,Mayor,Ash,60 / A,Mayor,Birch,40")) == ASH_BIRCH
+
+
+def test_two_places_of_one_name_are_added_only_on_the_officials_word():
+    text = (
+        f"{HEADER} / Hall,Ballots Cast,,62 / Hall,Mayor,Ash,50 / Hall,Mayor,Birch,10"
+        " / Hall,Ballots Cast,,41 / Hall,Mayor,Ash,10 / Hall,Mayor,Birch,30"
+    )
+    assert "repeated places=total" in str(refusal(text))
+    contest = one(text, treat=["repeated places=total"])
+    assert (votes(contest), contest.cast.number) == (ASH_BIRCH, 103)
+
+
+def test_candidates_with_no_party_are_not_one_partys():
+    text = "Name,Party,Votes / Ash,Red,9 / Birch,Non-affiliated,4 / Cedar,Non-affiliated,2"
+    assert one(text).seats is None
