@@ -47,7 +47,7 @@ class Claim(ABC):
         return self.reported is None or self.holds(*self.reported)
 
     def holds(self, w: int, l: int) -> bool:
-        return w > self.share * (w + l)
+        return w * self.share.denominator > self.share.numerator * (w + l)
 
     def spare(self, totals: Totals) -> Fraction:
         """Return how many more votes the losing side needs to reach the line."""

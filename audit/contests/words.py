@@ -123,6 +123,8 @@ def parse_marks(contest: Contest, typed: str) -> Marks:
 
 
 def _marks_in(contest: Contest, typed: str) -> list[str]:
+    if "+" not in typed:
+        return [find_mark(contest, typed.strip())]
     meanings, parts, names = _meanings(contest), typed.split("+"), []
     while parts:
         # A name may itself hold a plus sign, so the longest run that is a name comes first.

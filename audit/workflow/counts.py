@@ -54,10 +54,12 @@ def counts_given(contest: Contest, given: Given) -> Counter[Marks]:
 def _check_none_left_out(contest: Contest, counts: Counter[Marks]) -> None:
     """A candidate who was left out at set-up has no line, and may be put down as invalid."""
     invalid = counts[(INVALID_WRITE_IN,)]
+    if invalid < _FEW_BALLOTS:
+        return
     votes = Counter[str]()
     for marks, count in counts.items():
         votes.update(dict.fromkeys(set(marks).intersection(contest.names), count))
-    if invalid >= max(_FEW_BALLOTS, *votes.values(), 0):
+    if invalid >= max(votes.values(), default=0):
         raise AuditError(
             f"The {invalid:,} invalid write-ins are enough to win {contest.title}.",
             "If they are votes for someone on the ballot paper, set the audit up again with that "

@@ -22,6 +22,7 @@ REINFORCE = 1  # Beta-binomial.
 
 _NEGLIGIBLE = 9.0  # Standard deviations, past which terms no longer change a float.
 _LONGEST_SUM = 6_000
+_FEW_TERMS = 64  # Adding them all is quicker than finding where they die away.
 _SHORT_SUM = 500  # Below this, each term is cheapest found from the one before.
 
 
@@ -127,7 +128,7 @@ class Urn(NamedTuple):
 
     def log_tail_over_term(self, draws: int, count: int) -> float:
         """Return ln[P(the count is at least this) / P(it is exactly this)]."""
-        end = self._end(draws, count)
+        end = self.support(draws)[1] if draws - count < _FEW_TERMS else self._end(draws, count)
         if end <= count:
             return 0.0
         if end - count < _SHORT_SUM:
