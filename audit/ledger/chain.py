@@ -100,8 +100,11 @@ def link_of(event: Event) -> Link:
 
 
 @lru_cache(maxsize=4096)
-def _shared(*marks: tuple[str, Read]) -> dict[str, Read]:
-    """Most ballots of a long log are marked alike, and one copy of their marks serves them all."""
+def shared_marks(*marks: tuple[str, Read]) -> dict[str, Read]:
+    """Most ballots of a long log are marked alike, and one copy of their marks serves them all.
+
+    So what this returns is never changed.
+    """
     return dict(marks)
 
 
@@ -117,7 +120,7 @@ def _event(number: int, at: str, by: str, kind: str, text: str, digest: str) -> 
 
 def _compact(number: int, at: str, by: str, data: Data, text: str, digest: str) -> Event:
     if isinstance(data, Ballot | MemberReading):
-        data.marks = _shared(*data.marks.items())
+        data.marks = shared_marks(*data.marks.items())
     return Event(number, intern(at), intern(by), data, text, digest)
 
 

@@ -39,7 +39,7 @@ class TallyEntry(RoundEntry):
 class BallotEntry(RoundEntry):
     draw: int
     board: int
-    marks: dict[str, Read]
+    marks: Mapping[str, Read]  # Shared with other entries, so replaced and never changed.
     corrected: int = 0  # The number of its latest correction.
 
 

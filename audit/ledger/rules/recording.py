@@ -7,7 +7,7 @@ from audit.advice import Action, Field
 from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, UNDECIDED, BatchCount, Marks, Read, tidy_marks
 from audit.errors import AuditError
-from audit.ledger.chain import Event
+from audit.ledger.chain import Event, shared_marks
 from audit.ledger.entries import BallotEntry, TallyEntry
 from audit.ledger.events import AtBoard, Ballot, Tally, TallyLine
 from audit.ledger.rounds import Counts, Round, Way
@@ -266,12 +266,13 @@ def put_marks(entry: BallotEntry, marks: Mapping[str, Read]) -> None:
         if name in standing:
             take_marks(standing[name], name)
         _add(entry, name, each, +1, "ballot")
-        entry.marks[name] = each
         if isinstance(each, BatchCount):  # Batches counted together are compared together.
             entry.round.unrevealed |= set(each.mixed_with) - entry.ballot_set.records.keys()
         standing[name] = entry
+    entry.marks = shared_marks(*{**entry.marks, **marks}.items())
 
 
 def take_marks(entry: BallotEntry, contest: str) -> None:
-    _add(entry, contest, entry.marks.pop(contest), -1, "ballot")
+    _add(entry, contest, entry.marks[contest], -1, "ballot")
+    entry.marks = {name: each for name, each in entry.marks.items() if name != contest}
     del entry.round.ballots[entry.draw][contest]
