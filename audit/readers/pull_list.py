@@ -1,8 +1,9 @@
 """Reading a pull list that boards have filled in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from sys import intern
+from typing import TypeVar
 
 from audit.cells import unshield
 from audit.ledger.manifest import PLACES
@@ -11,6 +12,7 @@ from audit.names import fold
 from audit.readers.sources import Source
 from audit.readers.tables import hold_rows, open_table
 
+T = TypeVar("T")
 _PLACES = (AREA, *map(str.title, PLACES))
 
 
@@ -38,6 +40,13 @@ class FilledList:
     rows: list[FilledRow]
 
 
+def used_up(rows: list[T]) -> Iterator[T]:
+    """Yield a long list's rows and empty it, so that what is made of them can take their memory."""
+    rows.reverse()
+    while rows:
+        yield rows.pop()
+
+
 def read_pull_list(source: Source) -> FilledList:
     table = open_table(source, lambda cells: fold(DRAW) in map(fold, cells))
     listed = hold_rows(table)
@@ -52,20 +61,21 @@ def read_pull_list(source: Source) -> FilledList:
     rows = []
     # A long list repeats itself, so its rows share one copy of each place and of each word.
     known_places: dict[tuple[str, ...], dict[str, str]] = {}
-    for row in listed:
+    for row in used_up(listed):
         table.show_labels(row, labelling)
         number, cells = row
         cells.append("")
         place = tuple(unshield(cells[index]) for index in places.values())
         if place not in known_places:
             known_places[place] = dict(zip(places, place, strict=True))
+        readings = map(cells.__getitem__, others)
         rows.append(
             FilledRow(
                 number,
                 cells[draw],
                 intern(cells[position]),
                 cells[board],
-                [intern(unshield(cells[index])) for index in others],
+                [intern(unshield(cell)) if cell else "" for cell in readings],
                 intern(unshield(cells[batch])),
                 unshield(cells[imprinted]),
                 known_places[place],

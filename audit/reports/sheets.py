@@ -24,7 +24,7 @@ PLAN_HEADER = ("Contest", "Ballots", "Advice", "Round size", "Chance", "Ballots 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(
-        [shield(cell) if type(cell) is str else cell for cell in row]
+        [shield(cell) if cell and type(cell) is str else cell for cell in row]
         for row in chain([header], rows)
     )
     # Excel misreads accents in a file with no byte-order mark.

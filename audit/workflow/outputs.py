@@ -44,7 +44,7 @@ def _is_empty_pull_list(source: Source) -> bool:
         return False
     for row in rows:
         printed = "" if row.board else MISSING  # A ballot that the manifest lacks has no board.
-        if any(cell not in ("", printed) for cell in row.cells):
+        if set(row.cells) - {"", printed}:
             return False
     return any(row.position and row.board for row in rows)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress, count
 from pathlib import Path
 
 from audit.advice import Action, Advice, joined
@@ -12,7 +13,7 @@ from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
 from audit.names import fold, listed
 from audit.numerals import plural
-from audit.readers.pull_list import FilledList, FilledRow, read_pull_list
+from audit.readers.pull_list import FilledList, FilledRow, read_pull_list, used_up
 from audit.readers.sources import Source, load_sources
 from audit.readers.tables import parse_count
 from audit.workflow.areas import Errand, SetDraw, errand_of, marks_for
@@ -105,9 +106,9 @@ class _Recording:
         self._read = set(places.values())
         others = [i for i in range(len(filled.columns)) if i not in self._read]
         self._notes = [i for i in others if fold(filled.columns[i]) in _NOTES]
-        self.unread = [i for i in others if i not in self._notes]
-        self._rows: dict[tuple[BallotSet, int], int] = {}  # By set and draw.
-        self.sets: dict[BallotSet, None] = {}  # Those that its rows are about.
+        unread = (i for i in others if i not in self._notes)
+        self.ignored = [filled.columns[i] for i in unread if any(r.cells[i] for r in filled.rows)]
+        self.sets: dict[BallotSet, dict[int, int]] = {}  # Those it is about, with each draw's row.
         self.entered = self.skipped = 0
 
     def _drawings(self, row: FilledRow, draw: int) -> Sequence[SetDraw]:
@@ -135,14 +136,16 @@ class _Recording:
         raise AuditError(f"Draw {draw} names no area.", "Fill in the Area column.")
 
     def enter(self, row: FilledRow) -> None:
-        if not any(row.cells[i] for i in self._read):
+        # A list for many areas has a column for each, and nearly all its cells are empty.
+        cells = [row.cells[i] for i in compress(count(), row.cells) if i in self._read]
+        if not cells:
             return
         draws = self._drawings(row, parse_count(row.draw, "Draw"))
         for each in draws:
             _check_seed_is_plain(row, each)
         readings = [self._cells[each.ballot_set].read(row, each.round, each.pull) for each in draws]
         marks = {name: read for own in readings for name, read in own.items()}
-        lost = any(outcome_called(row.cells[i]) == MISSING for i in self._read)
+        lost = MISSING in map(outcome_called, cells)
         if draws and not marks and not lost:
             raise AuditError(
                 f"Draw {row.draw} is read for {listed(Errand(tuple(draws)).contests)}.",
@@ -159,11 +162,9 @@ class _Recording:
 
     def _enter(self, row: FilledRow, drawn: SetDraw, marks: Mapping[str, Read]) -> None:
         ballot_set, read, pull = drawn
-        self.sets[ballot_set] = None
-        if self._rows.setdefault((ballot_set, pull.draw), row.row) != row.row and marks:
-            raise AuditError(
-                f"Draw {row.draw} is also in row {self._rows[ballot_set, pull.draw]}.", "Keep one."
-            )
+        first = self.sets.setdefault(ballot_set, {}).setdefault(pull.draw, row.row)
+        if first != row.row and marks:
+            raise AuditError(f"Draw {row.draw} is also in row {first}.", "Keep one.")
         if news := _news(read, pull.draw, marks):
             note = " ".join(filter(None, (row.cells[i] for i in self._notes)))
             log_ballot(self._writer, ballot_set, pull.draw, news, note)
@@ -184,9 +185,10 @@ def record_file(
     filled = read_pull_list(source)
     with file.writing(by) as writer:
         recording, faults = _Recording(writer, filled, source.name, set_name, area), []
-        for done, row in enumerate(filled.rows):
+        total = len(filled.rows)
+        for done, row in enumerate(used_up(filled.rows)):
             if progress and done % 1000 == 0:
-                progress(done, len(filled.rows))
+                progress(done, total)
             try:
                 recording.enter(row)
             except AuditError as error:
@@ -205,11 +207,10 @@ def record_file(
                 else "Fill in the contest columns with a name, or blank, overvote, write-in, "
                 "absent, not-found or undecided.",
             )
-        filled_in = (i for i in recording.unread if any(row.cells[i] for row in filled.rows))
         return Entered(
             sets=list(recording.sets),
             ballots=recording.entered,
             skipped=recording.skipped,
             last_entry=writer.logged[-1].number if writer.logged else None,
-            ignored_columns=[filled.columns[i] for i in filled_in],
+            ignored_columns=recording.ignored,
         )
