@@ -1,6 +1,7 @@
 """Log-factorials that keep their digits, and sums and searches whose cost ignores their length."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import lgamma, log, log1p
 
 import numpy as np
@@ -58,15 +59,20 @@ def summing_rule(first: int, last: int) -> tuple[Floats, Floats]:
     """
     if last - first < 8 * _ENDS:
         return np.arange(first, last + 1.0), np.ones(last - first + 1)
-    length = last - first + 1
+    points, weights = _long_rule(last - first + 1)
+    return first + points, weights
+
+
+@lru_cache(maxsize=64)  # A search along one tail sums the same length again and again.
+def _long_rule(length: int) -> tuple[Floats, Floats]:
     widening = _ENDS * 2.0 ** np.arange(int(log(length / _ENDS / 8, 2)) + 1)
     middle = np.linspace(widening[-1], length - widening[-1], 21)[1:-1]
-    edges = first - 0.5 + np.concatenate([widening, middle, length - widening[::-1]])
+    edges = np.concatenate([widening, middle, length - widening[::-1]]) - 0.5
     halves = np.diff(edges)[:, None] / 2
     steps = np.arange(_ENDS + 1.0)
     end_weights = np.ones(_ENDS + 1)
     end_weights[-2:] = 23 / 24, 1 / 24  # The slope where the integral takes over.
-    points = [first + steps, last - steps, (edges[:-1, None] + halves * (1 + _POINTS)).ravel()]
+    points = [steps, length - 1 - steps, (edges[:-1, None] + halves * (1 + _POINTS)).ravel()]
     weights = [end_weights, end_weights, (halves * _WEIGHTS).ravel()]
     return np.concatenate(points), np.concatenate(weights)
 
