@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.ledger.sheet_columns import PAPERS
+from audit.ledger.sheet_columns import PAPERS, VOTE
 from benchmarks.timing import Bench
 
 _BATCH, _BUNDLE = 200, 100  # Ballots in each.
@@ -19,12 +19,13 @@ _BLANK = "blank"
 _BLANK_SHARE = 0.005
 _RANKINGS, _RANKS = 5_000, 3  # A ranked contest's ballots are marked in up to so many ways.
 CONTEST = "Mayor"  # The contest, unless each area has its own.
+Left = Literal["totals", "bundles", "records", "pools", "batch totals"]  # What the count left.
 Options = Mapping[str, object]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Election:
-    left: Literal["totals", "bundles", "records", "pools", "batch totals"]  # By the count.
+    left: Left
     ballots: int = 50_000  # In each area.
     areas: int = 1
     area_seats: bool = False  # Whether each area has a contest of its own.
@@ -111,9 +112,9 @@ class Paper:
         for stack in self._stacks:
             totals.setdefault(stack.contest, Counter()).update(self._votes(stack.marks))
         heading = "Constituency" if self.election.area_seats else "Contest"
-        yield [heading, "Candidate", "Votes", "Ballots cast"]
+        yield [heading, "Candidate", "Party", "Votes", "Ballots cast"]
         for contest, votes in totals.items():
-            yield from ([contest, name, votes[name], votes.total()] for name in self.names)
+            yield from ([contest, name, name, votes[name], votes.total()] for name in self.names)
 
     def _records(self, stacks: list[tuple[int, _Stack]]) -> Iterator[list[object]]:
         yield ["Area", "Batch Name", "Ballot Number", CONTEST]
@@ -131,7 +132,8 @@ class Paper:
         """Return the cells that a board fills in, on a row of the pull list."""
         stack = self._stacks[int(row["Batch Name"])]
         if PAPERS not in row:
-            return {stack.contest: self.markings[stack.marks[int(row["Ballot Number"]) - 1]]}
+            column = VOTE if VOTE in row else stack.contest
+            return {column: self.markings[stack.marks[int(row["Ballot Number"]) - 1]]}
         return {**self._votes(stack.marks), PAPERS: len(stack.marks)}
 
     def fill_in(self, pull_list: Path) -> list[dict[str, object]]:

@@ -8,11 +8,14 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from audit import open_audit
 from audit.ledger.sheet_columns import PAPERS
-from benchmarks.elections import CONTEST, Election, Options, Paper
+from audit.workflow.audit_file import AuditFile
+from benchmarks.elections import CONTEST, Election, Left, Options, Paper
 from benchmarks.timing import Bench, Cost, Results, bench
 from benchmarks.web import Device
 
@@ -42,7 +45,11 @@ def _seats(winners: int) -> Election:
     return Election(left="totals", weights=weights, options={"seats": winners, "votes_allowed": 1})
 
 
-_SEAT = (35, 35, 13, 9, 5, 2, 1)
+def _parliament(seats: int, left: Left, **options: object) -> Election:
+    weights = (35, 35, 13, 9, 5, 2, 1)
+    return Election(left=left, areas=seats, area_seats=True, weights=weights, options=options)
+
+
 FEATURES = {
     "totals": Feature("ballots", 500_000, lambda n: Election(left="totals", ballots=n)),
     "bundles": Feature("ballots", 500_000, lambda n: Election(left="bundles", ballots=n)),
@@ -57,9 +64,9 @@ FEATURES = {
     "ranked, polled": Feature("cards", 100_000, lambda n: _ranked(n, "beta-binomial")),
     "several seats": Feature("seats", 2, _seats),
     "counties": Feature("areas", 30, lambda n: Election(left="records", ballots=5_000, areas=n)),
-    "wards": Feature(
-        "seats", 65, lambda n: Election(left="bundles", areas=n, area_seats=True, weights=_SEAT)
-    ),
+    "every seat": Feature("seats", 65, lambda n: _parliament(n, "bundles")),
+    "majority": Feature("seats", 65, lambda n: _parliament(n, "bundles", majority="List 1")),
+    "majority, polled": Feature("seats", 65, lambda n: _parliament(n, "totals", majority="List 1")),
 }
 _AFTER_THE_ROUND = ("status", "report", "export out", "verify out")
 _TYPED_BALLOTS = 200
@@ -93,11 +100,20 @@ def _as_typed(reading: Options) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _in_the_browser(link: str, pull_list: bytes) -> None:
-    """Upload the first set's readings, and look at the result."""
+def _one_part(at: Bench, election: Election) -> tuple[str, str]:
+    """Return the option and the web address of the only set, or of the first seat that is drawn."""
+    if not election.area_seats:
+        return "--set 1", "/sets/1"
+    audit = AuditFile(at.folder / "audit.db").current()
+    name = next(each.name for each in audit.sets if each.rounds)
+    return f"--area '{name}'", f"/areas/{audit.areas[name].number}"
+
+
+def _in_the_browser(home: str, pull_list: Path, link: str) -> None:
+    """Upload one filled-in list, and look at the result."""
     admin = Device(link)
-    admin.upload("/sets/1/pull-list", pull_list)
-    for url in ("/audit", "/sets/1", "/sets/1/plan", "/log", "/report", "/evidence.zip"):
+    admin.upload(f"{home}/pull-list", pull_list.read_bytes())
+    for url in (home, "/audit", "/log", "/report", "/evidence.zip"):
         admin.send("GET", url)
 
 
@@ -109,9 +125,10 @@ def _whole_audit(at: Bench, election: Election) -> Iterator[tuple[str, Cost]]:
     yield "draw", at.time("draw --all")
     every = "--all" if election.area_seats else ""
     yield "draw --seed", at.time(f"draw {every} --seed {seed} --output pull.csv")
-    at.do("draw --set 1 --output first.csv")
+    part, home = _one_part(at, election)
+    at.do(f"draw {part} --output part.csv")
     paper.fill_in(at.folder / "pull.csv")
-    readings = paper.fill_in(at.folder / "first.csv")
+    readings = paper.fill_in(at.folder / "part.csv")
     drawn = len(open_audit(at.folder / "audit.db").log())
     for name in _COPIES:
         shutil.copy(at.folder / "audit.db", at.folder / name)
@@ -120,12 +137,9 @@ def _whole_audit(at: Bench, election: Election) -> Iterator[tuple[str, Cost]]:
         yield line.split()[0], at.time(line)
 
     typed = "".join(map(_as_typed, readings[:_TYPED_BALLOTS]))
-    yield "the prompt", at.time("--db prompt.db session --set 1", typed=typed)
-    first = (at.folder / "first.csv").read_bytes()
-    yield (
-        "the browser",
-        at.time_server("browser.db", lambda link: _in_the_browser(link, first)),
-    )
+    yield "the prompt", at.time(f"--db prompt.db session {part}", typed=typed)
+    visit = partial(_in_the_browser, home, at.folder / "part.csv")
+    yield "the browser", at.time_server("browser.db", visit)
     for name in _COPIES:
         if len(open_audit(at.folder / name).log()) <= drawn:
             raise RuntimeError(f"No reading was saved in {name}.")
