@@ -80,7 +80,8 @@ def test_an_area_chooses_its_own_boards_and_withdraws_only_their_slips(drawn):
 
 def test_a_link_can_be_withdrawn_or_replaced(state):
     north, south = state.invite("North"), state.invite("South")
-    state.admin.open("/invitations").press("Withdraw: North", "Stop the link")
+    page = state.admin.open("/invitations").press("Withdraw: North", "Stop the link")
+    assert "North Not invited" in page.text and "South Signed in" in page.text
     assert [north.open(url).status for url in ("/areas/1", north.link)] == [403, 403]
     assert south.open("/areas/2").status == 200
     links = state.admin.open("/invitations").press("have no link").text

@@ -215,3 +215,13 @@ def test_a_new_slip_for_a_second_reading_withdraws_the_old(misread):
     assert readers.open("/second-reading").status == 403
     assert "1 ballot to read" in readers.sign_in(slip.passphrases[0]).text
     assert len(misread.kinds("read-again")) == 1
+
+
+def test_a_batchs_ruling_starts_from_the_boards_count_and_is_not_logged_twice(batches):
+    first, second, _ = batches.board(1)
+    for member in (first, second):
+        member.read(1, counts={"Ash": 25, "Birch": 20}, papers=45, note="A torn paper")
+    assert "Note: A torn paper" in first.open("/board").text
+    pages = [batches.admin.open("/sets/1/draws/1").press("Save", reason="Seen") for _ in range(2)]
+    assert "Saved as entry" in pages[0].text and "nothing to correct" in pages[1].text
+    assert batches.audit.sets[0].rounds[0].marks_on(1)["Mayor"].ballots == 45

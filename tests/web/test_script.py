@@ -84,3 +84,11 @@ def test_a_refused_form_still_warns_of_its_overvote(device, server, file):
     admin.get_by_label("Reason").fill("Misread")
     press(admin, "Save the correction")
     assert says(admin, "Too many marks in Mayor")
+
+
+def test_the_report_has_a_button_that_prints_it(device, server, file):
+    admin = device(server.link)
+    press(admin, "Report")
+    admin.evaluate("() => { window.print = () => (window.printed = true); }")
+    admin.get_by_role("button", name="Print").click()
+    assert admin.evaluate("window.printed")
