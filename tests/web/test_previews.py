@@ -26,6 +26,7 @@ def reported(room):
 def test_results_with_no_headings(empty, results):
     page = empty.upload(results, b"Batch,Ballots\nA,1000\n").press("Go on", "It has no headings")
     assert "Column B 600 · 400" in page.text
+    assert 'href="#preview-0"' in page.html and 'id="preview-0" open' in page.html
     page.press(USE, column_0_0="candidate", column_0_1="votes").press("Start the audit")
     assert reported(empty) == {"Ash": 600, "Birch": 400}
 
