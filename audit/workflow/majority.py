@@ -20,7 +20,6 @@ from audit.workflow.drawing import check_order, no_round_open, size_is_fixed
 from audit.workflow.outputs import output_file
 from audit.workflow.papers import majority_paper
 from audit.workflow.seeding import digits_of, hand_out
-from audit.workflow.units import imprinted_ids
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +82,8 @@ def _fix_round(writer: Writer, size: int | None, chance: float | None) -> Advice
 
 def seed_event(writer: Writer, drawn: NationalRound, typed: str) -> events.SeedMajority:
     """Return what a seed would do to a round."""
+    from audit.workflow.units import imprinted_ids  # It needs NumPy.
+
     seed = digits_of(typed)
     check_new_seed(writer.audit, seed)
     picked = AcrossSeats(parliament_of(writer.audit)).pick(drawn, seed)

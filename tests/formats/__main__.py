@@ -105,9 +105,8 @@ def _majority(office):
     office("draw --size 9")
     office("draw --cancel")
     parliaments.seeded(office, "--size 12")
-    office(
-        f"correct {len(office.json('log')['entries'])} --reason Mistyped --none-pulled --seed {SEEDS[9]}"
-    )
+    seeding = len(office.json("log")["entries"])
+    office(f"correct {seeding} --reason Mistyped --none-pulled --seed {SEEDS[9]}")
     office("draw --output pull.csv")
     office.record_rows([row | {"Vote": parliaments.as_sorted(row)} for row in read_csv("pull.csv")])
     parliaments.count(office, "Harbour", Ash=440, Birch=460, Cedar=100)
