@@ -8,14 +8,14 @@ import numpy as np
 from audit.stats.comparison.position import Flags
 from audit.stats.majority.costs import find_costs
 from audit.stats.majority.levels import Levelling, cheapest_levelling, goal_for
+from audit.stats.majority.pacing import best_pace
 from audit.stats.majority.pools import Aim, PoolChooser
 from audit.stats.majority.standing import Standing
 from audit.stats.majority.step import Step, step_for
 from audit.stats.probability.numerics import Floats
 
-ROUNDS = 6  # An audit with pools is planned to take this many.
-_DEVIATIONS = (1.3, 0.5)  # By which to aim past the goal: in a last round, and before it.
-_POOL_OVERHEAD = 3  # Pools take about this many times the ballots that their mean gains would.
+_POOL_OVERHEAD = 2  # Pools take about this many times the ballots that their mean gains would.
+_BEYOND_PLAN = 1.06  # Audits take this many times the ballots planned, since some rounds miss.
 _COUNTED_BALLOT = 0.5  # The work of counting a ballot, where pulling and reading one is 1.
 _LEAST_TRUST = 0.1
 _MOST_TRIED = 12  # Different numbers of seats to count.
@@ -27,7 +27,7 @@ class Chooser:
         self.standing = standing
         self.left = int(standing.unread[standing.open].sum())
         self._costs = find_costs(standing)
-        self._goal = goal_for(standing.limit)
+        self._goal = goal_for(standing.sums, standing.limit)
         self._seat_costs = np.where(standing.open, self._costs.seats, inf)
 
     @cached_property
@@ -82,13 +82,15 @@ class Chooser:
     @property
     def mean_ballots(self) -> float:
         """Roughly, over the rest of the audit, if the reports are right."""
-        return min(self._usual_aim.ballots, self.left) if self.has_pools else self.usual.size
+        if not self.has_pools:
+            return self.usual.size
+        return min(self._usual_aim.ballots * _BEYOND_PLAN, self.left)
 
     @cached_property
     def last(self) -> Step:
         """The round that is meant to end the audit."""
         if self.has_pools:
-            return self._pools.step(self._pools.aim(1, _DEVIATIONS[0]))
+            return self._pools.step(self._pools.aim(1, 1))
         return self.usual
 
     def step(self, size: int) -> Step:
@@ -107,7 +109,7 @@ class Chooser:
         """A size that cannot end the audit is the first of as few rounds as it suits."""
         if size < self.last.size / 2:
             for rounds in range(self._usual_aim.rounds - 1, 1, -1):
-                step = self._pools.step(self._pools.aim(rounds, _DEVIATIONS[1]))
+                step = self._pools.step(self._pools.aim(rounds, 0))
                 if size <= _NEAR**2 * step.size:
                     return step
         return self._pools.step(self._pools.aim_with(size))
@@ -153,8 +155,7 @@ class Chooser:
 
     @cached_property
     def _usual_aim(self) -> Aim:
-        rounds = max(ROUNDS - self.standing.rounds, 1)
-        return self._pools.aim(rounds, _DEVIATIONS[0] if rounds == 1 else _DEVIATIONS[1])
+        return best_pace(self.standing, self._pools)
 
     def _levelling(self, playing: Flags, goal: float, overhead: Floats | float = 1) -> Levelling:
         costs = (self._seat_costs * overhead)[playing]

@@ -5,17 +5,18 @@ a level τ the seats may fall short of it by d·τ − goal in all. The dearest 
 that is used up, and the rest are raised to τ.
 """
 
-from functools import cache
-from math import exp, inf, log
+from collections.abc import Sequence
+from math import inf, log
 from typing import NamedTuple
 
 import numpy as np
 
-from audit.stats.comparison.risk import ACCOUNTS, WEIGHTED
+from audit.stats.comparison.risk import ACCOUNTS, WEIGHTED, log_sum
 from audit.stats.probability.numerics import Floats
 
 _LEVELS = 33  # Tried at a time.
 _NARROWINGS = 4
+_LOWEST_GOAL = 0.01
 _HIGHEST = 1000  # No level is this far above the lowest that could do.
 
 
@@ -25,14 +26,19 @@ class Levelling(NamedTuple):
     gains: Floats  # By seat.
 
 
-@cache
-def goal_for(limit: float) -> float:
-    """Return the first account's score that confirms, if the others gain in proportion."""
-    low, high = 0.0, -log(limit) + 1
-    for _ in range(40):
+def goal_for(sums: Sequence[float], limit: float) -> float:
+    """Return what the first account's sum must reach, if the others gain in proportion."""
+
+    def log_wealth(goal: float) -> float:
+        accounts = zip(ACCOUNTS[WEIGHTED], sums, strict=True)
+        return log_sum(
+            [log(start) + now + part * (goal - sums[0]) for (start, part), now in accounts]
+        )
+
+    low, high = _LOWEST_GOAL, 1 - log(limit)
+    while high - low > _LOWEST_GOAL / _HIGHEST:
         middle = (low + high) / 2
-        wealth = sum(start * exp(part * middle) for start, part in ACCOUNTS[WEIGHTED])
-        low, high = (low, middle) if wealth * limit >= 1 else (middle, high)
+        low, high = (low, middle) if log_wealth(middle) > -log(limit) else (middle, high)
     return high
 
 

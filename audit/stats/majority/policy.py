@@ -49,25 +49,25 @@ def look_up(rounds: int, gaps: Floats, ratios: Floats) -> Policy:
 @cache
 def _table(rounds: int) -> Floats:
     """Return the policy for each 1 of the gap, which changes slowly along the grid."""
-    policy = _policy(rounds)
+    policy, _ = _solved(rounds)
     policy = policy._replace(squared_shortfall=policy.squared_shortfall / _GAPS[:, None])
     return (np.array(policy) / _GAPS[:, None]).reshape(len(policy), -1)
 
 
 @cache
-def _policy(rounds: int) -> Policy:
+def _solved(rounds: int) -> tuple[Policy, Floats]:
+    """Return the policy, and its loss, with so many rounds to go."""
     gaps = np.broadcast_to(_GAPS[:, None], (len(_GAPS), len(_RATIOS)))
     if not rounds:
         nothing = np.zeros(gaps.shape)
-        return Policy(nothing, nothing, nothing, gaps, gaps**2)
+        return Policy(nothing, nothing, nothing, gaps, gaps**2), gaps
     efforts, gains, moves = _moves()
-    later = _policy(rounds - 1)
-    losses = (efforts[..., None] * _RATIOS + _DOUBT * gains[..., None]) + moves @ (
-        later.all_effort * _RATIOS + later.shortfall
-    )
+    later, later_loss = _solved(rounds - 1)
+    losses = moves @ later_loss + efforts[..., None] * _RATIOS + _DOUBT * gains[..., None]
     best = np.arange(len(_GAPS))[:, None], losses.argmin(axis=1)
     effort, shortfall, squared = (np.einsum("grn,nr->gr", moves[best], each) for each in later[2:])
-    return Policy(efforts[best], gains[best], efforts[best] + effort, shortfall, squared)
+    policy = Policy(efforts[best], gains[best], efforts[best] + effort, shortfall, squared)
+    return policy, losses.min(axis=1)
 
 
 @cache

@@ -19,9 +19,13 @@ from audit.stats.probability.numerics import Floats
 
 _LEVELS = np.geomspace(0.7, 5, 7)  # Times the level that would be best if nothing were chance.
 _PRICES = np.geomspace(0.5, 400, 9)  # Times the cost of the dearest seat then raised.
-_CLOSER = np.linspace(-0.7, 0.7, 5)  # Steps of the first grid, for a second look.
+_CLOSER = np.linspace(-2 / 3, 2 / 3, 5)  # Steps of one grid, for a closer look.
+_LOOKS = 3
 _SURE = 3  # Standard deviations by which a claim that needs no gain should still make one.
-_GIVEN_UP = 0.7  # A claim that is expected to keep this much of its gap is left as it is.
+_CAUTION = (2, 20)  # The least and the most by which the odds that a seat is wrong cut its stake.
+_UNSEEN = 0.08  # The spread of what a plan leaves out, such as each seat's other claims.
+_ENOUGH_TRUST = 0.7  # Luck takes many right seats part of the way down to this.
+_GIVEN_UP = 0.97  # A claim that is expected to keep this much of its gap is left as it is.
 _TINY = 1e-9
 
 
@@ -46,6 +50,7 @@ class PoolChooser:
     ) -> None:
         self._standing, self._costs, self._goal = standing, costs, goal
         self._open, self._stuck = playing & standing.open, playing & ~standing.open
+        self._trust = np.minimum(costs.trust / _ENOUGH_TRUST, 1)
         self._level = start.level
         self._price = float(costs.seats[playing][start.gains > 0].max())
 
@@ -62,7 +67,7 @@ class PoolChooser:
         """Return the aim that makes one round of this size the most likely to confirm."""
 
         def solve(outlook: _Outlook) -> tuple[Floats, Floats]:
-            doubt = -outlook.surplus / (outlook.spread + self._level / 100)
+            doubt = -outlook.surplus / outlook.spread
             return np.log((outlook.ballots + 1) / size), doubt
 
         return self._search(1, solve)
@@ -85,16 +90,31 @@ class PoolChooser:
         efforts = from_pools / np.maximum(costs.pools, _TINY)
         nearly_sure = np.minimum(2 * efforts - _SURE * np.sqrt(2 * efforts), gaps + aim.level)
         gains = np.where(costs.pools > 0, np.maximum(policy.gain * more, nearly_sure), gaps)
-        return step_for(standing, gains / costs.leads, from_pools[:, 0], costs.most_lost)
+        stakes = gains / costs.leads / self._caution(aim)[:, None]
+        return step_for(standing, stakes, from_pools[:, 0], costs.most_lost)
+
+    def _caution(self, aim: Aim) -> Floats:
+        """Return what to divide each seat's stakes by, because it may be wrong.
+
+        A wrong seat's losses stay in the sum for good. Where ballots are cheap, it is better to
+        read them for a small stake, and see first.
+        """
+        costs = self._costs
+        cheapness = aim.price / np.maximum(2 * costs.claims.max(axis=1), _TINY)
+        odds = (1 - costs.trust) / costs.trust * (self._standing.in_pools > 0)
+        caution: Floats = 1 + np.minimum(odds, _CAUTION[1]) * cheapness.clip(*_CAUTION)
+        return caution
 
     def _policy(self, aim: Aim, gaps: Floats) -> Policy:
         costs = self._costs
-        return look_up(aim.rounds, gaps, _ratios(costs.pools, costs.claims, np.array(aim.price)))
+        return look_up(
+            aim.rounds, gaps, _ratios(costs.pools, costs.claims, aim.price * self._trust[:, None])
+        )
 
     def _search(self, rounds: int, solve: Callable[[_Outlook], tuple[Floats, Floats]]) -> Aim:
         """`solve` gives what rises with the price and must reach 0, and what is to be least."""
         levels, prices = self._level * _LEVELS, self._price * _PRICES
-        for _ in range(2):
+        for _ in range(_LOOKS):
             outlook = self._outlook(rounds, levels, prices)
             excess, loss = solve(outlook)
             excess = np.maximum.accumulate(excess, axis=1)
@@ -108,7 +128,7 @@ class PoolChooser:
             if not reached.any():
                 best = excess[:, -1].argmax()
             aim = Aim(rounds, levels[best], np.exp(log_prices[best]), np.exp(log_ballots[best]))
-            levels = aim.level * (_LEVELS[1] / _LEVELS[0]) ** _CLOSER
+            levels = aim.level * (levels[1] / levels[0]) ** _CLOSER
             prices = aim.price * (_PRICES[1] / _PRICES[0]) ** _CLOSER
         return aim
 
@@ -119,17 +139,20 @@ class PoolChooser:
         dearest = (gaps * costs.claims[seats]).argmax(axis=2)
         gaps = np.take_along_axis(gaps, dearest[..., None], axis=2).transpose(0, 2, 1)
         pools, whole = costs.pools[seats, dearest][:, None], costs.claims[seats, dearest][:, None]
-        policy = look_up(rounds, gaps, _ratios(pools, whole, prices[:, None]))
+        trust = self._trust[seats]
+        worth = prices[:, None] * trust
+        policy = look_up(rounds, gaps, _ratios(pools, whole, worth))
         chancy = pools > 0
-        shortfall = np.where(chancy, policy.shortfall, gaps * (whole > prices[:, None]))
+        shortfall = np.where(chancy, policy.shortfall, gaps * (whole > worth))
         ballots = policy.all_effort * pools + (whole - pools) * np.maximum(gaps - shortfall, 0)
         variance = np.maximum(policy.squared_shortfall - shortfall**2, 0) * chancy
+        shortfall += (gaps - shortfall) * (1 - trust)
         stuck = np.maximum(levels[:, None] - standing.seat_scores[self._stuck], 0).sum(axis=1)
         allowed = standing.spare * levels - self._goal - stuck
         return _Outlook(
             ballots.sum(axis=2),
             allowed[:, None] - shortfall.sum(axis=2),
-            np.sqrt(variance.sum(axis=2)),
+            np.sqrt(variance.sum(axis=2) + _UNSEEN**2),
         )
 
 

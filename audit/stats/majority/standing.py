@@ -89,7 +89,19 @@ class Standing:
     @cached_property
     def claim_scores(self) -> Floats:
         """In the first account, which plans are made for. The padding is infinite."""
-        return np.where(self.claims, self.seats.scores[..., 0], np.inf)
+        scores = np.where(self.claims, self.seats.scores[..., 0], np.inf)
+        # No score lets a claim with no lead left be relied on.
+        return np.where(self.claims & (self.seats.leads <= 0), np.minimum(scores, 0), scores)
+
+    @cached_property
+    def sums(self) -> list[float]:
+        """For each account, the sum of the d lowest scores."""
+        scores = np.where(self.claims[..., None], self.seats.scores, np.inf).min(axis=1)
+        scores[~self.claims[:, 0]] = 0
+        sums: list[float] = (
+            np.sort(scores[~self.settled], axis=0)[: self.spare].sum(axis=0).tolist()
+        )
+        return sums
 
     @cached_property
     def seat_scores(self) -> Floats:

@@ -1,0 +1,44 @@
+"""Over how many more rounds to spread an audit with pools.
+
+More rounds take fewer ballots, since a seat is left alone as soon as it reaches the level. But
+each round is a roll of the dice and a day's work in many places.
+"""
+
+from statistics import NormalDist
+
+from audit.stats.majority.pools import Aim, PoolChooser
+from audit.stats.majority.standing import Standing
+
+_USUAL_ROUNDS = 6  # An audit sets out to take at most this many,
+_MOST_ROUNDS = 8  # and tries hard to end within this many.
+_FEWEST_OFFERED = 3  # However late it is, a plan may take this many more.
+_ROUND_COST = 0.06  # One more round is worth it if it saves this part of the audit's ballots.
+_LATE = 3  # A round after the last that was planned costs as much as this many more.
+_LAST_ROUNDS = (0.5, 1.1, 1.7, 2.3, 3)  # Standard deviations by which to aim past the goal.
+_MISSES = 0.25  # About how often the round that is meant to be the last is not.
+_AFTER_A_MISS = 1.5  # What follows then costs about this many rounds.
+
+
+def best_pace(standing: Standing, pools: PoolChooser) -> Aim:
+    """Go from the slowest way to end the audit towards the quickest, for as long as that pays."""
+    slowest = max(_USUAL_ROUNDS - standing.rounds, _FEWEST_OFFERED)
+    ways = [(rounds, 0.0) for rounds in range(slowest - 1, 1, -1)]
+    ways += [(1, deviations) for deviations in _LAST_ROUNDS]
+    best = pools.aim(slowest, 0)
+    a_round = _ROUND_COST * (standing.seats.pool_read.sum() + best.ballots)
+    least = best.ballots + a_round * _delay(standing, slowest, 0)
+    for rounds, deviations in ways:
+        aim = pools.aim(rounds, deviations)
+        cost = aim.ballots + a_round * _delay(standing, rounds, deviations)
+        if cost >= least:
+            break
+        best, least = aim, cost
+    return best
+
+
+def _delay(standing: Standing, rounds: int, deviations: float) -> float:
+    """Return the cost of this way, in rounds."""
+    misses = _MISSES if rounds > 1 else NormalDist().cdf(-deviations)
+    last = standing.rounds + rounds
+    late = last - _MOST_ROUNDS + misses if last >= _MOST_ROUNDS else 0
+    return rounds + _AFTER_A_MISS * misses + _LATE * late
