@@ -44,6 +44,7 @@ class Field(Enum):
     METHOD = "method"
     MINIMUM = "minimum"
     NEEDED = "needed"
+    TOTAL_SEATS = "total-seats"
     NONE_PULLED = "none-pulled"
     OBSERVE = "observe"
     OUTPUT = "output"

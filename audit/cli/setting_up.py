@@ -156,6 +156,11 @@ _rule_options = stacked(
     click.option(
         "--needed", metavar="K", help="The seats that it needs.  [default: more than half]"
     ),
+    click.option(
+        "--total-seats",
+        metavar="N",
+        help="The seats in the whole parliament, to check the results against.",
+    ),
 )
 _contest_options = stacked(
     _many(

@@ -14,6 +14,7 @@ def test_from_an_empty_folder_to_a_report(office):
         ("A contest to audit", "m"),
         ("The party", "Ash"),
         ("Another party", ""),
+        ("whole parliament", "7"),
         ("seats needed", ""),
         ("won by most votes", "y"),
         ("The manifest", ""),

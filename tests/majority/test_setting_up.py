@@ -99,7 +99,8 @@ def test_a_tied_seat_counts_for_nobody(office):
 
 
 def test_an_unopposed_seat_is_taken_as_reported_and_the_verdict_says_so(office):
-    set_up(office, seats=SEATS | {"Isle": {"Ash": 300}, "Moor": {"Birch": 200}})
+    seats = SEATS | {"Isle": {"Ash": 300}, "Moor": {"Birch": 200}}
+    set_up(office, f"{BUNDLES} --total-seats 9", seats)
     contest = read_round(office)
     assert (contest["held"], contest["needed"], contest["unopposed"]) == (6, 5, ["Isle"])
     assert "It takes 1 unopposed seat as reported" in contest["statement"]

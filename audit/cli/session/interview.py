@@ -72,6 +72,7 @@ def _majority(request: Request) -> Request:
     while party := ask(question):
         request = answered(request, Field.MAJORITY(party))
         question = "Another party of a coalition (Enter for no more)"
+    request = given(request, Field.TOTAL_SEATS, "How many seats the whole parliament has")
     return given(request, Field.NEEDED, "The seats needed (Enter for more than half)")
 
 

@@ -3,6 +3,7 @@
 request     what the official gave, as values; `options` and `keywords` make them from text
 choosing    the contests, as reported
 chamber     the seats of a majority; `parties` finds the party meant, `doubts` the unsure seats
+seat_count  whether the results list each of those seats once, and nothing else
 area_map    the area that keeps each batch; `area_files` reads the official's lists of areas
 sets        each contest's areas, and so the sets; `areas` finds the batches of one ward alone
 cast        the number of ballots, and whether the manifest agrees; `area_cast` by area

@@ -16,6 +16,7 @@ from audit.stats.comparison.risk import WEIGHTED
 from audit.workflow.setting_up.kinds import ranking_rules
 from audit.workflow.setting_up.parties import Parties, Party
 from audit.workflow.setting_up.request import Request
+from audit.workflow.setting_up.seat_count import check_not_too_many
 
 NO_PARTY, UNDECIDED = "No party", "Not known"  # Among the holders of the other seats.
 
@@ -23,6 +24,7 @@ NO_PARTY, UNDECIDED = "No party", "Not known"  # Among the holders of the other 
 @dataclass(frozen=True, kw_only=True)
 class Chamber:
     seats: Sequence[ReportedContest]
+    total: int  # Seats in the whole parliament, with any that the results leave out.
     parties: Parties
     coalition: Sequence[Party]
     needed: int
@@ -39,7 +41,7 @@ class Chamber:
         return [
             seat.name
             for seat in self.seats
-            if self.is_ours(self.winners.get(seat.name)) and _as_counted(seat).uncontested
+            if self.is_ours(self.winners.get(seat.name)) and _is_unopposed(seat)
         ]
 
     @property
@@ -62,12 +64,13 @@ class Chamber:
         winners = {name: self.winners[name] for name in unopposed}
         winners |= {contest.name: _winner_of(contest) for contest in held.values()}
         self._check_enough(len(winners), len(unopposed))
-        others = (self._holder(seat) for seat in self.seats if seat.name not in winners)
+        others = [self._holder(seat) for seat in self.seats if seat.name not in winners]
+        others += [UNDECIDED] * (self.total - len(self.seats))
         partners = {name: self._partners(contest) for name, contest in held.items()}
         return SetUpMajority(
             parties=tuple(party.name for party in self.coalition),
             labels=dict(Counter(map(self.parties.label, winners.values())).most_common()),
-            seats=len(self.seats),
+            seats=self.total,
             needed=self.needed,
             others=dict(Counter(others).most_common()),
             unopposed=tuple(unopposed),
@@ -92,7 +95,7 @@ class Chamber:
         names = listed(party.name for party in self.coalition)
         if held < self.needed:
             raise AuditError(
-                f"By the results, {names} won {held:,} of the {len(self.seats):,} seats, and "
+                f"By the results, {names} won {held:,} of the {self.total:,} seats, and "
                 f"{self.needed:,} are needed. {' '.join(self.notes)}".strip(),
                 "For a coalition, give each of its parties with ",
                 Field.MAJORITY,
@@ -121,22 +124,25 @@ def _winner_of(contest: Contest) -> Candidate:
     return contest.candidates[contest.names.index(contest.winners[0])]
 
 
-def _as_counted(seat: ReportedContest) -> Contest:
-    return Contest(
+def _is_unopposed(seat: ReportedContest) -> bool:
+    """A seat with a fault in its rows is never taken as reported."""
+    contest = Contest(
         name=seat.name,
         ballots=seat.votes_total,
         candidates=seat.candidates,
         rule=MostVotes(),
         write_ins=seat.write_ins,
     )
+    return contest.uncontested and not seat.refusal
 
 
 def _leader(seat: ReportedContest) -> Candidate | None:
-    people = sorted(
-        (each for each in seat.candidates if not each.lump), key=lambda each: -(each.reported or 0)
-    )
-    is_tied = len(people) > 1 and people[0].reported == people[1].reported
-    return people[0] if people and not is_tied else None
+    """Return nobody after a tie, or where several people's votes together may hide the winner."""
+    most = max((each.reported or 0 for each in seat.candidates), default=0)
+    leaders = [each for each in seat.candidates if (each.reported or 0) == most]
+    if len(leaders) != 1 or leaders[0].lump or seat.write_ins >= max(most, 1):
+        return None
+    return leaders[0]
 
 
 def _in_own_areas(seats: Sequence[ReportedContest]) -> Iterator[ReportedContest]:
@@ -183,7 +189,9 @@ def _check_options(request: Request, seats: Sequence[ReportedContest]) -> None:
             )
 
 
-def _notes(seats: Sequence[ReportedContest], decided: set[str]) -> Iterator[str]:
+def _notes(seats: Sequence[ReportedContest], decided: set[str], total: int) -> Iterator[str]:
+    if left_out := total - len(seats):
+        yield f"No party is given the {plural(left_out, 'seat')} for which there are no results."
     if any(seat.seats is None for seat in seats):
         yield "Nothing gives the members that each seat elects, so one was assumed."
     for seat in seats:
@@ -194,17 +202,20 @@ def _notes(seats: Sequence[ReportedContest], decided: set[str]) -> Iterator[str]
 def chamber_of(request: Request, contests: Sequence[ReportedContest]) -> Chamber:
     _check_options(request, contests)
     seats, choice = list(_in_own_areas(contests)), request.contests
+    total = choice.total_seats or len(seats)
+    check_not_too_many(contests, total)
     ranked = frozenset(seat.name for seat in seats if ranking_rules(seat, choice))
     leaders = {seat.name: leader for seat in seats if (leader := _leader(seat))}
     parties = Parties((each for seat in seats for each in seat.candidates), leaders.values())
     chamber = Chamber(
         seats=seats,
+        total=total,
         parties=parties,
         coalition=parties.meant(choice.majority),
-        needed=choice.needed or len(seats) // 2 + 1,
+        needed=choice.needed or total // 2 + 1,
         winners={name: each for name, each in leaders.items() if name not in ranked},
         ranked=ranked,
-        notes=tuple(_notes(contests, {*leaders, *ranked})),
+        notes=tuple(_notes(contests, {*leaders, *ranked}, total)),
     )
     chamber.check_possible()
     return chamber

@@ -118,7 +118,7 @@ def choose(request: Request, results: Results) -> Chosen:
         )
     if choice.majority:
         return _seats_held(chamber_of(request, targets), results)
-    if choice.needed:
+    if choice.needed or choice.total_seats:
         raise AuditError("Nothing says who needs those seats.", "Give ", Field.MAJORITY, " too.")
     return Chosen(tuple(targets), tuple(observed), results, request.is_typed)
 

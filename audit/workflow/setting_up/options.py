@@ -82,6 +82,7 @@ READING: Mapping[Field, Slot] = {
     Field.MINIMUM: _pairs("contests", "minimums", amounts.minimum),
     Field.MAJORITY: Slot("contests", "majority", _name, repeats=True),
     Field.NEEDED: Slot("contests", "needed", amounts.at_least_one),
+    Field.TOTAL_SEATS: Slot("contests", "total_seats", amounts.at_least_one),
 }
 # The set-up event has fields of its own for these.
 _OTHERS: Mapping[Field, Slot] = {

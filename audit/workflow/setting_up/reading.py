@@ -22,6 +22,7 @@ from audit.workflow.setting_up.options import without
 from audit.workflow.setting_up.paper import SetPaper, papers_of
 from audit.workflow.setting_up.rankings import with_rankings
 from audit.workflow.setting_up.request import OnProgress, Request
+from audit.workflow.setting_up.seat_count import check_plainly_seats
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +89,8 @@ def read_unranked(
     results, count = (results, CountFiles()) if results else reported_in(request, progress)
     chosen = choose(request, results)
     check_all_usable(chosen, request.contests)
+    if chosen.chamber and not request.contests.total_seats:
+        check_plainly_seats(results.contests, picked=len(chosen.chamber.seats))
     papers = list(papers_of(request, chosen, progress))
     if request.has_count_files and not request.results_are_own:
         wanted = [contest for paper in papers for contest in paper.chosen.contests]

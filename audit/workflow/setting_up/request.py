@@ -38,7 +38,8 @@ class ContestChoice:
     thresholds: tuple[ShareNeeded, ...] = ()
     matches: tuple[tuple[str, str], ...] = ()  # A name in the records, and the audit's for it.
     majority: tuple[str, ...] = ()  # The parties whose seats are audited together.
-    needed: int | None = None  # Of those seats. By default, more than half of the contests.
+    needed: int | None = None  # Of those seats. By default, more than half of the total.
+    total_seats: int | None = None  # In the whole parliament. By default, one for each contest.
     # Each of these has its contest as typed, which is empty for every contest.
     runoffs: tuple[tuple[str, bool], ...] = ()
     ranked: tuple[tuple[str, str], ...] = ()  # Whose rules clean the rankings.
