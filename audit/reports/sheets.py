@@ -10,6 +10,7 @@ from audit.advice import joined
 from audit.cells import shield
 from audit.contests.marks import MISSING, OUTCOMES
 from audit.contests.words import spelling
+from audit.ledger.manifest import PLACES
 from audit.ledger.pulling import AREA, BATCH, BOARD, DRAW, IMPRINTED, POSITION, Pull
 from audit.ledger.rounds import Round
 from audit.ledger.sheet_columns import MIXED_WITH, PAPERS, ballot_columns, count_columns
@@ -35,22 +36,28 @@ def _has_ids(ballot_set: BallotSet) -> bool:
     return ballot_set.compares and ballot_set.basis.imprinted_sha256 is not None
 
 
-def place_header(ballot_set: BallotSet) -> list[str]:
-    position = [] if ballot_set.whole_batches else [POSITION]
-    imprinted = [IMPRINTED] if _has_ids(ballot_set) else []
-    area = [AREA] if ballot_set.areas else []
-    return [*map(str.title, ballot_set.places), BATCH, *position, *area, *imprinted, BOARD]
+def _places(sets: Sequence[BallotSet]) -> list[str]:
+    return [place for place in PLACES if any(place in each.places for each in sets)]
 
 
-def place_cells(ballot_set: BallotSet) -> Callable[[Pull], list[object]]:
+def place_header(*sets: BallotSet) -> list[str]:
+    """Return every heading that any of these sets needs, to say where a ballot is."""
+    position = [] if all(each.whole_batches for each in sets) else [POSITION]
+    imprinted = [IMPRINTED] if any(map(_has_ids, sets)) else []
+    area = [AREA] if any(each.areas for each in sets) else []
+    return [*map(str.title, _places(sets)), BATCH, *position, *area, *imprinted, BOARD]
+
+
+def place_cells(*sets: BallotSet) -> Callable[[Pull], list[object]]:
     """Return what gives a pull's cells under `place_header`."""
-    parts, has_ids = (*ballot_set.places, "name"), _has_ids(ballot_set)
+    parts, header = (*_places(sets), "name"), place_header(*sets)
+    has_position, has_area, has_ids = (each in header for each in (POSITION, AREA, IMPRINTED))
 
     def cells(pull: Pull) -> list[object]:
         row: list[object] = [getattr(pull.batch, part) for part in parts]
-        if pull.position:
-            row.append(pull.position)
-        if ballot_set.areas:
+        if has_position:
+            row.append(pull.position or "")
+        if has_area:
             row.append(pull.area)
         if has_ids:
             row.append(pull.imprinted)
@@ -66,14 +73,17 @@ class PullSheet(NamedTuple):
     pulls: Sequence[Pull]
 
     @property
-    def _fullest(self) -> BallotSet:
-        """The set whose list has the most to say of where a ballot is."""
-        return max((each for each, _ in self.rounds), key=lambda each: len(place_header(each)))
+    def _sets(self) -> list[BallotSet]:
+        return [each for each, _ in self.rounds]
+
+    @property
+    def _whole_batches(self) -> bool:
+        return all(each.whole_batches for each in self._sets)
 
     @property
     def readings(self) -> list[str]:
         """The headings of the columns that boards fill in."""
-        if not self._fullest.whole_batches:
+        if not self._whole_batches:
             columns = (ballot_columns(each, read.contests) for each, read in self.rounds)
             return list(dict.fromkeys(heading for own in columns for heading in own.values()))
         counts = (
@@ -83,10 +93,10 @@ class PullSheet(NamedTuple):
 
     @property
     def header(self) -> list[str]:
-        return [DRAW, *place_header(self._fullest), *self.readings]
+        return [DRAW, *place_header(*self._sets), *self.readings]
 
     def rows(self) -> Iterator[list[object]]:
-        place, width = place_cells(self._fullest), len(self.readings)
+        place, width = place_cells(*self._sets), len(self.readings)
         for pull in self.pulls:
             yield [pull.draw, *place(pull), *["" if pull.board else MISSING] * width]
 
@@ -102,7 +112,7 @@ class PullSheet(NamedTuple):
         }
         choices = {}
         # The seats of a majority share a column, and no one list of choices fits them all.
-        if not self._fullest.whole_batches and len(contests) == len(self.readings):
+        if not self._whole_batches and len(contests) == len(self.readings):
             for place, contest in enumerate(contests.values(), len(self.header) - len(contests)):
                 marks = [*(candidate.name for candidate in contest.in_order), *OUTCOMES]
                 choices[place] = [spelling(contest, (mark,)) for mark in marks]
