@@ -12,7 +12,7 @@ from benchmarks.timing import forget
 Call = Callable[[], object]
 
 _SECONDS, _FEWEST_TURNS = 1, 3
-_QUICK, _REPEATS = 0.001, 9  # Seconds, and calls.
+_QUICK, _REPEATS = 0.001, 15  # Seconds, and calls.
 
 
 def seconds_in_turn(*calls: Call) -> list[float]:
@@ -25,15 +25,15 @@ def seconds_in_turn(*calls: Call) -> list[float]:
 
 
 def seconds_once(call: Call) -> float:
-    """Time one call by the processor. A quick one is then repeated, and timed by the clock.
+    """Time one call by the processor. A quick one gets the best of several times by the clock.
 
-    It is over before other work can interrupt it, whereas asking for the processor's time invites
-    an interruption.
+    Other work slows the few quick calls that follow it, and asking for the processor's time
+    invites such an interruption.
     """
     seconds = _timed(call, time.process_time)
     if seconds > _QUICK:
         return seconds
-    return median(_timed(call, time.perf_counter) for _ in range(_REPEATS))
+    return min(_timed(call, time.perf_counter) for _ in range(_REPEATS))
 
 
 def _timed(call: Call, clock: Callable[[], float]) -> float:
