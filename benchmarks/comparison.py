@@ -39,7 +39,9 @@ RLAUXE_POOLED = {
     0.05: {0.1: 332, 0.5: 1447},
 }
 _BATCHES, _BATCH = 500, 200
-_LONGEST_HYBRID = 2000  # By rlauxe's means. Arlo takes minutes to size one round of a longer audit.
+# Arlo's hybrid audits to play, by the margin and the share in pools. Where it is 0, only the first
+# round is sized, as sizing a later one can divide by zero. The others would take too long.
+_HYBRID_TRIALS = {(0.05, 0.1): 40, (0.05, 0.5): 0}
 
 
 class Case(NamedTuple):
@@ -47,7 +49,7 @@ class Case(NamedTuple):
     contest: Contest
     paper: Callable[[np.random.Generator], Sequence[TrueRun]]
     trials: int
-    arlo_trials: int
+    arlo_trials: int | None
     rlauxe: int | None = None
     error_rate: float = 0
 
@@ -63,7 +65,8 @@ def _cases(margin: float) -> Iterator[Case]:
     contest = two_candidates(500_000, margin)
     for share, rlauxe in RLAUXE_POOLED[margin].items():
         label, runs = f"{margin:.0%} margin, {share:.0%} in pools", pooled(contest, share)
-        trials, arlo_trials = (400, 40) if rlauxe < _LONGEST_HYBRID else (150, 0)
+        trials = 400 if margin > 0.01 else 150  # Long audits are slow.
+        arlo_trials = _HYBRID_TRIALS.get((margin, share))
         yield Case(label, contest, lambda _, runs=runs: runs, trials, arlo_trials, rlauxe)
 
 
@@ -110,13 +113,13 @@ def _compared(case: Case) -> Results:
     if case.error_rate > DEFAULT_ERROR_RATE:
         yield "  ours, told the rate", _ours(case, case.error_rate)[1]
     peers, dice = comparison_peers(), np.random.default_rng(SEED)
-    if (arlo := peers.get("Arlo")) and case.arlo_trials:
+    if (arlo := peers.get("Arlo")) and case.arlo_trials is not None:
         first = arlo.first_size(case.contest, case.paper(dice))
         efforts = [
             arlo.effort(case.contest, case.paper(dice), first, dice)
             for _ in range(case.arlo_trials)
         ]
-        yield "  Arlo", _in_rounds(first, efforts)
+        yield "  Arlo", _in_rounds(first, efforts) if efforts else f"first round {first:,}"
     if shangrla := peers.get("SHANGRLA"):
         setting, theirs = shangrla.at_its_best(case.contest, case.paper, case.trials, draws)
         yield "  SHANGRLA", f"{_mean(theirs)} one by one, with {setting}"
@@ -149,5 +152,6 @@ def run(quick: bool) -> Results:
     yield "seed, and the peers on PYTHONPATH", f"{SEED}; {', '.join(comparison_peers()) or 'none'}"
     for margin in (0.05,) if quick else RLAUXE_MISREAD:
         for case in _cases(margin):
-            yield from _compared(case._replace(trials=2, arlo_trials=2) if quick else case)
+            few = case._replace(trials=2, arlo_trials=case.arlo_trials and 2)
+            yield from _compared(few if quick else case)
         yield from _whole_batches(margin, 2 if quick else 100)
