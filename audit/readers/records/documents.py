@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from types import GenericAlias
 from typing import Any, TypeVar, cast
 
 import ijson
@@ -16,6 +17,7 @@ T = TypeVar("T")
 Element = etree._Element
 
 _LARGEST_RECORD = 20_000_000  # Bytes. Anything larger would have to be held in memory whole.
+_AT_ONCE = 5_000_000  # Bytes. Most exports come as many files that are smaller.
 # With these, a file can neither swell in memory nor have anything else fetched.
 _SAFELY: dict[str, Any] = {
     "resolve_entities": False,
@@ -45,6 +47,30 @@ def json_items(
                 items.clear()
         for parser in parsers:
             parser.close()
+
+
+def json_records(file: InputFile, name: str, shape: type[T], unit: str) -> Iterator[T]:
+    """Yield the items of one list at the top of a file, each as the type that describes it."""
+    if file.size <= _AT_ONCE and (records := _at_once(file, name, shape)) is not None:
+        file.advance(file.size)
+        yield from records
+        return
+    for number, (_, item) in enumerate(json_items(file, [name]), 1):
+        yield checked(item, shape, f"{file.name}, {unit} {number}")
+
+
+def _at_once(file: InputFile, name: str, shape: type[T]) -> list[T] | None:
+    """This is several times as quick as a stream. Only a stream can say where a fault is."""
+    content = b"".join(file.pieces(counted=False))
+    # Of two lists with one name, this way would keep only the last.
+    if content.count(f'"{name}"'.encode()) != 1:
+        return None
+    document = msgspec.defstruct("Document", [(name, GenericAlias(list, shape))])
+    try:
+        found = msgspec.json.decode(content.decode("utf-8-sig"), type=document, strict=False)
+    except (ValueError, RecursionError):
+        return None
+    return cast(list[T], getattr(found, name))
 
 
 def xml_children(file: InputFile, *, counted: bool = True) -> Iterator[Element]:

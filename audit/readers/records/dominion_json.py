@@ -10,7 +10,7 @@ from audit.contests.contest import WRITE_IN
 from audit.contests.marks import OVERVOTE, Marks
 from audit.errors import AuditError
 from audit.readers.records.cards import RecordedCard, add_cards
-from audit.readers.records.documents import checked, json_items
+from audit.readers.records.documents import checked, json_items, json_records
 from audit.readers.records.drafts import REDACTED, ContestSoFar, ranked_marks
 from audit.readers.records.export import Export
 from audit.readers.records.files import InputFile
@@ -43,7 +43,8 @@ class _ListedCandidate(_Listed):
     type: str = "Regular"
 
 
-class _Mark(Struct, rename="pascal"):
+# There are millions of these and none holds a cycle, so the collector need not follow them.
+class _Mark(Struct, rename="pascal", gc=False):
     candidate_id: int
     is_vote: bool
     is_ambiguous: bool = False
@@ -52,24 +53,24 @@ class _Mark(Struct, rename="pascal"):
     outstack_condition_ids: tuple[int, ...] = ()
 
 
-class _MarkedContest(Struct, rename="pascal"):
+class _MarkedContest(Struct, rename="pascal", gc=False):
     id: int
     marks: list[_Mark] | str  # Text stands in place of marks that are redacted.
     overvotes: int | None = None
     outstack_condition_ids: tuple[int, ...] = ()
 
 
-class _SessionCard(Struct, rename="pascal"):
+class _SessionCard(Struct, rename="pascal", gc=False):
     contests: list[_MarkedContest]
 
 
-class _Version(Struct, rename="pascal"):
+class _Version(Struct, rename="pascal", gc=False):
     is_current: bool
     cards: list[_SessionCard] | None = None
     contests: list[_MarkedContest] | None = None  # Older exports have no level for cards.
 
 
-class _Session(Struct, rename="pascal"):
+class _Session(Struct, rename="pascal", gc=False):
     original: _Version
     modified: _Version | None = None
     tabulator_id: int | str = ""
@@ -136,9 +137,8 @@ class DominionJson:
         ]
 
     def _cards(self, file: InputFile, wanted: set[ContestSoFar]) -> Iterator[RecordedCard]:
-        for record, (_, item) in enumerate(json_items(file, ["Sessions"]), 1):
+        for record, session in enumerate(json_records(file, "Sessions", _Session, "session"), 1):
             where = f"{file.name}, session {record}"
-            session = checked(item, _Session, where)
             tabulator, batch = str(session.tabulator_id), str(session.batch_id)
             number = card_number(str(session.record_id), where)
             papers = _papers(session, where)
@@ -171,14 +171,18 @@ class DominionJson:
             return _Said(outcome=REDACTED)
         if _INVALID_CONTEST in contest.outstack_condition_ids:
             return _Said()
-        votes = [mark for mark in contest.marks if mark.is_vote]
-        self._parties.update((mark.candidate_id, mark.party_id) for mark in votes if mark.party_id)
+        votes = []
+        for mark in contest.marks:
+            if mark.is_vote:
+                votes.append(mark.candidate_id)
+                if mark.party_id:
+                    self._parties[mark.candidate_id] = mark.party_id
         if draft.ranked:
             marks = [mark for mark in contest.marks if _is_ranking(mark)]
             return _Said(tuple(m.candidate_id for m in marks), ranks=tuple(m.rank for m in marks))
         if not votes and _is_overvote(contest, contest.marks, draft.votes_allowed or 1):
             return _Said(outcome=(OVERVOTE,))
-        return _Said(tuple(mark.candidate_id for mark in votes))
+        return _Said(tuple(votes))
 
     def _marks(self, draft: ContestSoFar, said: _Said) -> Marks:
         if said.outcome is not None:

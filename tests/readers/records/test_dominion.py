@@ -4,8 +4,9 @@ from collections import Counter
 import pytest
 
 from audit.errors import AuditError
-from audit.readers.records import sheets
+from audit.readers.records import documents, read_records, sheets
 from audit.readers.records.result import RecordedChoice
+from benchmarks.json_exports import write_json_export
 from tests.readers.records.exports import DOMINION, DOMINION_HEAD, by_card, places
 
 MAYOR = ["Ash", "Birch", "overvote", "blank", "write-in"]
@@ -209,3 +210,13 @@ def test_json_without_record_ids_keeps_its_batches(exports):
 def test_json_refusals(exports, change, words):
     files = json_export(session(1, [contest(1)]), session(1, [contest(2)])) | change
     assert words in exports.refusal({name: each for name, each in files.items() if each})
+
+
+def test_json_reads_the_same_at_once_and_as_a_stream(tmp_path, monkeypatch):
+    export = write_json_export(tmp_path, cards=250, contests=2, seed=1)
+    at_once = read_records([export])
+    monkeypatch.setattr(documents, "_AT_ONCE", 0)
+    streamed = read_records([export])
+    assert len(at_once) == 250 and places(at_once) == places(streamed)
+    for name, contest in at_once.contests.items():
+        assert by_card(contest) == by_card(streamed.contests[name])
