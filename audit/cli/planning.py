@@ -102,11 +102,12 @@ def plan(
     """
     wanted, chosen = [parse_chance(text) for text in chances], list[Figures]()
     from_files = bool(results or typed["records"] or typed["batch_totals"])
+    is_for_a_file = as_json or bool(output)
     if from_files:
         request = request_from(results, contest=contests, **typed)
         rule = method_of(request).rule
         with progress("Planning") as advance:
-            plans = plan_election(request, wanted, sizes, assume, advance)
+            plans = plan_election(request, wanted, sizes, assume, advance, in_full=is_for_a_file)
     elif any(typed.values()):
         raise AuditError(
             "An audit's ballots and rules cannot be changed. To try others, give --results."
@@ -121,7 +122,7 @@ def plan(
             chosen = select(audit, contests, set_name)
             work_on(audit, chosen[0].ballot_set)
             rule = chosen[0].ballot_set.rule
-            plans = _plans_of(chosen, wanted, sizes, assume, is_for_a_file=as_json or bool(output))
+            plans = _plans_of(chosen, wanted, sizes, assume, is_for_a_file=is_for_a_file)
     if from_files and not as_json:
         refuse_if_none_planned(plans)
     if output:

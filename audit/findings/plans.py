@@ -182,6 +182,7 @@ def comparison_plan(
     sizes: Sequence[int] = (),
     *,
     whole_batches: bool = False,
+    with_misread: bool = True,
 ) -> Plan:
     """Return the plan for a round of comparison. The usual rows end at its own usual chance."""
 
@@ -191,7 +192,7 @@ def comparison_plan(
             wanted=wanted,
             chance=planner.chance(size),
             posterior_chance=None,
-            misread_chance=planner.misread_chance(size),
+            misread_chance=planner.misread_chance(size) if with_misread else None,
             batch_ballots=planner.ballots(size) if whole_batches else None,
         )
 
@@ -227,7 +228,7 @@ def plan_for(
 ) -> Plan:
     """Return the plan for a contest in an audit. One that needs no sample has no options.
 
-    A plan that is not `in_full` leaves out the posterior and uncommitted chances, which are slow.
+    A plan that is not `in_full` leaves out the slow chances: posterior, uncommitted and misread.
     """
     contest = figures.contest
     if figures.verdict != "continue" or figures.unreconciled:
@@ -252,7 +253,9 @@ def plan_for(
         planner = figures.design.planner(contest, figures.sample, figures.left, assume)
     if isinstance(planner, LotteryPlanner):
         whole = figures.ballot_set.whole_batches
-        return comparison_plan(contest, planner, chances, sizes, whole_batches=whole)
+        return comparison_plan(
+            contest, planner, chances, sizes, whole_batches=whole, with_misread=in_full
+        )
     assert isinstance(planner, Planner)
     plan = make_plan(
         contest,

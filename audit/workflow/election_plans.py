@@ -39,8 +39,13 @@ def plan_election(
     sizes: Sequence[int] = (),
     assume: Sequence[str] = (),
     progress: OnProgress | None = None,
+    *,
+    in_full: bool = True,
 ) -> list[Plan]:
-    """Plan each contest by itself. With no chances or sizes, plan for the usual ones."""
+    """Plan each contest by itself. With no chances or sizes, plan for the usual ones.
+
+    Unless `in_full`, a long list leaves out the chances if ballots are misread, which are slow.
+    """
     if request.contests.majority and not assume:
         return [plan_majority(request, chances, sizes, progress)]
     method, parts = method_of(request), _parts(request)
@@ -54,6 +59,7 @@ def plan_election(
     if len(request.contests.targets) == 1 and not (chances or sizes):
         chances = CHANCES
     with_designs = targets <= _MOST_WITH_DESIGNS and not assume
+    with_misread = in_full or with_designs
     plans: list[Plan] = []
 
     def advance(done: int, total: int) -> None:
@@ -62,7 +68,9 @@ def plan_election(
             progress(len(plans) * _STEPS + done * _STEPS // total, targets * _STEPS)
 
     for chosen, count, read in parts:
-        election = _Election(request, method, read, count, chances, sizes, assume, advance)
+        election = _Election(
+            request, method, read, count, chances, sizes, assume, advance, with_misread
+        )
         for each in chosen.targets:
             advance(0, 1)
             plans.append(election.plan(each, with_designs=with_designs))
@@ -90,6 +98,7 @@ class _Election:
     sizes: Sequence[int]
     assume: Sequence[str]
     searching: OnProgress
+    with_misread: bool
 
     def plan(self, reported: ReportedContest, *, with_designs: bool) -> Plan:
         ballots, name = self._ballots(reported), reported.name
@@ -142,7 +151,14 @@ class _Election:
         units, place = self._units(contest)
         planner = designs.first_planner(units, place, contest, self.method)
         chances, sizes = self._chances(planner.default_chance), self._fitting(planner.left)
-        return comparison_plan(contest, planner, chances, sizes, whole_batches=units.whole_batches)
+        return comparison_plan(
+            contest,
+            planner,
+            chances,
+            sizes,
+            whole_batches=units.whole_batches,
+            with_misread=self.with_misread,
+        )
 
     @cached_property
     def _set_units(self) -> SetUnits:

@@ -27,6 +27,8 @@ class ErrorRates:
     found_any: bool = False
 
     def misread(self, contest: Contest, votes: Votes) -> float:
+        if self.winners == self.others:  # To tell a ballot's side may take every claim.
+            return self.others
         return self.winners if _for_a_winner(contest, votes) else self.others
 
 
