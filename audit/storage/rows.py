@@ -38,12 +38,15 @@ class StoredRows(ABC):
         """Return whether the audit's format has this column."""
         return self._version >= _SINCE.get(column, "0001")
 
-    def _result(self, query: Executable, **values: object) -> CursorResult[Any]:
-        self._results.append(self._connection.execute(query, values))
+    def _result(
+        self, query: Executable, *, stream: bool = False, **values: object
+    ) -> CursorResult[Any]:
+        options = {"stream_results": stream}
+        self._results.append(self._connection.execute(query, values, execution_options=options))
         return self._results[-1]
 
     def _streamed(self, query: Executable, **values: object) -> CursorResult[Any]:
-        return self._result(query.execution_options(stream_results=True), **values)
+        return self._result(query, stream=True, **values)
 
     def _add(self, table: Table, rows: Iterable[tuple[object, ...]]) -> None:
         for chunk in batch_rows.in_chunks(rows):

@@ -34,6 +34,9 @@ _BATCH_ROW = [batches.c[name] for name in ("last_ballot", "place", *Batch._field
 # These are built once, since each web page asks them.
 _LOG = select(events).order_by(events.c.number)
 _LATER = _LOG.where(events.c.number > bindparam("number"))
+# And these, since each of a parliament's seats does.
+_PARTS = select(blobs.c.content).where(blobs.c.sha256 == bindparam("digest")).order_by(blobs.c.part)
+_ANY_PART = select(blobs.c.part).where(blobs.c.sha256 == bindparam("digest")).limit(1)
 
 
 class Transaction(CredentialRows):
@@ -176,7 +179,7 @@ class Transaction(CredentialRows):
     def add_blob_parts(self, digest: str, parts: Iterable[bytes]) -> None:
         """Keep a content that is too large to hold, in parts of at most BLOB_PART_BYTES."""
         self._prepare_to_change()
-        if self._connection.scalar(select(blobs.c.part).filter_by(sha256=digest).limit(1)) is None:
+        if self._connection.scalar(_ANY_PART, {"digest": digest}) is None:
             for number, part in enumerate(parts):
                 self._insert(blobs, [(digest, number, part)])
 
@@ -189,8 +192,7 @@ class Transaction(CredentialRows):
         """Damage shows only after the last part, so use none of them before then."""
         found = sha256()
         if self._has(blobs.c.content):
-            query = select(blobs.c.content).filter_by(sha256=digest).order_by(blobs.c.part)
-            for part in self._streamed(query).yield_per(1).scalars():
+            for part in self._streamed(_PARTS, digest=digest).yield_per(1).scalars():
                 if isinstance(part, bytes):
                     found.update(part)
                     yield part

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from audit.designs.comparison import Comparing
+from audit.designs.shelved_units import units_of
 from audit.evidence.secrecy import check_publishable, has_secret_records
 from audit.evidence.writing import Holdings, write_evidence
 from audit.findings.figures import all_figures
@@ -62,12 +62,11 @@ def stored_blob(view: View, digest: str) -> bytes:
 
 def _holdings(view: View, *, records: bool, already_public: bool) -> Holdings:
     """Return what goes into the evidence. Records that could reveal a vote stay out of it."""
-    published = {}
-    for ballot_set in (each for each in view.audit.sets if each.compares):
-        secret = has_secret_records(ballot_set)
-        if records or not secret:
-            published[ballot_set] = Comparing(ballot_set).units
-        if records and secret and not already_public:
+    compared = (each for each in view.audit.sets if each.compares)
+    sets = [each for each in compared if records or not has_secret_records(each)]
+    published = dict(zip(sets, units_of(sets), strict=True))
+    for ballot_set in sets:
+        if has_secret_records(ballot_set) and not already_public:
             with closing(stored_batches(view, ballot_set)) as batches:
                 check_publishable(ballot_set, published[ballot_set], batches)
     return Holdings(

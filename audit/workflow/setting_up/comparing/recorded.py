@@ -54,15 +54,14 @@ class ContestCount:
         self._cards: tuple[RecordPlaces, Codes, list[int]] | None = None
 
     def add_sorted(self) -> None:
-        cells, cards = self._manifest.listing.candidates, dict[str, Card]()
-        batches = zip(self._manifest.indexes.tolist(), self._manifest.ballots.tolist(), strict=True)
-        for place, (index, ballots) in enumerate(batches):
-            if not (cell := cells[index]):
-                continue
-            if cell not in cards:
-                cards[cell] = self._sorted_for(cell, place)
-            self._by_batch[place] = self._code(cards[cell])
-            self.totals.update(dict.fromkeys(cards[cell].votes, ballots))
+        cells, piles = self._manifest.listing.candidates, defaultdict[str, list[int]](list)
+        for place, index in enumerate(self._manifest.indexes.tolist()):
+            piles[cells[index]].append(place)
+        piles.pop("", None)
+        for cell, places in piles.items():
+            card = self._sorted_for(cell, places[0])
+            self._by_batch[places] = self._code(card)
+            self.totals.update(dict.fromkeys(card.votes, int(self._manifest.ballots[places].sum())))
 
     def _sorted_for(self, cell: str, place: int) -> Card:
         if kind_of(cell) is Kind.REJECTED and not means_anything(self.contest, cell):
