@@ -30,6 +30,7 @@ def box_on(page):
 
 def read_again(device, server, admin, name):
     """Order a second reading of the first difference, and return its readers' screen."""
+    admin.bring_to_front()  # It is behind the papers' tab, and a hidden page is not updated.
     admin.get_by_text("Where the paper differs").wait_for()
     assert says(admin, "Not yet confirmed")
     check(admin, f"{name}-differences")
