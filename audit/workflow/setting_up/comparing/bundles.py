@@ -76,6 +76,12 @@ def _verification_total(request: Request, chosen: Chosen) -> PaperCast:
     if cast and (cast.counted or request.paper.ballots or request.paper.verified):
         return cast
     cause = "Bundles need the verification total: the papers counted before they were sorted."
+    if request.contests.majority:  # Each seat has its own, so no one number can be given.
+        cure = "Give each seat's in the results, in a column headed Ballots Cast."
+        agrees = " Or, if in every seat it agrees with the valid and rejected papers, say so with "
+        if cast is None:
+            raise AuditError(cause, cure)
+        raise AuditError(cause, cure, agrees, Field.VERIFIED, ".")
     if cast is None:
         raise AuditError(cause, "Give it with ", Field.BALLOTS, ".")
     raise AuditError(
