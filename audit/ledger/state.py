@@ -15,7 +15,7 @@ from audit.errors import AuditError
 from audit.ledger.areas import Area, AreaPart, Preparation
 from audit.ledger.chain import START, Event
 from audit.ledger.entries import Entry, HandCount, Revision, SecondReading, TallyEntry
-from audit.ledger.events import FORMAT, Basis, Change, InSet, OpenSetUp, SetUp
+from audit.ledger.events import FORMAT, Basis, Change, Correction, InSet, OpenSetUp, SetUp
 from audit.ledger.majority import Parliament
 from audit.ledger.room import Room
 from audit.ledger.rounds import Round, RoundRead
@@ -281,6 +281,8 @@ class Audit:
 
     def set_of(self, event: Event) -> BallotSet | None:
         """Return the set of ballots that a logged event is about, if it is about one."""
+        if self.parliament and isinstance(event.data, Correction) and event.data.seed:
+            return None  # A majority's seed is every seat's.
         if isinstance(event.data, Change):
             return self.entries[event.data.entry].ballot_set
         return self.sets[event.data.set - 1] if isinstance(event.data, InSet) else None

@@ -7,6 +7,10 @@ from audit.workflow.audit_file import View
 
 # These bear on every area of a set alike, and say nothing of any one of them.
 _COMMON_STEPS = (events.SetUp, events.OpenRound, events.Seed, events.Cancel, events.StartHandCount)
+_OF_ALL_SEATS = (
+    *(events.SetUpMajority, events.OpenMajorityRound),
+    *(events.SeedMajority, events.CancelMajorityRound),
+)
 
 
 def bears_on_area(view: View, area: Area, event: Event) -> bool:
@@ -14,6 +18,8 @@ def bears_on_area(view: View, area: Area, event: Event) -> bool:
     data = event.data
     if isinstance(data, events.Change):
         return bears_on_area(view, area, view.audit.events[data.entry - 1])
+    if isinstance(data, _OF_ALL_SEATS):
+        return True
     if isinstance(data, events.Upload):
         return data.area == area.name
     ballot_set = view.audit.set_of(event)
