@@ -82,6 +82,11 @@ class MajorityFigures:
         return self.verdict in ("confirmed", "not-confirmed")
 
     @property
+    def can_draw(self) -> bool:
+        """Whether another round is wanted, and could help."""
+        return self.verdict == "continue" and bool(self.planner.usual_size)
+
+    @property
     def risk(self) -> float:
         return 1.0 if self.assessment.lost else self.assessment.risk
 

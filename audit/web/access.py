@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from audit import limits
 from audit.errors import AuditError
 from audit.web.browsers import browser
+from audit.web.majority_detours import detour
 from audit.web.pages import area_in_address, go_to, page
 from audit.web.site import site
 from audit.workflow.sign_ins import (
@@ -34,6 +35,7 @@ ALLOWED = {
     **dict.fromkeys(("setting_up", "overview", "plans", "rounds", "all_rounds"), (ADMINISTRATOR,)),
     **dict.fromkeys(("differences", "downloads", "settings"), (ADMINISTRATOR,)),
     **dict.fromkeys(("invitations", "preparation"), (ADMINISTRATOR,)),
+    **dict.fromkeys(("majority", "majority_rounds"), (ADMINISTRATOR,)),
     **dict.fromkeys(("areas", "area_files", "area_papers"), _ADMINISTRATORS),
     **dict.fromkeys(("counts", "rulings", "log"), _ADMINISTRATORS),
 }
@@ -46,6 +48,7 @@ _HOMES = {
 _UPLOADS = (
     "counts.pull_list",
     "area_papers.filled_list",
+    "majority.filled_list",
 )
 _RECORD_UPLOADS = ("setting_up.upload", "setting_up.check", "area_files.files")
 _AFTER_THE_FREEZE = (
@@ -98,7 +101,7 @@ def guard() -> ResponseReturnValue | None:
         return go_to("setting_up.upload")
     if _needs_sets() and not site().file.current().sets:
         return _go_home(g.grants[0])
-    return None
+    return detour()
 
 
 @pages.get("/")

@@ -22,10 +22,12 @@ from audit.web import access, assets
 from audit.web.advice import LABELS, for_browser, refusal_names
 from audit.web.browsers import Browsers
 from audit.web.guesses import GuessLimit
+from audit.web.majority_set_up import majority_shown
+from audit.web.majority_views import area_of
 from audit.web.pages import Stale, area_asked, area_in_address, may_show, page
 from audit.web.reading_form import unit_of
 from audit.web.site import Site
-from audit.wording import meanings
+from audit.wording import majority, meanings
 from audit.wording.history import describe, describe_in
 from audit.wording.records import effect_of, show_record, units_of, what_is_compared
 from audit.workflow.seeding import stays_in_areas
@@ -111,6 +113,9 @@ def _use_templates(app: Flask) -> None:
     app.jinja_env.globals.update(
         area_asked=area_asked,
         area_in_address=area_in_address,
+        area_of=area_of,
+        majority_shown=majority_shown,
+        majority_words=majority,
         may_show=may_show,
         asset_url=assets.asset_url,
         describe=describe,

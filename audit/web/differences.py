@@ -12,7 +12,7 @@ from audit.findings.figures import Figures, figures_of
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull
-from audit.ledger.state import Audit
+from audit.ledger.state import Audit, BallotSet
 from audit.web.pages import (
     BOTH,
     check_sure,
@@ -37,12 +37,15 @@ pages = Blueprint("differences", __name__, url_prefix="/sets/<int:number>/differ
 class PlacedDifference(NamedTuple):
     pull: Pull
     difference: RecordDifference
+    ballot_set: BallotSet
 
 
 def placed_differences(view: View, figures: Iterable[Figures]) -> list[PlacedDifference]:
     """Return the differences, with those that count against the outcome first."""
     placed = [
-        PlacedDifference(view.pulls(each.ballot_set, found.round)[found.draw], found)
+        PlacedDifference(
+            view.pulls(each.ballot_set, found.round)[found.draw], found, each.ballot_set
+        )
         for each in figures
         for found in differences_of(each)
     ]
@@ -69,7 +72,7 @@ def _send_for_second_reading(number: int, draw: int) -> ResponseReturnValue:
         passphrase = sign_ins.issue_to_second_readers(file, number, read.number)
     with file.snapshot() as view:
         ballot_set = numbered(view.audit.sets, number)
-        read = numbered(ballot_set.rounds, read.number)
+        read = ballot_set.round_of(draw) or abort(404)
         return page(
             "second_slip.html",
             audit=view.audit,

@@ -21,6 +21,8 @@ from audit.web.counts_form import (
     tally_boxes,
     tally_fields,
 )
+from audit.web.majority_rounds import national_seed_may_change
+from audit.web.majority_views import OF_EACH_SEAT
 from audit.web.pages import (
     BOTH,
     area_in_address,
@@ -71,9 +73,15 @@ def _form_for(found: Entry | None) -> CorrectionForm | None:
         contest = found.ballot_set.contests[found.contest]
         values = hand_count_fields(contest, found.count)
         return CorrectionForm("hand-count", _boxes(found), values)
-    if isinstance(found, RoundEntry) and seed_may_change(found.round) and not area_in_address():
+    if isinstance(found, RoundEntry) and _seed_may_change(found) and not area_in_address():
         return CorrectionForm("seed", [], {})
     return None
+
+
+def _seed_may_change(found: RoundEntry) -> bool:
+    if parliament := found.ballot_set.parliament:
+        return national_seed_may_change(parliament.rounds[found.round.number - 1])
+    return seed_may_change(found.round)
 
 
 def _may_be_voided(found: Entry | None) -> bool:
@@ -81,7 +89,7 @@ def _may_be_voided(found: Entry | None) -> bool:
         return False
     if not isinstance(found, TallyEntry | BallotEntry):
         return isinstance(found, HandCount)
-    last = found.round is found.ballot_set.rounds[-1]
+    last = found.round.number == len((found.ballot_set.parliament or found.ballot_set).rounds)
     return last and (found.ballot_set.seeded or not found.round.closed)
 
 
@@ -165,7 +173,8 @@ def entries(area: int | None = None) -> ResponseReturnValue:
         elif "all" in request.args:
             found = audit.events
         else:
-            found = [event for event in audit.events if not isinstance(event.data, _ROUTINE)]
+            routine = (*_ROUTINE, *OF_EACH_SEAT) if audit.parliament else _ROUTINE
+            found = [event for event in audit.events if not isinstance(event.data, routine)]
         earlier = (event for event in reversed(found) if before is None or event.number < before)
         shown = list(islice(filter(partial(may_show, audit), earlier), _PAGE + 1))
         return page("log.html", audit=audit, events=shown[:_PAGE], more=len(shown) > _PAGE)

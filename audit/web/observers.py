@@ -8,10 +8,12 @@ from markupsafe import Markup
 
 from audit.findings.areas import area_progress
 from audit.findings.figures import all_figures
+from audit.findings.majority import MajorityFigures
 from audit.ledger.state import Audit
 from audit.reports.area_report import render_area_report
 from audit.reports.contest_view import ContestView
 from audit.web.downloads import attachment, document
+from audit.web.majority_views import OF_EACH_SEAT, findings_shown, seats_drawn
 from audit.web.pages import own_area, page
 from audit.web.progress import progress_in
 from audit.web.site import site
@@ -45,6 +47,12 @@ def _published(name: str, make: Callable[[View], bytes]) -> bytes:
 
 
 def _findings(public: View) -> bytes:
+    if parliament := public.audit.parliament:
+        steps = [e for e in public_steps(public.audit) if not isinstance(e.data, OF_EACH_SEAT)]
+        shown = findings_shown(public, MajorityFigures(parliament))
+        return render_template(
+            "web/majority_watch.html", audit=public.audit, steps=steps, **shown
+        ).encode()
     figures = all_figures(public.audit)
     return render_template(
         "web/watch_findings.html",
@@ -52,6 +60,14 @@ def _findings(public: View) -> bytes:
         views=[ContestView(each, len(figures) <= _MOST_CHARTED) for each in figures],
         steps=public_steps(public.audit),
     ).encode()
+
+
+def _area_table(view: View) -> str:
+    if parliament := view.audit.parliament:
+        drawn = seats_drawn(view, parliament.open_round)
+        return render_template("web/majority_watch_seats.html", drawn=drawn)
+    areas = area_progress(view.audit, view.all_pulls())
+    return render_template("web/watch_areas.html", audit=view.audit, areas=areas)
 
 
 def _areas() -> Markup:
@@ -64,9 +80,7 @@ def _areas() -> Markup:
         kept = site().published
         if "areas" not in kept or kept["areas"][0] != head:
             with site().file.snapshot() as view:
-                areas = area_progress(view.audit, view.all_pulls())
-                table = render_template("web/watch_areas.html", audit=view.audit, areas=areas)
-                kept["areas"] = view.audit.head, table.encode()
+                kept["areas"] = view.audit.head, _area_table(view).encode()
         return Markup(kept["areas"][1].decode())
 
 

@@ -102,7 +102,7 @@ def _repeat(ballot_set: BallotSet) -> NextRound | None:
     return None
 
 
-def _size_sent() -> int:
+def size_sent() -> int:
     if not typed("another"):
         return typed_count("size", "Size")
     another = typed_count("another", "Another size")
@@ -127,7 +127,7 @@ def _fix(number: int) -> ResponseReturnValue:
         ballot_set = numbered(audit.sets, number)
         drawn = draw(
             site().file,
-            size=_size_sent(),
+            size=size_sent(),
             boards=typed_count_if_any("boards", "Boards") if repeat else None,
             every_area="every-area" in request.form,
             contests=_asked(ballot_set),

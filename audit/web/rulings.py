@@ -102,6 +102,8 @@ def _bears_on(draws: Sequence[RuledDraw]) -> Callable[[Audit, Event], bool]:
 
     def same_ballot(audit: Audit, event: Event) -> bool:
         data = event.data
+        if audit.parliament and isinstance(data, events.Correction) and data.seed:
+            return True  # It is one entry for all the seats.
         entry = audit.entries.get(data.entry if isinstance(data, events.Change) else event.number)
         if entry is None or entry.ballot_set.number not in own:
             return False

@@ -39,8 +39,12 @@ def with_boxes(form: SetUpForm, usual_limit: str) -> SetUpForm:
     boxes[Field.RISK_LIMIT] = boxes.get(Field.RISK_LIMIT) or usual_limit
     # What is typed in a box takes the place of an earlier answer of that kind.
     retyped = [what for what, text in boxes.items() if text != form.boxes.get(what, "")]
+    of_a_majority = "of-a-majority" in request.form
+    if not of_a_majority:
+        retyped.append(Field.MAJORITY)
     return replace(
         form,
+        of_a_majority=of_a_majority,
         boxes={what: text for what, text in boxes.items() if text},
         left=typed("left") if typed("left") in LEFT else form.left,
         name=typed("name"),
@@ -57,6 +61,8 @@ def with_choices(held: HeldSetUp, shown: Understood) -> SetUpForm:
     form = _with_previews(form, shown.previews)
     if shown.question and not taken_back:
         form = replace(form, said=(*form.said, *_answers(shown.question)))
+    if shown.parties:
+        return _with_parties(form, list(shown.parties))
     return _with_contests(form, shown.offered) if len(shown.offered) > 1 else form
 
 
@@ -82,6 +88,16 @@ def _with_contests(form: SetUpForm, offered: Sequence[Offered]) -> SetUpForm:
         targets=tuple(each.name for i, each in enumerate(offered) if i in targets),
         observed=tuple(each.name for i, each in enumerate(offered) if i in observed),
     )
+
+
+def _with_parties(form: SetUpForm, offered: Sequence[str]) -> SetUpForm:
+    """What was said of a party's name is taken back once other parties are ticked."""
+    ticked = request.form.getlist("party", type=int)
+    parties = tuple(name for i, name in enumerate(offered) if i in ticked)
+    if parties == form.parties:
+        return form
+    said = tuple(each for each in form.said if each.given.what is not Field.MAJORITY)
+    return replace(form, parties=parties, said=said)
 
 
 def with_rules(form: SetUpForm, ruled: Sequence[str]) -> SetUpForm:

@@ -37,6 +37,7 @@ RULES = (
     Field.DIVISORS,
     Field.MINIMUM,
 )
+_LATER = (*RULES, Field.MAJORITY)  # They are given once the contests are listed.
 BOXES = (
     Field.REPORTED,
     Field.WINNER,
@@ -60,6 +61,7 @@ BOXES = (
     Field.FORECAST,
     Field.POLL,
     Field.SET,
+    Field.NEEDED,
 )
 
 
@@ -83,6 +85,8 @@ class SetUpForm:
     contest_name: str = ""  # For typed totals.
     targets: tuple[str, ...] = ()
     observed: tuple[str, ...] = ()
+    of_a_majority: bool = False
+    parties: tuple[str, ...] = ()  # Whose majority it is.
     rules: Mapping[tuple[str, Field], str] = field(default_factory=dict)  # By contest.
     said: tuple[Said, ...] = ()
 
@@ -105,12 +109,14 @@ class SetUpForm:
 
     def uses(self, what: Field) -> bool:
         """Whether a box or a kind of file goes with what the count left."""
+        if what in (Field.MAJORITY, Field.NEEDED):
+            return self.of_a_majority
         return what in LEFT[self.left] or not any(what in own for own in LEFT.values())
 
     def for_listing(self, files: InputFiles) -> Request:
         """Return the request without its contests and their rules."""
         request = Request(files=files, titles=Titles(audit=self.name))
-        answers = [each.given for each in self.said if each.given.what not in RULES]
+        answers = [each.given for each in self.said if each.given.what not in _LATER]
         return answered(request, *self._typed(), *answers)
 
     def with_contests(self, request: Request, ruled: Sequence[str]) -> Request:
@@ -120,8 +126,10 @@ class SetUpForm:
             for (contest, what), text in self.rules.items()
             if contest in ruled
         ]
-        answers = [each.given for each in self.said if each.given.what in RULES]
+        answers = [each.given for each in self.said if each.given.what in _LATER]
         chosen = [*map(Field.CONTEST, named), *map(Field.OBSERVE, self.observed)]
+        if self.of_a_majority:
+            chosen = list(map(Field.MAJORITY, self.parties))
         return answered(request, *chosen, *rules, *answers)
 
     def _typed(self) -> Iterator[Use]:

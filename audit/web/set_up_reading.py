@@ -1,7 +1,7 @@
 """A set-up between its upload and its saving, and what reading it gave."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from audit.errors import AuditError, Question
 from audit.ledger.state import Audit
 from audit.readers.results.answers import EVERY_CONTEST
 from audit.readers.tables.columns import Columns
+from audit.web.majority_set_up import parties_offered
 from audit.web.previews import Preview, previews
 from audit.web.set_up_form import FILES, SetUpForm
 from audit.web.uploads import HeldFile, HeldFiles
@@ -53,6 +54,7 @@ class LeftOpen(NamedTuple):
 @dataclass
 class Understood:
     offered: Sequence[Offered] = ()
+    parties: Mapping[str, int] = field(default_factory=dict)  # For a majority, with their seats.
     previews: Sequence[Preview] = ()
     draft: Draft | None = None
     left_open: LeftOpen | None = None
@@ -120,7 +122,8 @@ class HeldSetUp:
         self.version += 1
         self.understood, self.progress = None, (0, 1)
         size = sum(each.size for each in self.files.of(*self.kinds))
-        if size >= _SLOW_BYTES or len(self.form.targets) >= _SLOW_TARGETS or self.form.is_ranked:
+        has_many = len(self.form.targets) >= _SLOW_TARGETS or self.form.of_a_majority
+        if size >= _SLOW_BYTES or has_many or self.form.is_ranked:
             self._reader = threading.Thread(target=self.read, args=[audit], daemon=True)
             self._reader.start()
             self._reader.join(_PATIENCE_SECONDS)
@@ -140,16 +143,25 @@ class HeldSetUp:
         request = answered(self.form.for_listing(files), *self._areas_in_files())
         if not uploads.is_open_request(request):
             self._check_count_files()
-        found.offered = _offered(request)
-        self._keep_chosen(found.offered)
-        if len(found.offered) > 1 and not self.form.targets:
+        if not self._offer(found, request):
             return
         request = self.form.with_contests(request, self.ruled(found.offered))
         if uploads.is_open_request(request) and not audit:
             found.left_open = _left_open(request)
             return
         draft = prepare(request, audit, self._advance)
-        found.draft, found.designs = draft, draft.designs()
+        found.draft, found.designs = draft, [] if draft.majority else draft.designs()
+
+    def _offer(self, found: Understood, request: Request) -> bool:
+        """List the contests or the parties to choose from. Return whether the choice is made."""
+        if self.form.of_a_majority:
+            found.parties = parties_offered(request)
+            if not found.parties.keys() >= set(self.form.parties):  # The results have changed.
+                self.form = replace(self.form, parties=())
+            return bool(self.form.parties)
+        found.offered = _offered(request)
+        self._keep_chosen(found.offered)
+        return len(found.offered) <= 1 or bool(self.form.targets)
 
     def _areas_in_files(self) -> Iterator[Use]:
         for source in self.files.sources(Field.AREAS):

@@ -14,7 +14,17 @@ from audit.readers.results.answers import EVERY_CONTEST
 from audit.stats.comparison.risk import ACCOUNTS
 from audit.stats.stopping_rule import METHOD_NAMES, StoppingRule
 from audit.web import set_up_changes as changes
-from audit.web.pages import BOTH, Stale, go_to, hidden_number, official, page, posted, refusing
+from audit.web.pages import (
+    BOTH,
+    Stale,
+    check_sure,
+    go_to,
+    hidden_number,
+    official,
+    page,
+    posted,
+    refusing,
+)
 from audit.web.set_up_form import BOXES, FILES, RULES, SetUpForm
 from audit.web.set_up_reading import HeldSetUp, Understood
 from audit.web.site import site
@@ -130,6 +140,9 @@ def _take_changes(held: HeldSetUp) -> Understood | None:
         held.notices.append(_CHANGED)
     elif shown.question and held.form == before and not new_files:
         held.notices.append("Choose an answer.")
+    elif held.form.of_a_majority:
+        if shown.parties and not held.form.parties and not new_files:
+            held.notices.append("Tick at least one party.")
     elif len(shown.offered) > 1 and not held.form.targets and not new_files:
         held.notices.append("Tick at least one target.")
     held.changed(_audit())
@@ -138,7 +151,9 @@ def _take_changes(held: HeldSetUp) -> Understood | None:
 
 def _save(held: HeldSetUp, checked: Understood) -> ResponseReturnValue:
     draft, earlier = checked.draft, _audit()
-    if checked.has_areas and "areas-are-right" not in request.form:
+    if draft and draft.majority:
+        check_sure("the number of seats is right")
+    elif checked.has_areas and "areas-are-right" not in request.form:
         raise AuditError("Check the areas, and tick the box that says that they are right.")
     if earlier and (draft is None or draft.data.set == 1):
         raise AuditError("An audit was set up meanwhile. Check again, to add these ballots to it.")

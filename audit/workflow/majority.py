@@ -50,7 +50,7 @@ def _fix_round(writer: Writer, size: int | None, chance: float | None) -> Advice
             ".",
         )
     planner, to_count = figures.planner, listed(seat.name for seat in figures.to_count)
-    if figures.verdict == "hand-count" or not planner.usual_size:
+    if not figures.can_draw:
         raise AuditError("No sample can confirm the majority.", _count_instead(to_count))
     size = size or (planner.size_for(chance) if chance else planner.usual_size)
     if not size:

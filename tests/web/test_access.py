@@ -51,6 +51,12 @@ RULES = {
     "/sets/<int:number>/contests/<int:place>/hand-count": (ADMIN,),
     "/plan": (ADMIN,),
     "/dice": (ADMIN,),
+    "/majority": (ADMIN,),
+    "/majority/seats": (ADMIN,),
+    "/majority/plan": (ADMIN,),
+    "/majority/dice": (ADMIN,),
+    "/majority/pull-list": (ADMIN,),
+    "/majority/rounds/<int:round_number>/pull-lists.<any(csv, xlsx, html):suffix>": (ADMIN,),
     "/invitations": (ADMIN,),
     "/preparation": (ADMIN,),
     "/preparation/freeze": (ADMIN,),
@@ -100,7 +106,7 @@ def token(person):
 
 def requests(room):
     values = {"<name>": "style.css"}
-    values["<any(csv, xlsx):suffix>"] = "csv"
+    values["<any(csv, xlsx):suffix>"] = values["<any(csv, xlsx, html):suffix>"] = "csv"
     rules = sorted(room.app.url_map.iter_rules(), key=lambda rule: rule.rule == "/sign-out")
     for rule in rules:
         values["<int:draw>"] = str(room.draws(1)[0]) if rule.rule.startswith("/board") else "1"

@@ -199,6 +199,16 @@ def _notes(seats: Sequence[ReportedContest], decided: set[str], total: int) -> I
             yield f"{seat.name} has no clear winner in the results, so it counts for no party."
 
 
+def _parties(seats: Sequence[ReportedContest]) -> Parties:
+    everyone = (each for seat in seats for each in seat.candidates)
+    return Parties(everyone, filter(None, map(_leader, seats)))
+
+
+def seats_by_party(seats: Sequence[ReportedContest]) -> dict[str, int]:
+    """Return the seats in which each party has the most votes, from the largest party down."""
+    return {label: won for label, won in _parties(seats).seats.most_common() if label}
+
+
 def chamber_of(request: Request, contests: Sequence[ReportedContest]) -> Chamber:
     _check_options(request, contests)
     seats, choice = list(_in_own_areas(contests)), request.contests
@@ -206,7 +216,7 @@ def chamber_of(request: Request, contests: Sequence[ReportedContest]) -> Chamber
     check_not_too_many(contests, total)
     ranked = frozenset(seat.name for seat in seats if ranking_rules(seat, choice))
     leaders = {seat.name: leader for seat in seats if (leader := _leader(seat))}
-    parties = Parties((each for seat in seats for each in seat.candidates), leaders.values())
+    parties = _parties(seats)
     chamber = Chamber(
         seats=seats,
         total=total,
