@@ -33,7 +33,8 @@ class RoundTrials:
         standing = self._standing = step.standing
         self._dice = np.random.default_rng(_SEED)
         self._goal = -log(standing.limit)
-        gains = step.stakes * standing.seats.leads * (1 - _ROUNDING)
+        gains = step.stakes * standing.seats.leads
+        gains[standing.in_pools == 0] *= 1 - _ROUNDING
         self._clean = standing.seats.scores + gains[..., None] * PARTS
         self._clean[~standing.claims] = _FAR
         self._chancy = (step.staked & (standing.in_pools > 0)).any()
@@ -41,7 +42,7 @@ class RoundTrials:
 
     @cached_property
     def chance(self) -> float:
-        passed = [self._passes(self._first_batch)]
+        passed = [self._passes(self._batch())]
         while len(passed) < _MOST_BATCHES and (self._chancy or self._misread):
             chance = float(np.mean(passed))
             error = sqrt(chance * (1 - chance) / (len(passed) * OUTCOMES))
@@ -50,17 +51,9 @@ class RoundTrials:
             passed.append(self._passes(self._batch()))
         return float(np.mean(passed))
 
-    def surplus(self, chance: float) -> float:
-        """Return roughly how far past the goal the round gets with this chance."""
-        return float(np.quantile(self._first_batch, 1 - chance)) - self._goal
-
     def _passes(self, log_wealths: Floats) -> float:
         held = self._standing.log_peak >= self._goal
         return float(np.mean(log_wealths >= (0 if held else self._goal)))
-
-    @cached_property
-    def _first_batch(self) -> Floats:
-        return self._batch()
 
     def _batch(self) -> Floats:
         """Return the logarithm of the wealth in each of a batch of trials."""

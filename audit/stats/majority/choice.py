@@ -71,8 +71,8 @@ class Chooser:
     @cached_property
     def usual(self) -> Step:
         """The next round. It stakes nothing if no sample would help."""
-        if self.has_pools:
-            return self._pools.step(self._usual_aim)
+        if self.has_pools and (step := self._pools.step(self._usual_aim)).staked.any():
+            return step
         return self._levelled(self._start)
 
     @property
@@ -86,12 +86,15 @@ class Chooser:
             return self.usual.size
         return min(self._usual_aim.ballots * _BEYOND_PLAN, self.left)
 
-    @cached_property
-    def last(self) -> Step:
-        """The round that is meant to end the audit."""
+    def last_size(self, deviations: float) -> float:
+        """Return roughly the size of one round that passes the goal by so many deviations."""
         if self.has_pools:
-            return self._pools.step(self._pools.aim(1, 1))
-        return self.usual
+            return self._pools.step(self._pools.aim(1, deviations)).size
+        return self.usual.size
+
+    @cached_property
+    def _even_chance_size(self) -> float:
+        return self.last_size(0)
 
     def step(self, size: int) -> Step:
         """Return the best lottery for a round of this size, which is from 1 to `left`."""
@@ -107,7 +110,7 @@ class Chooser:
 
     def _larger_with_pools(self, size: int) -> Step:
         """A size that cannot end the audit is the first of as few rounds as it suits."""
-        if size < self.last.size / 2:
+        if size < self._even_chance_size / 2:
             for rounds in range(self._usual_aim.rounds - 1, 1, -1):
                 step = self._pools.step(self._pools.aim(rounds, 0))
                 if size <= _NEAR**2 * step.size:

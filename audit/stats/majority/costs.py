@@ -6,12 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from audit.stats.majority.standing import Standing
+from audit.stats.majority.step import MOST_LOST_IN_A_POOL
 from audit.stats.probability.numerics import Floats
 
 # The part of a claim's lead that the count may have made up.
 _MADE_UP = np.array([0, 0.5, 1, 2])
 # The chance of each but the first, beforehand. Small slips can only turn a close seat, so there it
-# is higher: by 0.2 at a tie, falling by a factor of e for each half a point of margin.
+# is higher: by 0.2 at a tie, falling by a factor of e for each half a point of margin. That
+# matters only in pools: with records, the first wrong card gives a seat away.
 _DOUBT, _CLOSE_DOUBT, _CLOSE = 0.0003, 0.2, 0.005
 # The most that one card, as wrong as it can be, may take from an account.
 _MOST_LOST = np.array([0.97, 0.9, 0.8, 0.65, 0.5, 0.35])
@@ -48,7 +50,8 @@ def find_costs(standing: Standing) -> Costs:
     pool_room = standing.in_pools[:, None] * seats.pool_rooms
     # The share of the room that is overstated, if the whole lead is made up.
     whole = np.minimum(leads / np.maximum(card_room + pool_room, _TINY), 1)
-    doubts = _DOUBT + _CLOSE_DOUBT * np.exp(-whole / _CLOSE)
+    polled = pool_room / np.maximum(card_room + pool_room, _TINY)
+    doubts = _DOUBT + _CLOSE_DOUBT * np.exp(-whole / _CLOSE) * polled
     chances = _chances(standing, whole, doubts)
     overstated = chances @ _MADE_UP * whole + standing.lost_rate
     right = np.maximum(chances @ (_MADE_UP < 1), _TINY)
@@ -68,12 +71,15 @@ def find_costs(standing: Standing) -> Costs:
     wants = (seats.card_rooms / believed[:, None]).max(axis=2)
     together = (seats.cards * wants).sum(axis=1) / _MOST_LOST[best]
     alone = card_room / believed
+    pools = 2 * (standing.in_pools[:, None] * seats.pool_spreads / believed) ** 2
+    # A pool that is nearly all the winner's is limited by its room, as cards are.
+    by_room = np.maximum(pool_room / believed / MOST_LOST_IN_A_POOL - pools, 0)
     return Costs(
         trust=np.where(standing.claims, np.minimum(right, 1), 1).min(axis=1),
         most_lost=_MOST_LOST[best],
         leads=believed,
-        cards=alone * (together / np.maximum(alone.max(axis=1), _TINY))[:, None],
-        pools=2 * (standing.in_pools[:, None] * seats.pool_spreads / believed) ** 2,
+        cards=alone * (together / np.maximum(alone.max(axis=1), _TINY))[:, None] + by_room,
+        pools=pools,
     )
 
 

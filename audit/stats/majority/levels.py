@@ -62,10 +62,9 @@ def cheapest_levelling(scores: Floats, costs: Floats, spare: int, goal: float) -
         raised = beyond.clip(0, gaps)
         ballots = np.where(raised @ stuck > 1 / _HIGHEST**3, inf, raised @ prices)
         best = int(ballots.argmin())
-        level = float(levels[best])
         levels = np.linspace(levels[max(best - 1, 0)], levels[min(best + 1, _LEVELS - 1)], _LEVELS)
     gains[dearest] = raised[best] * ~stuck
-    return Levelling(float(ballots[best]), level, gains)
+    return Levelling(float(ballots[best]), float(np.sort(scores + gains)[spare - 1]), gains)
 
 
 def _lowest_level(stuck: Floats, spare: int, goal: float) -> float:

@@ -14,7 +14,8 @@ NORMAL = np.array([NormalDist().inv_cdf((place + 0.5) / OUTCOMES) for place in r
 
 _RIVALS = 3  # The closest claims are followed, and the weakest of the others.
 _VALUES = 48  # That one count of ballots may take.
-_SHUFFLES = 16  # Seats that share a shuffle would share its flaws.
+# Going through each class's quantiles in these strides covers their combinations evenly.
+_LATTICE = np.array([1, 149, 113, 207, 81, 123])
 _LEAST_KEPT = 1e-9
 
 _Singles = NDArray[np.float32]
@@ -108,7 +109,7 @@ def _followed(leads: Floats, low_scores: Floats, claims: NDArray[np.bool_]) -> C
 
 
 def _counts(ballots: Floats, drawn: Floats, dice: np.random.Generator) -> _Singles:
-    """Return the ballots drawn from each class: its binomial's quantiles, in a shuffled order."""
+    """Return the ballots drawn from each class: the quantiles of its binomial."""
     means = (ballots * drawn[:, None])[..., None]
     spreads = np.sqrt(means * (1 - drawn[:, None, None]))
     # Large counts go in strides. Each chance is the last one's, times the ratio between them.
@@ -123,7 +124,6 @@ def _counts(ballots: Floats, drawn: Floats, dice: np.random.Generator) -> _Singl
     ends = (below / below[..., -1:] * OUTCOMES + dice.random(means.shape)).astype(np.int64)
     repeats = np.diff(ends, axis=2, prepend=0).ravel()
     counts = np.repeat(values.astype(np.float32).ravel(), repeats).reshape(*ballots.shape, -1)
-    for column in range(counts.shape[1]):
-        for seats in np.array_split(np.arange(len(counts)), _SHUFFLES):
-            counts[seats, column] = counts[seats, column][:, dice.permutation(OUTCOMES)]
-    return counts
+    points = dice.permuted(np.tile(np.arange(OUTCOMES), (len(counts), 1)), axis=1)[:, None]
+    lattice = points * _LATTICE[: counts.shape[1], None] + dice.integers(OUTCOMES, size=means.shape)
+    return np.take_along_axis(counts, lattice % OUTCOMES, axis=2)

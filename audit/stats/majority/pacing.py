@@ -12,7 +12,8 @@ from audit.stats.majority.standing import Standing
 _USUAL_ROUNDS = 6  # An audit sets out to take at most this many,
 _MOST_ROUNDS = 8  # and tries hard to end within this many.
 _FEWEST_OFFERED = 3  # However late it is, a plan may take this many more.
-_ROUND_COST = 0.06  # One more round is worth it if it saves this part of the audit's ballots.
+# One more round is worth it if it saves so many ballots, and this part of the audit's besides.
+_LEAST_ROUND_COST, _ROUND_COST = 300, 0.055
 _LATE = 3  # A round after the last that was planned costs as much as this many more.
 _LAST_ROUNDS = (0.5, 1.1, 1.7, 2.3, 3)  # Standard deviations by which to aim past the goal.
 _MISSES = 0.25  # About how often the round that is meant to be the last is not.
@@ -25,7 +26,7 @@ def best_pace(standing: Standing, pools: PoolChooser) -> Aim:
     ways = [(rounds, 0.0) for rounds in range(slowest - 1, 1, -1)]
     ways += [(1, deviations) for deviations in _LAST_ROUNDS]
     best = pools.aim(slowest, 0)
-    a_round = _ROUND_COST * (standing.seats.pool_read.sum() + best.ballots)
+    a_round = _LEAST_ROUND_COST + _ROUND_COST * (standing.seats.pool_read.sum() + best.ballots)
     least = best.ballots + a_round * _delay(standing, slowest, 0)
     for rounds, deviations in ways:
         aim = pools.aim(rounds, deviations)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from math import ceil
+from statistics import NormalDist
 
 from audit.stats.comparison.lottery import Lottery
 from audit.stats.comparison.misreading import DEFAULT_ERROR_RATE
@@ -16,7 +17,8 @@ from audit.stats.majority.stock import SeatStock
 __all__ = ["MajorityPlanner", "SeatStock"]
 
 _CHANCE_WITH_RECORDS = 0.99
-_CLOSE_ENOUGH = 0.03  # With pools, a size is found to within this part of itself.
+_CLOSE_ENOUGH = 0.12  # Standard deviations by which a size with pools may be more than enough.
+_SURE = 0.001
 
 
 class MajorityPlanner:
@@ -31,7 +33,7 @@ class MajorityPlanner:
         self._majority, self._stocks = majority, stocks
         self._chooser = Chooser(take_standing(majority, stocks, error_rate))
         self._steps: dict[int, Step] = {}
-        self._trials: dict[int, RoundTrials] = {}
+        self._chances: dict[int, float] = {}
 
     @property
     def left(self) -> int:
@@ -74,7 +76,9 @@ class MajorityPlanner:
         size = min(size, self.left)
         if size < 1 or self._majority.lost:
             return float(self._majority.confirmed)
-        return self._tried(size).chance
+        if size not in self._chances:
+            self._chances[size] = RoundTrials(self._step(size), misread=False).chance
+        return self._chances[size]
 
     def misread_chance(self, size: int) -> float:
         """Return the same chance if ballots are misread, and lost, at the rates to be expected."""
@@ -87,27 +91,31 @@ class MajorityPlanner:
         """Return the smallest round with this chance if the reports are right, if there is one."""
         if not self.left or self._majority.lost:
             return None
-        width = _CLOSE_ENOUGH if self.has_pools else 0
-        low, high = 0, min(max(ceil(self._chooser.last.size), 1), self.left)
-        stride = max(ceil(high * width * 8), 1)
-        while self.chance(high) < chance:
-            if high == self.left:
-                return None
-            low, high, stride = high, min(high + stride, self.left), 4 * stride
-        while high - low > max(high * width, 1):
-            size = max(high - stride, (low + high) // 2)
-            if self.chance(size) >= chance:
-                high, stride = size, 2 * stride
-            else:
-                low = size
-        return high
+        deviations = _deviations(chance)
+        size = self._chooser.last_size(deviations)
+        # Ballots for one more standard deviation. With records alone, nothing much is chance.
+        slope = max(self._chooser.last_size(deviations + 1) - size, 0)
+        low, high, stride = 0, self.left + 1, 1
+        while high - low > 1:
+            tried = min(max(ceil(size), low + 1), high - 1)
+            found = self.chance(tried)
+            low, high = (low, tried) if found >= chance else (tried, high)
+            short = deviations - _deviations(found)
+            near = short > -_CLOSE_ENOUGH or tried - low < _CLOSE_ENOUGH * slope
+            if slope and near and found >= chance:
+                break
+            move = max(slope * abs(short + _CLOSE_ENOUGH / 2), stride)
+            size = tried - move if found >= chance else tried + move
+            if not low < size < high and high <= self.left:
+                size = (low + high) / 2
+            stride = max(2 * stride, ceil(move / 2))
+        return high if high <= self.left else None
 
     def _step(self, size: int) -> Step:
         if size not in self._steps:
             self._steps[size] = self._chooser.step(size)
         return self._steps[size]
 
-    def _tried(self, size: int) -> RoundTrials:
-        if size not in self._trials:
-            self._trials[size] = RoundTrials(self._step(size), misread=False)
-        return self._trials[size]
+
+def _deviations(chance: float) -> float:
+    return NormalDist().inv_cdf(min(max(chance, _SURE), 1 - _SURE))

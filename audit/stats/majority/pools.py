@@ -20,7 +20,8 @@ from audit.stats.probability.numerics import Floats
 _LEVELS = np.geomspace(0.7, 5, 7)  # Times the level that would be best if nothing were chance.
 _PRICES = np.geomspace(0.5, 400, 9)  # Times the cost of the dearest seat then raised.
 _CLOSER = np.linspace(-2 / 3, 2 / 3, 5)  # Steps of one grid, for a closer look.
-_LOOKS = 3
+_LOOKS = 2
+_LAST_PRICES = np.append(np.geomspace(0.85, 1.15, 16), np.geomspace(1.2, 3, 8))
 _SURE = 3  # Standard deviations by which a claim that needs no gain should still make one.
 _CAUTION = (2, 20)  # The least and the most by which the odds that a seat is wrong cut its stake.
 _UNSEEN = 0.08  # The spread of what a plan leaves out, such as each seat's other claims.
@@ -59,7 +60,7 @@ class PoolChooser:
 
         def solve(outlook: _Outlook) -> tuple[Floats, Floats]:
             surplus = outlook.surplus - deviations * outlook.spread
-            return surplus, np.log(outlook.ballots + 1)
+            return surplus, outlook.ballots
 
         return self._search(rounds, solve)
 
@@ -68,7 +69,7 @@ class PoolChooser:
 
         def solve(outlook: _Outlook) -> tuple[Floats, Floats]:
             doubt = -outlook.surplus / outlook.spread
-            return np.log((outlook.ballots + 1) / size), doubt
+            return outlook.ballots - size, doubt
 
         return self._search(1, solve)
 
@@ -115,22 +116,21 @@ class PoolChooser:
         """`solve` gives what rises with the price and must reach 0, and what is to be least."""
         levels, prices = self._level * _LEVELS, self._price * _PRICES
         for _ in range(_LOOKS):
-            outlook = self._outlook(rounds, levels, prices)
-            excess, loss = solve(outlook)
+            excess, losses = solve(self._outlook(rounds, levels, prices))
             excess = np.maximum.accumulate(excess, axis=1)
-            tables = loss, np.broadcast_to(np.log(prices), loss.shape), np.log(outlook.ballots + 1)
-            losses, log_prices, log_ballots = (
-                np.array([np.interp(0, *pair) for pair in zip(excess, table, strict=True)])
-                for table in tables
-            )
-            reached = excess[:, -1] >= 0
-            best = np.where(reached, losses, np.inf).argmin()
-            if not reached.any():
-                best = excess[:, -1].argmax()
-            aim = Aim(rounds, levels[best], np.exp(log_prices[best]), np.exp(log_ballots[best]))
-            levels = aim.level * (levels[1] / levels[0]) ** _CLOSER
-            prices = aim.price * (_PRICES[1] / _PRICES[0]) ** _CLOSER
-        return aim
+            reaching = np.flatnonzero(excess[:, -1] >= 0)
+            at_zero = [np.interp(0, excess[row], losses[row]) for row in reaching]
+            best = reaching[np.argmin(at_zero)] if at_zero else excess[:, -1].argmax()
+            level, price = levels[best], np.exp(np.interp(0, excess[best], np.log(prices)))
+            levels = level * (levels[1] / levels[0]) ** _CLOSER
+            prices = price * (_PRICES[1] / _PRICES[0]) ** _CLOSER
+
+        # A few seats may all turn at one price, so take one that is seen to be enough.
+        prices = price * _LAST_PRICES
+        outlook = self._outlook(rounds, np.array([level]), prices)
+        enough = solve(outlook)[0][0] >= 0
+        place = enough.argmax() if enough.any() else -1
+        return Aim(rounds, level, prices[place], outlook.ballots[0, place])
 
     def _outlook(self, rounds: int, levels: Floats, prices: Floats) -> _Outlook:
         """Each seat is judged by the claim that is dearest to raise to the level."""

@@ -15,12 +15,13 @@ from audit.stats.majority.standing import Standing
 from audit.stats.majority.stock import SeatStock
 from audit.stats.probability.numerics import Floats
 
-_MOST_LOST_IN_A_POOL = 0.6  # Of an account, to one ballot. The loser's ballots are common there.
+MOST_LOST_IN_A_POOL = 0.6  # Of an account, to one ballot. The loser's ballots are common there.
 _MEAN_OVER_LEAST = 20  # Every unit can be drawn: none has less than its seat's mean over this.
-_HIGHEST_RATE = 8  # This reads all but 1 in 3,000. More would only make the draw skip more.
+_HIGHEST_RATE = 12  # This reads all but 1 in 160,000. More would only make the draw skip more.
 _LEAST_STAKE = 10_000  # For a seat's closest claim: enough that whole numbers cost nothing.
 _MOST_TICKETS = 1e15  # In all. Any program can hold such a number exactly.
-_NEWTON_STEPS = 60
+_MOST_SCALINGS = 60
+_LEAST_SCALE = 0.01
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,20 +63,28 @@ class Step:
 
     def of_size(self, size: int) -> "Step":
         """Return the same lottery, scaled for a round of this many ballots."""
-        rates, counts = self.rates_and_counts
-        wanted, scale = min(size, self.capacity - 0.5), 0.0
-        for _ in range(_NEWTON_STEPS):
-            unread = counts * np.exp(-rates * scale)
+        step, wanted = self, min(size, self.capacity - 0.1)
+        for _ in range(_MOST_SCALINGS):
+            rates, counts = step.rates_and_counts
+            unread = counts * np.exp(-rates)
             short = wanted - (counts - unread).sum()
-            if short < wanted * 1e-7:
+            if abs(short) < wanted * 1e-7:
                 break
-            scale += short / (unread @ rates)
+            # Newton's step, except that it must not go through 0.
+            step = step.scaled(max(1 + short / (unread @ rates), _LEAST_SCALE))
+        return step
+
+    def scaled(self, scale: float) -> "Step":
+        """Scale every rate, but hold back a seat that would be read many times over."""
+        highest = np.maximum(self.card_rates.max(axis=1), self.pool_rates)
+        held = _HIGHEST_RATE / np.maximum(highest, _HIGHEST_RATE / scale)
+        least = np.minimum(self.least_rates * scale, _HIGHEST_RATE)
         return replace(
             self,
-            stakes=self.stakes * scale,
-            card_rates=self.card_rates * scale,
-            pool_rates=self.pool_rates * scale,
-            least_rates=self.least_rates * scale,
+            stakes=self.stakes * held[:, None],
+            card_rates=np.maximum(self.card_rates * held[:, None], least[:, None]),
+            pool_rates=np.maximum(self.pool_rates * held, least),
+            least_rates=least,
         )
 
     def lotteries(self, stocks: Sequence[SeatStock]) -> dict[int, Lottery]:
@@ -114,17 +123,16 @@ def step_for(standing: Standing, stakes: Floats, from_pools: Floats, most_lost: 
     cards = (seats.card_rooms * stakes[:, None]).max(axis=2) / most_lost[:, None]
     pools = np.maximum(
         from_pools / np.maximum(standing.in_pools, 1),
-        (seats.pool_rooms * stakes).max(axis=1) / _MOST_LOST_IN_A_POOL,
+        (seats.pool_rooms * stakes).max(axis=1) / MOST_LOST_IN_A_POOL,
     ) * (stakes.any(axis=1) & (standing.in_pools > 0))
     drawn = (cards * seats.cards).sum(axis=1) + pools * standing.in_pools
     least = np.maximum(drawn / np.maximum(standing.unread, 1), stakes.max(axis=1))
     least /= _MEAN_OVER_LEAST
-    cut = _HIGHEST_RATE / np.maximum(np.maximum(cards.max(axis=1), pools), _HIGHEST_RATE)
     return Step(
         standing=standing,
-        stakes=stakes * cut[:, None],
-        card_rates=np.maximum(cards, least[:, None]) * cut[:, None],
-        pool_rates=np.maximum(pools, least) * cut,
-        least_rates=least * cut,
+        stakes=stakes,
+        card_rates=cards,
+        pool_rates=pools,
+        least_rates=least,
         most_lost=most_lost,
-    )
+    ).scaled(1)
