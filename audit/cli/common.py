@@ -106,7 +106,7 @@ def open_audit(path: Location | None = None) -> "AuditFile":
 
 def work_on(audit: "Audit", ballot_set: "BallotSet") -> None:
     if len(audit.sets) > 1:
-        work_on_set(ballot_set.name, ballot_set.number)
+        work_on_set(ballot_set.name, ballot_set.number, is_seat=bool(audit.parliament))
 
 
 def find_area(file: "AuditFile", typed: str | None) -> str | None:

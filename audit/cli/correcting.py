@@ -118,11 +118,15 @@ def correct(
             file, entry, reason, _right_values(old, words, sheet), by=by, **values
         )
     audit, others = file.current(), same_ballot(file, entry)
+    lines = [f"Entry {event.number}. {describe_in(audit, event)}", *map(_also_read, others)]
+    if seed is not None:
+        again = command("draw --output pull.csv")
+        lines.append(f"Throw away every list from the old seed. For the new one, run {again}.")
     say_entered(
         audit,
         [audit.entries[entry].ballot_set],
         event.number,
         as_json=as_json,
-        lines=[f"Entry {event.number}. {describe_in(audit, event)}", *map(_also_read, others)],
+        lines=lines,
         more={"same_ballot": [{"contest": each.contest, "entry": each.entry} for each in others]},
     )

@@ -93,7 +93,9 @@ def say_majority_status(audit: Audit, seats: Sequence[BallotSet] = ()) -> None:
             left = part.size - part.recorded if part else 0
             say(f"{seat.name} has {plural(left, 'ballot')} left to enter.")
     say_fingerprint(audit)
-    if current:
+    if current and figures.is_decided and current.seed is None:
+        say(f"Next: that round is not needed, so withdraw it with {_run('draw --cancel')}.")
+    elif current:
         say_step_in_round(audit, current)
     else:
         say_next_by_verdict(audit, figures)
@@ -112,7 +114,7 @@ def say_next_by_verdict(audit: Audit, figures: MajorityFigures | None = None) ->
     elif to_count := [seat.name for seat in figures.to_count]:
         totals = _run(f"hand-count --area {quote(to_count[0])} NAME=VOTES ... blank=N --ballots N")
         say(f"Next: count {listed(to_count)} by hand. Enter a seat's totals as in {totals}.")
-        if figures.planner.usual_size:
+        if figures.can_draw:
             say(f"To draw more ballots first, run {_run('draw')}.")
     else:
         say(f"Next: fix the next round's size with {_run('draw')}.")

@@ -9,7 +9,7 @@ import click
 from audit.advice import Action, Advice, Field, Use
 from audit.workflow.locations import DatabaseAddress, Location
 
-_SET, _AREA = "audit.set", "audit.area"
+_SET, _AREA, _IS_SEAT = "audit.set", "audit.area", "audit.is-seat"
 _TAKE_A_SET = ("draw", "hand-count", "plan", "record", "session", "differences", "second-reading")
 _TAKE_AN_AREA = ("hand-count", "record", "session", "differences", "second-reading")
 _PLAIN_ON_WINDOWS = re.compile(r"[\w./:=+\\-]+%?")
@@ -33,10 +33,11 @@ def quote(value: str | Location) -> str:
     return f'"{doubled}"'
 
 
-def work_on_set(name: str, number: int) -> None:
+def work_on_set(name: str, number: int, *, is_seat: bool = False) -> None:
     """Have the commands that are printed from here on name this set of ballots."""
     unquotable = sys.platform == "win32" and _UNQUOTABLE_ON_WINDOWS.search(name)
     click.get_current_context().meta[_SET] = str(number) if unquotable else name
+    click.get_current_context().meta[_IS_SEAT] = is_seat
 
 
 def work_in_area(name: str | None) -> None:
@@ -60,7 +61,9 @@ def command(words: str, *, any_set: bool = False) -> str:
     parts = ["audit"] if implied else ["audit", "--db", quote(path)]
     parts.append(words)
     name, *options = words.split()
-    if set_name and name in _TAKE_A_SET and not any_set and "--all" not in options:
+    # A majority's rounds are planned and drawn for all its seats together.
+    take_it = _TAKE_AN_AREA if context.meta.get(_IS_SEAT) else _TAKE_A_SET
+    if set_name and name in take_it and not any_set and "--all" not in options:
         parts += ["--set", quote(set_name)]
     if (area := area_in_hand()) and name in _TAKE_AN_AREA:
         parts += ["--area", quote(area)]

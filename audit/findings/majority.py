@@ -73,6 +73,11 @@ class MajorityFigures:
         }
         return len(hopeful | found.settled) >= found.needed
 
+    @property
+    def can_draw(self) -> bool:
+        """Whether another round is on offer."""
+        return self.can_sample and self.planner.usual_size > 0
+
     @cached_property
     def verdict(self) -> Verdict:
         return majority_verdict(self.assessment, can_sample=self.can_sample)
@@ -140,7 +145,11 @@ class MajorityFigures:
         seats = self.parliament.seats
         advised = [seats[place] for place in self.planner.to_count]
         started = [seat for seat in seats if seat.hand_counts and seat not in self.design.counts]
-        return list(dict.fromkeys([*started, *advised]))
+        if started or advised or self.can_draw:
+            return list(dict.fromkeys([*started, *advised]))
+        # No round is on offer either. Counting the safest seat that is left always makes headway.
+        done = {seats[place] for place in self.assessment.settled | self.assessment.wrong}
+        return [each.seat for each in self.standings if each.seat not in done][:1]
 
     def without_understatements(self) -> Majority:
         """Return the majority as it would be had each ballot that helps it agreed instead."""

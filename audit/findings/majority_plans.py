@@ -1,6 +1,7 @@
 """The next round of a majority audit: its sizes, and their chances of being the last."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from audit.advice import Advice
 from audit.findings.majority import MajorityFigures
@@ -69,4 +70,7 @@ def next_plan(
     if figures.is_decided:
         return Plan(name=name, ballots=ballots, advice="done")
     to_count = [seat.name for seat in figures.to_count]
-    return majority_plan(name, ballots, figures.planner, to_count, chances, sizes)
+    plan = majority_plan(name, ballots, figures.planner, to_count, chances, sizes)
+    if figures.can_draw:
+        return plan
+    return replace(plan, options=(), notes=plan.notes[:1], advised=None)

@@ -9,6 +9,7 @@ from audit.ledger.chain import Event
 from audit.ledger.events import SetUpMajority
 from audit.ledger.rounds import Round
 from audit.names import listed
+from audit.numerals import plural
 from audit.stats.comparison.lottery import Lottery
 
 if TYPE_CHECKING:
@@ -93,4 +94,6 @@ class Parliament:
 def majority_name(set_up: SetUpMajority) -> str:
     parties = listed(set_up.parties)
     is_majority = 2 * set_up.needed > set_up.seats
-    return f"{parties} majority" if is_majority else f"{set_up.needed:,} seats for {parties}"
+    return (
+        f"{parties} majority" if is_majority else f"{plural(set_up.needed, 'seat')} for {parties}"
+    )

@@ -1,7 +1,7 @@
 import pytest
 
 import audit
-from tests.majority.parliaments import SEATS, as_sorted, count, read_round, seeded, set_up
+from tests.majority.parliaments import SEATS, as_sorted, count, read_round, results, seeded, set_up
 from tests.office import SEEDS, read_csv
 
 
@@ -135,7 +135,8 @@ def test_a_seat_that_is_found_wrong_keeps_its_score(office):
 def test_a_seat_cannot_be_counted_to_escape_its_draws(office):
     set_up(office)
     office("draw")
-    office.refused("hand-count --area West", saying="may draw ballots in West")
+    said = office.refused("hand-count --area West", saying="may draw ballots in West")
+    assert "`audit draw --cancel`" in said
     office(f"draw --seed {SEEDS[1]}")
     office.refused("hand-count --area West", saying="has drawn ballots in West")
 
@@ -150,7 +151,8 @@ def test_a_seed_is_corrected_once_in_every_seat_and_stands_beside_the_verdict(of
     set_up(office)
     first = seeded(office)
     entry = len(office.json("log")["entries"])
-    office(f"correct {entry} --reason Mistyped --none-pulled --seed {SEEDS[9]}")
+    said = office(f"correct {entry} --reason Mistyped --none-pulled --seed {SEEDS[9]}")
+    assert "For the new one, run `audit draw --output pull.csv`." in said
     office.refused(f"correct {entry} --reason X --none-pulled --seed {SEEDS[8]}", saying="once")
     office("draw --output again.csv")
     rows = read_csv("again.csv")
@@ -287,3 +289,44 @@ def test_india_2014_planned_as_if_it_had_records(office, data):
     (plan,) = office.json("plan --sorted --majority BJP --results", path)["contests"]
     assert "won 282 of the 543" in plan["notes"][0]
     assert plan["advised_size"] <= 1350
+
+
+def test_there_is_always_a_next_step_when_one_more_seat_is_needed(office):
+    seats = {f"Seat{n}": {"Ash": 150, "Birch": 149 - 50 * (n == 1)} for n in range(1, 5)}
+    set_up(office, "", seats, "--majority Ash --needed 2")
+    count(office, "Seat4", **seats["Seat4"])
+    assert office.contest()["to_count"] or office.json("draw")["size"]
+
+
+def test_no_round_is_offered_where_it_would_be_refused(office):
+    set_up(office, parties="--majority Ash --needed 5")
+    assert "audit draw" not in office("hand-count --area Harbour")
+    assert "advised round" not in office("plan")
+    office.refused("draw", saying="Count Harbour")
+
+
+def test_a_round_that_is_no_longer_needed_is_to_be_withdrawn(office):
+    set_up(office)
+    read_round(office, lambda row: "blank" if row["Draw"] == "70" else as_sorted(row))
+    office("draw")
+    office(f"correct {entry_of(office, 70)} --reason Misread", as_sorted(read_draw(70)))
+    assert "withdraw it with `audit draw --cancel`" in office("status")
+
+
+def read_draw(number):
+    return next(row for row in read_csv("pull-1.csv") if row["Draw"] == str(number))
+
+
+def test_ranked_seats_that_all_went_to_others_are_refused(office):
+    seats = {seat: {"Ash": 6, "Birch": 4} for seat in ("North", "South")}
+    cards = [
+        f"{seat} box,{n}," + ",".join(mark if each == seat else "absent" for each in seats)
+        for seat in seats
+        for n, mark in enumerate(["Ash"] * 6 + ["Birch>Ash"] * 4 + ["blank"] * 10, 1)
+    ]
+    office.write("cards.csv", "\n".join(["Batch Name,Ballot Number,North,South", *cards]))
+    boxes = [f"{seat},{seat} box,20" for seat in seats]
+    office.write("manifest.csv", "\n".join(["Constituency,Batch Name,Number of Ballots", *boxes]))
+    office.write("results.csv", results(seats))
+    files = "--results results.csv --manifest manifest.csv --records cards.csv"
+    office.refused(f"init {files} --ranked maine --majority Birch", saying="won 0 of the 2")

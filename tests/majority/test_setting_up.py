@@ -139,6 +139,8 @@ def test_a_seat_that_lacks_as_many_ballots_as_its_lead_holds_nothing_up(office):
     office.write("manifest.csv", manifest({"Harbour": 5}))
     said = set_up(office, "--sorted --manifest manifest.csv")
     assert "No ballots will be drawn in Harbour" in said
+    assert "sorted into in 2 seats" in said
+    assert "accounts for 0 of" not in said.partition("East:")[2]
     staked = {each["contest"] for each in office.json("draw")["stakes"]}
     assert "North" in staked
     assert "Harbour" not in staked

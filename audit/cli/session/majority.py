@@ -46,7 +46,7 @@ class MajoritySession:
             to_count = listed(seat.name for seat in figures.to_count)
             if to_count:
                 say(f"The plan is to count {to_count} by hand.")
-            if to_count and (not figures.planner.usual_size or agree("Do that next?")):
+            if to_count and (not figures.can_draw or agree("Do that next?")):
                 self._count(figures.to_count[0])
             else:
                 self._fix_size()

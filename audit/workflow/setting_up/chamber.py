@@ -63,16 +63,16 @@ class Chamber:
         unopposed = self.unopposed
         winners = {name: self.winners[name] for name in unopposed}
         winners |= {contest.name: _winner_of(contest) for contest in held.values()}
-        self._check_enough(len(winners), len(unopposed))
-        others = [self._holder(seat) for seat in self.seats if seat.name not in winners]
-        others += [UNDECIDED] * (self.total - len(self.seats))
+        self.check_enough(len(held))
+        others = Counter(self._holder(seat) for seat in self.seats if seat.name not in winners)
+        others += Counter({UNDECIDED: self.total - len(self.seats)})
         partners = {name: self._partners(contest) for name, contest in held.items()}
         return SetUpMajority(
             parties=tuple(party.name for party in self.coalition),
             labels=dict(Counter(map(self.parties.label, winners.values())).most_common()),
             seats=self.total,
             needed=self.needed,
-            others=dict(Counter(others).most_common()),
+            others=dict(others.most_common()),
             unopposed=tuple(unopposed),
             partners={name: own for name, own in partners.items() if own},
             doubtful=dict(doubts),
@@ -88,11 +88,9 @@ class Chamber:
             return UNDECIDED
         return self.parties.label(self.winners[seat.name]) or NO_PARTY
 
-    def check_possible(self) -> None:
-        self._check_enough(len(self.to_audit) + len(self.unopposed), len(self.unopposed))
-
-    def _check_enough(self, held: int, unopposed: int) -> None:
-        names = listed(party.name for party in self.coalition)
+    def check_enough(self, won_at_a_poll: int) -> None:
+        names, unopposed = listed(party.name for party in self.coalition), len(self.unopposed)
+        held = won_at_a_poll + unopposed
         if held < self.needed:
             raise AuditError(
                 f"By the results, {names} won {held:,} of the {self.total:,} seats, and "
@@ -109,7 +107,7 @@ class Chamber:
                 "enough without a ballot, so there is nothing to audit.",
                 "If the results list only the winners, give ones with every candidate.",
             )
-        if held - unopposed < 2:
+        if won_at_a_poll < 2:
             raise AuditError(
                 "This rests on one seat alone.",
                 "Audit that seat with ",
@@ -227,5 +225,5 @@ def chamber_of(request: Request, contests: Sequence[ReportedContest]) -> Chamber
         ranked=ranked,
         notes=tuple(_notes(contests, {*leaders, *ranked}, total)),
     )
-    chamber.check_possible()
+    chamber.check_enough(len(chamber.to_audit))
     return chamber

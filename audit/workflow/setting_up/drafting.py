@@ -28,7 +28,7 @@ from audit.wording.outcomes import margin_of
 from audit.workflow.forecasting import forecast_prior
 from audit.workflow.setting_up import cast
 from audit.workflow.setting_up.building import with_prior
-from audit.workflow.setting_up.choosing import Chosen
+from audit.workflow.setting_up.choosing import Chosen, some_of
 from audit.workflow.setting_up.comparing import basis
 from audit.workflow.setting_up.comparing.count_files import CountFiles
 from audit.workflow.setting_up.comparing.designs import DesignWork
@@ -201,9 +201,10 @@ class _Drafting:
         )
         if len(seats) + len(data.unopposed) - len(doubts) < data.needed:
             name, first = next(iter(doubts.items()))
-            raise first.at(
+            raise AuditError(
                 f"The figures disagree in {plural(len(doubts), 'seat')}, which is enough to lose "
-                f"the majority. The first is {name}"
+                f"the majority. The first is {name}. {first.cause}",
+                f"Mend the manifests, the records or the results for {some_of(list(doubts))}.",
             )
         apply(self._trial, chained(0, "", "", data, ""), new=True)
         return data

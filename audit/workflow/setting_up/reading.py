@@ -69,7 +69,11 @@ def read_sets(
     searching = searching or progress
     sets = [_counted(each, request, searching) for each in read_unranked(request, progress)]
     chamber = sets[0].chosen.chamber  # Only now is it known who won its ranked seats.
-    return [each for each in sets if chamber is None or chamber.holds(each.contests[0])]
+    if chamber is None:
+        return sets
+    held = [each for each in sets if chamber.holds(each.contests[0])]
+    chamber.check_enough(len(held))
+    return held
 
 
 def read_set(request: Request) -> SetAsRead:

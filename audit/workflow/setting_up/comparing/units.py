@@ -52,7 +52,9 @@ class SetUnits:
                 "records lack it take no part."
             )
         for each in self.reconciliations:
-            if each.recorded < each.listed or each.lead != each.reported_lead:
+            has_only_totals = self.sources == {"pools"} and not each.recorded
+            is_partial = each.recorded < each.listed and not has_only_totals
+            if is_partial or each.lead != each.reported_lead:
                 yield (
                     f"{each.contest}: the count accounts for {each.recorded:,} of the manifest's "
                     f"{each.listed:,} ballots. The audit starts from a lead of {each.lead:,.0f}, "
@@ -97,7 +99,7 @@ def set_units(request: Request, read: SetAsRead, *, pull_ballots: bool) -> SetUn
             )
         )
     present: dict[events.Source, bool] = {
-        "sorted": request.paper.is_sorted,
+        "sorted": request.paper.is_sorted and _has_piles(manifest),
         "records": by_card,
         "batches": whole,
         "pools": any(has_pools(units, place) for place in range(len(contests))),
@@ -110,6 +112,11 @@ def set_units(request: Request, read: SetAsRead, *, pull_ballots: bool) -> SetUn
         cards=cards,
         places=places,
     )
+
+
+def _has_piles(manifest: Manifest) -> bool:
+    """One manifest may list some seats' sorted piles, and other seats' boxes."""
+    return any(manifest.listing.candidates[index] for index in manifest.indexes.tolist())
 
 
 def has_pools(units: Units, place: int) -> bool:
