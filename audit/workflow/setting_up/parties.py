@@ -56,7 +56,20 @@ class Parties:
             for place, each in enumerate(widest)
             if not any(each.labels <= other.labels for other in widest[:place])
         ]
-        return sorted(kept, key=lambda each: -self._held(each.labels))
+        return self._merged(sorted(kept, key=lambda each: -self._held(each.labels)))
+
+    def _merged(self, largest_first: Iterable[Party]) -> list[Party]:
+        """Names that share an abbreviation are one party, and no coalition."""
+        merged: list[Party] = []
+        for party in largest_first:
+            spellings = self._spellings[party.name].keys()
+            for place, other in enumerate(merged):
+                if spellings & self._spellings[other.name].keys():
+                    merged[place] = Party(other.name, other.labels | party.labels)
+                    break
+            else:
+                merged.append(party)
+        return merged
 
     def _held(self, labels: Iterable[str]) -> int:
         return sum(self.seats[label] for label in labels)
