@@ -9,14 +9,14 @@ from audit.findings.majority import MajorityFigures
 from audit.ledger.majority import Parliament
 from audit.ledger.state import Audit
 from audit.web.downloads import attachment, document
-from audit.web.majority_views import findings_shown, seats_drawn
+from audit.web.majority_standing import standing_of
+from audit.web.majority_views import seats_drawn
 from audit.web.pages import BOTH, numbered, official, page, posted, refusing
 from audit.web.progress import disputes_in, piles_of
 from audit.web.site import site
 from audit.web.uploads import sent_pull_list
 from audit.wording import majority as words
 from audit.workflow import sign_ins
-from audit.workflow.next_steps import Step
 from audit.workflow.papers import majority_paper
 from audit.workflow.pull_lists import record_file
 
@@ -27,19 +27,11 @@ def own_parliament(audit: Audit) -> Parliament:
     return audit.parliament or abort(404)
 
 
-def _step(figures: MajorityFigures) -> Step:
-    if current := figures.parliament.open_round:
-        return Step.ENTER if current.seed else Step.ROLL_DICE
-    if figures.is_decided:
-        return Step.REPORT
-    return Step.FIX_SIZE if figures.can_draw else Step.HAND_COUNT
-
-
 @pages.get("")
 def overview() -> ResponseReturnValue:
     with site().file.snapshot() as view:
         parliament = own_parliament(view.audit)
-        figures, seats = MajorityFigures(parliament), parliament.seats
+        seats = parliament.seats
         piles = [
             pile
             for seat in seats
@@ -47,17 +39,18 @@ def overview() -> ResponseReturnValue:
             for pile in piles_of(view, seat, part, part.boards)
         ]
         second_readings = (each for seat in seats for each in seat.second_readings.values())
-        started = [each.seat for each in figures.standings if each.counted == "started"]
+        standing = standing_of(view, parliament)
         return page(
             "majority.html",
             audit=view.audit,
-            step=_step(figures).name,
-            to_count=figures.to_count or started,
+            parliament=parliament,
+            words=words,
+            standing=standing,
+            to_count=[numbered(seats, number) for number in standing.to_count],
             drawn=seats_drawn(view, parliament.open_round),
             invitations=sign_ins.invitations(site().file),
             disputes=disputes_in(piles),
             unread=sum(each.marks is None for each in second_readings),
-            **findings_shown(view, figures),
         )
 
 

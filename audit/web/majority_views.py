@@ -47,7 +47,7 @@ def seats_drawn(view: View, current: NationalRound | None) -> list[SeatProgress]
     return sorted(found, key=lambda each: (each.is_finished, each.seat.name))
 
 
-def _differences(view: View, figures: MajorityFigures) -> list[PlacedDifference]:
+def closed_differences(view: View, figures: MajorityFigures) -> list[PlacedDifference]:
     """A seat may have finished its part of a round that is still open. That part is left out."""
     closed = len(figures.parliament.closed_rounds)
     read = (figures.of_seat(each.seat) for each in figures.standings if each.read)
@@ -55,14 +55,13 @@ def _differences(view: View, figures: MajorityFigures) -> list[PlacedDifference]
     return [each for each in placed if each.difference.round.number <= closed]
 
 
-def findings_shown(view: View, figures: MajorityFigures) -> dict[str, object]:
-    """Return what the templates need for the verdict, the chart, the rounds and the differences."""
+def findings_shown(figures: MajorityFigures) -> dict[str, object]:
+    """Return what the templates need for the verdict, the chart and the rounds."""
     closed = (each.number for each in figures.parliament.closed_rounds)
     return {
         "figures": figures,
         "parliament": figures.parliament,
         "words": words,
         "chart": seat_chart(figures),
-        "differences": _differences(view, figures),
         "risks": dict(zip(closed, figures.assessment.by_round, strict=True)),
     }

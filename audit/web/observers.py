@@ -13,7 +13,7 @@ from audit.ledger.state import Audit
 from audit.reports.area_report import render_area_report
 from audit.reports.contest_view import ContestView
 from audit.web.downloads import attachment, document
-from audit.web.majority_views import OF_EACH_SEAT, findings_shown, seats_drawn
+from audit.web.majority_views import OF_EACH_SEAT, closed_differences, findings_shown, seats_drawn
 from audit.web.pages import own_area, page
 from audit.web.progress import progress_in
 from audit.web.site import site
@@ -49,7 +49,8 @@ def _published(name: str, make: Callable[[View], bytes]) -> bytes:
 def _findings(public: View) -> bytes:
     if parliament := public.audit.parliament:
         steps = [e for e in public_steps(public.audit) if not isinstance(e.data, OF_EACH_SEAT)]
-        shown = findings_shown(public, MajorityFigures(parliament))
+        majority = MajorityFigures(parliament)
+        shown = findings_shown(majority) | {"differences": closed_differences(public, majority)}
         return render_template(
             "web/majority_watch.html", audit=public.audit, steps=steps, **shown
         ).encode()

@@ -16,6 +16,7 @@ from audit.workflow.sign_ins import ADMINISTRATOR, Grant, digest_of
 
 if TYPE_CHECKING:
     from audit.web.area_uploads import AreaUpload
+    from audit.web.majority_standing import MajorityStanding
     from audit.web.set_up_reading import HeldSetUp
     from audit.workflow.setting_up.area_checks import AreaCheck
     from audit.workflow.setting_up.freezing import Frozen
@@ -34,6 +35,7 @@ class Site:
     area_checks: dict[str, tuple[dict[str, str], "AreaCheck"]] = field(default_factory=dict)
     area_uploads: dict[str, "AreaUpload"] = field(default_factory=dict)  # Each one's latest.
     preview: tuple[object, "Frozen"] | None = None
+    majority: tuple[str, "MajorityStanding"] | None = None  # With the hash that it rests on.
     _link: str = ""  # The hash of the administrator's key, until there is a file.
     _waiting: set[str] = field(default_factory=set)  # Browsers let in before there was a file.
     _file: AuditFile | None = None

@@ -135,7 +135,9 @@ def test_it_asks_which_labour_is_meant_and_whether_the_totals_are_verified(unset
     assert "Go to “Ballots”" not in refused.text
     check = refused.press("Check again", "agree with the verification")
     assert "6 as Labour and 1 as Labour and Co-operative" in check.text
-    assert "Which is it?" in check.press("Take back").text
+    again = check.press("Take back")
+    assert "Which is it?" in again.text
+    assert "whether Labour won at least 4" in again.press("Check again", "Co-operative 1").text
 
 
 def test_a_whole_audit_with_a_seat_that_is_first_drawn_in_round_two(country):
@@ -159,6 +161,10 @@ def test_a_whole_audit_with_a_seat_that_is_first_drawn_in_round_two(country):
     assert "No single seat is confirmed" in home.follow("Open the report").text
     assert MajorityFigures(verify_file(country.path).audit.parliament).verdict == "confirmed"
     verify_files(country.admin.evidence())
+    entry = country.admin.open(f"/log/{country.kinds('ballot')[-1].number}")
+    assert "Not yet confirmed" in entry.press("Void entry", void_reason="Wrong bundle").text
+    country.enter(country.rows())
+    assert "Confirmed: Ash" in country.home().text
     report = country.invite(late).open("/").follow("Report")
     assert "Not audited by itself" in report.text
     assert not re.search(r"Confirmed|Risk\b", report.text)
@@ -303,6 +309,12 @@ def test_seats_are_counted_by_hand_until_the_majority_is_lost(country):
             assert "A hand count does not bear out the win in Harbour" in country.home().text
     assert "That leaves too few" in country.home().text
     assert country.admin.open("/majority/plan").url == "/majority"
+
+
+def test_a_seat_that_is_too_close_to_sample_is_named(unset):
+    check = unset.offer(left="sorted", bundles=50).press("Go on", "Ash", needed=5)
+    home = check.press("Start the audit", "has 7 seats")
+    assert "every ballot in this seat" in home.follow("Start the hand count of Harbour").text
 
 
 def test_a_set_up_left_open_for_the_seats_says_that_it_is_of_a_majority(unset):
