@@ -151,3 +151,8 @@ def test_enough_such_seats_to_lose_the_majority_are_refused(office):
     office.write("manifest.csv", manifest({"Harbour": 5, "West": 200}))
     options = "--majority Ash --sorted --manifest manifest.csv"
     refused(office, options, "The figures disagree in 2 seats")
+
+
+def test_a_manifest_must_name_the_seats(office):
+    office.manifest(7070)
+    refused(office, "--majority Ash --manifest manifest.csv", "Add a Constituency column")

@@ -43,6 +43,13 @@ def divide(chosen: Chosen, listing: Listing, facts: AreaFacts) -> Divided | None
     is_asked = bool(facts.named or facts.contests) or len(wards) > 1
     if not (is_asked or _has_areas(chosen, found) or _has_one_county_of_several(chosen, found)):
         return None
+    if chosen.chamber and not found.batches:
+        raise AuditError(
+            "The manifest does not say which seat each batch is in.",
+            "Add a Constituency column, or name it with ",
+            Field.COLUMN("area=HEADER"),
+            ".",
+        )
     if len(wards) > 1 and not found.batches:
         raise on_different_ballots(wards)
     _check_apart(wards, [each.area for each in chosen.results.contests])
