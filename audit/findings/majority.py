@@ -73,11 +73,6 @@ class MajorityFigures:
         }
         return len(hopeful | found.settled) >= found.needed
 
-    @property
-    def can_draw(self) -> bool:
-        """Whether another round is on offer."""
-        return self.can_sample and self.planner.usual_size > 0
-
     @cached_property
     def verdict(self) -> Verdict:
         return majority_verdict(self.assessment, can_sample=self.can_sample)
