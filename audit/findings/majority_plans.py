@@ -31,13 +31,17 @@ def majority_plan(
         )
 
     notes, options, usual = [], [], None
+    is_asked = bool(chances or sizes)
     if to_count:
-        notes.append(f"Count {plural(len(to_count), 'seat')} by hand: {listed(to_count)}.")
-    if planner.usual_size:
-        found = {each: planner.size_for(each) for each in chances or (() if sizes else CHANCES)}
+        notes.append(
+            f"Count {plural(len(to_count), 'seat')} by hand: {listed(to_count)}. Then plan again, "
+            "because a count changes how many ballots are needed."
+        )
+    if planner.usual_size and (is_asked or not to_count):
+        found = {each: planner.size_for(each) for each in (chances if is_asked else CHANCES)}
         options = [option(size, wanted) for wanted, size in found.items() if size]
         options += [option(min(size, planner.left), None) for size in sizes]
-    if planner.usual_size and not (chances or sizes):
+    if planner.usual_size and not (is_asked or to_count):
         usual = option(planner.usual_size, None)
         notes.append(_about(usual, planner))
         options = sorted([*options, usual], key=lambda each: each.size)

@@ -1,5 +1,6 @@
 """A parliament's majority as it stands. Each seat that it rests on is a set of ballots."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,7 +10,6 @@ from audit.ledger.chain import Event
 from audit.ledger.events import SetUpMajority
 from audit.ledger.rounds import Round
 from audit.names import listed
-from audit.numerals import plural
 from audit.stats.comparison.lottery import Lottery
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Parliament:
 
     @property
     def name(self) -> str:
-        return majority_name(self.set_up)
+        return majority_name(self.set_up.parties, self.set_up.needed, self.set_up.seats)
 
     @property
     def held(self) -> int:
@@ -91,9 +91,8 @@ class Parliament:
         return bool(seat.hand_counts) or seat.name in self.set_up.doubtful
 
 
-def majority_name(set_up: SetUpMajority) -> str:
-    parties = listed(set_up.parties)
-    is_majority = 2 * set_up.needed > set_up.seats
+def majority_name(parties: Iterable[str], needed: int, seats: int) -> str:
+    is_majority = 2 * needed > seats
     return (
-        f"{parties} majority" if is_majority else f"{plural(set_up.needed, 'seat')} for {parties}"
+        f"{listed(parties)} majority" if is_majority else f"{needed:,} seats for {listed(parties)}"
     )

@@ -73,8 +73,8 @@ def _fix_round(writer: Writer, size: int | None, chance: float | None) -> Advice
     if not to_count:
         return None
     return Advice(
-        f"The plan also needs a hand count of {to_count}. That must wait until this round is "
-        "finished, or withdrawn with ",
+        f"It would be less work to count {to_count} by hand first. To do that, withdraw this "
+        "round with ",
         Action.CANCEL,
         ".",
     )

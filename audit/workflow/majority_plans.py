@@ -11,7 +11,6 @@ from audit.contests.contest import Contest
 from audit.findings.majority import MajorityFigures
 from audit.findings.majority_plans import majority_plan, next_plan
 from audit.findings.plans import Plan
-from audit.ledger.majority import majority_name
 from audit.ledger.rules.setting_up import check_contest
 from audit.stats.comparison.kinds import leftover
 from audit.stats.comparison.units import ContestUnits, Units
@@ -88,7 +87,7 @@ def _from_totals(
     planner = MajorityPlanner(majority, stocks, float(method.error_rate))
     to_count = [stocks[place].contest.name for place in planner.to_count]
     ballots = sum(contest.ballots for contest in held.values())
-    plan = majority_plan(majority_name(set_up), ballots, planner, to_count, chances, sizes)
+    plan = majority_plan(chosen.chamber.name, ballots, planner, to_count, chances, sizes)
     notes = [Advice(reported_seats(set_up)), *plan.notes]
     if not is_sorted:
         notes.append(

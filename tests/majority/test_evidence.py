@@ -154,6 +154,7 @@ def test_seats_may_upload_their_own_manifests(office):
         office.write(f"{seat}.csv", "\n".join(lines))
         office(f"upload --area {seat} --manifest {seat}.csv")
     assert "at least 4 of the 7 seats" in office("freeze")
+    assert office.json("status")["name"] == "Ash majority"
 
     def read(row):
         pile = row["Batch Name"]

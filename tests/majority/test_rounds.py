@@ -330,3 +330,12 @@ def test_ranked_seats_that_all_went_to_others_are_refused(office):
     office.write("results.csv", results(seats))
     files = "--results results.csv --manifest manifest.csv --records cards.csv"
     office.refused(f"init {files} --ranked maine --majority Birch", saying="won 0 of the 2")
+
+
+def test_a_plan_that_starts_with_a_count_gives_no_size_that_ignores_it(office):
+    set_up(office, parties="--majority Ash --needed 5")
+    (plan,) = office.json("plan")["contests"]
+    assert (plan["advice"], plan["rounds"]) == ("hand-count", [])
+    assert "Harbour" in plan["notes"][0]
+    count(office, "Harbour", **SEATS["Harbour"])
+    assert office.json("plan")["contests"][0]["advised_size"] < 100

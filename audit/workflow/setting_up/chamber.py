@@ -9,6 +9,7 @@ from audit.contests.contest import Candidate, Contest
 from audit.contests.most_votes import MostVotes
 from audit.errors import AuditError
 from audit.ledger.events import SetUpMajority
+from audit.ledger.majority import majority_name
 from audit.names import fold, listed
 from audit.numerals import plural
 from audit.readers.results import ReportedContest
@@ -31,6 +32,10 @@ class Chamber:
     winners: Mapping[str, Candidate]  # By seat, where the totals name one.
     ranked: frozenset[str]  # Seats whose winner only the rankings can name.
     notes: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return majority_name((party.name for party in self.coalition), self.needed, self.total)
 
     def is_ours(self, candidate: Candidate | None) -> bool:
         label = self.parties.label(candidate) if candidate else ""

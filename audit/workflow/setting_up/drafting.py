@@ -15,7 +15,6 @@ from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import chained
 from audit.ledger.contests import fraction_text, logged_contest
-from audit.ledger.majority import majority_name
 from audit.ledger.manifest import PLACES, Batch, digest_of
 from audit.ledger.replay import apply
 from audit.ledger.rules.setting_up import check_contest
@@ -144,9 +143,7 @@ class _Drafting:
         first = self._set_name(sets[0])
         whole = first if self._is_only else f"{first} and {len(sets) - 1:,} more"
         if chamber := sets[0].chosen.chamber:
-            whole = majority_name(
-                chamber.logged({self._set_name(s): s.contests[0] for s in sets}, {})
-            )
+            whole = chamber.name
         self._title = request.titles.audit or whole
         if audit.sets or audit.preparation:
             self._title = audit.name

@@ -94,6 +94,8 @@ def _checked_areas(request: Request) -> tuple[str, ...]:
 
 
 def _title(request: Request) -> str:
+    if request.contests.majority and (chamber := choose(request, read_results(request)).chamber):
+        return chamber.name
     names = request.contests.targets or [each.name for each in stated_contests(request)]
     if len(names) > 1:
         return f"{names[0]} and {len(names) - 1:,} more"
