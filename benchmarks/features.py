@@ -61,12 +61,12 @@ FEATURES = {
     ),
     "party lists": Feature("seats", 10, _party_lists),
     "ranked": Feature("cards", 100_000, lambda n: _ranked(n, "weighted")),
-    "ranked, polled": Feature("cards", 100_000, lambda n: _ranked(n, "beta-binomial")),
+    "ranked poll": Feature("cards", 100_000, lambda n: _ranked(n, "beta-binomial")),
     "several seats": Feature("seats", 2, _seats),
     "counties": Feature("areas", 30, lambda n: Election(left="records", ballots=5_000, areas=n)),
     "every seat": Feature("seats", 65, lambda n: _parliament(n, "bundles")),
     "majority": Feature("seats", 65, lambda n: _parliament(n, "bundles", majority="List 1")),
-    "majority, polled": Feature("seats", 65, lambda n: _parliament(n, "totals", majority="List 1")),
+    "majority poll": Feature("seats", 65, lambda n: _parliament(n, "totals", majority="List 1")),
 }
 _AFTER_THE_ROUND = ("status", "report", "export out", "verify out")
 _TYPED_BALLOTS = 200
