@@ -34,6 +34,7 @@ if TYPE_CHECKING:  # They need NumPy, which entering a ballot or working out a r
 @dataclass(frozen=True)
 class Comparing(Design):
     _comparisons: dict[str, Comparison] = field(default_factory=dict)
+    _last_compared: dict[str, tuple[Sequence[RoundRead], Comparison]] = field(default_factory=dict)
     _lotteries: dict[tuple[frozenset[str], frozenset[str]], Lottery] = field(default_factory=dict)
 
     @cached_property
@@ -93,9 +94,15 @@ class Comparing(Design):
         return ComparedRound(lottery.unread_tickets, lottery.stakes(place), draws)
 
     def compare(self, contest: Contest, sample: Sequence[RoundRead]) -> Comparison:
+        """The last is kept, as a verdict, its flags and its plan all ask for the same sample."""
+        last = self._last_compared.get(contest.name)
+        if last and last[0] is sample:
+            return last[1]
         rule = self.ballot_set.rule
         rounds = [self._compared_round(contest, read) for read in sample]
-        return Comparison(contest, rule.method, rule.limit, self.leads(contest), rounds)
+        found = Comparison(contest, rule.method, rule.limit, self.leads(contest), rounds)
+        self._last_compared[contest.name] = sample, found
+        return found
 
     def comparison(self, contest: Contest) -> Comparison:
         """Return a contested contest as it stands."""

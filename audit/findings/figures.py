@@ -61,7 +61,7 @@ class Figures:
     def comparison(self) -> Comparison | None:
         """Each drawn unit beside its record, where the design has records."""
         if isinstance(self.design, Comparing) and not self.contest.uncontested:
-            return self.design.comparison(self.contest)
+            return self.design.compare(self.contest, self.sample)
         return None
 
     @cached_property
