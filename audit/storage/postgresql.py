@@ -1,7 +1,7 @@
 """An audit kept in a PostgreSQL database of its own, which many processes may share."""
 
 import atexit
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache, partial
 from pathlib import Path
@@ -14,11 +14,10 @@ from sqlalchemy import (
     BigInteger,
     Connection,
     Engine,
-    FromClause,
     Table,
+    bindparam,
     create_engine,
     func,
-    literal,
 )
 
 from audit.advice import Field
@@ -63,6 +62,12 @@ _GUARDS = """
 
 
 class PostgresqlTransaction(Transaction):
+    _NUMBERS = (
+        func.unnest(bindparam("numbers", type_=ARRAY(BigInteger)))
+        .table_valued("value")
+        .render_derived()
+    )
+
     def highest_number(self) -> int:
         return self._connection.exec_driver_sql("SELECT number FROM log_end").scalar() or 0
 
@@ -82,10 +87,6 @@ class PostgresqlTransaction(Transaction):
         if self._version != formats()[-1]:
             migrate(self._connection)
             self._version = formats()[-1]
-
-    def _as_table(self, numbers: Sequence[int]) -> FromClause:
-        listed = literal(list(numbers), ARRAY(BigInteger))
-        return func.unnest(listed).table_valued("value").render_derived()
 
 
 def _connect(address: DatabaseAddress) -> psycopg.Connection[Any]:

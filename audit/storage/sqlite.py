@@ -1,19 +1,19 @@
 """An audit kept as one SQLite file."""
 
-import json
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote
 
 from sqlalchemy import (
+    JSON,
     Connection,
-    FromClause,
     NullPool,
     Table,
+    bindparam,
     create_engine,
     func,
     insert,
@@ -34,6 +34,8 @@ WAIT_SECONDS = 20.0  # For another writer to finish.
 
 
 class SqliteTransaction(Transaction):
+    _NUMBERS = func.json_each(bindparam("numbers", type_=JSON)).table_valued("value")
+
     def __init__(self, connection: Connection, store: "SqliteStore", version: str) -> None:
         super().__init__(connection, store.name, version)
         self._store = store
@@ -67,9 +69,6 @@ class SqliteTransaction(Transaction):
             self._backup = backup
             migrate(self._connection)
             self._version = formats()[-1]
-
-    def _as_table(self, numbers: Sequence[int]) -> FromClause:
-        return func.json_each(json.dumps(list(numbers))).table_valued("value")
 
 
 def _uri_of(path: Path) -> str:

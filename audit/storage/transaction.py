@@ -4,10 +4,12 @@ import io
 from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from hashlib import sha256
-from typing import Any
+from typing import Any, ClassVar
 
 from sqlalchemy import (
+    BindParameter,
     Connection,
     FromClause,
     Select,
@@ -36,11 +38,33 @@ _LOG = select(events).order_by(events.c.number)
 _LATER = _LOG.where(events.c.number > bindparam("number"))
 # And these, since each of a parliament's seats does.
 _PARTS = select(blobs.c.content).where(blobs.c.sha256 == bindparam("digest")).order_by(blobs.c.part)
+_SET: BindParameter[int] = bindparam("ballot_set")
 _ANY_PART = select(blobs.c.part).where(blobs.c.sha256 == bindparam("digest")).limit(1)
+
+
+@cache
+def _batch_rows(checked: bool) -> Select[*tuple[Any, ...]]:
+    query = select(*_BATCH_ROW, batches.c.check_value if checked else null())
+    return query.where(batches.c.ballot_set == _SET).order_by(*batches.primary_key)
+
+
+@cache
+def _holding(wanted: FromClause, checked: bool) -> Select[*tuple[Any, ...]]:
+    later = batches.alias("later")
+    end_of_batch = (
+        select(func.min(later.c.last_ballot))
+        .where(later.c.ballot_set == _SET, later.c.last_ballot >= wanted.c.value)
+        .correlate(wanted)
+        .scalar_subquery()
+    )
+    ends = select(end_of_batch).select_from(wanted)
+    return _batch_rows(checked).where(batches.c.last_ballot.in_(ends), batches.c.ballots > 0)
 
 
 class Transaction(CredentialRows):
     """One transaction on one audit. What it yields must be used up before it ends."""
+
+    _NUMBERS: ClassVar[FromClause]  # The parameter "numbers", as a table with a column "value".
 
     def __init__(self, connection: Connection, name: str, version: str) -> None:
         super().__init__(connection, name, version)
@@ -53,10 +77,6 @@ class Transaction(CredentialRows):
     @abstractmethod
     def check_soundness(self) -> None:
         """Have the database check itself, and the guards that keep rows from being changed."""
-
-    @abstractmethod
-    def _as_table(self, numbers: Sequence[int]) -> FromClause:
-        """Return the numbers as a table with one column, called value."""
 
     def _check_guards(self, guards: set[str], triggers: str) -> None:
         """Compare the guards against changed rows with those that a query for triggers finds."""
@@ -93,7 +113,9 @@ class Transaction(CredentialRows):
 
     def batches(self, ballot_set: int, digest: str | None = None) -> Iterator[Batch]:
         """Yield a set's batches, each held to its running total and, with a digest, its check."""
-        result = self._streamed(self._batch_rows(ballot_set))
+        result = self._streamed(
+            _batch_rows(self._has(batches.c.check_value)), ballot_set=ballot_set
+        )
         rows: Iterable[Sequence[Any]] = result.yield_per(batch_rows.ROWS_AT_ONCE)
         last_ballot = 0
         for place, (*row, check) in enumerate(rows, 1):
@@ -136,23 +158,9 @@ class Transaction(CredentialRows):
         self, ballot_set: int, numbers: Sequence[int]
     ) -> list[tuple[BatchRow, bytes | None]]:
         """Return the rows that these ballots fall in, in order, each with its check value."""
-        wanted, later = self._as_table(numbers), batches.alias("later")
-        end_of_batch = (
-            select(func.min(later.c.last_ballot))
-            .where(later.c.ballot_set == ballot_set, later.c.last_ballot >= wanted.c.value)
-            .correlate(wanted)
-            .scalar_subquery()
-        )
-        query = self._batch_rows(ballot_set).where(
-            batches.c.last_ballot.in_(select(end_of_batch).select_from(wanted)),
-            batches.c.ballots > 0,
-        )
-        return [(row, check) for *row, check in self._connection.execute(query).all()]
-
-    def _batch_rows(self, ballot_set: int) -> Select[*tuple[Any, ...]]:
-        check = batches.c.check_value if self._has(batches.c.check_value) else null()
-        query = select(*_BATCH_ROW, check).where(batches.c.ballot_set == ballot_set)
-        return query.order_by(*batches.primary_key)
+        query = _holding(self._NUMBERS, self._has(batches.c.check_value))
+        rows = self._result(query, ballot_set=ballot_set, numbers=list(numbers))
+        return [(row[:-1], row[-1]) for row in rows]
 
     # Contents, which the log names by their SHA-256
 
