@@ -17,6 +17,7 @@ from audit.cli.common import (
 from audit.cli.display import say_contests, say_status
 from audit.cli.majority import say_majority_status
 from audit.findings.figures import select
+from audit.names import fold
 from audit.reports.summary import areas_summary, status_summary
 from audit.workflow.progress import progress_of
 
@@ -41,6 +42,8 @@ def status(contests: Sequence[str], area: str | None, set_name: str | None, as_j
     """
     file = open_audit()
     audit, area = file.current(), find_area(file, area)
+    if audit.parliament:  # The majority is always shown, so only a seat narrows the view.
+        contests = [each for each in contests if fold(each) != fold(audit.parliament.name)]
     figures = select(audit, contests, set_name, area)
     if audit.parliament and not as_json:
         is_narrowed = contests or set_name or area

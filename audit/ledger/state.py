@@ -302,7 +302,8 @@ class Audit:
     def find_area(self, typed: str) -> Area:
         if not self.areas:
             raise AuditError("This audit has no areas.", "Leave out ", Field.AREA, ".")
-        return self.areas[pick(typed, dict.fromkeys(self.areas, ()), "area")]
+        what = f"seat of the {self.parliament.name}" if self.parliament else "area"
+        return self.areas[pick(typed, dict.fromkeys(self.areas, ()), what)]
 
     def sets_in(self, area: Area) -> list[BallotSet]:
         return self.index.in_any([area.name])

@@ -339,3 +339,9 @@ def test_a_plan_that_starts_with_a_count_gives_no_size_that_ignores_it(office):
     assert "Harbour" in plan["notes"][0]
     count(office, "Harbour", **SEATS["Harbour"])
     assert office.json("plan")["contests"][0]["advised_size"] < 100
+
+
+def test_status_knows_the_majority_by_name_and_says_which_seats_it_has(office):
+    set_up(office)
+    assert office.json("status --contest 'ash majority'") == office.json("status")
+    office.refused("status --area Hill", saying="not a known seat of the Ash majority")
