@@ -27,12 +27,14 @@ def _say_check(check: AreaCheck) -> None:
         say(f"There are records of {plural(check.records, 'card')}.")
     if check.contests:
         say(f"Contests: {some_of(check.contests)}.")
+    for fault in check.faults:
+        say(f"The set-up cannot be frozen until this is corrected. {fault}")
     for note in check.notes:
         say(note)
     rows = [(each.where, each.what) for each in check.differences[:DIFFERENCES_SHOWN]]
     if rows:
         say_table(("Where", "Difference"), rows, left=2)
-    elif check.contests and check.ballots is not None:
+    elif check.contests and check.ballots is not None and not check.faults:
         say("The count and the manifest agree in every batch.")
     if more := len(check.differences) - len(rows):
         say(f"  And {more:,} more.")

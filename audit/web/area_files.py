@@ -10,6 +10,7 @@ from audit.ledger.areas import Area
 from audit.ledger.state import Audit
 from audit.web.area_uploads import AreaUpload
 from audit.web.pages import BOTH, go_to, official, own_area, page, posted, refusing, typed_lines
+from audit.web.preparation import without_counts
 from audit.web.site import site
 from audit.web.uploads import HeldFiles
 from audit.workflow.setting_up import uploads
@@ -108,4 +109,5 @@ def files(area: int) -> ResponseReturnValue:
             sent=sent,
             uploaded=uploaded,
             refused=refused,
+            count_awaited=own.name in without_counts(view.audit),
         )

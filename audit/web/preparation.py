@@ -39,7 +39,7 @@ def _is_frozen() -> bool:
         return bool(view.audit.sets)
 
 
-def _without_counts(audit: Audit) -> list[str]:
+def without_counts(audit: Audit) -> list[str]:
     """Return the areas that gave only a manifest, once any other has given what its count left."""
     uploads = audit.preparation.uploads if audit.preparation else {}
     bare = [
@@ -48,6 +48,16 @@ def _without_counts(audit: Audit) -> list[str]:
         if all(each.role == Field.MANIFEST.value for each in upload.inputs)
     ]
     return bare if len(bare) < len(uploads) else []
+
+
+def _at_fault(audit: Audit) -> list[str]:
+    """Return the areas whose files this server has found a fault in. The freeze reads them all."""
+    uploads = audit.preparation.uploads if audit.preparation else {}
+    return [
+        name
+        for name, (_, check) in site().area_checks.copy().items()
+        if check.faults and name in uploads and check.files == uploads[name][1].inputs
+    ]
 
 
 @pages.route("", methods=BOTH)
@@ -70,7 +80,8 @@ def areas() -> ResponseReturnValue:
             "preparation.html",
             audit=view.audit,
             unmatched=unmatched,
-            without_counts=_without_counts(view.audit),
+            without_counts=without_counts(view.audit),
+            at_fault=_at_fault(view.audit),
             invitations=invitations,
         )
 

@@ -134,3 +134,38 @@ def test_the_freeze_takes_the_answer_to_a_refusal(tmp_path):
     assert page.press("Take back my answers").status == 422
     page.press("Freeze the set-up")
     assert state.audit.sets[0].ballots == 600
+
+
+def records_with_a_gap(gap_in):
+    """North's records, with one cell left empty."""
+    rows = [
+        {"Batch Name": f"Hall {hall}", "Ballot Number": place, "Governor": "Ash", "Levy": "Yes"}
+        for hall in (1, 2)
+        for place in range(1, 51)
+    ]
+    rows[3][gap_in] = ""
+    return "".join(
+        ",".join(map(str, cells)) + "\n" for cells in (rows[0], *map(dict.values, rows))
+    ).encode()
+
+
+def test_a_fault_that_would_stop_the_freeze_is_plain_to_the_area_and_the_state(state):
+    send_all(state)
+    north = state.invite("North")
+    page = send(north, "North", records=records_with_a_gap("Governor"))
+    assert re.search("cannot start until you correct this.* row 5, Governor", page.text)
+    assert not re.search("nothing more to do|files agree", page.text)
+    assert "must be corrected in North" in state.admin.open("/").text
+    assert "row 5, Governor" in state.admin.open("/preparation/freeze").text
+
+    page = send(north, "North", records=records_with_a_gap("Levy"))  # Which is not audited.
+    assert ("cannot start" in page.text, "nothing more to do" in page.text) == (False, True)
+    assert "must be corrected" not in state.admin.open("/").text
+
+
+def test_an_area_that_gave_only_a_manifest_is_not_told_that_it_has_finished(state):
+    north = state.invite("North")
+    page = send(north, "North", manifest=MANIFESTS["North"])
+    assert ("only a manifest" in page.text, "nothing more to do" in page.text) == (True, False)
+    send(state.admin, "South", manifest=MANIFESTS["South"], batch_totals=TOTALS["South"])
+    assert "also waits for your cast vote records or batch totals" in north.open("/").text

@@ -17,7 +17,7 @@ from audit.readers.tables.columns import Columns
 from audit.workflow.setting_up.area_cast import stated_ballots
 from audit.workflow.setting_up.area_map import map_areas
 from audit.workflow.setting_up.areas import area_key
-from audit.workflow.setting_up.choosing import some_of
+from audit.workflow.setting_up.choosing import pick_contests, some_of
 from audit.workflow.setting_up.comparing.count_files import CountFiles, read_count
 from audit.workflow.setting_up.comparing.places import NOWHERE, homes_of, label_of, place_records
 from audit.workflow.setting_up.comparing.reconciliation import MOST_LISTED, BatchDifference
@@ -38,6 +38,7 @@ class AreaCheck:
     records: int | None  # Cards.
     contests: tuple[str, ...]  # As its records or batch totals name them.
     unmatched: tuple[str, ...]  # Those of them that are no contest of the results.
+    faults: tuple[str, ...]  # Each would stop the freeze.
     notes: tuple[str, ...]
     differences: tuple[BatchDifference, ...]  # At most MOST_LISTED.
 
@@ -56,7 +57,10 @@ def check_area(
     matched = {fold(theirs) for theirs, _ in request.contests.matches}
     cast = stated_ballots(request, reported).get(area_key(area))
     differences = list(_differences(manifest, count)) if manifest is not None else []
-    notes = [*listing.set_aside, *(count.records.notes if count.records else ()), *_problems(count)]
+    problems = list(_problems(count))
+    faults = [text for name, text in problems if _is_audited(name, request, reported)]
+    notes = [*listing.set_aside, *(count.records.notes if count.records else ())]
+    notes += (text for _, text in problems if text not in faults)
     notes += _against_cast(manifest, cast, request)
     if len(differences) > MOST_LISTED:
         notes.append(f"{len(differences) - MOST_LISTED:,} more differences are not listed.")
@@ -69,6 +73,7 @@ def check_area(
         records=len(count.records) if count.records else None,
         contests=contests,
         unmatched=tuple(name for name in contests if ours and fold(name) not in ours | matched),
+        faults=tuple(faults),
         notes=tuple(notes),
         differences=tuple(differences[:MOST_LISTED]),
     )
@@ -104,10 +109,24 @@ def _every_contest(
     return read_count(answered(plain, *same), (), progress)
 
 
-def _problems(count: CountFiles) -> Iterator[str]:
-    recorded = count.records.contests.values() if count.records else ()
-    yield from filter(None, (each.as_ranked().problem for each in recorded))
-    yield from filter(None, (each.problem for each in count.totals.values()))
+def _problems(count: CountFiles) -> Iterator[tuple[str, str]]:
+    """Yield each contest that cannot be read, and why."""
+    for name, recorded in count.records.contests.items() if count.records else ():
+        if problem := recorded.as_ranked().problem:
+            yield name, problem
+    for name, totals in count.totals.items():
+        if totals.problem:
+            yield name, totals.problem
+
+
+def _is_audited(name: str, request: Request, reported: Sequence[ReportedContest]) -> bool:
+    """Whether an area's name for a contest is known to mean one that the state has chosen."""
+    choice = request.contests
+    chosen = [*choice.targets, *choice.observed] if choice.targets else []
+    if reported:
+        contests = pick_contests(reported, chosen) or reported
+        chosen = [alias for each in contests for alias in (each.name, *each.aliases)]
+    return name == UNNAMED or not chosen or fold(choice.matched(name)) in map(fold, chosen)
 
 
 def _against_cast(manifest: Manifest | None, cast: int | None, request: Request) -> Iterator[str]:
