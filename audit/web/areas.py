@@ -17,6 +17,7 @@ from audit.ledger.rules.room import LONGEST_NAME
 from audit.ledger.state import Audit, BallotSet
 from audit.web.browsers import browser
 from audit.web.counts import changes_the_pile
+from audit.web.endings import has_ended
 from audit.web.pages import (
     BOTH,
     check_sure,
@@ -75,12 +76,13 @@ def home(area: int) -> ResponseReturnValue:
         audit, own = view.audit, own_area(view.audit)
         if not audit.sets:
             return go_to("area_files.files", area=area)
-        rounds = open_rounds(audit, own)
+        rounds, sets = open_rounds(audit, own), audit.sets_in(own)
         return page(
             "area.html",
             audit=audit,
             area=own,
-            sets=audit.sets_in(own),
+            sets=sets,
+            ended=bool(sets) and all(has_ended(audit, each) for each in sets),
             rounds=rounds,
             with_boards=[each for each, current in rounds if own_boards(own, each, current)],
             to_read=len(area_list(view, own)),

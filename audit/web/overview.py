@@ -7,11 +7,11 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from audit.findings.areas import area_progress
-from audit.findings.conflicts import entries_in_conflict
 from audit.findings.figures import Figures, figures_of
 from audit.ledger.state import BallotSet
 from audit.reports.contest_view import ContestView
 from audit.web.differences import placed_differences
+from audit.web.endings import is_being_read_again, is_disputed
 from audit.web.pages import contest_at, go_to, numbered, page, places_of
 from audit.web.progress import disputes_in, piles_of, progress_of
 from audit.web.site import site
@@ -43,14 +43,6 @@ def _summary(ballot_set: BallotSet) -> SetSummary:
     )
 
 
-def _is_being_read_again(ballot_set: BallotSet) -> bool:
-    return any(each.marks is None for each in ballot_set.second_readings.values())
-
-
-def _is_disputed(ballot_set: BallotSet) -> bool:
-    return any(entries_in_conflict(ballot_set, name) for name in ballot_set.contests)
-
-
 def _by_area(view: View) -> ResponseReturnValue:
     """One table of contests and one of areas."""
     audit = view.audit
@@ -63,8 +55,8 @@ def _by_area(view: View) -> ResponseReturnValue:
         views=[ContestView(each) for own in figures.values() for each in own],
         places={each: places_of(each) for each in audit.sets},
         areas=area_progress(audit, view.all_pulls()),
-        rereading=[each for each in audit.sets if _is_being_read_again(each)],
-        disputed=[each for each in audit.sets if steps[each] == "REPORT" and _is_disputed(each)],
+        rereading=[each for each in audit.sets if is_being_read_again(each)],
+        disputed=[each for each in audit.sets if steps[each] == "REPORT" and is_disputed(each)],
         invitations=sign_ins.invitations(site().file),
     )
 

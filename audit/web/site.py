@@ -36,6 +36,7 @@ class Site:
     area_uploads: dict[str, "AreaUpload"] = field(default_factory=dict)  # Each one's latest.
     preview: tuple[object, "Frozen"] | None = None
     majority: tuple[str, "MajorityStanding"] | None = None  # With the hash that it rests on.
+    endings: dict[int, tuple[str, bool]] = field(default_factory=dict)  # By set, at a log's head.
     _link: str = ""  # The hash of the administrator's key, until there is a file.
     _waiting: set[str] = field(default_factory=set)  # Browsers let in before there was a file.
     _file: AuditFile | None = None

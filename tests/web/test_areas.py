@@ -166,3 +166,30 @@ def test_junk_in_every_field_is_never_a_fault(drawn, junk):
     for url in (*urls, "/invitations", "/plan", "/dice", "/audit", f"/areas/{'9' * 30}"):
         assert drawn.admin.client.get(url, query_string=fields).status_code < 500, url
         assert drawn.admin.client.post(url, data=fields).status_code < 500, url
+
+
+def test_an_area_is_told_when_its_part_is_finished_and_not_before(state):
+    north = state.invite("North")
+    assert "finished" not in north.open("/").text
+    for size in (4, 100):
+        for number in (1, 2):
+            state.admin.open(f"/sets/{number}/plan").press("Fix the size", size=size // number)
+        state.admin.open("/dice").press("Draw the", seed=f"{SEED}{size}")
+        for area in filter(state.errands, ("North", "South", "Isle")):
+            state.send_list(state.admin, area)
+        page = north.open("/")
+        assert ("the audit has not ended" in page.text) == (size == 4)
+        assert ("Your part is finished" in page.text) == (size == 100)
+    assert "Confirmed" in page.follow("Open your report").text
+
+    state.admin.open("/sets/1/contests/1/hand-count").press("Start", "We will count")
+    assert "Your part is finished" not in north.open("/").text
+
+
+def test_an_area_is_not_told_to_restart_the_server_and_sees_how_much_is_done(drawn):
+    north = drawn.invite("North")
+    assert "ask the state to restart the program" in north.open("/").text
+    first_two = b"".join(drawn.filled_list(north, "North").splitlines(keepends=True)[:2])
+    drawn.send_list(north, "North", first_two)
+    page = north.open("/")
+    assert ("of which 1 is done" in page.text, "restart" in page.text) == (True, False)
