@@ -80,6 +80,7 @@ def test_a_faulty_file_is_refused_by_its_row_and_the_earlier_one_stands(state):
 def test_a_column_in_doubt_is_asked_about(state):
     manifest = b"Batch,Cards,Ballots\nHall 1,200,100\n"
     page = send(state.admin, "North", manifest=manifest)
+    assert ("Answer below" in page.text, "under “Columns”" in page.text) == (True, False)
     page = page.press("Upload", '"Ballots"', manifest=upload(manifest))
     assert "100 ballots in 1 batch" in page.text
 
@@ -169,3 +170,13 @@ def test_an_area_that_gave_only_a_manifest_is_not_told_that_it_has_finished(stat
     assert ("only a manifest" in page.text, "nothing more to do" in page.text) == (True, False)
     send(state.admin, "South", manifest=MANIFESTS["South"], batch_totals=TOTALS["South"])
     assert "also waits for your cast vote records or batch totals" in north.open("/").text
+
+
+def test_the_state_is_told_to_ask_for_records_and_what_follows_without_them(tmp_path):
+    state = State(tmp_path / "audit.db")
+    page = state.upload(RESULTS, None, areas="North\nSouth", left="records")
+    assert "Ask each area for its manifest and its cast vote records" in page.text
+    page.press("Open it to the areas")
+    for area, manifest in MANIFESTS.items():
+        assert "Head one column Batch Name" in send(state.admin, area, manifest=manifest).text
+    assert "will be polled" in state.admin.open("/preparation/freeze").text
