@@ -45,6 +45,18 @@ def say_next_by_figures(
     say_step(audit, ballot_set, next_step(ballot_set, own))
 
 
+def is_better_counted(plan: Plan, ballot_set: BallotSet) -> bool:
+    """Whether a lone contest is between rounds, and a hand count is only the advice."""
+    if ballot_set.open_round or ballot_set.shares_areas:
+        return False
+    return plan.advice == "hand-count" and bool(plan.options)
+
+
+def say_count_or_sample() -> None:
+    count, draw = command("hand-count"), command("draw")
+    say(f"Next: start the count with {count}. To sample instead, run {draw}.")
+
+
 def _cells(plan: Plan, option: Option, *, sampled: bool) -> dict[str, str]:
     """Return one size's row of a plan, by heading. A figure that it lacks has no column."""
     compares = option.misread_chance is not None
@@ -93,7 +105,11 @@ def say_flags(figures: Figures, *, named: bool = False) -> None:
         say(f"Note on {figures.contest.title}: {flag}" if named else f"Note: {flag}")
 
 
-def _say_details(figures: Figures) -> None:
+def _needs_a_round(figures: Figures) -> bool:
+    return figures.verdict == "continue" and figures.target and not figures.ballot_set.open_round
+
+
+def _say_details(figures: Figures, *, at_prompt: bool) -> None:
     by_sample = figures.sampled and not (figures.full_count or figures.counting_by_hand)
     if by_sample:
         say_once(meanings.RISK)
@@ -102,10 +118,10 @@ def _say_details(figures: Figures) -> None:
     say_kind(figures)
     if figures.full_count:
         _say_count(figures.full_count)
-    if figures.verdict == "continue" and figures.target and not figures.ballot_set.open_round:
+    if _needs_a_round(figures):
         say()
         say("The next round", bold=True)
-        say_plan(plan_for(figures), sampled=bool(figures.sampled))
+        say_plan(plan_for(figures, always_fixed=at_prompt), sampled=bool(figures.sampled))
     if by_sample:
         say_estimate(figures)
 
@@ -114,7 +130,7 @@ def _title(figures: Figures) -> str:
     return figures.contest.title + ("" if figures.target else " (observed)")
 
 
-def say_contest(figures: Figures, *, in_full: bool = True) -> None:
+def say_contest(figures: Figures, *, in_full: bool = True, at_prompt: bool = False) -> None:
     title = _title(figures)
     if not in_full:
         say(f"{title}. {verdict_of(figures)}")
@@ -123,7 +139,7 @@ def say_contest(figures: Figures, *, in_full: bool = True) -> None:
     say(title, bold=True)
     say(verdict_of(figures))
     say_flags(figures)
-    _say_details(figures)
+    _say_details(figures, at_prompt=at_prompt)
     say()
 
 
@@ -142,6 +158,12 @@ def say_contests(figures: Sequence[Figures]) -> None:
     header = ("Contest", "Reported winners", "Verdict", "Sampled", "Risk")
     say_table(header, list(map(_contest_row, figures)), left=3)
     say()
+
+
+def _advises_a_count(figures: Sequence[Figures]) -> bool:
+    if len(figures) > 1 or not _needs_a_round(figures[0]):
+        return False
+    return is_better_counted(plan_for(figures[0], in_full=False), figures[0].ballot_set)
 
 
 def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
@@ -168,6 +190,9 @@ def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
     say_fingerprint(audit)
     if goes_by_area(audit) or not figures:
         say_next_by_figures(audit, audit.sets[0], figures)
+        return
+    if _advises_a_count(figures):
+        say_count_or_sample()
         return
     busy = (each for each, own in by_set.items() if next_step(each, own) is not Step.REPORT)
     unfinished = next(busy, None)

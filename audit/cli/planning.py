@@ -21,10 +21,15 @@ from audit.cli.common import (
     set_option,
     work_on,
 )
-from audit.cli.display import say_flags, say_next_by_figures, say_plan
+from audit.cli.display import (
+    is_better_counted,
+    say_count_or_sample,
+    say_flags,
+    say_next_by_figures,
+    say_plan,
+)
 from audit.cli.majority_draws import say_majority_next
 from audit.cli.setting_up import election_options
-from audit.cli.shell import command
 from audit.cli.steps import IN_FULL
 from audit.cli.unplanned import refuse_if_none_planned, say_unplanned, unplanned
 from audit.errors import AuditError
@@ -146,9 +151,8 @@ def plan(
         say("Next: start an audit with `audit init --results FILE --contest NAME`.")
     elif audit.parliament:
         say_majority_next(audit)
-    elif _could_sample_instead(plans, chosen):
-        count, draw = command("hand-count"), command("draw")
-        say(f"Next: start the count with {count}. To sample instead, run {draw}.")
+    elif len(plans) == 1 and is_better_counted(plans[0], chosen[0].ballot_set):
+        say_count_or_sample()
     else:
         say_next_by_figures(audit, chosen[0].ballot_set, chosen)
 
@@ -168,14 +172,6 @@ def _plans_of(
     with progress("Planning") as advance:
         plans = planning.plan_audit(chosen, wanted, sizes, assume, advance, in_full=in_full)
     return list(map(with_other_designs, plans, chosen)) if len(chosen) <= IN_FULL else plans
-
-
-def _could_sample_instead(plans: Sequence[Plan], chosen: Sequence[Figures]) -> bool:
-    """Whether a lone contest is between rounds, and a hand count is only the advice."""
-    ballot_set = chosen[0].ballot_set
-    if len(plans) > 1 or ballot_set.open_round or ballot_set.shares_areas:
-        return False
-    return plans[0].advice == "hand-count" and bool(plans[0].options)
 
 
 def _say_each(plans: Sequence[Plan], chosen: Sequence[Figures]) -> None:

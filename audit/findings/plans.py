@@ -225,10 +225,12 @@ def plan_for(
     assume: Mapping[str, Fraction] | None = None,
     *,
     in_full: bool = True,
+    always_fixed: bool = False,
 ) -> Plan:
     """Return the plan for a contest in an audit. One that needs no sample has no options.
 
     A plan that is not `in_full` leaves out the slow chances: posterior, uncommitted and misread.
+    Where a round's size is `always_fixed` first, as at the prompt, none is uncommitted.
     """
     contest = figures.contest
     if figures.verdict != "continue" or figures.unreconciled:
@@ -263,7 +265,7 @@ def plan_for(
         chances,
         sizes,
         with_posterior=in_full,
-        with_uncommitted=in_full and not figures.ballot_set.seeded,
+        with_uncommitted=in_full and not (always_fixed or figures.ballot_set.seeded),
     )
     if figures.blind and plan.basis == "posterior" and chances and plan.advice == "hand-count":
         return replace(plan, advice="sample", notes=(*plan.notes[:1], NO_BASIS))

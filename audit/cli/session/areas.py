@@ -9,6 +9,7 @@ from audit.cli.session.ballots import RoundPrompt
 from audit.cli.session.counting import ask_whole, enter_hand_count
 from audit.cli.session.steps import (
     announce,
+    check_typed_seed,
     read_back,
     say_ways_to_size,
     size_typed,
@@ -114,6 +115,7 @@ class StateSession:
 
     def _roll_dice(self) -> None:
         def plant(seed: str) -> None:
+            check_typed_seed(seed)
             boards = ask_whole("How many boards will read ballots in each area", "1")
             read_back(seed)
             draw_all(self.file, seed=seed, boards_per_area=boards, by=self.by)

@@ -19,6 +19,7 @@ from audit.cli.session.interview import set_up
 from audit.cli.session.majority import MajoritySession
 from audit.cli.session.steps import (
     announce,
+    check_typed_seed,
     read_back,
     say_ways_to_size,
     size_typed,
@@ -153,7 +154,7 @@ class _Session:
         figures = figures_of(ballot_set)
         say()
         for each in figures:
-            say_contest(each, in_full=len(figures) <= IN_FULL)
+            say_contest(each, in_full=len(figures) <= IN_FULL, at_prompt=True)
         step = next_step(ballot_set, figures)
         if step is Step.REPORT:
             write_report(self.file)
@@ -232,6 +233,7 @@ class _Session:
         def plant(seed: str) -> bool:
             if own_means and not seed:
                 return False
+            check_typed_seed(seed)
             boards = ask_whole("How many boards will read ballots", "1")
             read_back(seed)
             drawing.draw(self.file, seed=seed, boards=boards, set_name=self.name, by=self.by)

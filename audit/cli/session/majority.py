@@ -8,6 +8,7 @@ from audit.cli.session.areas import work_area
 from audit.cli.session.counting import ask_whole, enter_hand_count
 from audit.cli.session.steps import (
     announce,
+    check_typed_seed,
     read_back,
     say_ways_to_size,
     size_typed,
@@ -71,6 +72,7 @@ class MajoritySession:
 
     def _roll_dice(self, current: NationalRound) -> None:
         def plant(seed: str) -> None:
+            check_typed_seed(seed)
             boards = ask_whole("How many boards will read ballots in each seat", "1")
             read_back(seed)
             draw_majority(self.file, seed=seed, boards_per_area=boards, by=self.by)

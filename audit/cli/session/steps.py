@@ -8,10 +8,13 @@ from audit.cli.session.terminal import agree, tell
 from audit.cli.shell import command
 from audit.cli.steps import SEED_MEANS, say_fingerprint
 from audit.errors import AuditError
+from audit.ledger.rules.drawing import check_digits
+from audit.ledger.rules.format_2 import check_dice
 from audit.readers.amounts import parse_chance, parse_whole
 from audit.wording import meanings
 from audit.workflow import publishing
 from audit.workflow.audit_file import AuditFile
+from audit.workflow.seeding import digits_of
 
 
 def beside(file: AuditFile, name: str) -> Path:
@@ -37,6 +40,12 @@ def announce(file: AuditFile, what: str) -> None:
     say_fingerprint(file.current())
     say_once(meanings.FINGERPRINT)
     say(f"Then roll a ten-sided die at least 20 times, in public. {SEED_MEANS}")
+
+
+def check_typed_seed(typed: str) -> None:
+    """Refuse what cannot be a seed at once, before the questions that follow it."""
+    check_digits(digits_of(typed))
+    check_dice(digits_of(typed))
 
 
 def read_back(seed: str) -> None:
