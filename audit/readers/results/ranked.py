@@ -8,10 +8,11 @@ from audit.readers.tables import Table
 from audit.readers.tables.columns import words
 
 ANY_RANKING = "ranking in the results"  # To pass over the words, in every contest.
-_FIRST_PREFERENCES = r"(first|1st) pref\w*"
+_FIRST_PREFERENCES = r"(first|1st) (pref\w*|choices?)"
 _SAYS_RANKED = re.compile(
     r"\b(ranked (choice|vot\w+)|rcv|irv|stv|instant runoff|single transferable"
     rf"|{_FIRST_PREFERENCES}|distribution of pref\w*|(candidate|party) preferred"
+    r"|(second|2nd|third|3rd) choices?|rank (up to|in order)|order of preference|preferential"
     r"|house (tcp|tpp|dop))\b"
 )
 

@@ -19,6 +19,8 @@ LONG_TITLE = "The General Election for the House of Representatives, in every di
         f"{LONG_TITLE} Two Candidate Preferred / Candidate,Votes / Ash,55 / Birch,45",
         "Two Party Preferred / Division,Labor Votes,Liberal Votes / North,55,45",
         "First preferences / Candidate,Alpha,Beta / Ash,45,1 / Birch,40,2",
+        f"Mayor First Choice / {NO_MAJORITY}",
+        f"Mayor (Rank up to 3) / {NO_MAJORITY}",
         f"{NO_MAJORITY} / Informal,4",
         "State,Candidate,Votes / Alaska,Ash,45 / Alaska,Birch,40 / Alaska,Cedar,15",
     ],
