@@ -226,6 +226,8 @@ def test_every_contest_that_is_entered_afresh_is_flagged(shared_sample):
 
 def test_only_the_contest_that_changed_is_flagged(shared_sample):
     rows = [row | {"Mayor": "Ash", "Levy": "Yes"} for row in shared_sample.seeded(100)]
+    for row in rows[-25:]:
+        row.update(Mayor="Birch", Levy="No")
     shared_sample.record_rows(rows)
     file = AuditFile(shared_sample.folder / "audit.db")
     with file.writing() as writer:
@@ -317,4 +319,4 @@ def test_a_candidate_left_out_at_set_up_cannot_be_counted_away(office):
     told = office(typed, "--treat", "the rest=ignore")
     assert "enough to hide a rival" in " ".join(told.split())
     count = "hand-count Ash=2480 Cedar=100 invalid-write-in=2620 --ballots 5200"
-    office.refused(count, saying="enough to win")
+    office.refused(count, saying="enough to change who wins")

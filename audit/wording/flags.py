@@ -8,6 +8,7 @@ from audit.contests.marks import show_marks
 from audit.findings.conflicts import entries_in_conflict
 from audit.findings.figures import Figures
 from audit.findings.format_1 import format_1_verdict
+from audit.findings.surprises import invalid_votes_in_sample, one_sided_rounds
 from audit.names import listed
 from audit.numerals import plural, show_risk
 from audit.wording.misreadings import misreadings
@@ -29,7 +30,13 @@ def flags_of(figures: Figures) -> list[str]:
     if figures.counting_by_hand:
         return [*flags, *_recounts(figures)]
     if figures.verdict == "confirmed":
-        return [*flags, *_revisions(figures), *_taken_back(figures), *_helped(figures)]
+        return [
+            *flags,
+            *_revisions(figures),
+            *_taken_back(figures),
+            *_helped(figures),
+            *_surprises(figures),
+        ]
     return flags
 
 
@@ -121,6 +128,20 @@ def _helped(figures: Figures) -> Iterator[str]:
     found = figures.comparison
     if found and not (without := found.without_understatements()).confirmed:
         yield rests_on_understatements(without.risk)
+
+
+def _surprises(figures: Figures) -> Iterator[str]:
+    for number in one_sided_rounds(figures):
+        yield (
+            f"Round {number} is far more one-sided than the reported result, too far to be chance. "
+            "Check its counts for a dropped digit, and check that its ballots were picked at "
+            "random from the whole contest."
+        )
+    if invalid := invalid_votes_in_sample(figures):
+        yield (
+            f"The sample has {invalid:,} invalid write-ins, enough to change who wins. If they are "
+            "votes for someone on the ballot paper, set the audit up again with that candidate."
+        )
 
 
 def _format_1(figures: Figures) -> Iterator[str]:

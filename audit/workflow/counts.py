@@ -17,6 +17,7 @@ from audit.contests.marks import (
     tidy_marks,
     votes_on,
 )
+from audit.contests.unlisted import telling_invalid_votes
 from audit.contests.words import means_anything, parse_marks
 from audit.errors import AuditError
 from audit.ledger.sheet_columns import UNUSED
@@ -52,18 +53,12 @@ def counts_given(contest: Contest, given: Given) -> Counter[Marks]:
 
 
 def _check_none_left_out(contest: Contest, counts: Counter[Marks]) -> None:
-    """A candidate who was left out at set-up has no line, and may be put down as invalid."""
-    invalid = counts[(INVALID_WRITE_IN,)]
-    if invalid < _FEW_BALLOTS:
-        return
-    votes = Counter[str]()
-    for marks, count in counts.items():
-        votes.update(dict.fromkeys(set(marks).intersection(contest.names), count))
-    if invalid >= max(votes.values(), default=0):
+    if invalid := telling_invalid_votes(contest, counts):
         raise AuditError(
-            f"The {invalid:,} invalid write-ins are enough to win {contest.title}.",
+            f"The {invalid:,} invalid write-ins are enough to change who wins {contest.title}.",
             "If they are votes for someone on the ballot paper, set the audit up again with that "
-            "candidate. If they really count for nobody, add them to the blanks.",
+            "candidate. If they really count for nobody, leave them out: a ballot with no other "
+            "mark is blank.",
         )
 
 

@@ -22,6 +22,7 @@ class ReportedContest:
     area: str = ""  # The ward, say, on whose own paper it is. Empty if the results have one area.
     district: str = ""  # Where only some of the area's ballots carry it: a district or a party.
     county_votes: tuple[tuple[str, int], ...] = ()  # Or other areas, whose results were added up.
+    precinct_votes: tuple[tuple[str, int], ...] = ()
     candidates: tuple[Candidate, ...]
     elected: tuple[str, ...] = ()  # Those whom the results mark so.
     seats_won: tuple[tuple[tuple[str, int], ...], ...] = ()  # By party, for each such column.

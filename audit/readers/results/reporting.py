@@ -88,7 +88,8 @@ def _reported(
         aliases=tuple(alias for key, alias in aliases.items() if key != fold(figures.name)),
         area=title.area,
         district=title.district,
-        county_votes=tuple(_county_votes(figures).items()),
+        county_votes=tuple(_votes_by(Holds.AREA, figures).items()),
+        precinct_votes=tuple(_votes_by(Holds.PRECINCT, figures).items()),
         candidates=figures.candidates(),
         elected=tuple(who.name for who in figures.ranked if who in figures.sums.elected),
         seats_won=_seats_won(figures.contest),
@@ -136,13 +137,13 @@ def _seats_won(contest: ContestRows) -> tuple[tuple[tuple[str, int], ...], ...]:
     return tuple(tuple(column.items()) for column in by_column.values())
 
 
-def _county_votes(figures: ContestFigures) -> Counter[str]:
-    """Return the candidates' votes by area, from the column that names the most areas."""
+def _votes_by(place: Holds, figures: ContestFigures) -> Counter[str]:
+    """Return the candidates' votes by place, from the column that names the most such places."""
     by_column: dict[str, Counter[str]] = defaultdict(Counter)
     for part in figures.sums.parts.values():
         row = part.first_row
         votes = sum(count for (kind, _), count in part.counts.items() if kind is Kind.CANDIDATE)
-        for index in row.layout.columns(Holds.AREA):
+        for index in row.layout.columns(place):
             name = row.cells[index]
             if name and totalled(name) is None:
                 by_column[fold(row.layout.table.header[index])][name] += votes

@@ -7,6 +7,7 @@ from audit.errors import Answer, AuditError, Question
 from audit.readers.sources import Source
 from audit.readers.tables import HeaderTest, NoHeader, OpenTable, Row, open_tables
 from audit.readers.tables.columns import Columns, headings_given, is_all_headings
+from audit.readers.tables.counts import is_number
 from audit.readers.tables.rows import NO_HEADINGS, has_figures, no_header, quote
 
 _ROWS_OFFERED = 4
@@ -20,8 +21,28 @@ def find_tables(source: Source, columns: Columns, *tests: HeaderTest) -> list[Op
     heading_row = columns.heading_row(source.name)
     for test in (*tests, is_all_headings):
         with suppress(NoHeader):
-            return open_tables(source, test, heading_row)
+            tables = open_tables(source, test, heading_row)
+            for table in tables if heading_row is None else ():
+                _ask_if_headings_are_counts(table, columns)
+            return tables
     raise _where_are_the_headings(source)
+
+
+def _ask_if_headings_are_counts(table: OpenTable, columns: Columns) -> None:
+    """To name a column by its first count would lose that row's batch or candidate."""
+    named = (heading for role, heading in columns.pairs if role in ("ballots", "votes"))
+    if any(is_number(heading) and heading in table.header for heading in named):
+        file, row = table.source_name, table.header_row
+        raise Question(
+            f'{table.where(row)} has a number in place of a heading: "{quote(table.header)}".',
+            [
+                Answer(
+                    "The file has no headings, and its columns go by their letters",
+                    headings_given(file, NO_HEADINGS),
+                ),
+                Answer("Those are the headings", headings_given(file, row)),
+            ],
+        )
 
 
 def first_rows(source: Source, most: int) -> list[Row]:

@@ -26,6 +26,7 @@ from audit.workflow.setting_up.request import ContestChoice, ShareNeeded
 
 _FOR = "yes|for|approved?|agree|aye|in favou?r|yea"
 _AGAINST = "no|against|reject(?:ed)?|disagree|nay"
+_LEAST_LIKELY_SHARE = Fraction(1, 10)  # Less is a slip, such as 6% for 60%, or 0.6% for 0.6.
 
 
 def build_contest(
@@ -181,6 +182,17 @@ def _proposal(contest: Contest, share: Fraction) -> str:
     if len(contest.names) == 1:
         return contest.names[0]
     if proposal := _paired_proposal(contest):
+        if share < _LEAST_LIKELY_SHARE:
+            in_full = show_share_needed(ShareNeeded(contest.name, share, proposal))
+            raise AuditError(
+                f"{contest.name}: {proposal} would pass with only {100 * float(share):g}% of the "
+                "votes.",
+                "Check ",
+                Field.THRESHOLD,
+                ". If so small a share is right, give ",
+                Field.THRESHOLD(in_full),
+                ".",
+            )
         return proposal
     # A leader past a line at half or above wins, whichever side the line was drawn for.
     leader, votes = contest.winners[0], contest.reported or {}
