@@ -27,13 +27,14 @@ from audit.readers.results.grouping import ContestRows, Gathered
 from audit.readers.results.joining import join
 from audit.readers.results.layout import Layout, lay_out
 from audit.readers.results.meanings import take_paired_answers
-from audit.readers.results.primaries import split_by_party
+from audit.readers.results.primaries import is_party_primary, split_by_party
 from audit.readers.results.ranked import ANY_RANKING, ranked_title, says_ranked, titles_of
 from audit.readers.results.reported import BallotCount, ReportedContest, Results, SetAside
 from audit.readers.results.reporting import report
 from audit.readers.results.rows import read_lines
 from audit.readers.results.shapes import ADD_UP, find_votes
-from audit.readers.results.table import ask_about_sheets, results_tables
+from audit.readers.results.spellings import mend_names
+from audit.readers.results.table import results_tables, with_sheets_settled
 from audit.readers.sources import Source
 from audit.readers.tables import Table
 from audit.readers.tables.columns import RESULT_ROLES, Columns
@@ -55,7 +56,7 @@ def read_reported(sources: Sequence[Source], answers: Answers) -> Results:
     columns = Columns(answers.columns)
     tables = results_tables(sources, columns)
     columns.check_found([table.header for table in tables], RESULT_ROLES)
-    ask_about_sheets(tables, columns)
+    columns = with_sheets_settled(tables, columns)
     try:
         return _read([lay_out(table, columns) for table in tables], answers)
     except Question:
@@ -113,7 +114,8 @@ def _contests(gathered: Gathered, answers: Answers) -> list[ContestRows]:
     contests = []
     for contest in gathered.with_candidates():
         take_paired_answers(contest)
-        if answers.primary:
+        mend_names(contest.rows)
+        if answers.primary or (answers.primary is None and is_party_primary(contest)):
             by_party, rest = split_by_party(contest)
             contests += by_party
             gathered.left_over += rest

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.labels import Kind
-from audit.readers.results.lines import WHOLE, Part
+from audit.readers.results.lines import WHOLE, Part, headings_of
 from audit.readers.results.reported import BallotCount
 from audit.readers.results.sums import Sums
 
@@ -31,9 +31,7 @@ def ballots_cast(contests: list[ContestFigures], area: Sums) -> list[Cast]:
     least = _least_in_area(contests, stated)
     found = []
     for contest, own in zip(contests, stated, strict=True):
-        # Rows that leave out some of this contest's precincts are no count of its area.
-        places = contest.sums.parts.keys()
-        usable = area_parts if places <= area_parts.keys() or places.isdisjoint(area_parts) else {}
+        usable = {} if _leaves_out(area_parts, contest) else area_parts
         count = own.in_all() if own else _worked_out(contest, usable)
         if usable or own:
             in_area = max(sum(usable.values()), least)
@@ -43,6 +41,14 @@ def ballots_cast(contests: list[ContestFigures], area: Sums) -> list[Cast]:
             in_area = None
         found.append(Cast(count, in_area))
     return found
+
+
+def _leaves_out(area_parts: dict[Part, int], contest: ContestFigures) -> bool:
+    """Rows that count some precincts, and not all of a contest's, are no count of its area."""
+    counted = set(map(headings_of, area_parts))
+    missing = contest.sums.parts.keys() - area_parts.keys()
+    is_alike = any(headings_of(place) in counted for place in contest.sums.parts)
+    return bool(missing) and is_alike
 
 
 def _counted(sums: Sums, kind: Kind, at_least: float = 0) -> dict[Part, int]:

@@ -35,7 +35,7 @@ _PARTIES = (
 _SPELLINGS = {words(name): party[:2] for party in _PARTIES for name in party}
 _KNOWN_AS = re.compile(r"\((?:commonly |also )?known as ([^()]*)\)?", re.I)
 _NO_PARTY = re.compile(
-    r"|i|ind|indep\w*( .*)?|non ?partisan|non?|np|npa|npp|none( .*)?|no (party|desc|affil).*"
+    r"|i|ind|indep\w*( .*)?|non ?partisan|non?|np|npa|npp|nil|none( .*)?|no (party|desc|affil).*"
     r"|una|(un|non ?)affiliated|others?|oth|w|wi|wri|write ?in|na|n a"
 )
 _SHORTEST_MISSPELT = 4  # Letters. Shorter words are often labels, such as II and III.

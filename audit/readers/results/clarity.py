@@ -47,6 +47,8 @@ class _Detail:
     def _start(self, tag: str, values: dict[str, str]) -> None:
         if tag in ("VoterTurnout", "ElectionVoterTurnout"):
             self._add("Ballots cast", "", "", values.get("ballotsCast", ""), "")
+        elif tag == "County" and values.get("ballotsCast") == "0" and not self._contest:
+            self.rows.clear()  # A county sent no count, so the state's is not of all the ballots.
         elif tag == "Contest":
             self._contest = values
         elif tag == "Choice":

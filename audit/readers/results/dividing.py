@@ -136,7 +136,14 @@ def _may_divide(rows: list[ResultRow], index: int, *, comes_first: bool, has_pla
     if not (comes_first or has_words):
         return False
     people = [line.who for row in rows for line in row.lines if line.kind in CHOICES]
-    if len(set(people)) < len(people):
-        return True  # Something must explain why a candidate is listed twice.
+    listed_again = [who for who, uses in Counter(people).items() if uses > 1]
+    if listed_again and (comes_first or len(listed_again) >= _MOST * len(set(people))):
+        return _tells_apart(rows, index)  # A few, though, may be namesakes.
     makes_groups = all(cells) and len(set(cells)) < len(cells)
     return makes_groups and (comes_first or not has_places)
+
+
+def _tells_apart(rows: list[ResultRow], index: int) -> bool:
+    """Whether a column differs between two rows of one candidate."""
+    labelled = {(name, row.cells[index]) for row in rows for name in row.names}
+    return len(labelled) > len(set(_names_in(rows)))

@@ -44,7 +44,7 @@ PLACES = (*SEAT_PLACES, Holds.AREA, Holds.ELECTION, Holds.PRECINCT, Holds.MODE)
 NAMES = (Holds.CANDIDATE, Holds.SURNAME, Holds.FIRST_NAME, Holds.PARTY)
 
 _NAME = r"( ?(name|title|label|description|nm))?"
-_CODE = r"(id|code|cd|number|num|no|nr)"
+_CODE = r"(id|code|cd|number|num|no|nr|nbr)"
 _WHOSE = r"(candidate ?s? ?)?"
 _SHARE = r"(votes?|majority|share|pct|percent(age)?|approval)"
 _PLACE_WORDS = {
@@ -70,7 +70,7 @@ HEADINGS = {
     Holds.FIRST_NAME: _WHOSE + r"((first|given|other|fore) ?(names?|nm)|vorname|prenom)",
     Holds.SURNAME: _WHOSE + r"(sur|last |last|family |nach)name",
     Holds.KNOWN_AS: r"(common|commonly used|ballot|preferred) name|(commonly )?known as",
-    Holds.PARTY: rf"({_WHOSE}|choice |political )"
+    Holds.PARTY: rf"({_WHOSE}|choice |political |contest )"
     r"(party|affiliation|description|partei|parti|partido)"
     r"( (name|nm|label|ab|abbreviation|abbrev|abbr|code|short|detailed|simplified"
     r"|affiliation|if any))?",
@@ -79,7 +79,7 @@ HEADINGS = {
     Holds.VOTES: r"(number (of )?|no of |num ?|candidate ?(poll )?)?"
     r"(votes?|count|tally|stimmen|voix|votos|stemmen)"
     r"( (count|received|obtained|polled|recorded|secured|won|for candidate))?",
-    Holds.ELECTED: r"(is )?(elected|winner|won|result|outcome|status)"
+    Holds.ELECTED: r"(is |election )?(elected|winner|won|result|outcome|status)"
     r"( y n| yes no| candidate indicator)?"
     r"|(if|whether) (the )?(candidate )?(is |was )?elected\b.*",
     Holds.LEADER: r"(first|winning) party",
@@ -93,7 +93,7 @@ HEADINGS = {
     **{holds: rf"({place})({_NAME}| {_CODE})" for holds, place in _PLACE_WORDS.items()},
 }
 UNUSED_HEADINGS = (
-    r"(.* )?(id|code|cd|number|fips|pct|perc|percent|percentage|share|swing|ur[il]|gender|sex"
+    r"(.* )?(id|code|cd|number|nbr|fips|pct|perc|percent|percentage|share|swing|ur[il]|gender|sex"
     r"|incumbent|indicator|address|notes?|comments?|remarks?|source|date|time|type|version"
     r"|updated|slug|email|french|middle names?( s)?|residence|occupation|age)"
     r"|(pct|percent|percentage|share|change in|unnamed|member|sitting|former|declaration)\b.*"

@@ -73,6 +73,10 @@ class ResultRow:
         return ""
 
 
+def headings_of(part: Part) -> frozenset[str]:
+    return frozenset(heading for heading, _ in part)
+
+
 def votes_in(rows: Sequence[ResultRow]) -> int:
     return sum(line.votes for row in rows for line in row.lines if line.kind in VOTES)
 

@@ -13,7 +13,7 @@ from audit.readers.results.answers import Answers, given_for
 from audit.readers.results.candidates import name_key
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.headings import Holds
-from audit.readers.results.labels import is_answer, is_none_of_them
+from audit.readers.results.labels import Kind, is_answer, is_none_of_them
 from audit.readers.results.lines import Part, ResultRow, count_if_any
 from audit.readers.results.primaries import party_in, party_sizes, says_general, says_primary
 from audit.readers.results.shapes import ADD_UP
@@ -22,6 +22,7 @@ from audit.readers.tables.columns import column_answer
 
 _SEATS_OFFERED = 4
 _NEARER_TWO_THAN_ONE = 1.5
+_TOKEN_SHARE = 0.01  # Of the leader's votes. A write-in with fewer is on no party's slate.
 
 
 def primary_questions(contest: ContestFigures, answers: Answers) -> Iterator[Question]:
@@ -108,7 +109,8 @@ def seat_questions(
         return
     if all(is_answer(who.name) for who in contest.ranked):
         return
-    sizes = party_sizes(contest.votes)
+    least = _TOKEN_SHARE * contest.votes[contest.ranked[0]]
+    sizes = party_sizes(who for who, votes in contest.votes.items() if votes >= least)
     chances = contest.valid + (contest.undervotes or 0)  # To vote, whether taken or not.
     others = sum(usual.get(part, 0) for part in contest.sums.parts)
     if ballots and contest.votes[contest.ranked[0]] > ballots:
@@ -148,7 +150,8 @@ def spare_column_questions(contest: ContestFigures) -> Iterator[Question]:
         votes[name_key(row.lines[0].who.name)] += row.lines[0].votes
     spare = {index: _by_candidate(rows, index) for index in layout.spare_counts}
     together = sum(spare.values(), Counter[str]())
-    if together == +votes:
+    modes = (spare[index] for index in layout.figure_columns(Kind.MODE) if index in spare)
+    if +votes in (together, sum(modes, Counter[str]())):
         return  # They are the votes, broken down.
     seats = contest.seats or 1
     winners = _leaders(votes, seats)

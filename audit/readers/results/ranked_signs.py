@@ -1,6 +1,5 @@
 """Signs that a contest is ranked, so that its totals must never be audited as most votes."""
 
-import re
 from collections.abc import Iterator
 
 from audit.advice import Advice, Field, joined
@@ -9,6 +8,7 @@ from audit.readers.results.answers import Answers, given_for
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.headings import Holds
 from audit.readers.results.labels import Kind
+from audit.readers.results.primaries import state_of
 from audit.readers.results.ranked import (
     ANY_RANKING,
     if_not_ranked,
@@ -22,7 +22,6 @@ from audit.readers.results.ranked import (
 from audit.readers.tables.columns import one_line, words
 
 _STATES_THAT_RANK = {"alaska": "Alaska", "ak": "Alaska", "maine": "Maine", "me": "Maine"}
-_STATE_IN_FILE_NAME = re.compile(r"\d{8}__(\w\w)__")  # As OpenElections names its files.
 
 
 def ranked_signs(contest: ContestFigures, answers: Answers) -> Iterator[AuditError]:
@@ -70,8 +69,7 @@ def _place_that_ranks(contest: ContestFigures) -> str | None:
     layout, rows = contest.contest.layout, contest.contest.rows
     if any("informal" in words(line.who.name).split() for row in rows for line in row.lines):
         return "Australia"  # Its word for a rejected ballot.
-    states = [words(rows[0].text(layout.columns(Holds.STATE)))]
-    states += _STATE_IN_FILE_NAME.findall(layout.file)
+    states = (words(rows[0].text(layout.columns(Holds.STATE))), state_of(contest.contest))
     return next(filter(None, map(_STATES_THAT_RANK.get, states)), None)
 
 

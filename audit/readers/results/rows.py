@@ -12,9 +12,10 @@ from audit.readers.results.candidates import Person, is_misspelling, is_one_slip
 from audit.readers.results.headings import PLACES, SEAT_PLACES, Holds
 from audit.readers.results.labels import totalled
 from audit.readers.results.layout import Layout
-from audit.readers.results.lines import LineReader, ResultRow, is_figure_office
+from audit.readers.results.lines import LineReader, ResultRow, is_figure_office, votes_in
 
 _SPECIAL = {"true": "special", "false": "regular"}  # In the MIT Election Lab's column.
+_FAR_FEWER = 0.25  # Of the other precincts' votes. A total that is merely wrong has more.
 
 
 def read_lines(layout: Layout, answers: Answers) -> tuple[list[ResultRow], list[ResultRow]]:
@@ -29,6 +30,8 @@ def read_lines(layout: Layout, answers: Answers) -> tuple[list[ResultRow], list[
         else:
             notes.append(row)
     _rename_places(layout, rows, answers)
+    for index in layout.columns(Holds.PRECINCT):
+        _rename_small_totals(layout, rows, index)
     _mark_totals(layout, rows)
     for index in layout.columns(Holds.OFFICE, *PLACES):
         if not layout.is_wide:
@@ -79,6 +82,24 @@ def _rename_places(layout: Layout, rows: list[ResultRow], answers: Answers) -> N
                 row.cells[index] = _SPECIAL.get(cell.lower(), cell)
 
 
+def _rename_small_totals(layout: Layout, rows: list[ResultRow], index: int) -> None:
+    """A precinct may be called "Countywide" or "SUM". Its votes show that it is no total."""
+    names = {row.cells[index] for row in rows}
+    loose = {name for name in names if totalled(name) == "" and "total" not in fold(name)}
+    wider = layout.columns(Holds.OFFICE, Holds.AREA, Holds.ELECTION, *SEAT_PLACES)
+    for group in grouped(rows, wider) if loose else ():
+        own = [row for row in group if row.cells[index] in loose]
+        people = {name for row in own for name in row.names}
+        precincts = [
+            row
+            for row in group
+            if row.cells[index] and totalled(row.cells[index]) is None and people & set(row.names)
+        ]
+        if votes_in(own) < _FAR_FEWER * votes_in(precincts):
+            for row in own:
+                row.cells[index] += " precinct"
+
+
 def _mark_totals(layout: Layout, rows: list[ResultRow]) -> None:
     # A mode called "Total" is all the votes of one place, and has no parts under it.
     columns = [index for index in layout.columns(*PLACES) if layout.holds[index] is not Holds.MODE]
@@ -98,10 +119,11 @@ def _fill_down(rows: list[ResultRow], index: int) -> None:
     is_written_twice = any(name and name == below for name, below in pairwise(names))
     if names and names[0] and not is_written_twice:
         layout = rows[0].layout
-        is_precinct = layout.holds[index] is Holds.PRECINCT and not layout.columns(Holds.MODE)
+        is_part = layout.holds[index] in (Holds.AREA, Holds.PRECINCT)
+        finer = [other for other in layout.columns(Holds.PRECINCT, Holds.MODE) if other != index]
         for above, row in pairwise(rows):
             # The same label again, with no place, is the total of the rows above.
-            is_total = is_precinct and _label(row) == _label(above)
+            is_total = is_part and _label(row) == _label(above) and not row.text(finer)
             if not row.cells[index] and not is_total:
                 row.cells[index] = above.cells[index]
 

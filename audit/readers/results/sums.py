@@ -10,7 +10,7 @@ from audit.readers.results.answers import REPEATED_PLACES
 from audit.readers.results.candidates import NOBODY, Person, name_key
 from audit.readers.results.grouping import MODE
 from audit.readers.results.labels import CHOICES, NOT_NEEDED, Kind
-from audit.readers.results.lines import WHOLE, Line, Part, ResultRow
+from audit.readers.results.lines import WHOLE, Line, Part, ResultRow, headings_of
 
 Item = tuple[Kind, Person]  # NOBODY, for a figure that a part has only once.
 
@@ -238,7 +238,7 @@ def _without_mode(part: Part) -> Part:
 
 def _enclosing(parts: Iterable[Part]) -> list[Part]:
     """Return the parts that hold others, as a county with no precinct named holds its precincts."""
-    headings = {part: frozenset(heading for heading, _ in part) for part in parts}
+    headings = {part: headings_of(part) for part in parts}
     wider = set()
     for fewer in set(headings.values()):
         for part, own in headings.items():

@@ -1,13 +1,15 @@
 """Stage 1: the table in a results file."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from audit.errors import AuditError, Question
+from audit.names import fold
 from audit.readers.results import clarity
-from audit.readers.results.headings import Holds, meaning_of
-from audit.readers.results.labels import Kind
-from audit.readers.results.layout import OTHER_ROLES
+from audit.readers.results.headings import NAMES, Holds, meaning_of
+from audit.readers.results.labels import Kind, yes_or_no
+from audit.readers.results.layout import OTHER_ROLES, Layout, lay_out
 from audit.readers.sources import Source
 from audit.readers.tables import Table, read_whole
 from audit.readers.tables.columns import RESULT_ROLES, Columns, column_answer, is_all_headings
@@ -44,19 +46,38 @@ def _with_sheet_column(table: Table) -> Table:
     return replace(table, header=[*table.header, SHEET], rows=rows)
 
 
-def ask_about_sheets(tables: Sequence[Table], columns: Columns) -> None:
+def with_sheets_settled(tables: Sequence[Table], columns: Columns) -> Columns:
+    """Return the columns' roles, with that of the sheets. Ask if the sheets do not show it."""
     sheets = [table for table in tables if table.sheet]
-    if sheets and not columns.roles_in([SHEET], RESULT_ROLES):
-        raise Question(
-            f"{sheets[0].source_name} has results on several sheets, such as "
-            f'"{sheets[0].sheet}" and "{sheets[1].sheet}". If you need only one of them, save it '
-            "as a file of its own.",
-            [
-                column_answer("Each is an area with its own contest", "contest", SHEET),
-                column_answer("Each is a contest, on the same ballots", "office", SHEET),
-                column_answer("They are parts, to be added up", "precinct", SHEET),
-            ],
-        )
+    if not sheets or columns.roles_in([SHEET], RESULT_ROLES):
+        return columns
+    if _each_elects_its_own([lay_out(sheet, columns) for sheet in sheets]):
+        return Columns((*columns.pairs, ("contest", SHEET)))
+    raise Question(
+        f"{sheets[0].source_name} has results on several sheets, such as "
+        f'"{sheets[0].sheet}" and "{sheets[1].sheet}". If you need only one of them, save it '
+        "as a file of its own.",
+        [
+            column_answer("Each is an area with its own contest", "contest", SHEET),
+            column_answer("Each is a contest, on the same ballots", "office", SHEET),
+            column_answer("They are parts, to be added up", "precinct", SHEET),
+        ],
+    )
+
+
+def _each_elects_its_own(sheets: list[Layout]) -> bool:
+    """Whether every sheet marks someone as elected, and none of those is on another sheet."""
+    listed: Counter[tuple[str, ...]] = Counter()
+    winners = []
+    for sheet in sheets:
+        names, marks = sheet.columns(*NAMES), sheet.columns(Holds.ELECTED)
+        is_elected = {
+            tuple(fold(cells[index]) for index in names): any(yes_or_no(cells[i]) for i in marks)
+            for _, cells in sheet.table.rows
+        }
+        listed.update(is_elected.keys())
+        winners.append([name for name, elected in is_elected.items() if elected])
+    return all(winners) and all(listed[name] == 1 for own in winners for name in own)
 
 
 def _is_long_header(cells: list[str], columns: Columns) -> bool:

@@ -91,3 +91,77 @@ def test_two_places_of_one_name_are_added_only_on_the_officials_word():
 def test_candidates_with_no_party_are_not_one_partys():
     text = "Name,Party,Votes / Ash,Red,9 / Birch,Non-affiliated,4 / Cedar,Non-affiliated,2"
     assert one(text).seats is None
+
+
+PRIMARY = "office,party,candidate,votes / Senate,DEM,Ash,6 / Senate,DEM,Birch,5 / Senate,REP,Elm,9"
+
+
+def read_named(name, text, **answers):
+    return read_reported([text_file(text.replace(" / ", "\n"), name)], Answers(**answers)).contests
+
+
+def test_a_states_regular_primary_is_a_contest_for_each_party():
+    name = "20240604__sd__primary__county.csv"
+    found = [(each.name, each.refusal) for each in read_named(name, PRIMARY)]
+    assert found == [("Senate (DEM)", None), ("Senate (REP)", None)]
+    assert len(read_named(name, PRIMARY, primary=False)) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "office"),
+    [
+        ("20240305__ca__primary__county.csv", "Senate"),
+        ("20240305__ga__special__primary.csv", "Senate"),
+        ("20240305__tn__primary__county.csv", "Judge (unexpired term)"),
+        ("primary.csv", "Senate"),
+    ],
+)
+def test_a_primary_in_which_the_parties_may_stand_together_is_asked_about(name, office):
+    (contest,) = read_named(name, PRIMARY.replace("Senate", office))
+    assert offered(contest.refusal) == ["primary yes", "primary no"]
+
+
+def test_independents_with_undervotes_of_their_own_have_a_primary():
+    text = f"{PRIMARY} / Senate,IND,Cedar,4"
+    assert "which party's primary" in str(refusal(text, primary=True))
+    *_, own = read(f"{text} / Senate,IND,Undervotes,2", primary=True)
+    assert (own.name, votes(own), own.refusal) == ("Senate (IND)", {"Cedar": 4}, None)
+
+
+def test_a_party_that_one_county_leaves_out():
+    text = (
+        "county,office,party,candidate,votes / A,Senate,DEM,Ash,6 / A,Senate,REP,Elm,9 / "
+        "B,Senate,,Ash,1 / B,Senate,,Elm,2"
+    )
+    assert [votes(each) for each in read(text, primary=True)] == [{"Ash": 7}, {"Elm": 11}]
+
+
+def test_a_middle_name_that_one_precinct_leaves_out():
+    text = f"{HEADER} / A,Mayor,Jo Ash,50 / A,Mayor,Birch,10 / B,Mayor,Birch,30 / B,Mayor,{{}},10"
+    assert votes(one(text.format("Jo B. Ash"))) == {"Jo B. Ash": 60, "Birch": 40}
+    assert refusal(text.replace("Jo Ash", "Jo A. Ash").format("Jo B. Ash"))
+    side_by_side = one(text.format("Jo B. Ash") + " / B,Mayor,Jo Ash,1")
+    assert votes(side_by_side) == {"Jo Ash": 51, "Jo B. Ash": 10, "Birch": 40}
+
+
+def test_a_total_with_no_county():
+    rows = PRECINCTS.format(",Mayor,Ash,60", ",Mayor,Birch,40")
+    assert votes(one(f"county,office,candidate,votes / {rows}")) == ASH_BIRCH
+
+
+def test_a_small_precinct_with_the_name_of_a_total():
+    rows = PRECINCTS.format("Countywide,Mayor,Ash,{}", "Countywide,Mayor,Birch,{}")
+    assert votes(one(f"{HEADER} / {rows.format(3, 1)}")) == {"Ash": 63, "Birch": 41}
+    assert votes(one(f"{HEADER} / {rows.format(60, 40)}")) == ASH_BIRCH
+    assert "its parts add up to 60" in str(refusal(f"{HEADER} / {rows.format(50, 40)}"))
+
+
+def test_ballots_cast_in_other_precincts_are_no_count_of_the_area():
+    contest = one(f"{HEADER} / {PRECINCTS.format('C,Ballots Cast,,9', 'D,Ballots Cast,,8')}")
+    assert (votes(contest), contest.area_ballots) == (ASH_BIRCH, None)
+
+
+def test_a_few_votes_for_a_partys_second_name_are_no_sign_of_two_seats():
+    text = "State,Candidate,Party,Votes / Oak,Ash,Red,600 / Oak,Birch,Blue,400 / Oak,Elm,Red,{}"
+    assert votes(one(text.format(2)))["Elm"] == 2
+    assert "2 candidates of one party" in str(refusal(text.format(200)))

@@ -176,6 +176,39 @@ def test_a_share_that_is_needed_at_the_end_of_a_long_title():
     assert one(f"{title} / Choice,Votes / Yes,60 / No,40").share_notes == (title,)
 
 
+def test_claritys_turnout_is_no_count_if_a_county_sent_none():
+    counties = '<County name="Oak" ballotsCast="30"/><County name="Elm" ballotsCast="0"/>'
+    turnout = f'<ElectionVoterTurnout ballotsCast="30">{counties}</ElectionVoterTurnout>'
+    text = DETAIL.replace('<VoterTurnout totalVoters="900" ballotsCast="300"/>', turnout)
+    board, _ = read_reported([text_file(text, "detail.xml")], Answers()).contests
+    assert (votes(board), board.area_ballots, board.refusal) == (ASH_BIRCH, None, None)
+
+
+def test_sheets_that_each_elect_their_own_people_are_contests():
+    header = ["Surname", "Votes", "Election result"]
+    first = [header, ["Ash", 60, "Elected"], ["Birch", 40]]
+    book = xlsx(first, [header, ["Cedar", 7], ["Elm", 9, "Elected"]])
+    assert [each.elected for each in read_reported([book], Answers()).contests] == [
+        ("Ash",),
+        ("Elm",),
+    ]
+    with pytest.raises(Question, match="several sheets"):  # It may be one list, on two pages.
+        read_reported([xlsx(first, [header, ["Cedar", 7], ["Elm", 9]])], Answers())
+
+
+def test_a_column_that_describes_candidates_does_not_divide_namesakes():
+    contest = one(
+        "Constituency,Candidate,Category,Party,Votes / Oak,Ash,A,Red,60 / Oak,Birch,B,Blue,40 / "
+        "Oak,Cedar,A,IND,3 / Oak,Cedar,B,IND,2"
+    )
+    assert list(votes(contest).values()) == [60, 40, 3, 2]
+
+
+def test_votes_by_machine_and_by_post_that_add_up_beside_another_number():
+    text = "Seat,Zone,Candidate,EVM Votes,Postal Votes,Total Votes / Oak,7,Ash,10,50,60"
+    assert votes(one(f"{text} / Oak,7,Birch,39,1,40")) == ASH_BIRCH
+
+
 def test_a_workbook_with_a_sheet_for_each_ward():
     header = ["Surname", "Votes recorded", "If candidate was elected, mark with an 'X'"]
     book = xlsx(
