@@ -12,6 +12,20 @@ def test_typed_totals_that_could_hide_a_winner_are_refused(office):
     assert told["contests"][0]["winners"] == ["Birch"]
 
 
+def test_typed_totals_for_several_seats_that_could_hide_a_winner_are_refused(office):
+    line = "init --reported Ash=900 --reported Birch=400 --reported Cedar=300 --seats 2"
+    office.refused(f"{line} --ballots 1000", saying="400 votes unused on the 1,000 ballots")
+    enough = ("--ballots 999", "--ballots 1000 --reported Undervotes=400")
+    for number, rest in enumerate(enough):
+        told = office.json(f"--db {number}.db {line} {rest}")
+        assert told["contests"][0]["winners"] == ["Ash", "Birch"]
+
+
+def test_one_vote_for_several_seats_is_measured_against_the_last_winner(office):
+    line = "init --reported Ash=900 --reported Birch=200 --reported Cedar=100 --seats 2"
+    office.refused(f"{line} --votes-allowed 1 --ballots 1400", saying="200 of the 1,400 ballots")
+
+
 @pytest.mark.parametrize(
     "rest",
     [

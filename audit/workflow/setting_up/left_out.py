@@ -6,6 +6,7 @@ from math import ceil
 
 from audit.advice import Field
 from audit.contests.contest import Contest
+from audit.contests.most_votes import MostVotes
 from audit.contests.two_way import TwoWay
 from audit.errors import Answer, AuditError, Question
 from audit.readers.results import ReportedContest
@@ -63,23 +64,33 @@ def _check_typed_totals(request: Request, reported: ReportedContest, contest: Co
     """Refuse totals that leave enough ballots over for an unlisted candidate to have won."""
     has_their_sum = any(kind_of(label) in TOTALS for label, _ in request.contests.totals)
     is_complete = has_their_sum or isinstance(contest.rule, TwoWay) or is_measure(contest)
-    if is_complete or contest.votes_allowed > 1 or request.answers.passes_over(_THE_REST):
+    if is_complete or request.answers.passes_over(_THE_REST):
         return
-    for_nobody = (reported.rejected, reported.blank, reported.overvotes, reported.undervotes)
     ballots = _voters(request, contest)
     if reported.cast and reported.cast.counted:
         ballots = min(ballots, reported.cast.number)
-    rest = ballots - reported.votes_total - sum(filter(None, for_nobody))
-    if 0 < max((contest.reported or {}).values(), default=0) <= rest:
+    marked = ballots - (reported.rejected or 0) - (reported.blank or 0)
+    lost = (reported.overvotes or 0) + (reported.undervotes or 0)
+    rest = marked * contest.votes_allowed - reported.votes_total - lost
+    if 0 < _votes_to_win(contest) <= rest:
+        unused = f"{rest:,} of the {ballots:,} ballots with no vote"
+        if contest.votes_allowed > 1:
+            unused = f"{rest:,} votes unused on the {ballots:,} ballots"
         raise AuditError(
-            f"The totals leave {rest:,} of the {ballots:,} ballots with no vote, enough to hide a "
-            "rival.",
+            f"The totals leave {unused}, enough to hide a rival.",
             "If a candidate is missing, add their total with ",
             Field.REPORTED,
             ". If every candidate on the ballot paper is listed, give ",
             Field.TREAT(f"{_THE_REST}=ignore"),
             ".",
         )
+
+
+def _votes_to_win(contest: Contest) -> int:
+    """Return the votes with which an unlisted candidate would tie for the last seat, or lead."""
+    places = contest.seats if isinstance(contest.rule, MostVotes) else 1
+    leading = sorted(filter(None, (contest.reported or {}).values()), reverse=True)[:places]
+    return min(leading, default=0)
 
 
 def _check_counties(read: SetAsRead) -> None:
