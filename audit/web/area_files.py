@@ -8,9 +8,11 @@ from audit.advice import Field
 from audit.errors import AuditError
 from audit.ledger.areas import Area
 from audit.ledger.state import Audit
+from audit.readers.tables.columns import parse_columns
 from audit.web.area_uploads import AreaUpload
 from audit.web.pages import BOTH, go_to, official, own_area, page, posted, refusing, typed_lines
 from audit.web.preparation import without_counts
+from audit.web.previews import previews
 from audit.web.site import site
 from audit.web.uploads import HeldFiles
 from audit.workflow.setting_up import uploads
@@ -51,15 +53,19 @@ def _start_upload(area: Area) -> AreaUpload:
         held.take(kind, request.files.getlist(kind.value))
     if not held.of(*_KINDS):
         raise AuditError("No file was chosen.", "Choose at least one.")
-    columns = map(Field.COLUMN, [*typed_lines("column"), *request.form.getlist("answer")])
+    said = [*typed_lines("column"), *request.form.getlist("answer")]
+    if held.of(Field.MANIFEST):  # The preview is of the last manifest.
+        said += filter(None, request.form.getlist("mapped"))
     with running.file.reading() as view:
         matches = _matches(view.audit)
 
     def work(progress: OnProgress) -> None:
         try:
             given = held.inputs(_KINDS)
+            if given.manifests:
+                running.area_previews[area.name] = previews(given, parse_columns(said), None)
             check = uploads.upload(
-                running.file, area.name, given, *columns, by=by, progress=progress
+                running.file, area.name, given, *map(Field.COLUMN, said), by=by, progress=progress
             )
             running.area_checks[area.name] = matches, check
         finally:
@@ -107,6 +113,7 @@ def files(area: int) -> ResponseReturnValue:
             area=own,
             check=check,
             sent=sent,
+            previews=site().area_previews.get(own.name, ()),
             uploaded=uploaded,
             refused=refused,
             count_awaited=own.name in without_counts(view.audit),

@@ -15,6 +15,7 @@ from audit.readers.tables.columns import (
     RESULT_ROLES,
     Columns,
     column_labels,
+    headings_given,
     one_line,
 )
 from audit.readers.tables.finding import first_rows
@@ -40,6 +41,9 @@ class Preview(NamedTuple):
     columns: list[PreviewColumn]  # Empty until the headings are found.
     first_rows: dict[int, str]  # By number, as they stand in the file.
     heading_row: int | None  # That the official gave, if any.
+
+    def saying_headings_in(self, row: int) -> str:
+        return str(headings_given(self.file, row).value)
 
 
 def previews(files: InputFiles, given: Columns, refusal: AuditError | None) -> list[Preview]:

@@ -17,6 +17,7 @@ from audit.workflow.sign_ins import ADMINISTRATOR, Grant, digest_of
 if TYPE_CHECKING:
     from audit.web.area_uploads import AreaUpload
     from audit.web.majority_standing import MajorityStanding
+    from audit.web.previews import Preview
     from audit.web.set_up_reading import HeldSetUp
     from audit.workflow.setting_up.area_checks import AreaCheck
     from audit.workflow.setting_up.freezing import Frozen
@@ -34,6 +35,7 @@ class Site:
     # While the set-up is open. Each is slow to make, and is kept with what it was made from.
     area_checks: dict[str, tuple[dict[str, str], "AreaCheck"]] = field(default_factory=dict)
     area_uploads: dict[str, "AreaUpload"] = field(default_factory=dict)  # Each one's latest.
+    area_previews: dict[str, list["Preview"]] = field(default_factory=dict)  # Of its manifests.
     preview: tuple[object, "Frozen"] | None = None
     majority: tuple[str, "MajorityStanding"] | None = None  # With the hash that it rests on.
     endings: dict[int, tuple[str, bool]] = field(default_factory=dict)  # By set, at a log's head.

@@ -85,6 +85,25 @@ def test_a_column_in_doubt_is_asked_about(state):
     assert "100 ballots in 1 batch" in page.text
 
 
+def test_a_manifest_is_mapped_on_its_preview(state):
+    manifest, north = b"Hall 1,200,60\nHall 2,200,40\n", state.invite("North")
+
+    def again(page, *mapped):
+        assert all(f'value="{each}"' in page.html for each in mapped)
+        url, fields = page.fill("Upload", manifest=upload(manifest, "North-manifest.csv"))
+        return north.send(url, fields | {"mapped": list(mapped)})
+
+    no_headings = "headings=North-manifest.csv, none"
+    page = again(send(north, "North", manifest=manifest), no_headings)
+    assert "Hall 1 · Hall 2" in page.text
+    page = again(page, no_headings, "batch=Column A", "ballots=Column B")
+    assert "400 ballots in 2 batches" in page.text
+    page = again(page, no_headings, "batch=Column A", "ballots=Column C")
+    assert "100 ballots in 2 batches" in page.text
+    assert "agree with each other" in send(north, "North", batch_totals=TOTALS["North"]).text
+    assert "Hall" not in state.invite("South").open("/").text
+
+
 def test_the_state_matches_a_contest_that_a_county_names_differently(state):
     send_all(state)
     send(state.admin, "South", batch_totals=TOTALS["South"].replace(b"Governor", b"GOV"))
