@@ -87,7 +87,8 @@ def split_by_party(contest: ContestRows) -> tuple[list[ContestRows], list[Result
             standing.append(rows)
         else:
             rest += rows  # Such as the write-ins of a party that has no candidate.
-    if len(standing) == 1 and not any(row.names for row in (*of_no_party, *rest)):
+    has_rivals = any(row.names for row in (*of_no_party, *rest))
+    if len(standing) == 1 and (party_in(contest.title.office) or not has_rivals):
         # Rows with no party can only be this one's.
         return [_for_party(contest, standing[0] + of_no_party, [])], rest
     faults = [row.fault for row in (*of_no_party, *rest) if row.fault]

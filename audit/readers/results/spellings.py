@@ -1,4 +1,4 @@
-"""One candidate, whom some places write without a party or a middle name."""
+"""One candidate, whom some places write without a party or a part of the name."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -16,6 +16,7 @@ def mend_names(rows: list[ResultRow]) -> None:
     rows = [row for row in rows if not row.layout.is_wide and row.names]
     _unify(rows, lambda name: name)
     _unify(rows, lambda name: [*name[:1], *name[-1:]])
+    _unify(rows, lambda name: name[-1:])
 
 
 def _unify(rows: list[ResultRow], telling_words: Callable[[list[str]], list[str]]) -> None:

@@ -128,6 +128,11 @@ def test_independents_with_undervotes_of_their_own_have_a_primary():
     assert (own.name, votes(own), own.refusal) == ("Senate (IND)", {"Cedar": 4}, None)
 
 
+def test_a_choice_of_no_party_in_an_office_that_names_its_party():
+    text = "office,party,candidate,votes / Senate (Dem),DEM,Ash,60 / Senate (Dem),,Birch,40"
+    assert votes(one(text, primary=True)) == ASH_BIRCH
+
+
 def test_a_party_that_one_county_leaves_out():
     text = (
         "county,office,party,candidate,votes / A,Senate,DEM,Ash,6 / A,Senate,REP,Elm,9 / "
@@ -139,6 +144,7 @@ def test_a_party_that_one_county_leaves_out():
 def test_a_middle_name_that_one_precinct_leaves_out():
     text = f"{HEADER} / A,Mayor,Jo Ash,50 / A,Mayor,Birch,10 / B,Mayor,Birch,30 / B,Mayor,{{}},10"
     assert votes(one(text.format("Jo B. Ash"))) == {"Jo B. Ash": 60, "Birch": 40}
+    assert votes(one(text.format("Ash"))) == {"Jo Ash": 60, "Birch": 40}
     assert refusal(text.replace("Jo Ash", "Jo A. Ash").format("Jo B. Ash"))
     side_by_side = one(text.format("Jo B. Ash") + " / B,Mayor,Jo Ash,1")
     assert votes(side_by_side) == {"Jo Ash": 51, "Jo B. Ash": 10, "Birch": 40}
