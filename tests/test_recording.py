@@ -124,7 +124,10 @@ def test_an_invalid_write_in_alone_is_dropped(office):
 
 
 def test_as_many_votes_as_ballots_is_no_hand_count(office):
-    office("init --reported A=9 --reported B=8 --reported C=7 --seats 2 --ballots 20")
+    office(
+        "init --reported A=9 --reported B=8 --reported C=7 --seats 2 --ballots 20",
+        "--treat=the rest=ignore",
+    )
     contest = office.json("record A+B=4 A+C=3 B+C=3 --size 10")["contests"][0]
     assert (contest["verdict"], contest["risk"]) == ("continue", 1)
 

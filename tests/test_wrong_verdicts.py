@@ -95,6 +95,7 @@ def test_one_digit_dropped_or_doubled_in_a_hand_count_never_gives_a_wrong_winner
     office(
         "init --reported Ash=5000 --reported Birch=3000 --reported Cedar=1000 --ballots 10000",
         f"--seats={seats}",
+        "--treat=the rest=ignore",
     )
     file = AuditFile(office.folder / "audit.db")
     hand_counts.hand_count(file)

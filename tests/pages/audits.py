@@ -86,7 +86,8 @@ def open_round(path):
 
 def seats(path):
     votes = ["Elm=1210", "Ash=1138", "Birch=1124", "Cedar=725", "Damson=640", "Fir=210"]
-    file = start(path, reported=votes, manifests=[manifest(30)], seats=["3"], name="North Ward")
+    rules = {"seats": ["3"], "treat": ["the rest=ignore"]}
+    file = start(path, reported=votes, manifests=[manifest(30)], name="North Ward", **rules)
     seeded_round(file, 100)
     record_tally(
         file, parse_counts(["Elm+Ash+Birch=40", "Cedar+Damson=24", "Elm+Fir=6", "blank=30"])
@@ -165,7 +166,8 @@ def hostile(path):
     name = " ".join(HOSTILE)
     batches = table(name + ".csv", ("Batch Name", "Number of Ballots"), *((n, 50) for n in HOSTILE))
     votes = [f"{n}={v}" for n, v in zip(HOSTILE, (20, 70, 60, 10), strict=True)]
-    file = start(path, reported=votes, manifests=[batches], seats=["2"], name=name, credit=name)
+    rules = {"seats": ["2"], "treat": ["the rest=ignore"]}
+    file = start(path, reported=votes, manifests=[batches], name=name, credit=name, **rules)
     (contest,) = file.current().sets[0].contests.values()
     marks = [{contest.name: (each,)} for each in (*contest.names, "undecided")]
     read_ballots(file, seeded_round(file, 20).pulls, marks, note=name)

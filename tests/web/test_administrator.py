@@ -72,7 +72,7 @@ def test_an_equal_tally_in_an_unseeded_round_needs_a_tick(empty):
 
 
 def test_a_multi_seat_tally_takes_combinations(empty):
-    page = empty.upload(None, reported="Ash = 700\nBirch = 600\nCedar = 100")
+    page = empty.upload(None, reported="Ash = 700\nBirch = 600\nCedar = 200")
     page.press("Check again", seats_0="2").press("Start the audit")
     empty.draw(10)
     form = empty.home().follow("Enter a tally")
