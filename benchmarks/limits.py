@@ -29,7 +29,7 @@ def _seats(at: Bench) -> Results:
     winners = [60_000 - 400 * place for place in range(9)]
     losers = [winners[-1] - 15_000 - 400 * place for place in range(21)]
     totals = " ".join(f"--reported C{n}={votes}" for n, votes in enumerate(winners + losers))
-    at.do(f"init {totals} --seats 9 --ballots 250000")
+    at.do(f"init {totals} --seats 9 --ballots 250000 --treat 'the rest=ignore'")
     yield from _each(at, "9 seats among 30", "status", "plan")
     at.do("draw --size 1000")
     at.do(f"draw --seed {at.seed()} --output pull.csv")
