@@ -29,7 +29,7 @@ from audit.cli.display import (
     say_plan,
 )
 from audit.cli.majority_draws import say_majority_next
-from audit.cli.setting_up import election_options
+from audit.cli.set_up_options import election_options
 from audit.cli.steps import IN_FULL
 from audit.cli.unplanned import refuse_if_none_planned, say_unplanned, unplanned
 from audit.errors import AuditError

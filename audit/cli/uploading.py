@@ -8,7 +8,8 @@ import click
 from audit.advice import Field
 from audit.cli.common import ANY_PATH, by_option, json_option, open_audit, progress, say, say_table
 from audit.cli.open_set_up import say_what_is_awaited
-from audit.cli.setting_up import freezing_options, say_saved
+from audit.cli.set_up_options import freezing_options
+from audit.cli.setting_up import say_saved
 from audit.cli.understood import DIFFERENCES_SHOWN, say_draft
 from audit.numerals import plural
 from audit.readers.sources import load_sources
