@@ -54,7 +54,7 @@ _SECTIONS = {
     "The record": {
         "report": _Listed("evidence", "Write the report, as one self-contained page."),
         "export": _Listed("evidence", "Write the files with which anyone can check the audit."),
-        "verify": _Listed("evidence", "Check exported evidence, or the audit file, from scratch."),
+        "verify": _Listed("verifying", "Check exported evidence, or the audit file, from scratch."),
         "claims": _Listed(
             "claims", "List what the audit checks, or export it for a ranked contest."
         ),
