@@ -21,11 +21,11 @@ from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.stopping_rule import StoppingRule
 from audit.workflow.counts import counts_given, whole_number
-from audit.workflow.recording import check_stands_alone
 from audit.workflow.setting_up import Request, answered
 from audit.workflow.setting_up.building import with_prior
 from audit.workflow.setting_up.methods import method_of
 from audit.workflow.setting_up.reading import read_set
+from audit.workflow.tally_checks import check_stands_alone
 
 
 @methods_in_python

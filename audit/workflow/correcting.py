@@ -22,8 +22,9 @@ from audit.workflow.areas import boards_in
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import count_of
 from audit.workflow.counts import Given, count_given, counts_given, marks_given
-from audit.workflow.recording import across_contests, check_stands_alone, without_missing
+from audit.workflow.recording import across_contests
 from audit.workflow.seeding import digits_of, hand_out, roaming_boards, seed_event
+from audit.workflow.tally_checks import check_stands_alone, without_missing
 
 
 def _tally(entry: TallyEntry, given: Given, size: int | None) -> tuple[events.TallyLine, ...]:
