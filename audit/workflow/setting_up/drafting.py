@@ -1,10 +1,9 @@
 """A set-up that is read and checked, ready to be shown and saved."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, replace
-from hashlib import sha256
 
 from msgspec import structs
 
@@ -14,31 +13,33 @@ from audit.contests.contest import UNNAMED, Contest
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.chain import chained
-from audit.ledger.contests import fraction_text, logged_contest
-from audit.ledger.manifest import PLACES, Batch, digest_of
+from audit.ledger.contests import fraction_text
+from audit.ledger.manifest import Batch, digest_of
 from audit.ledger.replay import apply
 from audit.ledger.rules.setting_up import check_contest
 from audit.ledger.state import Audit, BallotSet, Shelf
 from audit.names import fold
 from audit.numerals import plural
-from audit.readers.manifests.listing import in_chunks
 from audit.version import VERSION
 from audit.wording.outcomes import margin_of
-from audit.workflow.forecasting import forecast_prior
 from audit.workflow.setting_up import cast
-from audit.workflow.setting_up.building import with_prior
-from audit.workflow.setting_up.choosing import Chosen, some_of
+from audit.workflow.setting_up.choosing import some_of
 from audit.workflow.setting_up.comparing import basis
-from audit.workflow.setting_up.comparing.count_files import CountFiles
 from audit.workflow.setting_up.comparing.designs import DesignWork
 from audit.workflow.setting_up.comparing.reconciliation import Reconciliation
 from audit.workflow.setting_up.comparing.refusals import check_paper_for_records
 from audit.workflow.setting_up.doubts import Doubts
 from audit.workflow.setting_up.left_out import check_nothing_left_out
+from audit.workflow.setting_up.logged_parts import (
+    logged_contests,
+    logged_inputs,
+    places_in,
+    with_priors,
+)
 from audit.workflow.setting_up.methods import MethodChosen, method_of
 from audit.workflow.setting_up.options import answered, reading_options
 from audit.workflow.setting_up.reading import SetAsRead, read_sets
-from audit.workflow.setting_up.request import AuditTerms, InputFiles, OnProgress, Request
+from audit.workflow.setting_up.request import OnProgress, Request
 from audit.workflow.setting_up.second_try import AREA, check_first_try
 
 
@@ -130,7 +131,7 @@ class _Drafting:
     ) -> None:
         self._request, self._audit, self._method = request, audit, method
         self._is_only = len(sets) == 1
-        self._inputs = tuple(_inputs(request.files, sets[0].count))
+        self._inputs = tuple(logged_inputs(request.files, sets[0].count))
         stored = zip(self._inputs, (*request.files.results, *request.files.manifests), strict=False)
         self._contents = {each.sha256: file.content for each, file in stored}
         self._blobs: dict[str, bytes] = {}
@@ -208,7 +209,7 @@ class _Drafting:
 
     def _event(self, read: SetAsRead, method: MethodChosen) -> events.SetUp:
         request = self._request
-        contests, forecast = _with_priors(request.terms, read.contests)
+        contests, forecast = with_priors(request.terms, read.contests)
         options = [(use.what.value, use.value) for use in reading_options(request)]
         if read.chosen.area:
             options.append((AREA, read.chosen.area))
@@ -224,7 +225,7 @@ class _Drafting:
             ballots_cast=read.cast.number if read.cast else None,
             batches=len(read.batches),
             batches_sha256=digest_of(read.batches),
-            places=_places(read.batches),
+            places=places_in(read.batches),
             inputs=self._inputs,
             contests=logged_contests(contests, read.chosen),
             forecast=forecast,
@@ -263,49 +264,6 @@ def _check(request: Request, read: SetAsRead, method: MethodChosen) -> list[Audi
     cast.check_districts(read.chosen, read.contests)
     check_nothing_left_out(request, read)
     return doubts.found
-
-
-def _inputs(files: InputFiles, count: CountFiles) -> Iterator[events.LoggedInput]:
-    """Yield the files that are stored, and then those that could reveal a vote, which are not."""
-    roles = {
-        Field.RESULTS: files.results,
-        Field.MANIFEST: files.manifests,
-        Field.BATCH_TOTALS: files.batch_totals,
-    }
-    for role, sources in roles.items():
-        for source in sources:
-            digest = sha256(source.content).hexdigest()
-            yield events.LoggedInput(role=role.value, name=source.name, sha256=digest)
-    for file in count.records.files if count.records else ():
-        yield events.LoggedInput(role=Field.RECORDS.value, name=file.name, sha256=file.sha256)
-
-
-def logged_contests(
-    contests: Sequence[Contest], chosen: Chosen
-) -> tuple[events.LoggedContest, ...]:
-    targets = {each.name for each in chosen.targets}
-    return tuple(logged_contest(each, target=each.name in targets) for each in contests)
-
-
-def _places(batches: Iterable[Batch]) -> tuple[events.PlaceName, ...]:
-    filled = set()
-    for chunk in in_chunks(batches):
-        columns = zip(PLACES, zip(*chunk, strict=True), strict=False)
-        filled |= {place for place, cells in columns if any(cells)}
-    return tuple(place for place in PLACES if place in filled)
-
-
-def _with_priors(
-    terms: AuditTerms, contests: Sequence[Contest]
-) -> tuple[Sequence[Contest], events.LoggedForecast | None]:
-    if terms.polls and not terms.forecast:
-        raise AuditError("A poll updates a forecast.", "Give ", Field.FORECAST, " as well.")
-    if terms.prior and terms.forecast:
-        raise AuditError("There is one prior.", "Give ", Field.PRIOR, " or ", Field.FORECAST, ".")
-    prior, forecast = terms.prior, None
-    if terms.forecast:
-        prior, forecast = forecast_prior(terms.forecast, terms.polls)
-    return [with_prior(each, prior) for each in contests] if prior else contests, forecast
 
 
 def _typed_name(request: Request, audit: Audit) -> str:

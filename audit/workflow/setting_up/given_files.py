@@ -11,8 +11,9 @@ from audit import limits
 from audit.advice import Field
 from audit.errors import AuditError
 from audit.ledger import events
-from audit.readers.sources import Source, _files
+from audit.readers.sources import _files
 from audit.storage.transaction import BLOB_PART_BYTES
+from audit.workflow.setting_up.logged_parts import logged_input
 from audit.workflow.setting_up.request import InputFiles
 
 
@@ -35,11 +36,6 @@ class GivenFile(NamedTuple):
                 f"{self.logged.name} changed while it was being read.",
                 "Wait until it has been copied or saved in full, and give it again.",
             )
-
-
-def logged_input(role: Field, source: Source) -> events.LoggedInput:
-    digest = sha256(source.content).hexdigest()
-    return events.LoggedInput(role=role.value, name=source.name, sha256=digest)
 
 
 def given_files(files: InputFiles) -> list[GivenFile]:

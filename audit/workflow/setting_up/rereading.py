@@ -16,7 +16,7 @@ from audit.readers.sources import Source
 from audit.workflow.setting_up.building import with_prior
 from audit.workflow.setting_up.chamber import Chamber
 from audit.workflow.setting_up.comparing.basis import reconciled
-from audit.workflow.setting_up.drafting import logged_contests
+from audit.workflow.setting_up.logged_parts import logged_contests
 from audit.workflow.setting_up.methods import logged_method
 from audit.workflow.setting_up.options import READING, answered
 from audit.workflow.setting_up.reading import SetAsRead, read_unranked

@@ -27,7 +27,8 @@ from audit.workflow.setting_up.gathering import (
     still_open,
     with_uploads,
 )
-from audit.workflow.setting_up.given_files import given_files, logged_input
+from audit.workflow.setting_up.given_files import given_files
+from audit.workflow.setting_up.logged_parts import logged_input
 from audit.workflow.setting_up.options import options_of
 from audit.workflow.setting_up.request import InputFiles, OnProgress, Request
 from audit.workflow.setting_up.saving import check_new
