@@ -27,8 +27,7 @@ def logged_inputs(files: InputFiles, count: CountFiles) -> Iterator[events.Logge
     }
     for role, sources in roles.items():
         for source in sources:
-            digest = sha256(source.content).hexdigest()
-            yield events.LoggedInput(role=role.value, name=source.name, sha256=digest)
+            yield logged_input(role, source)
     for file in count.records.files if count.records else ():
         yield events.LoggedInput(role=Field.RECORDS.value, name=file.name, sha256=file.sha256)
 
