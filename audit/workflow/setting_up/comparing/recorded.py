@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,11 @@ from audit.workflow.setting_up.sets import outside_its_areas
 _REST = 0  # The code of the ballots of which the count says nothing by themselves.
 
 
+class _Cards(NamedTuple):
+    marks: Codes  # For each record.
+    kinds: list[int]  # For each of those marks, the code of its kind.
+
+
 class ContestCount:
     """It starts with nothing known of any ballot, and takes each kind of evidence in turn."""
 
@@ -51,7 +57,7 @@ class ContestCount:
         self.strays: dict[str, Counter[str]] = {}  # Those left out, by the batch that they name.
         self._kinds: dict[UnitKind | None, int] = {None: _REST}
         self._by_batch = np.full(len(manifest), _REST, np.int32)
-        self._cards: tuple[RecordPlaces, Codes, list[int]] | None = None
+        self._cards: _Cards | None = None  # Once the records are added.
 
     def add_sorted(self) -> None:
         cells, piles = self._manifest.listing.candidates, defaultdict[str, list[int]](list)
@@ -77,10 +83,12 @@ class ContestCount:
             )
         return card
 
-    def add_records(self, places: RecordPlaces) -> None:
+    def add_records(self) -> None:
+        places = self._places
+        assert places is not None
         recorded = places.records.contests[self.contest.name]
         marks, cards, ours = record_cards(self.contest, recorded, self._choice)
-        self._cards = places, marks.codes, [self._code(card) for card in cards]
+        self._cards = _Cards(marks.codes, [self._code(card) for card in cards])
 
         def by_batch(chosen: NDArray[np.bool_]) -> dict[int, Counter[str]]:
             return _totals_by_batch(places.records.batch_codes[chosen], marks.codes[chosen], cards)
@@ -143,7 +151,7 @@ class ContestCount:
     def unrecorded(self) -> NDArray[np.int64]:
         """Return each batch's ballots that have no record, bundle or totals of their own."""
         ballots = self._manifest.ballots
-        left = ballots - self._cards[0].tied if self._cards else ballots
+        left = ballots - self._places.tied if self._cards and self._places else ballots
         floor = [code for kind, code in self._kinds.items() if _is_unknown(kind)]
         return np.where(np.isin(self._by_batch, floor), left, 0)
 
@@ -170,9 +178,9 @@ class ContestCount:
         kinds = [kind or rest for kind in self._kinds]
         small = by_batch.astype(np.min_scalar_type(len(kinds)))
         codes = np.repeat(small, ballots) if by_card else small[ballots > 0]
-        if self._cards and by_card:
-            places, marks, recode = self._cards
-            codes[places.ballots] = np.array(recode, small.dtype)[marks[places.placed]]
+        if by_card and self._places and self._cards:
+            marks = self._cards.marks[self._places.placed]
+            codes[self._places.ballots] = np.array(self._cards.kinds, small.dtype)[marks]
         undrawn = self.contest.ballots - self._manifest.total
         if by_card and self._places and self._places.untraceable.any():
             lost = np.repeat(self._places.untraceable, ballots)

@@ -162,7 +162,7 @@ def _counts(
         if request.paper.is_sorted:
             count.add_sorted()
         if places and name in places.records.contests:
-            count.add_records(places)
+            count.add_records()
         if totals and name in files.totals:
             count.add_totals(totals, files.totals[name], homes, whole=whole)
         count.settle_pools()
