@@ -49,7 +49,10 @@ class Beliefs:
 def posteriors(contest: Contest, rounds: Sequence[RoundTally]) -> dict[str, Posterior]:
     """Return each candidate's posterior. A ballot that was not found is no vote, or Other's."""
     counts = combined(rounds)
-    seen, drawn = votes_seen(counts), counts.total()
+    return _posteriors(contest, votes_seen(counts), counts.total())
+
+
+def _posteriors(contest: Contest, seen: Counter[str], drawn: int) -> dict[str, Posterior]:
     if isinstance(contest.rule, TwoWay):
         (named, other), (alpha, beta) = contest.names, contest.rule.prior
         return {
@@ -63,7 +66,9 @@ def posteriors(contest: Contest, rounds: Sequence[RoundTally]) -> dict[str, Post
 
 def beliefs(contest: Contest, rounds: Sequence[RoundTally]) -> Beliefs:
     """Return the totals, which are exact, and the chances: exact if two-way, else within 0.002."""
-    each, seen = posteriors(contest, rounds), votes_seen(combined(rounds))
+    counts = combined(rounds)
+    seen = votes_seen(counts)
+    each = _posteriors(contest, seen, counts.total())
     line = contest.rule.line(contest)
     if line is None and not isinstance(contest.rule, MostVotes):
         totals = _totals(each, seen, dict.fromkeys(each))
