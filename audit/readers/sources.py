@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from zipfile import ZipFile, ZipInfo
 
 from audit import limits
 from audit.errors import AuditError
@@ -26,7 +27,7 @@ class Source:
 def load_sources(paths: Sequence[Path]) -> list[Source]:
     """Read files in the order given, and the files of a folder or zip by sorted path."""
     try:
-        files = [file for path in paths for file in _files(path, paths)]
+        files = [file for path in paths for file in files_at(path, paths)]
         size = 0
         for name, path in files:
             size += path.stat().st_size
@@ -68,11 +69,7 @@ class _Unpacker:
                 return
             if depth == _ZIPS_DEEP:
                 raise AuditError(f"{name} lies inside too many zips.", "Unzip it first.")
-            members = [(_relative(m.filename), m) for m in archive.infolist() if not m.is_dir()]
-            members = [(path, m) for path, m in members if not _is_litter(path)]
-            if not members:
-                raise AuditError(f"{name} holds no files.", "Check that it is the right zip.")
-            for path, member in sorted(members, key=lambda pair: pair[0]):
+            for path, member in files_in_zip(name, archive):
                 self.add(f"{name}/{path}", archives.read(archive, member), depth + 1)
 
     def _count(self, size: int, name: str) -> None:
@@ -95,7 +92,17 @@ class _Unpacker:
         self.sources.append(Source(name, content))
 
 
-def _files(path: Path, given: Sequence[Path]) -> list[tuple[str, Path]]:
+def files_in_zip(name: str, archive: ZipFile) -> list[tuple[str, ZipInfo]]:
+    """Return a zip's files, each with a safe path, in the order of those paths."""
+    members = [(_relative(each.filename), each) for each in archive.infolist() if not each.is_dir()]
+    members = [(path, member) for path, member in members if not _is_litter(path)]
+    if not members:
+        raise AuditError(f"{name} holds no files.", "Check that it is the right zip.")
+    return sorted(members, key=lambda pair: pair[0])
+
+
+def files_at(path: Path, given: Sequence[Path]) -> list[tuple[str, Path]]:
+    """Return a file, or a folder's files, named apart from those at the other paths given."""
     whole = Path(os.path.abspath(path))  # noqa: PTH100 - a link keeps the name that was typed.
     shares_name = any(other != path and other.name == path.name for other in given)
     name = f"{whole.parent.name}/{whole.name}" if shares_name else whole.name

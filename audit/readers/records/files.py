@@ -16,7 +16,7 @@ from audit import limits
 from audit.errors import AuditError
 from audit.readers import archives
 from audit.readers.records.result import RecordFile
-from audit.readers.sources import _files, _is_litter, _relative
+from audit.readers.sources import files_at, files_in_zip
 
 Progress = Callable[[int, int], None]  # Bytes done, and bytes in all.
 
@@ -73,7 +73,7 @@ class Inputs(ExitStack):
     def add(self, paths: Sequence[Path]) -> None:
         for given in paths:
             with _readable(str(given)):
-                for name, path in _files(given, paths):
+                for name, path in files_at(given, paths):
                     self._add_path(name, path)
 
     def fingerprints(self) -> tuple[RecordFile, ...]:
@@ -153,10 +153,7 @@ class Inputs(ExitStack):
 
 
 def _members(name: str, archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
-    members = [(_relative(each.filename), each) for each in archive.infolist() if not each.is_dir()]
-    members = [(path, member) for path, member in members if not _is_litter(path)]
-    if not members:
-        raise AuditError(f"{name} holds no files.", "Check that it is the right zip.")
+    members = files_in_zip(name, archive)
     for _, member in members:
         # Only these can be unpacked a piece at a time.
         is_usual = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -165,7 +162,7 @@ def _members(name: str, archive: zipfile.ZipFile) -> list[tuple[str, zipfile.Zip
                 f"{name} has a password, or is packed in an unusual way.",
                 "Unzip it, and give the folder.",
             )
-    return sorted(members, key=lambda pair: pair[0])
+    return members
 
 
 @contextmanager

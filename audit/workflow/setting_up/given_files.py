@@ -11,7 +11,7 @@ from audit import limits
 from audit.advice import Field
 from audit.errors import AuditError
 from audit.ledger import events
-from audit.readers.sources import _files
+from audit.readers.sources import files_at
 from audit.storage.transaction import BLOB_PART_BYTES
 from audit.workflow.setting_up.logged_parts import logged_input
 from audit.workflow.setting_up.request import InputFiles
@@ -50,7 +50,7 @@ def given_files(files: InputFiles) -> list[GivenFile]:
 
 
 def _records(paths: Sequence[Path]) -> Iterator[GivenFile]:
-    found = [file for path in paths for file in _files(path, paths)]
+    found = [file for path in paths for file in files_at(path, paths)]
     limits.RECORD_BYTES.check(sum(path.stat().st_size for _, path in found), "The records")
     if len(dict(found)) < len(found):
         raise AuditError("Two files of records have one name.", "Give each file once.")
