@@ -9,9 +9,10 @@ from audit.advice import Advice
 from audit.cli.common import emit_json, say, say_columns, work_on
 from audit.cli.pulls import not_in_manifest, say_extras, say_pulls, say_shares, sheet_named
 from audit.cli.shell import command, work_in_area
-from audit.cli.steps import say_fingerprint, say_next, unit_names
+from audit.cli.steps import say_fingerprint, say_next
 from audit.ledger.state import Audit
 from audit.numerals import plural, show_chance
+from audit.wording.outcomes import unit_names
 from audit.workflow.all_sets import draw_all
 from audit.workflow.area_lists import hand_to_area
 from audit.workflow.audit_file import AuditFile

@@ -24,12 +24,13 @@ from audit.cli.common import (
 from audit.cli.majority_draws import draw_in_seats
 from audit.cli.pulls import not_in_manifest, say_extras, say_pulls, say_shares, sheet_named
 from audit.cli.shell import command, worded
-from audit.cli.steps import IN_FULL, say_fingerprint, say_next, unit_names
+from audit.cli.steps import IN_FULL, say_fingerprint, say_next
 from audit.errors import AuditError
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed
 from audit.numerals import plural
 from audit.readers.amounts import parse_chance
+from audit.wording.outcomes import unit_names
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.drawing import Drawn

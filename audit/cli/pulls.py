@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from audit.cli.common import say, say_columns
-from audit.cli.steps import unit_names
 from audit.ledger.pulling import Pull, place_of
 from audit.ledger.state import BallotSet
 from audit.names import listed
 from audit.numerals import plural
+from audit.wording.outcomes import unit_names
 from audit.workflow.outputs import is_page
 
 

@@ -24,7 +24,6 @@ from audit.cli.common import (
 )
 from audit.cli.entered import say_entered
 from audit.cli.readings import batch_counts, check_not_redirected, marks_typed
-from audit.cli.steps import unit_names
 from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull, place_of
@@ -32,6 +31,7 @@ from audit.names import listed
 from audit.numerals import plural
 from audit.readers.amounts import parse_counts
 from audit.wording.history import describe_in
+from audit.wording.outcomes import unit_names
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import record_batch
 from audit.workflow.readings import pull_to_enter, readings_given

@@ -5,6 +5,7 @@ from audit.cli.shell import area_in_hand, command, quote
 from audit.ledger.chain import fingerprint
 from audit.ledger.state import Audit, BallotSet
 from audit.numerals import plural
+from audit.wording.outcomes import unit_names
 from audit.workflow.next_steps import Step, goes_by_area, step_in_any_round, step_in_round
 
 IN_FULL = 8  # Past this many contests, each gets one line.
@@ -14,11 +15,6 @@ NOT_RANDOM = (
     "from sorted bundles are not a random sample, and could confirm a wrong result."
 )
 SEED_MEANS = "Those digits are the seed, from which the program picks the ballots."
-
-
-def unit_names(ballot_set: BallotSet) -> tuple[str, str]:
-    """Return the words for one, and for several, of what the audit draws."""
-    return ("batch", "batches") if ballot_set.whole_batches else ("ballot", "ballots")
 
 
 def say_fingerprint(audit: Audit) -> None:

@@ -65,3 +65,8 @@ def claim_of(set_up: SetUpMajority) -> str:
         f"{listed(set_up.parties)}{together} won at least {set_up.needed:,} of the "
         f"{set_up.seats:,} seats"
     )
+
+
+def unit_names(ballot_set: BallotSet) -> tuple[str, str]:
+    """Return the words for one, and for several, of what the audit draws."""
+    return ("batch", "batches") if ballot_set.whole_batches else ("ballot", "ballots")

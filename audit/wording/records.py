@@ -17,6 +17,7 @@ from audit.stats.comparison.kinds import (
     Unrecorded,
     WholeBatch,
 )
+from audit.wording.outcomes import unit_names
 
 _SOURCES = {
     "sorted": "the bundle that it was sorted into",
@@ -27,9 +28,7 @@ _SOURCES = {
 
 def units_of(ballot_set: BallotSet, count: int) -> str:
     """Count what the audit draws: "33 ballots", or "19 batches"."""
-    return (
-        plural(count, "batch", "batches") if ballot_set.whole_batches else plural(count, "ballot")
-    )
+    return plural(count, *unit_names(ballot_set))
 
 
 def what_is_compared(ballot_set: BallotSet) -> str:

@@ -17,12 +17,13 @@ from audit.cli.session.steps import (
     write_report,
 )
 from audit.cli.session.terminal import Leave, agree, ask_until
-from audit.cli.steps import say_fingerprint, say_next, say_step, unit_names
+from audit.cli.steps import say_fingerprint, say_next, say_step
 from audit.errors import AuditError
 from audit.findings.figures import Figures, all_figures, figures_of
 from audit.ledger.areas import Area
 from audit.ledger.state import BallotSet
 from audit.names import pick
+from audit.wording.outcomes import unit_names
 from audit.workflow.all_sets import draw_all
 from audit.workflow.areas import area_list, open_rounds
 from audit.workflow.audit_file import AuditFile

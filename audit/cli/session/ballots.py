@@ -18,7 +18,6 @@ from audit.cli.session.terminal import (
     read_key_or_words,
     tell,
 )
-from audit.cli.steps import unit_names
 from audit.contests.contest import Contest
 from audit.contests.marks import MISSING, UNDECIDED, Read, show_marks
 from audit.errors import AuditError
@@ -28,6 +27,7 @@ from audit.ledger.state import BallotSet
 from audit.names import listed
 from audit.numerals import plural
 from audit.wording.history import describe
+from audit.wording.outcomes import unit_names
 from audit.workflow import pull_lists, recording
 from audit.workflow.areas import record_errand
 from audit.workflow.audit_file import AuditFile

@@ -3,14 +3,7 @@
 import click
 
 from audit.cli.areas import say_uploads
-from audit.cli.common import (
-    area_option,
-    audit_path,
-    by_option,
-    find_set,
-    say,
-    set_option,
-)
+from audit.cli.common import area_option, audit_path, by_option, find_set, say, set_option
 from audit.cli.display import say_contest
 from audit.cli.session.areas import StateSession, run_area
 from audit.cli.session.ballots import RoundPrompt
@@ -28,14 +21,7 @@ from audit.cli.session.steps import (
 )
 from audit.cli.session.terminal import Leave, agree, ask, ask_until
 from audit.cli.shell import command, work_in_area
-from audit.cli.steps import (
-    IN_FULL,
-    NOT_RANDOM,
-    say_fingerprint,
-    say_progress,
-    say_step,
-    unit_names,
-)
+from audit.cli.steps import IN_FULL, NOT_RANDOM, say_fingerprint, say_progress, say_step
 from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
@@ -44,6 +30,7 @@ from audit.ledger.state import Audit, BallotSet
 from audit.names import listed, pick
 from audit.numerals import plural, show_limit
 from audit.readers.amounts import parse_whole
+from audit.wording.outcomes import unit_names
 from audit.workflow import drawing, hand_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.next_steps import Step, goes_by_area, next_step, step_in_round
