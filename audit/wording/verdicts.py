@@ -8,7 +8,7 @@ from audit.findings.figures import Figures
 from audit.findings.verdict import Verdict
 from audit.names import listed
 from audit.numerals import plural, show_limit, show_risk
-from audit.wording.outcomes import claim_of, outcome_of
+from audit.wording.outcomes import claim_of, outcome_of, unit_names
 from audit.wording.records import units_of
 
 LABELS: dict[Verdict, str] = {
@@ -122,9 +122,9 @@ def _sample_grounds(figures: Figures) -> str:
 
 def _differences(figures: Figures) -> str:
     differing = sum(each.overstates or each.understates for each in differences_of(figures))
-    if not differing:
-        return "None of them differed from the count in a way that changes a lead."
-    return f"Of those, {differing:,} differed from the count in a way that changes a lead."
+    how_many = f"{differing:,}" if differing else "none"
+    _, units = unit_names(figures.ballot_set)
+    return f"Of the {units} read, {how_many} differed from the count in a way that changes a lead."
 
 
 def _leaders(count: CountOutcome) -> str:
