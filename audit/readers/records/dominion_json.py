@@ -28,17 +28,17 @@ _RANKING_FAULTS = frozenset({_OVERVOTED, 9, 10, 11, 12})  # Overvoted, disordere
 _CARDS_IN_SESSION = 1000  # More than there ever are, so that their numbers keep their order.
 
 
-class _Listed(Struct, rename="pascal"):
+class _ListedItem(Struct, rename="pascal"):
     id: int
     description: str
 
 
-class _ListedContest(_Listed):
+class _ListedContest(_ListedItem):
     vote_for: int
     num_of_ranks: int = 0
 
 
-class _ListedCandidate(_Listed):
+class _ListedCandidate(_ListedItem):
     contest_id: int
     type: str = "Regular"
 
@@ -70,7 +70,7 @@ class _Version(Struct, rename="pascal", gc=False):
     contests: list[_MarkedContest] | None = None  # Older exports have no level for cards.
 
 
-class _Session(Struct, rename="pascal", gc=False):
+class _ScanSession(Struct, rename="pascal", gc=False):
     original: _Version
     modified: _Version | None = None
     tabulator_id: int | str = ""
@@ -114,7 +114,7 @@ class DominionJson:
         export.unit = "session"
         add_cards(export, (card for file in self.files for card in self._cards(file, wanted)))
         parties = {
-            each.id: each.description for each in self._listed("Party", _Listed, needed=False)
+            each.id: each.description for each in self._listed("Party", _ListedItem, needed=False)
         }
         for candidate in self._candidates.values():
             if draft := self._drafts.get(candidate.contest_id):
@@ -137,7 +137,9 @@ class DominionJson:
         ]
 
     def _cards(self, file: InputFile, wanted: set[ContestSoFar]) -> Iterator[RecordedCard]:
-        for record, session in enumerate(json_records(file, "Sessions", _Session, "session"), 1):
+        for record, session in enumerate(
+            json_records(file, "Sessions", _ScanSession, "session"), 1
+        ):
             where = f"{file.name}, session {record}"
             tabulator, batch = str(session.tabulator_id), str(session.batch_id)
             number = card_number(str(session.record_id), where)
@@ -198,7 +200,7 @@ class DominionJson:
         return draft.marks_for(names)
 
 
-def _papers(session: _Session, where: str) -> list[list[_MarkedContest]]:
+def _papers(session: _ScanSession, where: str) -> list[list[_MarkedContest]]:
     """Return the contests on each piece of paper, as they stand after adjudication."""
     current = [each for each in (session.original, session.modified) if each and each.is_current]
     if len(current) != 1 or (current[0].cards is None) == (current[0].contests is None):

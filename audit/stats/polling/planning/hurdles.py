@@ -24,7 +24,7 @@ _SAFE = 3.3  # Standard deviations against both sides at once, which makes a 1 i
 _MOST_CLAIMS = 500
 
 
-class Standing(NamedTuple):
+class ClaimStanding(NamedTuple):
     """A claim before the round. It has a test only while it is open and a sample could end that."""
 
     claim: Claim
@@ -110,7 +110,7 @@ class Hurdle(NamedTuple):
 
 
 def hurdles_of(
-    standings: Sequence[Standing], mixture: Mixture, unread: int
+    standings: Sequence[ClaimStanding], mixture: Mixture, unread: int
 ) -> dict[Hurdle, list[Claim]]:
     """Group the claims by hurdle. Of very many, keep the closest open ones and settled ones."""
     hurdles: dict[Hurdle, list[Claim]] = {}

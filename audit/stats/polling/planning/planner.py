@@ -11,7 +11,7 @@ from audit.contests.instant_runoff import InstantRunoff, Overlap
 from audit.errors import AuditError
 from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.looks import Seen, looks_at_each
-from audit.stats.polling.planning.hurdles import Standing
+from audit.stats.polling.planning.hurdles import ClaimStanding
 from audit.stats.polling.planning.sizing import SizeSearch
 from audit.stats.polling.planning.stopping import Outlook
 from audit.stats.polling.risk import polling_test
@@ -137,7 +137,7 @@ class Planner:
 
 def _standings(
     contest: Contest, rounds: Sequence[RoundTally], rule: StoppingRule
-) -> list[Standing]:
+) -> list[ClaimStanding]:
     risks = assess(contest, rounds, rule).claims
     every_look = looks_at_each([claim for claim, _ in risks], rounds)
     standings = []
@@ -147,5 +147,5 @@ def _standings(
             test = polling_test(claim, contest.ballots, rule)
             if test.stuck(looks):
                 test = None
-        standings.append(Standing(claim, reduce(Seen.plus, looks, Seen()), settled, test))
+        standings.append(ClaimStanding(claim, reduce(Seen.plus, looks, Seen()), settled, test))
     return standings

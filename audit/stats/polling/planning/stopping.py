@@ -20,7 +20,7 @@ import numpy as np
 from audit.contests.claims import Claim
 from audit.contests.contest import NOT_FOUND, Votes
 from audit.stats.mixture import Mixture
-from audit.stats.polling.planning.hurdles import Cap, Hurdle, Standing, hurdles_of
+from audit.stats.polling.planning.hurdles import Cap, ClaimStanding, Hurdle, hurdles_of
 from audit.stats.polling.planning.trial_rounds import TrialRounds
 from audit.stats.probability.fourier import Rival, chance_within_caps
 from audit.stats.probability.numerics import Floats
@@ -43,7 +43,7 @@ class Outlook:
 
     def __init__(
         self,
-        standings: Sequence[Standing],
+        standings: Sequence[ClaimStanding],
         weights: Mapping[Votes, float],
         step: int,
         *,
