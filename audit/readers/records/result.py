@@ -130,9 +130,6 @@ class Records:
     def __len__(self) -> int:
         return len(self.batch_codes)
 
-    def imprinted_id(self, card: int) -> str:
-        return str(self.imprinted[int(card)].as_py())
-
 
 def distinct_marks(meanings: Sequence[Marks]) -> tuple[tuple[Marks, ...], Codes]:
     """Return each of the marks once, and the new code for each old one, in the smallest type."""

@@ -76,6 +76,6 @@ def by_card(contest):
 def places(records):
     batches = [records.batches[code] for code in records.batch_codes]
     return [
-        (batch.tabulator, batch.name, position, records.imprinted_id(card))
+        (batch.tabulator, batch.name, position, records.imprinted[card].as_py())
         for card, (batch, position) in enumerate(zip(batches, records.positions, strict=True))
     ]

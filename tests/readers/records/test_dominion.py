@@ -114,7 +114,7 @@ def test_a_batch_with_a_hidden_number_is_untied(exports):
 
 def test_a_date_that_is_not_the_cards_place_is_left_out(exports):
     records = exports.read(DOMINION.replace("1-1-7", "3/4/2005"))
-    assert records.imprinted_id(0) == "" and "dates" in records.notes[0]
+    assert records.imprinted[0].as_py() == "" and "dates" in records.notes[0]
 
 
 def test_a_ranked_contest_is_never_read_as_most_votes(exports):
@@ -187,7 +187,7 @@ def test_json_reads_current_votes_alone(exports):
     marks = "Birch write-in blank blank overvote absent Ash Ash overvote"
     assert by_card(mayor) == marks.split()
     assert records.positions.tolist() == [9, 1, 2, 3, 4, 5, 6, 7, 10]
-    assert (records.imprinted_id(0), mayor.choices[0].party) == ("2-3-9", "Tree")
+    assert (records.imprinted[0].as_py(), mayor.choices[0].party) == ("2-3-9", "Tree")
 
 
 def test_json_without_record_ids_keeps_its_batches(exports):

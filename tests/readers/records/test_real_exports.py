@@ -91,7 +91,7 @@ def test_dominion_batches_equal_the_manifest(data, export, county):
 
 def test_ids_that_became_dates_are_put_back(export):
     records = export("chaffee*CVR*")
-    assert records.imprinted_id(0) == "5-1-7"
+    assert records.imprinted[0].as_py() == "5-1-7"
     assert "5-2-32" in records.imprinted.to_pylist()
     assert "" not in records.imprinted.to_pylist()
 
