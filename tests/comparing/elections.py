@@ -6,15 +6,12 @@ import numpy as np
 
 from audit.contests.contest import Candidate, Contest
 from audit.contests.most_votes import MostVotes
-from audit.ledger import events
-from audit.ledger.contests import logged_contest
-from audit.ledger.manifest import Batch, digest_of
-from audit.ledger.state import Audit
+from audit.ledger.manifest import Batch
 from audit.stats.comparison.kinds import Card, Pool, WholeBatch, frozen_totals
 from audit.stats.comparison.units import ContestUnits, Units
-from audit.storage.locations import store_at
-from audit.workflow.audit_file import AuditFile, Writer
+from audit.workflow.audit_file import AuditFile
 from audit.workflow.units import keep_units
+from tests.starting import creating, log_set
 
 BATCHES, SIZE = 20, 50
 
@@ -32,33 +29,8 @@ def _start(path, contests, units, sources, imprinted=()):
     kept = keep_units(
         units, contests, sources=sources, error_rate=Fraction(1, 1000), imprinted=imprinted
     )
-    data = events.SetUp(
-        set=1,
-        name="Town",
-        audit="Town",
-        version="0.2.0",
-        format=2,
-        risk_limit="1/20",
-        method="weighted",
-        manifest_ballots=BATCHES * SIZE,
-        ballots_cast=None,
-        places=(),
-        batches=BATCHES,
-        batches_sha256=digest_of(batches),
-        inputs=(),
-        forecast=None,
-        contests=tuple(logged_contest(each, target=True) for each in contests),
-        simulated=False,
-        credit="",
-        comparison=kept.basis,
-    )
-    with store_at(path).creating() as stored:
-        writer = Writer(Audit(), stored, "Clerk", {})
-        writer.log(data)
-        stored.add_batches(1, batches, data.batches_sha256)
-        for blob in kept.blobs.values():
-            stored.add_blob(blob)
-        writer.save()
+    with creating(path) as writer:
+        log_set(writer, contests, batches, kept=kept)
     return AuditFile(path)
 
 

@@ -10,16 +10,13 @@ from audit.contests.marks import BLANK, marks_from, votes_on
 from audit.contests.most_votes import MostVotes
 from audit.contests.party_list import PartyList, parse_divisors
 from audit.contests.runoff import Runoff
-from audit.ledger import events
-from audit.ledger.contests import logged_contest
-from audit.ledger.manifest import Batch, digest_of
-from audit.ledger.state import Audit
+from audit.ledger.manifest import Batch
 from audit.stats.comparison.kinds import Card
 from audit.stats.comparison.units import ContestUnits, Units
 from audit.stats.ranked.building import ranked_contest
-from audit.storage.sqlite import SqliteStore
-from audit.workflow.audit_file import AuditFile, Writer
+from audit.workflow.audit_file import AuditFile
 from audit.workflow.units import keep_units
+from tests.starting import creating, log_set
 
 
 def by_totals(rule, totals, blank=0, **terms):
@@ -69,31 +66,6 @@ def start(path, contest, records=None):
     if records:
         units = units_of(contest, records)
         kept = keep_units(units, [contest], sources=["records"], error_rate=Fraction(1, 1000))
-    data = events.SetUp(
-        set=1,
-        name="Town",
-        audit="Town",
-        version="0.2.0",
-        format=2,
-        risk_limit="1/20",
-        method="weighted" if kept else "beta-binomial",
-        manifest_ballots=contest.ballots,
-        ballots_cast=None,
-        places=(),
-        batches=1,
-        batches_sha256=digest_of(batches),
-        inputs=(),
-        forecast=None,
-        contests=(logged_contest(contest, target=True),),
-        simulated=False,
-        credit="",
-        comparison=kept and kept.basis,
-    )
-    with SqliteStore(path).creating() as stored:
-        writer = Writer(Audit(), stored, "Clerk", {})
-        writer.log(data)
-        stored.add_batches(1, batches, data.batches_sha256)
-        for blob in kept.blobs.values() if kept else ():
-            stored.add_blob(blob)
-        writer.save()
+    with creating(path) as writer:
+        log_set(writer, [contest], batches, kept=kept)
     return AuditFile(path)
