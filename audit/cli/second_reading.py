@@ -22,7 +22,12 @@ from audit.ledger.state import BallotSet
 from audit.workflow.areas import SetDraw
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.publishing import write_second_reading_sheets
-from audit.workflow.readings import awaiting_second_reading, mixed_before, second_reading_given
+from audit.workflow.readings import (
+    awaiting_second_reading,
+    mixed_before,
+    not_awaited,
+    second_reading_given,
+)
 from audit.workflow.second_readings import enter_second_reading
 from audit.workflow.shared_ballots import draw_in_set, other_readings
 
@@ -56,7 +61,7 @@ def second_reading(
     check_not_redirected(file.current())
     waiting = _waiting(file, draw, set_name, find_area(file, area))
     if draw and not waiting:
-        raise AuditError(f"Draw {draw} does not wait for a second reading.", "Check its number.")
+        raise not_awaited(draw)
     if not waiting and not words:
         say("Nothing waits for a second reading.")
         return

@@ -193,9 +193,7 @@ class Comparing(Design):
         from audit.stats.comparison.stock import ticket_groups
 
         if assume:
-            raise AuditError(
-                "A comparison is planned from its records.", "Leave out ", Field.ASSUME, "."
-            )
+            raise nothing_to_assume()
         place, following = self.places[contest.name], self.ballot_set.drawn_rounds[len(sample) :]
         fixed = following[0] if following and contest.name in following[0].contests else None
         lottery = _lottery(fixed) if fixed else self.next_lottery([contest.name])
@@ -220,3 +218,7 @@ def _lottery(drawn: Round) -> Lottery:
 def batch_totals(contest: Contest, count: BatchCount) -> Totals:
     given = dict.fromkeys(contest.choices, 0) | dict(count.votes)
     return contest.rule.with_blanks(contest, given, count.ballots - count.undecided)
+
+
+def nothing_to_assume() -> AuditError:
+    return AuditError("A comparison is planned from its records.", "Leave out ", Field.ASSUME, ".")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from audit.advice import Field
 from audit.contests.marks import UNDECIDED, Read
 from audit.errors import AuditError
 from audit.findings.conflicts import contests_in_conflict
@@ -12,6 +11,7 @@ from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull
 from audit.ledger.room import Paper
 from audit.ledger.rounds import Round
+from audit.ledger.rules.correcting import no_reason
 from audit.ledger.state import BallotSet
 from audit.workflow.areas import SetDraw
 from audit.workflow.audit_file import AuditFile, View, Writer
@@ -76,9 +76,7 @@ def _rule(
     elif reason:
         log_ballot(writer, ballot_set, draw, marks, reason)
     else:
-        raise AuditError(
-            "No reason is given.", "Say why, with ", Field.REASON, ": observers will read it."
-        )
+        raise no_reason()
     return None
 
 

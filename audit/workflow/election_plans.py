@@ -9,6 +9,7 @@ import numpy as np
 
 from audit.advice import Advice, Field
 from audit.contests.contest import Contest
+from audit.designs.comparison import nothing_to_assume
 from audit.errors import AuditError
 from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan, comparison_plan, done_plan, make_plan
 from audit.ledger.rules.setting_up import check_contest
@@ -53,9 +54,7 @@ def plan_election(
     if assume and targets > 1:
         raise AuditError(*ONE_CONTEST)
     if assume and method.compares:
-        raise AuditError(
-            "A comparison is planned from its records.", "Leave out ", Field.ASSUME, "."
-        )
+        raise nothing_to_assume()
     if len(request.contests.targets) == 1 and not (chances or sizes):
         chances = CHANCES
     with_designs = targets <= _MOST_WITH_DESIGNS and not assume

@@ -68,6 +68,10 @@ def mixed_before(current: Round, draw: int) -> tuple[int, ...]:
     return next((count.mixed_with for count in counts), ())
 
 
+def not_awaited(draw: int) -> AuditError:
+    return AuditError(f"Draw {draw} does not wait for a second reading.", "Check its number.")
+
+
 def second_reading_given(
     file: AuditFile,
     set_name: str | None,
@@ -77,7 +81,7 @@ def second_reading_given(
     """Return a second reading by contest, from a ballot's words or a batch's counts."""
     waiting = {each[1].draw: each for each in awaiting_second_reading(file, set_name)}
     if draw not in waiting:
-        raise AuditError(f"Draw {draw} does not wait for a second reading.", "Check its number.")
+        raise not_awaited(draw)
     current, pull = waiting[draw]
     with file.reading() as view:
         ballot_set = view.audit.find_set(set_name)

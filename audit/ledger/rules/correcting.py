@@ -18,11 +18,15 @@ from audit.ledger.state import Audit
 from audit.names import listed
 
 
+def no_reason() -> AuditError:
+    return AuditError(
+        "No reason is given.", "Say why, with ", Field.REASON, ": observers will read it."
+    )
+
+
 def _entry_of(audit: Audit, data: Change) -> Entry:
     if not data.reason.strip():
-        raise AuditError(
-            "No reason is given.", "Say why, with ", Field.REASON, ": observers will read it."
-        )
+        raise no_reason()
     entry = find_entry(audit, data.entry)
     if isinstance(entry, BallotEntry):
         second = entry.ballot_set.second_readings.get(entry.draw)

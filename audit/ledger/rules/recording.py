@@ -230,13 +230,17 @@ def check_found_or_not(current: Round, marks: Mapping[str, Read], board: int | N
         )
 
 
+def check_is_pulled(current: Round, draw: int) -> None:
+    if draw not in current.draws or draw in current.missing:
+        raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
+
+
 def record_ballot(audit: Audit, event: Event, data: Ballot) -> None:
     ballot_set = set_of(audit, data)
     current = round_to_fill(ballot_set, data)
     draw, board = data.draw, data.board
     marks = marks_from(ballot_set, current, data.marks)
-    if draw not in current.draws or draw in current.missing:
-        raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
+    check_is_pulled(current, draw)
     if ballot_set.whole_batches:
         check_mixed(current, draw, marks)
     standing = current.ballots.get(draw, {})

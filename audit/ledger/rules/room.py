@@ -16,7 +16,12 @@ from audit.ledger.events import (
 from audit.ledger.room import BoardDesk, MemberMarks, Paper, SignOff
 from audit.ledger.rounds import Round
 from audit.ledger.rules.finding import set_of
-from audit.ledger.rules.recording import check_found_or_not, marks_from, round_to_fill
+from audit.ledger.rules.recording import (
+    check_found_or_not,
+    check_is_pulled,
+    marks_from,
+    round_to_fill,
+)
 from audit.ledger.state import Audit
 from audit.names import fold
 
@@ -59,8 +64,7 @@ def add_reading(audit: Audit, event: Event, data: MemberReading) -> None:
     draw, note = data.draw, data.note
     if member not in desk.names:
         raise AuditError("A member gives their name before reading a ballot.")
-    if draw not in current.draws or draw in current.missing:
-        raise AuditError(f"Draw {draw} is not a ballot to pull in round {current.number}.")
+    check_is_pulled(current, draw)
     if len(note.strip()) > LONGEST_NOTE:
         raise AuditError(f"The note is too long. Keep it to {LONGEST_NOTE} letters.")
     marks = marks_from(set_of(audit, data), current, data.marks)

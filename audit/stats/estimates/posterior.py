@@ -87,8 +87,7 @@ class Posterior:
 
     def ppf(self, chance: float) -> int:
         """Return the smallest possible total whose `cdf` reaches the chance."""
-        if not 0 <= chance <= 1:
-            raise AuditError(f"A chance is from 0 to 1, such as 0.95, not {chance}.")
+        _check_chance(chance)
         most = self.seen + self.unread
         if chance == 1 or not self.unread:
             return most
@@ -103,8 +102,7 @@ class Posterior:
 
     def interval(self, confidence: float = 0.95) -> tuple[int, int]:
         """Return the central interval that holds the total with this chance."""
-        if not 0 <= confidence <= 1:
-            raise AuditError(f"A chance is from 0 to 1, such as 0.95, not {confidence}.")
+        _check_chance(confidence)
         return self.ppf((1 - confidence) / 2), self.ppf((1 + confidence) / 2)
 
     def _each(self, total: ArrayLike, tail: Callable[[int], float]) -> float | Floats:
@@ -120,3 +118,8 @@ def _check_sample(ballots: int, drawn: int, seen: int) -> None:
             f"{seen} seen in {drawn} drawn from {ballots} ballots is impossible.",
             "Give whole numbers from 0 up, each no larger than the next.",
         )
+
+
+def _check_chance(chance: float) -> None:
+    if not 0 <= chance <= 1:
+        raise AuditError(f"A chance is from 0 to 1, such as 0.95, not {chance}.")

@@ -87,10 +87,13 @@ def _against_results(reported: Contest, counted: Contest, *, is_declared: bool) 
     first, said = counted.reported or {}, reported.reported or {}
     differing = sum(abs(first.get(name, 0) - votes) for name, votes in said.items())
     leads = (w - l for w, l in filter(None, (claim.reported for claim in counted.claims)))
+    difference = (
+        f"{counted.name}: the first choices in the rankings differ from the results by "
+        f"{differing:,} votes in all"
+    )
     if differing and differing >= min(leads, default=differing) and not is_declared:
         raise AuditError(
-            f"{counted.name}: the first choices in the rankings differ from the results by "
-            f"{differing:,} votes in all, which is enough to change the winner.",
+            f"{difference}, which is enough to change the winner.",
             "Check that both files are the final ones. Then say who was declared elected, with ",
             Field.WINNER,
             ".",
@@ -101,7 +104,4 @@ def _against_results(reported: Contest, counted: Contest, *, is_declared: bool) 
             "that against the declared result."
         )
     if differing:
-        yield (
-            f"{counted.name}: the first choices in the rankings differ from the results by "
-            f"{differing:,} votes in all."
-        )
+        yield f"{difference}."
