@@ -302,6 +302,9 @@ class CancelMajorityRound(Data, kw_only=True):
     round: Number
 
 
+MAJORITY_ROUND_STEPS = (OpenMajorityRound, SeedMajority, CancelMajorityRound)
+
+
 class ShareOut(InRound, kw_only=True):
     kind = "boards"
     shares: tuple[Whole, ...]
@@ -455,7 +458,7 @@ KINDS: dict[str, type[Data]] = {
     for each in (
         *(SetUp, OpenRound, Seed, ShareOut, Cancel, Tally, Ballot),
         *(OpenSetUp, Upload, MatchContest),
-        *(SetUpMajority, OpenMajorityRound, SeedMajority, CancelMajorityRound),
+        *(SetUpMajority, *MAJORITY_ROUND_STEPS),
         *(Records, Cause, ReadAgain, SecondRead),
         *(StartHandCount, HandCountTotals, Void, Correction),
         *(Setting, Member, MemberReading, Signature, SignedOff),

@@ -15,8 +15,7 @@ from audit.numerals import plural
 _MILESTONES = (
     *(events.OpenSetUp, events.Upload, events.MatchContest),
     *(events.SetUp, events.OpenRound, events.Seed, events.Cancel, events.Tally),
-    *(events.SetUpMajority, events.OpenMajorityRound),
-    *(events.SeedMajority, events.CancelMajorityRound),
+    *(events.SetUpMajority, *events.MAJORITY_ROUND_STEPS),
     *(events.StartHandCount, events.HandCountTotals, events.ReadAgain, events.SecondRead),
 )
 

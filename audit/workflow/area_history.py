@@ -7,10 +7,7 @@ from audit.workflow.audit_file import View
 
 # These bear on every area of a set alike, and say nothing of any one of them.
 _COMMON_STEPS = (events.SetUp, events.OpenRound, events.Seed, events.Cancel, events.StartHandCount)
-_OF_ALL_SEATS = (
-    *(events.SetUpMajority, events.OpenMajorityRound),
-    *(events.SeedMajority, events.CancelMajorityRound),
-)
+_OF_ALL_SEATS = (events.SetUpMajority, *events.MAJORITY_ROUND_STEPS)
 
 
 def bears_on_area(view: View, area: Area, event: Event) -> bool:

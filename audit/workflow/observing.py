@@ -16,8 +16,7 @@ _WITH_MARKS = (
 )
 _STEPS = (
     *(events.OpenSetUp, events.SetUp, events.OpenRound, events.Seed, events.Cancel),
-    *(events.SetUpMajority, events.OpenMajorityRound),
-    *(events.SeedMajority, events.CancelMajorityRound),
+    *(events.SetUpMajority, *events.MAJORITY_ROUND_STEPS),
     *(events.StartHandCount, events.HandCountTotals),
     *(events.SignedOff, events.Change, events.Records, events.OfDraw),
 )
