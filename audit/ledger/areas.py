@@ -46,6 +46,5 @@ class Preparation:
         return [
             name
             for name in self.opening.areas
-            if name not in self.uploads
-            or not any(each.role == "manifest" for each in self.uploads[name][1].inputs)
+            if name not in self.uploads or not self.uploads[name][1].manifests
         ]

@@ -207,6 +207,10 @@ class Upload(Data, kw_only=True):
     inputs: tuple[LoggedInput, ...]  # All of the area's files, in place of any earlier ones.
     options: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def manifests(self) -> tuple[LoggedInput, ...]:
+        return tuple(each for each in self.inputs if each.role == "manifest")
+
 
 class MatchContest(Data, kw_only=True):
     kind = "match"

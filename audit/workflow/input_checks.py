@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from msgspec import structs
 
-from audit.advice import Field
 from audit.errors import AuditError, Mismatch
 from audit.evidence.secrecy import has_secret_records
 from audit.ledger.areas import Preparation
@@ -114,8 +113,7 @@ def _check_uploads(audit: Audit, preparation: Preparation) -> None:
             raise Mismatch(f"The {each.name} that was frozen is not the one that was first given.")
     audited = {name for each in audit.sets for name in each.areas}
     for area, (event, upload) in preparation.uploads.items():
-        manifests = (each for each in upload.inputs if each.role == Field.MANIFEST.value)
-        given = {(f"{folder_of(area)}/{each.name}", each.sha256) for each in manifests}
+        given = {(f"{folder_of(area)}/{each.name}", each.sha256) for each in upload.manifests}
         if area in audited and not given <= frozen:
             raise Mismatch(
                 f"The manifest that was frozen for {area} is not the one that it gave in entry "

@@ -172,8 +172,7 @@ def _check_as_uploaded(
         return
     frozen = {area.name: area.listed for each in draft.sets for area in each.data.areas}
     for upload in uploads:
-        manifests = tuple(each for each in upload.inputs if each.role == Field.MANIFEST.value)
-        only = events.Upload(area=upload.area, inputs=manifests, options=upload.options)
+        only = events.Upload(area=upload.area, inputs=upload.manifests, options=upload.options)
         with with_uploads(opening, [only], fetch) as request:
             listing = read_listing(request.files.manifests, Columns(request.answers.columns))
         alone = sum(listing.batches.ballots)
