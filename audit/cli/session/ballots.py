@@ -1,11 +1,12 @@
 """Entering a round at the prompt. Neither the risk nor any record is shown here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from audit.advice import Field, Use
-from audit.cli.common import say, say_once
-from audit.cli.session.counting import ask_whole, count_twice
+from audit.cli.common import say
+from audit.cli.session.batches import ask_batch
+from audit.cli.session.counting import ask_whole
 from audit.cli.session.keys import JOIN, Command, Keypad, RunOn, command_called, runs_on
 from audit.cli.session.own_entries import OwnEntries, ask_tally, say_saved
 from audit.cli.session.terminal import (
@@ -31,8 +32,6 @@ from audit.wording.outcomes import unit_names
 from audit.workflow import pull_lists, recording
 from audit.workflow.areas import record_errand
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.batches import find_mixed
-from audit.workflow.readings import mixed_before
 
 _IN_COMPARING = (Command.UNDO, Command.FILE, Command.HELP, Command.QUIT)
 _IN_POLLING = (Command.TALLY, *_IN_COMPARING)
@@ -191,32 +190,13 @@ class RoundPrompt:
         assert pull is not None
         say()
         say(self._heading(turn), bold=True)
-        say_once(
-            "If its papers are mixed with those of another batch, type mixed. To enter a pull "
-            "list that is already filled in, type file."
-        )
-        typed = ask("Press Enter to count it, or type not-found, mixed, undo, file or quit").lower()
-        if command := command_called(typed, (Command.UNDO, Command.FILE, Command.QUIT)):
-            return command
-        if typed not in ("", "mixed", MISSING):
-            return Command.NOTHING
-        read: Read = (MISSING,)
-        if typed != MISSING:
-            mixed = self._ask_mixed(pull) if typed else mixed_before(current, turn.draw)
-            if mixed:
-                say("Count it together with the batches that it is mixed with.")
-            read = count_twice(self.file, ballot_set, pull, turn.contest, mixed)
+        read = ask_batch(self.file, ballot_set, current, pull, turn.contest)
+        if isinstance(read, Command):
+            return read
         number, *others = self._save(turn, read)
         self.own.add(number, others)
         say(f"{show_marks(read)}  (saved, entry {number})")
         return None
-
-    def _ask_mixed(self, pull: Pull) -> Sequence[int]:
-        names = []
-        while name := ask("A batch that it is mixed with (Enter for no more)"):
-            names.append(name)
-        with self.file.reading() as view:
-            return list(find_mixed(view, view.audit.find_set(self.set_name), pull.area, names))
 
     def _save(self, turn: Turn, read: Read, note: str = "") -> list[int]:
         """Return the entries made. A ballot that is not found has one in each set that drew it."""
