@@ -19,10 +19,6 @@ _ADVICE = {
 }
 
 
-def _title(plan: Plan) -> str:
-    return plan.contest.title if plan.contest else plan.name
-
-
 def _curves(plan: Plan) -> list[Curve]:
     if plan.advice == "done":
         return []
@@ -69,5 +65,4 @@ def render_plans(plans: Sequence[Plan], rule: StoppingRule) -> str:
         details=[(plan, curves, _chart(plan, curves)) for plan, curves in detailed],
         shared_notes=[note for note, _ in notes.most_common(2)],
         hours=sum(plan.usual.hours for plan in advised["sample"] if plan.usual),
-        title_of=_title,
     )
