@@ -13,7 +13,9 @@ kinds       runoffs and party lists; `rankings` counts a ranked contest and find
 reading     all that in turn, with a note of all that was set aside
 comparing   the units of a comparison, from sorted bundles, records or batch totals
 methods     the risk limit, and whether the set is polled or compared
-drafting    the event to log, checked but not saved; `second_try` refuses a contest twice
+drafting    the event to log, checked but not saved; `logged_parts` makes its parts
+second_try  refuses a contest twice
+left_out    signs of a missing candidate, county or box
 saving      a new audit file, or further sets in one
 uploads     a set-up left open for the areas' files; `area_checks` reconciles one area's
 freezing    matching the areas' names for contests, and ending an open set-up
