@@ -29,6 +29,7 @@ class Surroundings(NamedTuple):
 
     ballots: int | None  # Its own or, failing that, its area's.
     usual_votes: dict[Part, int]
+    ordinary_parts: set[Part]
     customary_labels: set[str]
     has_districts: bool  # Whether any office has a contest in each district.
 
@@ -41,7 +42,7 @@ def problems(
     yield from ranked_signs(contest, answers)
     yield from questions.primary_questions(contest, answers)
     yield from contest.sums.problems
-    yield from part_problems(contest.sums, answers)
+    yield from part_problems(contest.sums, around.ordinary_parts, answers)
     if around.has_districts:
         yield from pooled_districts(contest, answers)
     yield from party_line_questions(contest, answers)

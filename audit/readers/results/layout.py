@@ -31,6 +31,7 @@ OTHER_ROLES = {
     "ignore": Holds.UNUSED,
 }
 _NUMBER = re.compile(r"[-+−(]?\d[\d.,'’\s]*\S{0,4}|#[A-Z/0]+[!?]?|NaN")  # Or what spoils one.
+_NO_DATE = re.compile(r"\d{1,3}(\.0)?")  # Too short even for a year.
 _LONGEST_NUMBER = 50
 _PLACE_IN_CELLS = {
     "precinct": Holds.PRECINCT,
@@ -153,6 +154,8 @@ def _corrected_by_cells(layout: Layout, index: int, holds: Holds) -> Holds:
         return Holds.UNUSED  # A place in the ranking, not an office.
     if heading == "stage" and layout.is_mostly_numbers(index):
         return Holds.RANKED  # A stage of the count, not a primary or a general election.
+    if heading == "election date" and any(map(_NO_DATE.fullmatch, layout.table.column(index))):
+        return Holds.UNKNOWN  # A slip for the votes of election day.
     if layout.table.header[index].casefold() == "no." and _names_candidates(layout.table):
         return Holds.UNUSED  # A candidate's number, not the answer No.
     if index == 0 and heading in ("", "n") and layout.has_a_number(index):

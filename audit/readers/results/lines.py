@@ -65,6 +65,10 @@ class ResultRow:
     def names(self) -> list[str]:
         return [line.who.name for line in self.lines if line.kind is Kind.CANDIDATE]
 
+    @property
+    def has_no_count(self) -> bool:
+        return all(self.cells[index].lower() in _NOTHING for index in self.layout.votes)
+
     def text(self, columns: Sequence[int]) -> str:
         """Return the first of these cells that is filled."""
         for index in columns:

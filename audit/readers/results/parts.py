@@ -1,7 +1,7 @@
 """Signs that a contest's parts should not simply be added up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from audit.advice import Field
@@ -11,25 +11,36 @@ from audit.readers.results.candidates import Person, is_misspelling, name_key
 from audit.readers.results.figures import ContestFigures
 from audit.readers.results.headings import PLACES, Holds
 from audit.readers.results.labels import is_answer
-from audit.readers.results.lines import ResultRow
+from audit.readers.results.lines import Part, ResultRow
 from audit.readers.results.sums import Sums
 
 Slate = tuple[ResultRow, dict[Person, int]]  # A part's first row, and its candidates' votes.
 
 _LEADERS = 20  # Only these candidates are compared in pairs.
+_WELL_UNDER_HALF = 0.25
 _MINOR_SHARE = 0.05  # Of the leader's votes. A write-in with fewer may be listed in few places.
 
 
-def part_problems(sums: Sums, answers: Answers) -> Iterator[AuditError]:
+def part_problems(sums: Sums, ordinary: set[Part], answers: Answers) -> Iterator[AuditError]:
     slates = [(part.first_row, votes) for part in sums.parts.values() if (votes := part.choices())]
     if len(slates) < 2:
         return
     added = _added(slates)
     yield from _same_file_twice(slates)
     if not sums.totals:
-        yield from _unlabelled_total(slates, added, answers)
+        yield from _unlabelled_total(slates, added, ordinary, answers)
     yield from _empty_cells(slates, added)
     yield from _never_side_by_side(slates, added)
+
+
+def ordinary_parts(contests: Iterable[ContestFigures]) -> set[Part]:
+    """Return the parts that some contest shows to be no total, which would have half its votes."""
+    ordinary: set[Part] = set()
+    for contest in contests:
+        votes = contest.votes_by_part()
+        most = _WELL_UNDER_HALF * sum(votes.values())
+        ordinary.update(part for part, count in votes.items() if 0 < count < most)
+    return ordinary
 
 
 def pooled_districts(contest: ContestFigures, answers: Answers) -> Iterator[AuditError]:
@@ -66,7 +77,7 @@ def _same_file_twice(slates: list[Slate]) -> Iterator[AuditError]:
 
 
 def _unlabelled_total(
-    slates: list[Slate], added: Counter[Person], answers: Answers
+    slates: list[Slate], added: Counter[Person], ordinary: set[Part], answers: Answers
 ) -> Iterator[AuditError]:
     voted = [(row, votes) for row, votes in slates if any(votes.values())]
     if len(voted) < 3:  # Two parts may well be equal.
@@ -74,6 +85,8 @@ def _unlabelled_total(
     for row, votes in voted:
         if any(2 * votes.get(who, 0) != count for who, count in added.items()):
             continue
+        if row.part in ordinary:
+            continue  # A few votes may fall so by chance.
         cause = f"{row.where} equals all the other parts together."
         place = _own_place(row, [other for other, _ in slates if other is not row])
         if not place:

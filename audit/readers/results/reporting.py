@@ -16,6 +16,7 @@ from audit.readers.results.headings import Holds
 from audit.readers.results.labels import Kind, totalled
 from audit.readers.results.lines import ResultRow
 from audit.readers.results.meanings import bare_cast, customary_labels
+from audit.readers.results.parts import ordinary_parts
 from audit.readers.results.primaries import party_in
 from audit.readers.results.questions import usual_votes
 from audit.readers.results.repeats import separate_places, separate_repeats
@@ -59,13 +60,14 @@ def _in_one_area(
 ) -> Iterator[ReportedContest]:
     area, area_fault = Sums(shared), _first_fault(shared)
     usual = usual_votes(contests) if len(contests) > 1 else {}
+    ordinary = ordinary_parts(contests) if len(contests) > 1 else set()
     has_districts = any(each.contest.title.district for each in contests)
     for figures, cast in zip(contests, ballots_cast(contests, area), strict=True):
         contest = figures.contest
         figures.sums.problems += area.problems
         ballots = cast.own.number if cast.own else cast.in_area
         own_usual = usual.get(party_in(contest.title.office), {})
-        around = Surroundings(ballots, own_usual, customary, has_districts)
+        around = Surroundings(ballots, own_usual, ordinary, customary, has_districts)
         refusal = None
         if fault := _first_fault([*contest.rows, *contest.joined]) or area_fault:
             refusal = fault.at(figures.name)  # It names its own file and row.

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 from audit import limits
 from audit.errors import AuditError
@@ -42,7 +43,27 @@ def read_lines(layout: Layout, answers: Answers) -> tuple[list[ResultRow], list[
     for index in layout.columns(Holds.OFFICE, *SEAT_PLACES):
         _mend_stops(rows, index)
     _mend_spellings(layout, rows)
-    return rows, notes
+    elsewhere = _of_other_districts(layout, rows)
+    notes += (row for row in rows if row.number in elsewhere)
+    return [row for row in rows if row.number not in elsewhere], notes
+
+
+def _of_other_districts(layout: Layout, rows: list[ResultRow]) -> set[int]:
+    """Return the empty rows that a precinct has for districts other than the one it votes in."""
+    districts, precincts = layout.columns(Holds.DISTRICT), layout.columns(Holds.PRECINCT)
+    if layout.is_wide or not districts or not any(row.fault for row in rows):
+        return set()
+    offices = layout.columns(Holds.OFFICE)
+    contest_of = itemgetter(*offices, *districts)
+    counted = {contest_of(row.cells) for row in rows if not row.has_no_count}
+    places = [index for index in layout.columns(*PLACES) if index not in districts]
+    numbers: set[int] = set()
+    for precinct in grouped(rows, [*offices, *places]):
+        if precinct[0].text(precincts) and votes_in(precinct):
+            for own in grouped(precinct, districts):
+                if all(row.has_no_count for row in own) and contest_of(own[0].cells) in counted:
+                    numbers.update(row.number for row in own)
+    return numbers
 
 
 def _refuse_too_many_contests(layout: Layout) -> None:

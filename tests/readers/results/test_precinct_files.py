@@ -171,3 +171,25 @@ def test_a_few_votes_for_a_partys_second_name_are_no_sign_of_two_seats():
     text = "State,Candidate,Party,Votes / Oak,Ash,Red,600 / Oak,Birch,Blue,400 / Oak,Elm,Red,{}"
     assert votes(one(text.format(2)))["Elm"] == 2
     assert "2 candidates of one party" in str(refusal(text.format(200)))
+
+
+def test_a_precincts_empty_rows_for_a_district_that_it_is_not_in():
+    text = (
+        "precinct,office,district,candidate,votes / A,House,1,Ash,60 / A,House,1,Birch,40 / "
+        "B,House,1,Ash, / B,House,1,Birch,{} / B,House,2,Cedar,{} / B,House,2,Elm,{}"
+    )
+    assert votes(read(text.format("", 5, 3))[0]) == ASH_BIRCH
+    assert refusal(text.format("", 5, 3)) is None
+    for counts in ((2, 5, 3), ("", "", "")):  # One count is lost, or the precinct's are withheld.
+        assert "the count is missing" in str(refusal(text.format(*counts)))
+
+
+def test_a_precinct_with_half_of_a_few_votes_is_no_total():
+    few = f"{HEADER} / A,Clerk,Elm,2 / B,Clerk,Elm,1 / C,Clerk,Elm,1"
+    assert "equals all the other parts" in str(refusal(few))
+    assert refusal(f"{few} / A,Mayor,Ash,10 / B,Mayor,Ash,30 / C,Mayor,Ash,20") is None
+
+
+def test_votes_under_the_heading_of_a_date_do_not_divide_a_contest():
+    text = "office,candidate,absentee,election_date,votes / Mayor,Ash,9,51,60 / Mayor,Birch,8,32,40"
+    assert votes(one(text)) == ASH_BIRCH
