@@ -17,9 +17,10 @@ from audit.stats.polling.planning.planner import Planner
 Course = Literal["sample", "hand-count", "done", "unusable"]
 CHANCES = (0.5, 0.8, 0.9, 0.95)
 USUAL_CHANCE = 0.9
+FIRST_SIZE = 200  # Where nothing yet says how large the lead is.
 NO_BASIS = Advice(
     "There is nothing to size a round by yet. Give a first size, such as ",
-    Field.SIZE(200),
+    Field.SIZE(FIRST_SIZE),
     ". To see what a supposed share needs, give ",
     Field.ASSUME("NAME=55%"),
     " to ",

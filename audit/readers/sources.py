@@ -13,7 +13,7 @@ from audit.readers import archives
 
 # What file managers, spreadsheets and checksum tools leave beside the real files.
 _LITTER = re.compile(r"[.].*|~\$.*|__MACOSX|thumbs\.db|desktop\.ini|.*\.(md5|sha\d+(sum)?)", re.I)
-_ZIPS_DEEP = 3
+ZIPS_DEEP = 3
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class _Unpacker:
                 self._count(unpacked, name)
                 self._keep(name, content)
                 return
-            if depth == _ZIPS_DEEP:
+            if depth == ZIPS_DEEP:
                 raise AuditError(f"{name} lies inside too many zips.", "Unzip it first.")
             for path, member in files_in_zip(name, archive):
                 self.add(f"{name}/{path}", archives.read(archive, member), depth + 1)

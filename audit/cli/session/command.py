@@ -25,7 +25,7 @@ from audit.cli.steps import IN_FULL, NOT_RANDOM, say_fingerprint, say_progress, 
 from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
-from audit.findings.plans import usual_chance
+from audit.findings.plans import FIRST_SIZE, usual_chance
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed, pick
 from audit.numerals import plural, show_limit
@@ -34,8 +34,6 @@ from audit.wording.outcomes import unit_names
 from audit.workflow import drawing, hand_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.next_steps import Step, goes_by_area, next_step, step_in_round
-
-_FIRST_SIZE = "200"  # Where nothing yet says how large the lead is.
 
 
 @click.command()
@@ -194,7 +192,7 @@ class _Session:
                 self._draw(*size_typed(typed))
 
         _, units = unit_names(self.ballot_set)
-        usual = _FIRST_SIZE
+        usual = str(FIRST_SIZE)
         if not needy[0].blind:
             usual = show_limit(min(usual_chance(each.planner) for each in needy))
         say_ways_to_size(units)

@@ -16,12 +16,11 @@ from audit import limits
 from audit.errors import AuditError
 from audit.readers import archives
 from audit.readers.records.result import RecordFile
-from audit.readers.sources import files_at, files_in_zip
+from audit.readers.sources import ZIPS_DEEP, files_at, files_in_zip
 
 Progress = Callable[[int, int], None]  # Bytes done, and bytes in all.
 
 _PIECE = 2**16
-_ZIPS_DEEP = 3
 _PASSWORD = 0x1  # Among a zip member's flags.
 _INNER_ZIP_GROWTH = 100  # An inner zip is copied to disk. An honest one hardly shrinks in another.
 
@@ -123,7 +122,7 @@ class Inputs(ExitStack):
             inner = InputFile(name, member.file_size, file.origin, opener, self._advance)
             if not path.lower().endswith(".zip"):
                 self._keep(inner)
-            elif depth == _ZIPS_DEEP or inner.size > _INNER_ZIP_GROWTH * member.compress_size:
+            elif depth == ZIPS_DEEP or inner.size > _INNER_ZIP_GROWTH * member.compress_size:
                 raise AuditError(f"{name} is packed inside other zips.", "Unzip it first.")
             else:
                 self._add_zip(inner, self._copied(inner), depth + 1)

@@ -17,11 +17,11 @@ from audit.names import fold
 from audit.readers.records.blocks import Block, Cells
 from audit.readers.records.files import InputFile
 from audit.readers.tables.decoding import open_text
+from audit.readers.tables.delimited import SEPARATORS
 
 _BLOCK = 2**21  # Characters. No row may be longer.
 _HEAD = 2**20  # Characters that are searched for the headings.
 _HEAD_ROWS = 30
-_SEPARATORS = ",;\t|"
 _CELLS = pa.dictionary(pa.int32(), pa.string())
 
 
@@ -55,7 +55,7 @@ class RecordSheet:
     def __init__(self, file: InputFile) -> None:
         self.file = file
         start = next(self._texts(_HEAD, counted=False), "")
-        heads = {separator: _head(start, separator) for separator in _SEPARATORS}
+        heads = {separator: _head(start, separator) for separator in SEPARATORS}
         self._separator = max(heads, key=lambda each: sum(len(row.cells) for row in heads[each]))
         self.head = heads[self._separator]
 

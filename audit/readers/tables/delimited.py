@@ -11,7 +11,7 @@ from audit.readers.sources import Source
 from audit.readers.tables.decoding import open_text
 from audit.readers.tables.rows import HeaderTest, OpenTable, Row, find_header, no_header, table_in
 
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 _LINES = Limit(5_000_000, "5 million rows in a file")
 _STRETCH = 1_000_000  # Bytes. A line of twice this cannot help covering a whole stretch.
 
@@ -23,7 +23,7 @@ def count_lines(content: bytes) -> int:
 def open_delimited(source: Source, is_header: HeaderTest, heading_row: int | None) -> OpenTable:
     _check_lines(source)
     found = []
-    for separator in [mark for mark in _SEPARATORS if mark.encode() in source.content] or ",":
+    for separator in [mark for mark in SEPARATORS if mark.encode() in source.content] or ",":
         with suppress(_BadQuotes):
             if taken := find_header(_rows(source, separator, strict=False), is_header):
                 number, header = taken[-1]
