@@ -34,10 +34,14 @@ def load_sources(paths: Sequence[Path]) -> list[Source]:
             limits.INPUT_BYTES.check(size, name)
         return unpack([Source(name, _read(name, path)) for name, path in files])
     except OSError as error:
-        raise AuditError(
-            f"{error.filename} cannot be read: {error.strerror}.",
-            "Check the name, and that you may open the file. If it is open in Excel, close it.",
-        ) from error
+        raise unreadable(error.filename, error, " If it is open in Excel, close it.") from error
+
+
+def unreadable(name: str, error: OSError, more: str = "") -> AuditError:
+    return AuditError(
+        f"{name} cannot be read: {error.strerror}.",
+        f"Check the name, and that you may open the file.{more}",
+    )
 
 
 def unpack(sources: Iterable[Source]) -> list[Source]:

@@ -16,7 +16,7 @@ from audit import limits
 from audit.errors import AuditError
 from audit.readers import archives
 from audit.readers.records.result import RecordFile
-from audit.readers.sources import ZIPS_DEEP, files_at, files_in_zip
+from audit.readers.sources import ZIPS_DEEP, files_at, files_in_zip, unreadable
 
 Progress = Callable[[int, int], None]  # Bytes done, and bytes in all.
 
@@ -173,10 +173,7 @@ def _readable(name: str) -> Iterator[None]:
     except UnicodeError as error:
         raise AuditError(f"{name} is cut off or is not text.", "Export it again.") from error
     except OSError as error:
-        raise AuditError(
-            f"{name} cannot be read: {error.strerror}.",
-            "Check the name, and that you may open the file.",
-        ) from error
+        raise unreadable(name, error) from error
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -11,7 +11,7 @@ from audit import limits
 from audit.advice import Field
 from audit.errors import AuditError
 from audit.ledger import events
-from audit.readers.sources import files_at
+from audit.readers.sources import files_at, unreadable
 from audit.storage.transaction import BLOB_PART_BYTES
 from audit.workflow.setting_up.logged_parts import logged_input
 from audit.workflow.setting_up.request import InputFiles
@@ -66,7 +66,4 @@ def _reading() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise AuditError(
-            f"{error.filename} cannot be read: {error.strerror}.",
-            "Check the name, and that you may open the file.",
-        ) from error
+        raise unreadable(error.filename, error) from error
