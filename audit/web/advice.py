@@ -77,7 +77,7 @@ class Destination(NamedTuple):
 
 
 DESTINATIONS = {
-    Action.ADD: Destination("“Add ballots”", "setting_up.upload"),
+    Action.ADD: Destination("“Add another contest”", "setting_up.upload"),
     Action.CANCEL: Destination("“Cancel this round”", "rounds.dice", in_set=True),
     Action.CORRECT: Destination("the log", "log.entries"),
     Action.DRAW: Destination("the plan page", "plans.plan", in_set=True),

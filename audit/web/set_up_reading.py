@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from audit.advice import Field, Use
@@ -108,6 +109,13 @@ class HeldSetUp:
         found = self.understood
         cause = found.refusal.cause if found and found.refusal and not found.question else ""
         return [each for each in self.files.of(*self.kinds) if each.name in cause]
+
+    @property
+    def named_after(self) -> list[HeldFile]:
+        """The results file whose own name is all that its one contest has."""
+        names = [each.name for each in self.understood.offered] if self.understood else []
+        files = self.files.of(Field.RESULTS)
+        return [each for each in files if names == [PurePosixPath(each.name).stem]]
 
     def ruled(self, offered: Sequence[Offered]) -> list[str]:
         """Return the contests that have boxes for their rule."""

@@ -9,7 +9,7 @@ import pytest
 
 from audit.advice import Field
 from audit.web import access, set_up_reading
-from tests.web.room import upload
+from tests.web.room import SEED, upload
 
 RESULTS = b"Contest,Candidate,Votes\nMayor,Ash,600\nMayor,Birch,400\n"
 BOXES = b"Batch,Ballots\n" + b"".join(b"Box %d,50\n" % box for box in range(1, 21))
@@ -108,3 +108,28 @@ def test_a_strangers_large_upload_is_refused_without_being_read(server, url, sta
     with closing(HTTPConnection(urlsplit(server.url).netloc, timeout=10)) as connection:
         connection.request("POST", url, headers={"Content-Length": "5000000000"})
         assert connection.getresponse().status == status
+
+
+def test_a_sorted_count_is_asked_for_its_bundles_in_its_own_words(empty):
+    page = send(empty, "sorted", manifest=None, ballots="1000")
+    assert "how many papers are in each bundle" in page.text
+    assert "must not come from the records" not in page.text
+
+
+def test_a_contest_that_takes_the_name_of_its_file_is_pointed_out(empty):
+    assert "has the name of its file" not in send(empty, "totals").text
+    page = send(empty, "totals", results=b"Candidate,Votes\nAsh,600\nBirch,400\n")
+    assert "has the name of its file, results.csv" in page.text
+
+
+def test_the_room_is_told_what_to_do_with_bundles_when_it_matters(empty):
+    page = send(empty, "sorted", manifest=None, ballots="1000", bundles="100")
+    number_them = "Number the bundles before the dice"
+    assert number_them in page.press("Start the audit").text
+    dice = empty.home().follow("Plan round").press("Fix the size", size=5)
+    assert number_them in dice.text
+    home = dice.press("Draw the", seed=SEED).follow("Go on")
+    assert (number_them in home.text, "favours the winner’s bundles" in home.text) == (False, True)
+    assert "your rules reject whatever its vote" in home.follow("Upload a filled-in").text
+    empty.slips = home.press("Print the boards").passphrases
+    assert "tick only “No mark”" in empty.member(1, 1).ballot(1).text

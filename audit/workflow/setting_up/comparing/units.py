@@ -125,12 +125,20 @@ def has_pools(units: Units, place: int) -> bool:
 
 
 def _manifest(request: Request, read: SetAsRead) -> Manifest:
+    if read.manifest is None and request.paper.is_sorted:
+        raise AuditError(
+            "Nothing says how many papers are in each bundle.",
+            "If the bundles are of one size, give it, such as ",
+            Field.BUNDLES("100"),
+            ". If not, list them with ",
+            Field.MANIFEST,
+            ".",
+        )
     if read.manifest is None:
         raise AuditError(
             "A comparison draws from a manifest, which must not come from the records.",
             "Give ",
             Field.MANIFEST,
-            *((", or ", Field.BUNDLES("100")) if request.paper.is_sorted else ()),
             ".",
         )
     if request.paper.is_sorted:
