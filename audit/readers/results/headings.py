@@ -49,7 +49,7 @@ _WHOSE = r"(candidate ?s? ?)?"
 _SHARE = r"(votes?|majority|share|pct|percent(age)?|approval)"
 _PLACE_WORDS = {
     Holds.CONSTITUENCY: r"(parliamentary |westminster |assembly )?"
-    r"(constituency|seat|riding|pcon\d*)|wahlkreis|circonscription|pc(?= name)|ac(?= name)",
+    r"(const(ituency)?|seat|riding|pcon\d*)|wahlkreis|circonscription|pc(?= name)|ac(?= name)",
     Holds.WARD: r"(electoral )?(ward|division)|electoral area",
     Holds.STATE: r"state( ut)?|territory",
     Holds.DISTRICT: r"(electoral |congressional |legislative )?dist(rict)?",

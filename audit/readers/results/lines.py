@@ -11,7 +11,7 @@ from audit.advice import Field
 from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.results.answers import EMPTY_COUNTS, Answers
-from audit.readers.results.candidates import NOBODY, Person, person
+from audit.readers.results.candidates import NOBODY, Person, party_key, person
 from audit.readers.results.headings import PLACES, Holds, is_code_or_share
 from audit.readers.results.labels import (
     CHOICES,
@@ -149,11 +149,12 @@ class LineReader:
     def _meaning(self, row: ResultRow, who: Person) -> tuple[Kind, Person, bool]:
         """Return what the row counts, its label, and whether that is only assumed."""
         office = self._text(row, Holds.OFFICE)
-        if is_figure_office(office):
+        if is_figure_office(office) or (office == who.name and kind_of(office) is Kind.BALLOTS):
             # "Ballots cast" for one party or of one sort is only some of them.
             label = who.name or office
             kind = kind_of(label)
-            return Kind.UNUSED if kind in VOTES else kind, Person(label), False
+            is_some = kind in VOTES or (kind is Kind.BALLOTS and party_key(who.party))
+            return Kind.UNUSED if is_some else kind, Person(label), False
         has_name = who.name != who.party
         if not has_name and yes_or_no(self._text(row, Holds.WRITE_IN_MARK)):
             return Kind.WRITE_INS, Person("Write-ins", who.party), False

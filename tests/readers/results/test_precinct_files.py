@@ -193,3 +193,9 @@ def test_a_precinct_with_half_of_a_few_votes_is_no_total():
 def test_votes_under_the_heading_of_a_date_do_not_divide_a_contest():
     text = "office,candidate,absentee,election_date,votes / Mayor,Ash,9,51,60 / Mayor,Birch,8,32,40"
     assert votes(one(text)) == ASH_BIRCH
+
+
+def test_each_partys_ballots_are_no_count_of_the_area():
+    text = f"{PRIMARY} / Ballots,DEM,Ballots,12 / Ballots,REP,Ballots,10"
+    found = [(each.refusal, each.area_ballots) for each in read(text, primary=True)]
+    assert found == [(None, None), (None, None)]

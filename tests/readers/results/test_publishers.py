@@ -223,3 +223,8 @@ def test_a_workbook_with_a_sheet_for_each_ward():
     assert 'file.xlsx, sheet "Sheet1", row 3' in str(second.refusal)
     (whole,) = read_reported([book], parts).contests
     assert (votes(whole)["Ash"], bool(whole.refusal)) == (67, True)
+
+
+def test_a_list_of_winners_and_margins_has_no_votes():
+    text = "Constituency,Const. No.,Leading Candidate,Margin / Oak,13,Ash,20 / Elm,8,Birch,5"
+    assert "No candidate's votes were found" in str(refusal(text))
