@@ -15,7 +15,8 @@ from audit.readers.tables.columns import words
 
 _STATE_IN_FILE_NAME = re.compile(r"\d{8}__(\w\w)__")  # As OpenElections names its files.
 _STATE_HEADINGS = ("state po", "state postal")  # The MIT Election Lab's.
-_ALL_PARTIES_TOGETHER = ("ak", "ca", "la", "ne", "wa")  # In the primaries for some offices.
+# In the primaries for some offices. Tennessee elects its county officers on the same ballot.
+_ALL_PARTIES_TOGETHER = ("ak", "ca", "la", "ne", "tn", "wa")
 _VACANCY = r"special|unexpired|vacan|recall"
 
 

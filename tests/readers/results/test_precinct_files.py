@@ -112,7 +112,8 @@ def test_a_states_regular_primary_is_a_contest_for_each_party():
     [
         ("20240305__ca__primary__county.csv", "Senate"),
         ("20240305__ga__special__primary.csv", "Senate"),
-        ("20240305__tn__primary__county.csv", "Judge (unexpired term)"),
+        ("20240305__sd__primary__county.csv", "Judge (unexpired term)"),
+        ("20240801__tn__primary__county.csv", "Sheriff"),
         ("primary.csv", "Senate"),
     ],
 )
