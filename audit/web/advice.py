@@ -61,6 +61,7 @@ LABELS = {
     Field.SIZE: "Size",
     Field.SORTED: "The papers are sorted by candidate",
     Field.THRESHOLD: "Share needed",
+    Field.TOTAL_SEATS: "Seats in the parliament",
     Field.TREAT: "Meaning of a label",
     Field.VERIFIED: "The totals agree with the verification",
     Field.VOID: "Void",

@@ -62,6 +62,7 @@ BOXES = (
     Field.POLL,
     Field.SET,
     Field.NEEDED,
+    Field.TOTAL_SEATS,
 )
 
 
@@ -109,7 +110,7 @@ class SetUpForm:
 
     def uses(self, what: Field) -> bool:
         """Whether a box or a kind of file goes with what the count left."""
-        if what in (Field.MAJORITY, Field.NEEDED):
+        if what in (Field.MAJORITY, Field.NEEDED, Field.TOTAL_SEATS):
             return self.of_a_majority
         return what in LEFT[self.left] or not any(what in own for own in LEFT.values())
 

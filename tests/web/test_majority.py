@@ -358,3 +358,11 @@ def test_a_whole_audit_in_a_browser(server, device):
     assert driving.says(page, "Confirmed: Ash won at least 4 of the 7 seats")
     driving.press(page, "See all 5 seats")
     driving.check(page, "majority-seats")
+
+
+def test_the_number_of_seats_can_be_given_when_the_results_leave_it_in_doubt(tmp_path):
+    country = Country(tmp_path / "audit.db")
+    content = results(SEATS | {"Lone": {"Ash": 500}}).encode()
+    page = country.offer(content, left="sorted", bundles=50).press("Go on", "Ash")
+    assert "whole parliament has, with “Seats in the parliament”" in page.text
+    assert "has 8 seats" in page.press("Check again", total_seats=8).text
