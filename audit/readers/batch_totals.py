@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +15,12 @@ from audit.contests.words import outcome_called
 from audit.errors import AuditError
 from audit.names import fold
 from audit.readers.sources import Source
-from audit.readers.tables import Table, read_rows
+from audit.readers.tables import NoHeader, Table, read_rows
 from audit.readers.tables.columns import words
 
 _BETWEEN = " - "  # The contest and the candidate, in a heading. Either may hold it as well.
 _BATCH = {"batch name", "batch", "batch id", "batch number"}
+_STAND_INS = {"box", "precinct"}  # With no column of batches, a first one of these names them.
 _TABULATOR = {"tabulator", "tabulator id", "scanner"}
 _AREA = {"county", "area", "ward", "constituency", "jurisdiction"}
 _PLACES = {"container", "location", "precinct", *_AREA}
@@ -66,7 +68,7 @@ def read_batch_totals(sources: Sequence[Source], contests: Sequence[str] = ()) -
     batches: list[TotalledBatch] = []
     gathered: dict[str, _Gathered] = {}
     for source in sources:
-        table = read_rows(source, lambda cells: any(words(cell) in _BATCH for cell in cells))
+        table = _table_in(source)
         listed = _batches(table)
         for name, columns in _contest_columns(table, contests).items():
             contest = gathered.setdefault(fold(name), _Gathered(name))
@@ -79,6 +81,23 @@ def read_batch_totals(sources: Sequence[Source], contests: Sequence[str] = ()) -
         limits.CONTESTS.check(len(gathered), source.name)
     totals = [_totals(contest, len(batches)) for contest in gathered.values()]
     return BatchTotals(tuple(batches), {contest.name: contest for contest in totals})
+
+
+def _table_in(source: Source) -> Table:
+    with suppress(NoHeader):
+        return read_rows(source, lambda cells: any(words(cell) in _BATCH for cell in cells))
+    try:
+        table = read_rows(source, _starts_with_stand_in)
+    except NoHeader as error:
+        raise AuditError(
+            f"{source.name} has no column of batches that can be recognised.",
+            'Head that column "Batch Name", and give each candidate a column of votes.',
+        ) from error
+    return replace(table, header=["Batch Name", *table.header[1:]])
+
+
+def _starts_with_stand_in(cells: list[str]) -> bool:
+    return any(cells[1:]) and words(cells[0]) in _STAND_INS
 
 
 def _cells(table: Table, headings: set[str]) -> list[str]:

@@ -33,6 +33,18 @@ def test_one_contest_needs_no_name():
     assert read("Batch Name,Ash,Birch,Total\nA,1,2,3\n").contests[""].choices == ("Ash", "Birch")
 
 
+@pytest.mark.parametrize("heading", ["Precinct", "Box"])
+def test_a_first_column_of_precincts_or_boxes_names_the_batches(heading):
+    totals = read(f"Totals for Mayor\n{heading},Ash,Birch\n7,1,2\n")
+    assert [each.name for each in totals.batches] == ["7"]
+    assert totals.contests[""].choices == ("Ash", "Birch")
+
+
+def test_a_column_of_batches_comes_before_one_of_precincts():
+    totals = read("Precinct,Batch,Ash,Birch\n7,A,1,2\n7,B,3,4\n")
+    assert [each.name for each in totals.batches] == ["A", "B"]
+
+
 @pytest.mark.parametrize("other", ["Birch", "Birch - Rep"])
 def test_a_dash_in_a_candidates_name_is_settled_by_the_contest(other):
     text = f"Batch Name,Mayor - Ash - Dem,Mayor - {other}\nA,1,2\n"
@@ -59,6 +71,7 @@ def test_a_bad_count_spoils_only_its_contest(cell):
         (TOTALS + "Totals,1,1,1,1,1\n", "row 4 has no batch name, or is a total"),
         ("Batch Name,Number of Ballots\nA,3\n", "no column of votes"),
         ("Batch Name,Ballot Number,Mayor\nA,1,Ash\n", "--records"),
+        ("Tray,Ash,Birch\nA,1,2\n", 'Head that column "Batch Name"'),
         ("Batch Name,Ash,,Birch\nA,1,2,3\n", "heading"),
     ],
 )
