@@ -7,7 +7,7 @@ from audit.cli.estimates import candidate_heading, say_estimate
 from audit.cli.kinds import say_kind
 from audit.cli.majority import say_majority_status
 from audit.cli.majority_draws import say_majority_next
-from audit.cli.shell import command
+from audit.cli.shell import area_in_hand, command
 from audit.cli.steps import IN_FULL, say_fingerprint, say_progress, say_step
 from audit.contests.counts import CountOutcome
 from audit.findings.differences import differences_of
@@ -30,11 +30,18 @@ _SO_FAR = "Chance going by the sample so far"
 _UNFIXED = "Chance if the size is not fixed first"
 
 
+def _only_counts_are_left(figures: Sequence[Figures]) -> bool:
+    return {next_step(each.ballot_set, [each]) for each in figures} == {Step.HAND_COUNT}
+
+
 def say_next_by_figures(
     audit: Audit, ballot_set: BallotSet, figures: Sequence[Figures] = ()
 ) -> None:
     if audit.parliament:
         say_majority_next(audit)
+        return
+    if goes_by_area(audit) and area_in_hand() and _only_counts_are_left(figures):
+        say_step(audit, figures[0].ballot_set, Step.HAND_COUNT)
         return
     if goes_by_area(audit):
         say_step(audit, *step_for_all(audit, figures))
@@ -182,6 +189,8 @@ def say_status(audit: Audit, figures: Sequence[Figures]) -> None:
             say_contest(each, in_full=len(figures) <= IN_FULL)
         if ballot_set.open_round:
             say_progress(ballot_set)
+            if len(by_set) > 1:
+                say()
     if len(figures) > IN_FULL:
         say()
         if any(each.sampled for each in figures):

@@ -34,6 +34,7 @@ from audit.wording.outcomes import unit_names
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.drawing import Drawn
+from audit.workflow.outputs import is_page
 
 _WITH_ALL = ("size", "chance", "seed", "output", "boards", "boards_per_area", "every_area")
 _WITH_MAJORITY = ("size", "chance", "seed", "output", "boards_per_area", "round_number")
@@ -199,7 +200,7 @@ def _say_drawn(audit: Audit, drawn: Drawn, output: Path | None) -> None:
         say(f"Wrote the pull list to {output}.")
     elif drawn.pulls:
         say_pulls(ballot_set, drawn.pulls)
-        if not current.closed:
-            say(f"For a copy of this list to fill in, run {command('draw --output pull.csv')}.")
+    if drawn.pulls and not current.closed and (output is None or is_page(output)):
+        say(f"For a copy of this list to fill in, run {command('draw --output pull.csv')}.")
     say_fingerprint(audit)
     say_next(audit, ballot_set, sheet_named(output))

@@ -145,7 +145,7 @@ def plan(
         say(f"Wrote {output}.")
     if from_files and unplanned(plans):
         say_unplanned(plans)
-    elif typed["majority"]:
+    elif typed["majority"] or (from_files and not results):
         say("Next: start the audit with `audit init`, and the same options.")
     elif from_files:
         say("Next: start an audit with `audit init --results FILE --contest NAME`.")

@@ -31,7 +31,9 @@ def _typed_entry(ballot_set: BallotSet) -> str:
         return "record --batch BATCH NAME=VOTES ..."
     if ballot_set.compares or ballot_set.shares_areas:
         return f"record --draw N {ranking if _is_ranked(ballot_set) else 'NAME'}"
-    return f"record {quote('FIRST>SECOND=COUNT') if _is_ranked(ballot_set) else 'NAME=COUNT'} ..."
+    counts = quote("FIRST>SECOND=COUNT") if _is_ranked(ballot_set) else "NAME=COUNT"
+    whose = " --board K" if len(ballot_set.rounds[-1].boards) > 1 else ""
+    return f"record{whose} {counts} ..."
 
 
 def _entering(audit: Audit, ballot_set: BallotSet, sheet: str) -> list[str]:

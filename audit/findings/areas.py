@@ -41,7 +41,7 @@ def _is_entered(current: Round, pull: Pull) -> bool:
             current.tallied(name, pull.board)
             and current.entered_by(name, pull.board) == current.pile(pull.board)
         )
-        for name in current.awaited
+        for name in current.awaited or current.contests
     )
 
 
@@ -59,7 +59,9 @@ def area_progress(audit: Audit, pulls: Pulls) -> list[AreaProgress]:
             for pull in pulls.get((ballot_set.number, each.number), ()):
                 place = pull.area, pull.in_area
                 if pull.area and each.closed:
-                    read.add(place)
+                    # A hand count can close a round before its ballots are read.
+                    if each.awaited or _is_entered(each, pull):
+                        read.add(place)
                 elif pull.area:
                     entered[place] = entered.get(place, True) and _is_entered(each, pull)
     for name, _ in read:
