@@ -25,6 +25,7 @@ PARTS = (
     "hosting",
     "comparison",
     "audits",
+    "majority",
 )
 
 

@@ -71,9 +71,8 @@ class MockPolls:
     def audit(self, dice: np.random.Generator) -> Ending:
         """Follow the planner's advice to the end."""
         standing, seen, counted = self.start, np.zeros_like(self.paper), 0
-        while not confirmed(standing) and standing.wrong.sum() < standing.spare:
+        while not _ended(standing):
             chooser = self._first if standing is self.start else Chooser(standing)
-            assert standing.rounds < 30
             if chooser.to_count:
                 seat = chooser.to_count[0]
                 standing, counted = self.count(standing, seat), counted + 1
@@ -100,3 +99,7 @@ def log_wealth_of(standing: Standing) -> float:
 
 def confirmed(standing: Standing) -> bool:
     return log_wealth_of(standing) >= -log(standing.limit)
+
+
+def _ended(standing: Standing) -> bool:
+    return confirmed(standing) or standing.wrong.sum() >= standing.spare

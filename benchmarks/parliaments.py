@@ -2,7 +2,7 @@
 
 import csv
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -128,6 +128,29 @@ class MockMajority:
 
     def planner(self, error_rate: float = 0.001) -> MajorityPlanner:
         return MajorityPlanner(self.majority, self.stocks, error_rate)
+
+    def count(self, seat: int) -> Majority:
+        """Count a seat by hand."""
+        totals: Counter[Votes] = Counter()
+        for _, paper, ballots in self.seats[seat].runs:
+            totals[paper] += ballots
+        was, claims = self.majority, self.seats[seat].contest.claims
+        if all(claim.holds(*claim.sides(totals)) for claim in claims):
+            self.majority = replace(was, right=was.right | {seat})
+        else:
+            self.majority = replace(was, wrong=was.wrong | {seat}, closed=was.closed | {seat})
+        return self.majority
+
+    def finish(self, seed: object) -> Majority:
+        """Follow the planner's advice to the end."""
+        while not self.majority.confirmed and not self.majority.lost:
+            planner = self.planner()
+            if planner.to_count:
+                self.count(planner.to_count[0])
+            else:
+                size = planner.usual_size
+                self.play(planner.lotteries(size), size, f"{seed} {len(self.majority.rounds)}")
+        return self.majority
 
     def play(self, lotteries: Mapping[int, Lottery], size: int, seed: object) -> Majority:
         draws, read = [], [list(stock.read) for stock in self.stocks]

@@ -9,12 +9,11 @@ from statistics import NormalDist
 from audit.stats.majority.pools import Aim, PoolChooser
 from audit.stats.majority.standing import Standing
 
-_USUAL_ROUNDS = 6  # An audit sets out to take at most this many,
-_MOST_ROUNDS = 8  # and tries hard to end within this many.
+_USUAL_ROUNDS = 6  # An audit sets out to take at most this many.
 _FEWEST_OFFERED = 3  # However late it is, a plan may take this many more.
 # One more round is worth it if it saves so many ballots, and this part of the audit's besides.
 _LEAST_ROUND_COST, _ROUND_COST = 300, 0.055
-_LATE = 3  # A round after the last that was planned costs as much as this many more.
+_LATE = 0.2  # Running n rounds past the usual costs as much as n² times this many more.
 _LAST_ROUNDS = (0.5, 1.1, 1.7, 2.3, 3)  # Standard deviations by which to aim past the goal.
 _MISSES = 0.25  # About how often the round that is meant to be the last is not.
 _AFTER_A_MISS = 1.5  # What follows then costs about this many rounds.
@@ -40,6 +39,5 @@ def best_pace(standing: Standing, pools: PoolChooser) -> Aim:
 def _delay(standing: Standing, rounds: int, deviations: float) -> float:
     """Return the cost of this way, in rounds."""
     misses = _MISSES if rounds > 1 else NormalDist().cdf(-deviations)
-    last = standing.rounds + rounds
-    late = last - _MOST_ROUNDS + misses if last >= _MOST_ROUNDS else 0
-    return rounds + _AFTER_A_MISS * misses + _LATE * late
+    late = max(standing.rounds + rounds + misses - _USUAL_ROUNDS, 0)
+    return rounds + _AFTER_A_MISS * misses + _LATE * late**2
