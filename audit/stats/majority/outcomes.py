@@ -50,13 +50,9 @@ def pool_outcomes(
     rates, stakes = step.pool_rates[chancy], step.stakes[chancy]
     drawn = -np.expm1(-rates)
     overstatements = seats.pool_rooms[chancy, None] - rooms
-    # Pools with different totals vary less within than their ballots do when mixed.
-    mixed = np.sqrt(
-        np.einsum("sj,sjc->sc", ballots, overstatements**2) / ballots.sum(axis=1)[:, None]
+    kept = log_kept(
+        stakes[:, None] * overstatements * seats.pool_within[chancy, None], rates[:, None, None]
     )
-    several = standing.seats.pool_spreads[chancy] < 0.9 * mixed
-    within = np.where(several, seats.pool_spreads[chancy] / np.maximum(mixed, _LEAST_KEPT), 1)
-    kept = log_kept(stakes[:, None] * overstatements * within[:, None], rates[:, None, None])
 
     expected = ballots * drawn[:, None]
     means = clean[chancy, :, 0] + np.einsum("sj,sjc->sc", expected, kept[..., 0])
