@@ -77,6 +77,23 @@ def test_batches_that_hold_the_votes_or_are_not_precincts_are_taken(office, boxe
     assert office.json("init --results results.csv --manifest boxes.csv")["contests"]
 
 
+@pytest.mark.parametrize(
+    ("option", "lacking"), [("--records", "190 in the records"), ("--batch-totals", "190 in Box 3")]
+)
+def test_polling_is_no_way_round_a_box_that_only_the_count_has(office, option, lacking):
+    office.manifest(300, 300)
+    box = ["Ash"] * 150 + ["Birch"] * 50 + ["no-mark"] * 100
+    boxes = {"Box 1": box, "Box 2": box, "Box 3": ["Ash"] * 10 + ["Birch"] * 180}
+    rows = ["Batch Name,Ash,Birch"]
+    rows += [f"{name},{own.count('Ash')},{own.count('Birch')}" for name, own in boxes.items()]
+    if option == "--records":
+        rows = ["Batch Name,Ballot Number,Mayor"]
+        rows += [f"{name},{n},{v}" for name, own in boxes.items() for n, v in enumerate(own, 1)]
+    office.write("count.csv", "\n".join(rows))
+    typed = f"init --contest Mayor --manifest manifest.csv {option} count.csv"
+    office.refused(f"{typed} --method beta-binomial", saying=lacking)
+
+
 def test_a_first_batch_is_not_lost_by_being_taken_for_headings(office):
     office.write("boxes.csv", "North,500\nSouth,400\nWest,300\n")
     typed = "init --reported Ash=500 --reported Birch=250 --manifest boxes.csv --column"

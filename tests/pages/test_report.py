@@ -303,7 +303,7 @@ def test_a_long_sample_is_folded_and_loses_no_ballot(tmp_path):
             [["Yes=5", "No=4"]],
         ),
         (
-            {"reported": [f"Choice {n}={n * n}" for n in range(40)], "ballots": "30000"},
+            {"reported": [f"Choice {n}={n * n}" for n in range(40)], "ballots": "21000"},
             [[f"Choice {n}={n}" for n in range(40)]],
         ),
     ],

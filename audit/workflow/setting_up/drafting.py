@@ -36,6 +36,7 @@ from audit.workflow.setting_up.logged_parts import (
     places_in,
     with_priors,
 )
+from audit.workflow.setting_up.lost_boxes import check_no_box_lost
 from audit.workflow.setting_up.methods import MethodChosen, method_of
 from audit.workflow.setting_up.options import answered, reading_options
 from audit.workflow.setting_up.reading import SetAsRead, read_sets
@@ -163,6 +164,7 @@ class _Drafting:
             notes += (
                 f"The {method.name} method polls the ballots, and compares them with nothing.",
             )
+        check_no_box_lost(read, is_polled=reconciled is None)
         if read.manifest and read.manifest.listing.has_candidates and not request.paper.is_sorted:
             notes += (
                 "The manifest's column of candidates is set aside. If the papers are in sorted "

@@ -1,8 +1,4 @@
-"""Signs that a candidate, a county or a box of ballots has been left out of a set-up."""
-
-import re
-from collections import Counter
-from math import ceil
+"""Signs that a candidate, or a county, has been left out of a set-up."""
 
 from audit.advice import Field
 from audit.contests.contest import Contest
@@ -11,17 +7,13 @@ from audit.contests.two_way import TwoWay
 from audit.errors import Answer, AuditError, Question
 from audit.readers.results import ReportedContest
 from audit.readers.results.labels import TOTALS, kind_of
-from audit.readers.tables.columns import words
-from audit.wording.outcomes import margin_of
 from audit.workflow.setting_up.areas import area_key
 from audit.workflow.setting_up.building import is_measure
 from audit.workflow.setting_up.choosing import some_of
-from audit.workflow.setting_up.manifest import Manifest
 from audit.workflow.setting_up.reading import SetAsRead
 from audit.workflow.setting_up.request import Request
 
 _THE_REST = "the rest"  # The ballots that no typed total accounts for.
-_NUMBERED = re.compile(r"(?:precinct|pct|box|batch|station)? ?0*(\d+)")
 
 
 def check_nothing_left_out(request: Request, read: SetAsRead) -> None:
@@ -31,8 +23,6 @@ def check_nothing_left_out(request: Request, read: SetAsRead) -> None:
             _check_typed_totals(request, reported, contest)
     if read.cast is None and not (request.areas.named or request.areas.contests):
         _check_counties(read)
-    if read.cast is None and read.manifest is not None:
-        _check_precincts(read, read.manifest)
 
 
 def _voters(request: Request, contest: Contest) -> int:
@@ -110,41 +100,3 @@ def _check_counties(read: SetAsRead) -> None:
                 Field.BALLOTS,
                 ".",
             )
-
-
-def _check_precincts(read: SetAsRead, manifest: Manifest) -> None:
-    """Where the batches are the results' precincts, each must have the paper for its votes.
-
-    With no count of the ballots cast, one box's blanks would otherwise hide the lack of another.
-    """
-    pairs = list(zip(read.chosen.contests, read.contests, strict=True))
-    lead = min(filter(None, map(margin_of, read.targets)), default=None)
-    if lead is None or not any(reported.precinct_votes for reported, _ in pairs):
-        return
-    held: Counter[str] = Counter()
-    for batch in manifest:
-        held[_precinct_key(batch.name)] += batch.ballots
-    for reported, contest in pairs:
-        lacking = {
-            name: ceil(votes / contest.votes_allowed) - held[_precinct_key(name)]
-            for name, votes in reported.precinct_votes
-            if votes
-        }
-        short = +Counter(lacking)
-        # If most do not fit, the batches are something else, which may be numbered alike.
-        if 2 * len(short) <= len(lacking) and short.total() >= lead:
-            where = some_of([f"{count:,} in {name}" for name, count in short.most_common()])
-            raise AuditError(
-                f"{contest.name} has votes from ballots that the manifest lacks: at least {where}. "
-                "That is enough to change the outcome.",
-                "Add the missing batches, or correct their counts. If those ballots are kept in "
-                "other batches, give the ballots cast with ",
-                Field.BALLOTS,
-                ".",
-            )
-
-
-def _precinct_key(name: str) -> str:
-    """Return a key that "Precinct 07", "Box 7" and "7" share."""
-    numbered = _NUMBERED.fullmatch(words(name))
-    return numbered[1] if numbered else words(name)
