@@ -136,7 +136,7 @@ def run(quick: bool) -> Results:
         ("its 11th, 51st and 201st closest", [closest[10], closest[50], closest[200]], audits // 4),
     ):
         yield f"India, {label} reversed", _by_polling(_audit(india, 1, wrong), times)
-    real = _ballot_by_ballot(_audit(uk, pooled=1), 2 if quick else 10)
+    real = _ballot_by_ballot(_audit(uk, pooled=1), 2 if quick else 60)
     yield "UK, by polling, with the program's own draw and risk", real
     for label, result in _wrongly_confirmed(india, trials // 4):
         yield f"India, {label}", result

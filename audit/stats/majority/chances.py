@@ -56,7 +56,7 @@ class RoundTrials:
         return float(np.mean(log_wealths >= (0 if held else self._goal)))
 
     def _batch(self) -> Floats:
-        """Return the logarithm of the wealth in each of a batch of trials."""
+        """Return the logarithm of each trial's wealth, or of as much of it as confirms."""
         spare, playing = self._standing.spare, np.flatnonzero(~self._standing.settled)
         if len(playing) < spare:
             return np.full(OUTCOMES, _FAR)
@@ -70,9 +70,12 @@ class RoundTrials:
         if self._misread and self._step.standing.seats.recorded.any():
             trials, seats, changes = self._slips()
             scores[:, np.searchsorted(playing, seats), trials] += changes.T
-        by_trial = np.ascontiguousarray(scores.transpose(0, 2, 1))
-        by_trial.partition(spare - 1, axis=2)
-        return log_wealth(by_trial[..., :spare].sum(axis=2).T + _LOG_STARTS)
+        # The smaller accounts matter only where the first is not enough by itself.
+        log_wealths = _lowest_sums(scores[0], spare) + _LOG_STARTS[0]
+        short = log_wealths < self._goal
+        others = _lowest_sums(scores[1:, :, short], spare).T + _LOG_STARTS[1:]
+        log_wealths[short] = log_wealth(np.column_stack([log_wealths[short], others]))
+        return log_wealths
 
     @cached_property
     def _windows(self) -> NDArray[np.float32]:
@@ -130,3 +133,11 @@ class RoundTrials:
         after = self._clean[seat]
         np.add.at(after, places, changes)
         return trials, seat, after.min(axis=1) - self._clean[seat].min(axis=1)
+
+
+def _lowest_sums(scores: NDArray[np.float32], spare: int) -> Floats:
+    """Return each trial's sum of its d lowest scores, which are given by seat and then trial."""
+    by_trial = scores.swapaxes(-1, -2).copy()
+    by_trial.partition(spare - 1)
+    sums: Floats = by_trial[..., :spare].sum(axis=-1, dtype=np.float64)
+    return sums
