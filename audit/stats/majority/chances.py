@@ -71,7 +71,7 @@ class RoundTrials:
             trials, seats, changes = self._slips()
             scores[:, np.searchsorted(playing, seats), trials] += changes.T
         # The smaller accounts matter only where the first is not enough by itself.
-        log_wealths = _lowest_sums(scores[0], spare) + _LOG_STARTS[0]
+        log_wealths: Floats = _lowest_sums(scores[0], spare) + _LOG_STARTS[0]
         short = log_wealths < self._goal
         others = _lowest_sums(scores[1:, :, short], spare).T + _LOG_STARTS[1:]
         log_wealths[short] = log_wealth(np.column_stack([log_wealths[short], others]))
