@@ -34,9 +34,11 @@ class TextColumn:
         return chain.from_iterable(starmap(_cells, self._chunks))
 
     def between(self, start: int, stop: int) -> Iterator[str]:
-        for first in range(start - start % CHUNK, stop, CHUNK):
+        def in_chunk(first: int) -> Iterator[str]:
             text, edges = self._chunks[first // CHUNK]
-            yield from _cells(text, edges[max(start - first, 0) : stop - first + 1])
+            return _cells(text, edges[max(start - first, 0) : stop - first + 1])
+
+        return chain.from_iterable(map(in_chunk, range(start - start % CHUNK, stop, CHUNK)))
 
 
 def _cells(text: str, edges: "array[int]") -> Iterator[str]:
@@ -103,11 +105,13 @@ class ListedBatches(Sequence[Batch]):
         return file.batch(within)
 
     def between(self, start: int, stop: int) -> Iterator[Batch]:
+        runs = []
         while start < stop:
             file, within = self.find(start)
             taken = min(stop - start, len(file) - within)
-            yield from file.between(within, within + taken)
+            runs.append(file.between(within, within + taken))
             start += taken
+        return chain.from_iterable(runs)
 
     def find(self, index: int) -> tuple[ManifestFile, int]:
         """Return the file that lists a batch, and the batch's index there."""
