@@ -17,6 +17,7 @@ TARGETS = ("Contest 1", "Contest 2", "Contest 3", "Contest 40")
 EXPORTS = {
     "Jefferson": "ess/jefferson-co-2015-excerpt.csv",
     "San Francisco": "dominion-json/san-francisco-2024-excerpt.zip",
+    "Orange County": "hart/orange-county-test-set.zip",
 }
 _ID_COLUMN = 4
 
@@ -61,7 +62,11 @@ def _cards(at: Bench, cards: int) -> Results:
     with tempfile.TemporaryDirectory() as apart:  # Each timed run copies the bench's own folder.
         export, manifest = write_export(Path(apart), cards)
         targets = " ".join(f"--contest '{each}'" for each in TARGETS)
-        at.do(f"init --records '{export}' --manifest '{manifest}' {targets}")
+        files = f"--records '{export}' --manifest '{manifest}'"
+        at.do(f"--db every.db init {files}")
+        yield "draw: all 60 contests", str(at.time("--db every.db draw"))
+        (at.folder / "every.db").unlink()
+        at.do(f"init {files} {targets}")
         for line in ("plan", "status", "draw"):
             yield f"{line}: {cards:,} cards", str(at.time(line))
         yield "draw --seed", str(at.time(f"draw --seed {at.seed()} --output pull.csv"))

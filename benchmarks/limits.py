@@ -38,6 +38,15 @@ def _seats(at: Bench) -> Results:
     yield from _each(at, "9 seats among 30, after a round", "status", "plan")
 
 
+def _many_seats(at: Bench) -> Results:
+    winners = [60_000 - 400 * place for place in range(20)]
+    for candidates in (60, 500):
+        losers = [37_400 - 20_000 * place // candidates for place in range(candidates - 20)]
+        totals = " ".join(f"--reported C{n}={votes}" for n, votes in enumerate(winners + losers))
+        at.do(f"--db {candidates}.db init {totals} --seats 20 --ballots 1000000")
+        yield from _each(at, f"20 seats among {candidates}", f"--db {candidates}.db status")
+
+
 def _contests(at: Bench) -> Results:
     if not (data := os.environ.get("AUDIT_TEST_DATA")):
         yield "Colorado's 723 contests", "not run: set AUDIT_TEST_DATA"
@@ -45,6 +54,7 @@ def _contests(at: Bench) -> Results:
     results = Path(data, "results/us/colorado-2024-tabulate.csv").resolve()
     given = f"--results '{results}' --ballots 3300000"
     yield from _each(at, "723 contests", f"plan {given}", f"init {given}", "status", "plan")
+    yield from _each(at, "723 contests", "plan --json")
 
 
 def _billion(at: Bench) -> Results:
@@ -91,7 +101,7 @@ def _refusals(at: Bench) -> Results:
 
 
 def run(quick: bool) -> Results:
-    for case in (_seats, _contests, _billion, _refusals):
+    for case in (_seats, _many_seats, _contests, _billion, _refusals):
         with bench(quick) as at:
             yield from case(at)
     for sized, size in ((_rounds, 200), (_entries, 300_000), (_batches, MOST_BATCHES)):
