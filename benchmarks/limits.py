@@ -43,7 +43,8 @@ def _many_seats(at: Bench) -> Results:
     for candidates in (60, 500):
         losers = [37_400 - 20_000 * place // candidates for place in range(candidates - 20)]
         totals = " ".join(f"--reported C{n}={votes}" for n, votes in enumerate(winners + losers))
-        at.do(f"--db {candidates}.db init {totals} --seats 20 --ballots 1000000")
+        given = f"{totals} --seats 20 --ballots 1000000 --treat 'the rest=ignore'"
+        at.do(f"--db {candidates}.db init {given}")
         yield from _each(at, f"20 seats among {candidates}", f"--db {candidates}.db status")
 
 
