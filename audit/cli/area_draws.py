@@ -8,7 +8,7 @@ from typing import Any
 from audit.advice import Advice
 from audit.cli.common import emit_json, say, say_columns, work_on
 from audit.cli.pulls import not_in_manifest, say_extras, say_pulls, say_shares, sheet_named
-from audit.cli.shell import command, work_in_area
+from audit.cli.shell import command, leave_set, work_in_area
 from audit.cli.steps import say_fingerprint, say_next
 from audit.ledger.state import Audit
 from audit.numerals import plural, show_chance
@@ -39,6 +39,7 @@ def say_rounds(audit: Audit, rounds: Sequence[Drawn]) -> None:
             say(Advice(f"{each.ballot_set.title}: ", each.advice))
         if lost := len(each.round.missing):
             say(f"{each.ballot_set.title}: {not_in_manifest(lost)}")
+    leave_set()
     for seed in dict.fromkeys(each.round.seed for each in rounds if each.round.seed):
         say(f"Seed: {seed}")
     if extras := sum(len(each.round.extras) for each in rounds):

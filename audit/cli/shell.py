@@ -40,6 +40,11 @@ def work_on_set(name: str, number: int, *, is_seat: bool = False) -> None:
     click.get_current_context().meta[_IS_SEAT] = is_seat
 
 
+def leave_set() -> None:
+    """Have the commands that are printed from here on name no set."""
+    click.get_current_context().meta.pop(_SET, None)
+
+
 def work_in_area(name: str | None) -> None:
     """Have the commands that are printed from here on name this area, or none."""
     click.get_current_context().meta[_AREA] = name

@@ -117,6 +117,7 @@ def test_the_prompt_rolls_one_seed_for_every_set(office):
     said = office("session", input=lines("10", SEED, 2, "y", "South", "Ash", "q"))
     assert "Wrote the papers to print to audit-round-1.html" in said
     assert "Not done" not in said
+    assert "--set" not in said.splitlines()[-1]
     assert {each["open_round"]["seed"] for each in office.json("status")["sets"]} == {SEED}
     assert area(office, "South")["entered"] == 1
 
