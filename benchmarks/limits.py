@@ -29,7 +29,7 @@ def _seats(at: Bench) -> Results:
     winners = [60_000 - 400 * place for place in range(9)]
     losers = [winners[-1] - 15_000 - 400 * place for place in range(21)]
     totals = " ".join(f"--reported C{n}={votes}" for n, votes in enumerate(winners + losers))
-    at.do(f"init {totals} --seats 9 --ballots 250000 --treat 'the rest=ignore'")
+    at.do(f"init {totals} --seats 9 --ballots 250000")
     yield from _each(at, "9 seats among 30", "status", "plan")
     at.do("draw --size 1000")
     at.do(f"draw --seed {at.seed()} --output pull.csv")
@@ -43,7 +43,7 @@ def _many_seats(at: Bench) -> Results:
     for candidates in (60, 500):
         losers = [37_400 - 20_000 * place // candidates for place in range(candidates - 20)]
         totals = " ".join(f"--reported C{n}={votes}" for n, votes in enumerate(winners + losers))
-        given = f"{totals} --seats 20 --ballots 1000000 --treat 'the rest=ignore'"
+        given = f"{totals} --seats 20 --ballots 1000000"
         at.do(f"--db {candidates}.db init {given}")
         yield from _each(at, f"20 seats among {candidates}", f"--db {candidates}.db status")
 

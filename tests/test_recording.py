@@ -78,7 +78,7 @@ def test_a_ballot_not_found_is_the_losers_in_risk_and_plan(office, outcome):
 
 
 def test_write_ins_can_stop_a_confirmation(office):
-    office("init --reported A=3000 --reported B=1000 --ballots 10000 --treat 'the rest=ignore'")
+    office("init --reported A=3000 --reported B=1000 --ballots 10000")
     office("draw --size 100")
     assert office.json("record A=30 B=10 write-in=60")["contests"][0]["verdict"] == "continue"
 
@@ -126,7 +126,6 @@ def test_an_invalid_write_in_alone_is_dropped(office):
 def test_as_many_votes_as_ballots_is_no_hand_count(office):
     office(
         "init --reported A=9 --reported B=8 --reported C=7 --seats 2 --ballots 20",
-        "--treat=the rest=ignore",
     )
     contest = office.json("record A+B=4 A+C=3 B+C=3 --size 10")["contests"][0]
     assert (contest["verdict"], contest["risk"]) == ("continue", 1)

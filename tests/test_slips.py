@@ -25,7 +25,7 @@ def flags(office):
     ],
 )
 def test_one_left_out_at_set_up_need_not_lead_to_matter(office, set_up, entry):
-    office(set_up, "--treat", "the rest=ignore")
+    office(set_up)
     office.refused(entry, saying="enough to change who wins")
 
 

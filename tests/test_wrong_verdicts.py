@@ -95,7 +95,6 @@ def test_one_digit_dropped_or_doubled_in_a_hand_count_never_gives_a_wrong_winner
     office(
         "init --reported Ash=5000 --reported Birch=3000 --reported Cedar=1000 --ballots 10000",
         f"--seats={seats}",
-        "--treat=the rest=ignore",
     )
     file = AuditFile(office.folder / "audit.db")
     hand_counts.hand_count(file)
@@ -317,7 +316,7 @@ def test_nobody_undoes_another_persons_entry(official):
 
 def test_a_candidate_left_out_at_set_up_cannot_be_counted_away(office):
     typed = "init --reported Ash=2480 --reported Cedar=100 --ballots 5200"
-    told = office(typed, "--treat", "the rest=ignore")
+    told = office(typed)
     assert "enough to hide a rival" in " ".join(told.split())
     count = "hand-count Ash=2480 Cedar=100 invalid-write-in=2620 --ballots 5200"
     office.refused(count, saying="enough to change who wins")

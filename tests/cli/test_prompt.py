@@ -175,9 +175,7 @@ def test_a_hand_count_of_two_seats_asks_for_the_unused_votes(office):
 
 
 def test_an_uncontested_contest_can_be_counted_by_hand(office):
-    office(
-        "init --reported A=70 --reported B=60 --seats 2 --ballots 100", "--treat=the rest=ignore"
-    )
+    office("init --reported A=70 --reported B=60 --seats 2 --ballots 100")
     office("session", input=lines("h", "y", 70, 60, 0, 5, 60, "", 100, "y"))
     assert office.contest()["hand_count"] == {"A": 70, "B": 60}
 

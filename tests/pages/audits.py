@@ -86,7 +86,7 @@ def open_round(path):
 
 def seats(path):
     votes = ["Elm=1210", "Ash=1138", "Birch=1124", "Cedar=725", "Damson=640", "Fir=210"]
-    rules = {"seats": ["3"], "treat": ["the rest=ignore"]}
+    rules = {"seats": ["3"]}
     file = start(path, reported=votes, manifests=[manifest(30)], name="North Ward", **rules)
     seeded_round(file, 100)
     record_tally(
@@ -166,7 +166,7 @@ def hostile(path):
     name = " ".join(HOSTILE)
     batches = table(name + ".csv", ("Batch Name", "Number of Ballots"), *((n, 50) for n in HOSTILE))
     votes = [f"{n}={v}" for n, v in zip(HOSTILE, (20, 70, 60, 10), strict=True)]
-    rules = {"seats": ["2"], "treat": ["the rest=ignore"]}
+    rules = {"seats": ["2"]}
     file = start(path, reported=votes, manifests=[batches], name=name, credit=name, **rules)
     (contest,) = file.current().sets[0].contests.values()
     marks = [{contest.name: (each,)} for each in (*contest.names, "undecided")]

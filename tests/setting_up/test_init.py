@@ -118,7 +118,7 @@ def test_a_failed_proposal_is_confirmed_as_failed_though_it_leads(office):
 def test_seats_and_votes_allowed_are_separate(office):
     three = "init --reported A=60 --reported B=50 --reported C=20 --ballots 100 --seats 2"
     office.refused(f"{three} --votes-allowed 1", saying="130 votes")
-    assert "A and B take the 2 seats" in office(three, "--treat", "the rest=ignore")
+    assert "A and B take the 2 seats" in office(three)
 
 
 def test_rules_can_be_given_by_contest(office):

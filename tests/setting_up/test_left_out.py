@@ -6,37 +6,10 @@ TYPED = "init --reported Ash=2480 --reported Cedar=100"
 COUNTIES = "County,Ash,Birch\nNorth,60,40\nSouth,50,45\nWest,10,20\n"
 
 
-def test_typed_totals_that_could_hide_a_winner_are_refused(office):
-    office.refused(f"{TYPED} --ballots 5060", saying="2,480 of the 5,060 ballots with no vote")
-    told = office.json(f"{TYPED} --reported Birch=2600 --ballots 5200")
-    assert told["contests"][0]["winners"] == ["Birch"]
-
-
-def test_typed_totals_for_several_seats_that_could_hide_a_winner_are_refused(office):
-    line = "init --reported Ash=900 --reported Birch=400 --reported Cedar=300 --seats 2"
-    office.refused(f"{line} --ballots 1000", saying="400 votes unused on the 1,000 ballots")
-    enough = ("--ballots 999", "--ballots 1000 --reported Undervotes=400")
-    for number, rest in enumerate(enough):
-        told = office.json(f"--db {number}.db {line} {rest}")
-        assert told["contests"][0]["winners"] == ["Ash", "Birch"]
-
-
-def test_one_vote_for_several_seats_is_measured_against_the_last_winner(office):
-    line = "init --reported Ash=900 --reported Birch=200 --reported Cedar=100 --seats 2"
-    office.refused(f"{line} --votes-allowed 1 --ballots 1400", saying="200 of the 1,400 ballots")
-
-
-@pytest.mark.parametrize(
-    "rest",
-    [
-        "--ballots 5059",
-        "--ballots 5200 --treat 'the rest=ignore'",
-        "--ballots 5200 --reported Undervotes=2000",
-        "--ballots 5200 --reported Total=2580",
-    ],
-)
-def test_ballots_with_no_vote_that_are_few_or_explained(office, rest):
-    assert office.json(f"{TYPED} {rest}")["contests"][0]["winners"] == ["Ash"]
+def test_a_winner_left_out_of_typed_totals_is_met_as_write_ins_and_stops_the_confirmation(office):
+    assert "enough to hide a rival" in " ".join(office(f"{TYPED} --ballots 5200").split())
+    for sample in ("Ash=477 Cedar=19 write-in=500", "Ash=954 Cedar=38 write-in=1000"):
+        assert office.json(f"record {sample}")["contests"][0]["verdict"] == "continue"
 
 
 @pytest.mark.parametrize(
