@@ -19,6 +19,7 @@ _BATCH_CELLS = 2_000_000
 _MOST_CELLS = (
     40_000_000  # Trials times groups: contests past all reason lose accuracy, not minutes.
 )
+_MANY_GROUPS = 100  # With fewer, drawing a count for each group is quicker than drawing ballots.
 _SPARSE = 10  # Groups to a tally, on average.
 _EXACT_IN_SINGLE = 2**23  # Half of what single precision counts exactly. It is twice as quick.
 
@@ -43,6 +44,8 @@ class Groups(NamedTuple):
 
     def draw(self, random: np.random.Generator, draws: Counts) -> Floats:
         """Simulate so many draws in each trial: a row for each tally, a column for each trial."""
+        if self.step == REMOVE and len(self.weights) > max(_MANY_GROUPS, draws.max()):
+            return self._ballot_by_ballot(random, draws)
         counts = np.empty((len(self.weights), len(draws)))
         if self.step == REMOVE:
             rest = int(sum(self.weights))
@@ -54,6 +57,21 @@ class Groups(NamedTuple):
         else:
             counts[:] = random.multinomial(draws, random.dirichlet(self.weights, len(draws))).T
         return _add_up(self.members, counts)
+
+    def _ballot_by_ballot(self, random: np.random.Generator, draws: Counts) -> Floats:
+        """Lay the groups end to end, and pick places in that row without replacement."""
+        ends = np.cumsum(self.weights, dtype=np.int64)
+        ballots, most = int(ends[-1]), int(draws.max())
+        # A trial with fewer draws than the most is filled up with a place that is in no tally.
+        places = np.full((len(draws), most), ballots)
+        for trial, size in enumerate(draws.tolist()):
+            places[trial, :size] = random.choice(ballots, size, replace=False, shuffle=False)
+        adds = np.zeros((len(ends) + 1, len(self.members)), dtype=np.min_scalar_type(most))
+        adds[:-1] = self.members.T
+        tallies = np.zeros((len(draws), len(self.members)), dtype=adds.dtype)
+        for groups in ends.searchsorted(places.T, side="right"):
+            tallies += adds[groups]
+        return tallies.T.astype(np.float64, order="C")
 
 
 class FreeDraws:
