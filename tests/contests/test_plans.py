@@ -12,6 +12,7 @@ from audit.errors import AuditError
 from audit.stats.comparison.kinds import CardRead
 from audit.stats.comparison.sampler import draw_units
 from audit.stats.polling.assessment import assess
+from audit.stats.polling.planning import hurdles
 from audit.stats.polling.planning.planner import Planner
 from audit.stats.ranked.overlap import stand_in, unread_sides
 from audit.stats.stopping_rule import StoppingRule
@@ -75,10 +76,28 @@ def test_the_ballots_that_stand_in_for_rankings_have_every_claims_sides():
     ballots = ballots_of(contest, counts)
     seen = Counter(Random(4).sample(list(ballots.elements()), 500))
     unread = contest.ballots - 500
-    standing_in = unread_sides(contest.claims, contest.rule.overlap, seen, unread, unread)
+    every = range(len(contest.claims))
+    standing_in = unread_sides(
+        contest.claims, contest.rule.overlap, seen, places=every, unread=unread, found=unread
+    )
     assert sum(standing_in.values()) == unread
     for place, claim in enumerate(contest.claims):
         assert stand_in(place).sides(standing_in) == claim.sides(ballots - seen)
+
+
+@pytest.mark.parametrize("drawn", [0, 40, 400])
+def test_of_too_many_claims_a_plan_keeps_the_closest(drawn, monkeypatch):
+    contest, counts = KINDS["ranked"]
+    seen = Counter(Random(5).sample(list(ballots_of(contest, counts).elements()), drawn))
+    rounds = [RoundTally(seen, True)] if drawn else []
+    monkeypatch.setattr(hurdles, "_MOST_CLAIMS", 2)
+    assert len(contest.claims) > 2
+    chosen_early = Planner(contest, rounds, RULE).chance(300)
+    monkeypatch.setattr(
+        "audit.stats.polling.planning.planner.closest_by_report",
+        lambda standings, _: range(len(standings)),
+    )
+    assert chosen_early == pytest.approx(Planner(contest, rounds, RULE).chance(300), abs=0.005)
 
 
 def test_the_logged_sides_single_out_no_ballot():

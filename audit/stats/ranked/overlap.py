@@ -59,12 +59,19 @@ def stand_in(place: int) -> Pair:
 
 
 def unread_sides(
-    claims: Sequence[Claim], overlap: Overlap, seen: Mapping[Votes, int], unread: int, found: int
+    claims: Sequence[Claim],
+    overlap: Overlap,
+    seen: Mapping[Votes, int],
+    *,
+    places: Sequence[int],
+    unread: int,
+    found: int,
 ) -> dict[Votes, int]:
     """Return `found` of the unread ballots, as they are if the reported result is right.
 
-    The ballots stand in a row, with the logged combinations first. Each claim's other ballots
-    are laid along what that leaves free, from a starting point of its own.
+    They give the sides of the claims at these `places`. The ballots stand in a row, with the
+    logged combinations first. Each claim's other ballots are laid along what that leaves free,
+    from a starting point of its own.
     """
     read = {votes: count for votes, count in seen.items() if votes != NOT_FOUND}
     left = Counter(dict(overlap.ballots)) - _by_sides([claims[i] for i in overlap.claims], read)
@@ -78,7 +85,8 @@ def unread_sides(
         stretches += [(known, known + count, label) for label in labels]
         laid.update(dict.fromkeys(labels, count))
         known += count
-    for place, claim in enumerate(claims):
+    for place in places:
+        claim = claims[place]
         start = known if place in overlap.claims else 0
         room = holding - start
         at = floor(place * _TURN % 1 * room)

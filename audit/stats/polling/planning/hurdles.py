@@ -16,7 +16,7 @@ from audit.stats.polling.planning.crossing import crossing
 from audit.stats.polling.risk import PollingTest
 from audit.stats.probability.numerics import Floats
 from audit.stats.probability.trials import SEED
-from audit.stats.probability.urn import Urn
+from audit.stats.probability.urn import REMOVE, Urn
 
 Cap = Callable[[Floats], Floats]  # From the winner's count to the most that the loser may get.
 
@@ -107,6 +107,24 @@ class Hurdle(NamedTuple):
     def _least_to_lead(self, pair: int) -> int:
         w, l, _ = self.seen
         return floor(self.share * (w + l + pair)) + 1 - w
+
+
+def closest_by_report(standings: Sequence[ClaimStanding], unread: int) -> list[int]:
+    """Return the places of the claims that `hurdles_of` would keep, if the report is right."""
+
+    def ease(place: int) -> tuple[bool, float]:
+        claim, seen, _, test = standings[place]
+        w, l = claim.reported or (0, 0)
+        ours, theirs = max(w - seen.w, 0), max(l - seen.l, 0)
+        total = max(unread, ours + theirs, 1)
+        hurdle = Hurdle(ours, theirs, total, REMOVE, claim.share, seen, test)
+        return test is not None, hurdle.ease(unread // 2)  # No sample settles one without a test.
+
+    kept = []
+    for settled in (False, True):
+        places = [place for place, each in enumerate(standings) if each.settled == settled]
+        kept += sorted(places, key=ease)[:_MOST_CLAIMS]
+    return sorted(kept)
 
 
 def hurdles_of(

@@ -11,7 +11,7 @@ from audit.contests.instant_runoff import InstantRunoff, Overlap
 from audit.errors import AuditError
 from audit.stats.polling.assessment import assess, unread_ballots
 from audit.stats.polling.looks import Seen, looks_at_each
-from audit.stats.polling.planning.hurdles import ClaimStanding
+from audit.stats.polling.planning.hurdles import ClaimStanding, closest_by_report
 from audit.stats.polling.planning.sizing import SizeSearch
 from audit.stats.polling.planning.stopping import Outlook
 from audit.stats.polling.risk import polling_test
@@ -73,8 +73,17 @@ class Planner:
             )
         unread, missing = self._unread, self._missing
         seen = combined(self._rounds)
-        ballots = unread_sides(self._contest.claims, overlap, seen, unread, unread - missing)
-        standings = [each._replace(claim=stand_in(i)) for i, each in enumerate(self._standings)]
+        # The ballots take memory by the square of the claims, so leave out those with no say.
+        places = closest_by_report(self._standings, unread)
+        ballots = unread_sides(
+            self._contest.claims,
+            overlap,
+            seen,
+            places=places,
+            unread=unread,
+            found=unread - missing,
+        )
+        standings = [self._standings[place]._replace(claim=stand_in(place)) for place in places]
         return Outlook(standings, ballots, REMOVE, unread=unread, missing=missing)
 
     def chance(self, size: int, *, committed: bool = True) -> float | None:
