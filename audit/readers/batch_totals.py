@@ -26,6 +26,7 @@ _AREA = {"county", "area", "ward", "constituency", "jurisdiction"}
 _PLACES = {"container", "location", "precinct", *_AREA}
 _COUNTS = {"number of ballots", "ballots", "ballots cast", "cards"}
 _SUMS = {"total", "totals", "grand total", "subtotal", "total votes", "total ballots"}
+_REMARKS = {"remark", "remarks", "note", "notes", "comment", "comments"}
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,8 @@ def _contest_columns(table: Table, known: Sequence[str]) -> dict[str, dict[int, 
                 f"{table.source_name}: column {index + 1} is filled in, but has no heading.",
                 "Give it the candidate's name, or delete it.",
             )
+        if _holds_remarks(table, index):
+            continue
         if cell and words(cell) not in _BATCH | _TABULATOR | _PLACES | _COUNTS | _SUMS:
             headings[index] = " ".join(cell.split())
     if not headings:
@@ -158,6 +161,14 @@ def _contest_columns(table: Table, known: Sequence[str]) -> dict[str, dict[int, 
             found[contest][index] = candidate
     _refuse_doubt(table, found, names)
     return found
+
+
+def _holds_remarks(table: Table, index: int) -> bool:
+    """A cell with digits and no letters could be the votes of a candidate of that name."""
+    if words(table.header[index].rpartition(_BETWEEN)[2]) not in _REMARKS:
+        return False
+    with_digits = (cell for cell in table.column(index) if any(map(str.isdigit, cell)))
+    return all(any(map(str.isalpha, cell)) for cell in with_digits)
 
 
 def _split(heading: str, known: set[str]) -> tuple[str, str]:

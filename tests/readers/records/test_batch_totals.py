@@ -78,3 +78,17 @@ def test_a_bad_count_spoils_only_its_contest(cell):
 def test_refusals(text, words):
     with pytest.raises(AuditError, match=words):
         read(text)
+
+
+@pytest.mark.parametrize("remark", ["", "-", "Seal 12 was broken"])
+@pytest.mark.parametrize("headings", ["Ash,Birch,Remarks", "Mayor - Ash,Mayor - Birch,Notes"])
+def test_a_column_of_remarks_is_no_candidate(headings, remark):
+    (mayor,) = read(f"Batch Name,{headings}\nA,1,2,{remark}\nB,3,4,\n").contests.values()
+    assert (mayor.choices, mayor.problem) == (("Ash", "Birch"), "")
+    assert mayor.votes.tolist() == [[1, 2], [3, 4]]
+
+
+def test_a_column_that_could_hold_votes_is_never_dropped_as_remarks():
+    assert read("Batch Name,Ash,Notes\nA,1,2\n").contests[""].choices == ("Ash", "Notes")
+    assert read("Batch Name,Ash,Notes\nA,1,2\nB,3,four\n").contests[""].problem
+    assert read("Batch Name,Ash,Birch\nA,1,withheld\n").contests[""].problem
