@@ -150,7 +150,9 @@ def test_only_a_noted_fingerprint_catches_a_chain_rewritten_whole(office):
         noted[size] = office.json(f"--db {size}.db draw --size {size}")["fingerprint"]
         office(f"--db {size}.db draw --seed {SEED}")
         office(f"--db {size}.db export {size}")
-    assert "entry 2" in office("verify 10 --fingerprint", noted[10].upper())
+    said = office("verify 10 --fingerprint", noted[10].upper())
+    assert "vouches for the log up to entry 2," in said
+    assert "add --fingerprint" not in said and "add --fingerprint" in office("verify 10")
     office.refused("verify 11 --fingerprint", noted[10], saying="rewritten")
     office.refused("verify 10 --fingerprint", noted[10][:9], saying="not a fingerprint")
 

@@ -137,8 +137,18 @@ def _say_verified(verified: Verified) -> None:
         say(f"Your fingerprint is that of entry {event.number}, made at {event.at}: {what}.")
     say_fingerprint(audit)
     say("There are two things that this check cannot show by itself.")
-    say(
-        "  - Someone could have rewritten the whole log. To rule that out, add --fingerprint with "
-        "one that you noted during the audit. It vouches for the entries up to that moment."
-    )
+    say(f"  - {_risk_of_rewriting(verified)}")
     say("  - The entries could differ from the paper. Only watching the boards rules that out.")
+
+
+def _risk_of_rewriting(verified: Verified) -> str:
+    if not verified.noted:
+        return (
+            "Someone could have rewritten the whole log. To rule that out, add --fingerprint with "
+            "one that you noted during the audit. It vouches for the entries up to that moment."
+        )
+    last = max(event.number for event in verified.noted)
+    return (
+        "The log could have been rewritten before you got your fingerprint. If you noted it "
+        f"during the audit, it vouches for the log up to entry {last}, and for nothing later."
+    )
