@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from audit.cli.common import emit_json, say, say_table
-from audit.cli.pulls import say_pulls, sheet_named
+from audit.cli.pulls import ANY_SHEET, say_pulls, sheet_named
 from audit.cli.shell import area_in_hand, command, quote, worded
 from audit.cli.steps import dice_steps, say_fingerprint
 from audit.ledger.majority import NationalRound
@@ -39,7 +39,7 @@ def say_round_progress(current: NationalRound) -> None:
         say(f"It waits for {len(late):,} of the {len(current.parts):,} seats that were drawn.")
 
 
-def say_step_in_round(audit: Audit, current: NationalRound, sheet: str = "pull.csv") -> None:
+def say_step_in_round(audit: Audit, current: NationalRound, sheet: str = ANY_SHEET) -> None:
     if current.seed is None:
         if audit.sets[0].has_made_bundles:
             say(NUMBER_THE_BUNDLES)
@@ -51,7 +51,7 @@ def say_step_in_round(audit: Audit, current: NationalRound, sheet: str = "pull.c
     say(f"Next: enter what the boards read, with {listed(map(_run, ways), 'or')}.")
 
 
-def say_majority_next(audit: Audit, sheet: str = "pull.csv") -> None:
+def say_majority_next(audit: Audit, sheet: str = ANY_SHEET) -> None:
     if current := parliament_of(audit).open_round:
         say_step_in_round(audit, current, sheet)
         return

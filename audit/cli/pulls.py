@@ -11,10 +11,12 @@ from audit.numerals import plural
 from audit.wording.outcomes import unit_names
 from audit.workflow.outputs import is_page
 
+ANY_SHEET = "FILE"  # For a pull list whose file is not known, or is not yet written.
+
 
 def sheet_named(output: Path | None) -> str:
     """Return the file that the boards will fill in."""
-    return str(output) if output and not is_page(output) else "pull.csv"
+    return str(output) if output and not is_page(output) else ANY_SHEET
 
 
 def say_shares(shares: Mapping[int | None, int]) -> None:

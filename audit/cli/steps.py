@@ -1,6 +1,7 @@
 """Where an audit has got to, and the next step. Inside a round this needs no figures."""
 
 from audit.cli.common import say, work_on
+from audit.cli.pulls import ANY_SHEET
 from audit.cli.shell import area_in_hand, command, quote
 from audit.ledger.chain import fingerprint
 from audit.ledger.state import Audit, BallotSet
@@ -106,13 +107,13 @@ def _lines_for(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str) -> l
             ]
 
 
-def say_step(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str = "pull.csv") -> None:
+def say_step(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str = ANY_SHEET) -> None:
     work_on(audit, ballot_set)
     for line in _lines_for(audit, ballot_set, step, sheet):
         say(line)
 
 
-def say_next(audit: Audit, ballot_set: BallotSet, sheet: str = "pull.csv") -> None:
+def say_next(audit: Audit, ballot_set: BallotSet, sheet: str = ANY_SHEET) -> None:
     if audit.parliament:
         from audit.cli.majority_draws import say_majority_next  # It builds on this file.
 

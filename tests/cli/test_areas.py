@@ -170,3 +170,11 @@ def test_a_set_up_that_is_still_open_names_who_is_late(office):
     entering = ("record Ash=1", "record --draw 1 Ash", "hand-count", "second-reading")
     for line in (*drawing, *entering, "differences", "claims"):
         office.refused(line, saying="still open")
+
+
+@pytest.mark.parametrize("step", ["draw --all", "draw --area North --output north.html", "status"])
+def test_the_next_step_names_no_pull_list_that_was_not_written(office, step):
+    state(Path("audit.db"))
+    office("draw --all --size 40")
+    office(f"draw --all --seed {SEED} --output lists.csv")
+    assert "`audit record --file FILE" in office(step)
