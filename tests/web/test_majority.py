@@ -151,6 +151,7 @@ def test_a_whole_audit_with_a_seat_that_is_first_drawn_in_round_two(country):
         assert "Your part of round 1 is entered" in country.invite(first[0]).open("/").text
         country.enter(country.rows())
     assert "needs another round" in country.home().text
+    assert "Your part is finished" not in country.invite(first[0]).open("/").text
 
     country.draw()
     late = next(name for name in idle if name in country.drawn)
@@ -165,7 +166,10 @@ def test_a_whole_audit_with_a_seat_that_is_first_drawn_in_round_two(country):
     assert "Not yet confirmed" in entry.press("Void entry", void_reason="Wrong bundle").text
     country.enter(country.rows())
     assert "Confirmed: Ash" in country.home().text
-    report = country.invite(late).open("/").follow("Report")
+    for seat in ("Harbour", late):
+        own_page = country.invite(seat).open("/")
+        assert "Your part is finished" in own_page.text
+    report = own_page.follow("Open your report")
     assert "Not audited by itself" in report.text
     assert not re.search(r"Confirmed|Risk\b", report.text)
 
@@ -288,6 +292,7 @@ def test_a_difference_in_a_seat_with_only_a_second_round_is_read_again(country):
     country.enter(rows, lambda row: "blank" if row is odd else as_sorted(row))
     slip = country.home().follow(f"Draw {odd['Draw']}").press("Order a second", "will stand")
     assert "A second reading has been ordered" in country.home().text
+    assert "Your part is finished" not in country.invite(first).open("/").text
     readers = Person(country)
     form = readers.sign_in(slip.passphrases[0]).follow(f"Read {odd['Area']}")
     review = form.press("Review", as_sorted(odd), name_1="Elm", name_2="Fir")
