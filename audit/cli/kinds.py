@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from audit.cli.common import say, say_table
 from audit.cli.shell import command, quote
-from audit.contests.claims import Claim
+from audit.contests.claims import Claim, Share
 from audit.contests.contest import Contest
 from audit.contests.instant_runoff import rounds_of
 from audit.contests.party_list import seats_of
@@ -38,13 +38,20 @@ def _leads(contest: Contest) -> dict[Claim, Fraction]:
     }
 
 
+def _lead_in_words(claim: Claim, lead: Fraction) -> str:
+    votes = plural(round(lead), "vote")
+    if isinstance(claim, Share):
+        return f"The reported total is {votes} {'above' if claim.over else 'below'} that share."
+    return f"The reported lead is {votes}."
+
+
 def say_claims(contest: Contest, risks: Mapping[Claim, float], most: int | None = None) -> None:
     """Print what must be true for the reported outcome to be right, the closest first."""
     leads = _leads(contest)
     for claim in sorted(contest.claims, key=lambda claim: leads.get(claim, 0))[:most]:
         parts = [contest.rule.sentence(contest, claim)]
         if claim in leads:
-            parts.append(f"The reported lead is {plural(round(leads[claim]), 'vote')}.")
+            parts.append(_lead_in_words(claim, leads[claim]))
         if claim in risks:
             parts.append(f"Its risk is {show_risk(risks[claim])}.")
         say(f"  - {' '.join(parts)}")

@@ -100,3 +100,9 @@ def test_status_shows_a_lists_seats_and_a_runoffs_claims(office):
     office.refused("claims --json", saying="Choose a ranked contest")
     build.start(Path("runoff.db"), build.runoff({"Ash": 450, "Birch": 350, "Cedar": 200}))
     assert "Birch has more votes than Cedar." in office("--db runoff.db claims")
+
+
+@pytest.mark.parametrize(("ash", "gap"), [(450, "50 votes below"), (650, "50 votes above")])
+def test_a_runoffs_lead_is_measured_from_half_of_the_votes(office, ash, gap):
+    build.start(Path("audit.db"), build.runoff({"Ash": ash, "Birch": 350, "Cedar": 200}))
+    assert f"The reported total is {gap} that share." in office("claims")
