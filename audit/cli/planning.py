@@ -218,6 +218,11 @@ def _say_totals(plans: Sequence[Plan]) -> None:
             f"In all, there are {totals.sampled:,} ballots to pull. One board would take about "
             f"{hours}."
         )
+    if sum(plan.advice == "sample" for plan in plans) > 1:
+        say(
+            "That adds up the contests, each planned by itself. Contests that are on the same "
+            "ballots can share one draw, which takes fewer."
+        )
     if totals.hand_counts:
         say(
             f"A hand count is less work in {totals.hand_counts:,} of the {len(plans):,} "

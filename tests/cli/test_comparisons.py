@@ -231,3 +231,10 @@ def test_a_confirmation_that_rests_on_a_helpful_reading_says_so(office):
         office(f"record --draw {ballot['draw']} Ash")
     assert office.contest()["verdict"] == "confirmed"
     assert "in case a board slipped" in office.contest()["flags"][0]
+
+
+def test_a_plan_of_several_contests_says_that_one_draw_takes_fewer(office):
+    cards = [f"Box,{n},{'Ash,Yes' if n % 4 else 'Birch,No'}" for n in range(1, 1001)]
+    office.write("cards.csv", "\n".join(["Batch Name,Ballot Number,Mayor,Levy", *cards]))
+    assert "can share one draw" in office("plan --records cards.csv")
+    assert "can share one draw" not in office("plan --records cards.csv --contest Mayor")
