@@ -217,7 +217,8 @@ def test_seats_with_only_their_totals_are_polled_in_small_rounds(office):
     assert office.json("verify evidence")["complete"]
 
 
-def test_seats_may_have_records_be_ranked_or_have_only_totals(office):
+def set_up_ranked(office):
+    """North and Hill are ranked. Return the options, and what each paper shows."""
     rankings = {"North": ["Ash>Birch"] * 3 + ["Birch>Ash"] * 4 + ["Cedar>Ash"] * 2 + ["Ash"]}
     rankings["Hill"] = ["Ash>Cedar"] * 4 + ["Birch"] * 4 + ["Cedar>Birch"] * 2
     rankings["South"] = ["Ash"] * 7 + ["Birch"] * 3
@@ -242,7 +243,24 @@ def test_seats_may_have_records_be_ranked_or_have_only_totals(office):
     boxes = [f"{seat},{seat} box,1010" for seat in seats]
     office.write("manifest.csv", "\n".join(["Constituency,Batch Name,Number of Ballots", *boxes]))
     ranked = "--ranked North=maine --ranked Hill=maine"
-    set_up(office, f"--manifest manifest.csv --records cards.csv {ranked}", seats)
+    options = f"--manifest manifest.csv --records cards.csv {ranked}"
+    set_up(office, options, seats)
+    return options, mark
+
+
+def test_a_ranked_seat_is_planned_alike_from_the_files_and_from_the_audit(office):
+    options, _ = set_up_ranked(office)
+    from_files = f"plan --results results.csv --majority Ash {options}"
+    (before,), (after,) = (office.json(each)["contests"] for each in (from_files, "plan"))
+    assert "won 3 of the 4" in before["notes"][0]  # North is level on first choices.
+    assert before["advice"] == after["advice"] == "sample"
+    assert before["rounds"] == after["rounds"]
+    assert before["advised_size"] == len(seeded(office))
+    assert "won 3 of the 4" in office(from_files)
+
+
+def test_seats_may_have_records_be_ranked_or_have_only_totals(office):
+    _, mark = set_up_ranked(office)
     assert {each["name"] for each in office.contest()["by_seat"]} == {"North", "South", "East"}
     while office.contest()["verdict"] == "continue":
         read_round(office, lambda row: mark(row["Area"], int(row["Ballot Number"])))
