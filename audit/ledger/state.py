@@ -105,6 +105,11 @@ class BallotSet:
         return self.set_up.comparison is not None
 
     @property
+    def from_bundles(self) -> bool:
+        """Whether its papers were sorted by candidate, with the rejected ones set apart."""
+        return self.compares and "sorted" in self.basis.sources
+
+    @property
     def basis(self) -> Basis:
         assert self.set_up.comparison is not None
         return self.set_up.comparison

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from audit.contests.contest import Contest
-from audit.contests.marks import UNDECIDED
+from audit.contests.marks import BLANK, UNDECIDED
 from audit.ledger.pulling import NO_BOARD, Pull, Pulls
 from audit.ledger.rounds import Round
 from audit.ledger.state import Audit, BallotSet
@@ -145,6 +145,10 @@ class BoardPapers:
     def undecided(self) -> str:
         return word_for(UNDECIDED, self.contests)
 
+    @cached_property
+    def blank(self) -> str:
+        return word_for(BLANK, self.contests)
+
 
 def shared_out(rounds: Sequence[SetRound], ballots: Sequence[PrintedBallot]) -> list[BoardPapers]:
     by_board: dict[int, list[PrintedBallot]] = {}
@@ -210,4 +214,5 @@ def render_second_readings(audit: Audit, ballot_set: BallotSet, pulls: Pulls) ->
         audit=audit,
         ballot_set=ballot_set,
         waiting=waiting,
+        blank=word_for(BLANK, list(ballot_set.contests.values())),
     )

@@ -68,8 +68,9 @@ def reading_form(ballot_set: BallotSet, names: Sequence[str], pull: Pull | None)
     """Return the empty form for these contests."""
     if ballot_set.whole_batches and pull:
         return ReadingForm(pull=pull, stacks=stacks(ballot_set, names, pull))
-    from_bundles = ballot_set.compares and "sorted" in ballot_set.basis.sources
-    return ReadingForm(pull=pull, questions=questions(ballot_set, names), from_bundles=from_bundles)
+    return ReadingForm(
+        pull=pull, questions=questions(ballot_set, names), from_bundles=ballot_set.from_bundles
+    )
 
 
 def joined_form(forms: Sequence[ReadingForm]) -> ReadingForm:

@@ -1,6 +1,7 @@
 """A comparison's report, and the papers for its boards."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -115,3 +116,22 @@ def test_a_second_readings_sheet_is_the_same_whatever_was_read_first(tmp_path):
         pages.append(second_reading_of(file))
     assert pages[0] == pages[1]
     assert pulls[0].imprinted in pages[0] and len(rows(pages[0], "Marks in Levy")) == 9
+
+
+def test_papers_for_bundles_keep_names_apart_and_say_how_to_record_a_rejected_paper(office):
+    office(
+        "init --sorted --bundles 50 --ballots 1000",
+        "--reported=ASH, A=600",
+        "--reported=BIRCH, B=400",
+    )
+    office.seeded(5)
+    office("draw --output papers.html")
+    said = words(Path("papers.html").read_text(encoding="utf-8"))
+    assert "ASH, A · BIRCH, B" in said
+    assert "lacks the official mark. If so, record only blank" in said
+
+
+def test_papers_for_records_say_nothing_of_rejected_papers(tmp_path):
+    file = elections.records(tmp_path / "audit.db")
+    drawn(file, size=5)
+    assert "official mark" not in papers_of(file)[0]

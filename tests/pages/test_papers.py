@@ -9,6 +9,7 @@ from markupsafe import Markup
 from audit.contests.marks import OUTCOMES
 from audit.contests.words import parse_marks
 from audit.findings.plans import Option, Plan
+from audit.ledger.chain import fingerprint
 from audit.reports.observers import render_guide
 from audit.reports.paperwork import render_papers
 from audit.reports.plan_page import render_plans
@@ -177,3 +178,9 @@ def test_the_commands_on_the_observers_page_print_what_it_says(made, tmp_path):
 def test_observers_are_told_when_there_is_no_draw_to_check(made):
     page = render_guide(made(audits.two_way)[0].current())
     assert "No round of this audit has a seed" in page
+
+
+def test_the_papers_say_which_entry_their_fingerprint_is_of(made):
+    file = made(audits.open_round)[0]
+    entry = file.current().sets[0].rounds[-1].seeding
+    assert f"entry {entry.number} {fingerprint(entry.hash)}" in words(papers_of(file)[0])
