@@ -62,4 +62,4 @@ def test_the_papers_say_that_bundles_are_numbered_before_the_dice(office):
     office(f"draw --seed {SEEDS[0]} --output papers.html")
     page = (office.folder / "papers.html").read_text(encoding="utf-8")
     assert page.count("must have been numbered before the dice were rolled") == 4
-    assert page.count("Fingerprint <code>") == 1
+    assert page.count("Fingerprint of entry") == 1
