@@ -12,9 +12,9 @@ import msgspec
 import numpy as np
 
 from audit.errors import AuditError
-from audit.ledger import events
 from audit.ledger.chain import canonical
 from audit.ledger.comparing import kind_from, logged_kind
+from audit.ledger.event_parts import Logged, LoggedKind, Whole
 from audit.ledger.state import BallotSet
 from audit.stats.comparison.units import Codes, ContestUnits, Units
 
@@ -22,13 +22,13 @@ Fetch = Callable[[str], bytes]
 _LENGTHS = np.dtype("<i8")
 
 
-class ShelvedContest(events.Logged, kw_only=True):
-    kinds: tuple[events.LoggedKind, ...]
+class ShelvedContest(Logged, kw_only=True):
+    kinds: tuple[LoggedKind, ...]
     codes: str
-    undrawn: events.Whole
+    undrawn: Whole
 
 
-class UnitsIndex(events.Logged, kw_only=True):
+class UnitsIndex(Logged, kw_only=True):
     contests: tuple[ShelvedContest, ...]
     lengths: str | None
 

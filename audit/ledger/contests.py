@@ -13,7 +13,7 @@ from audit.contests.runoff import Runoff
 from audit.contests.threshold import Threshold
 from audit.contests.two_way import TwoWay, prior_of
 from audit.errors import AuditError
-from audit.ledger.events import (
+from audit.ledger.event_parts import (
     LoggedCandidate,
     LoggedContest,
     LoggedList,

@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from audit.ledger.chain import canonical
-from audit.ledger.events import PlaceName
+from audit.ledger.event_parts import PlaceName
 
 _BATCHES_AT_ONCE = 500
 

@@ -15,7 +15,8 @@ from audit.errors import AuditError
 from audit.ledger.areas import Area, AreaPart, Preparation
 from audit.ledger.chain import START, Event
 from audit.ledger.entries import Entry, HandCount, Revision, SecondReading, TallyEntry
-from audit.ledger.events import FORMAT, Basis, Change, Correction, InSet, OpenSetUp, SetUp
+from audit.ledger.event_parts import Basis
+from audit.ledger.events import FORMAT, Change, Correction, InSet, OpenSetUp, SetUp
 from audit.ledger.majority import Parliament
 from audit.ledger.room import Room
 from audit.ledger.rounds import Round, RoundRead

@@ -7,6 +7,7 @@ from audit.contests.marks import NEXT, Read, show_counts, show_marks
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry
+from audit.ledger.event_parts import TallyLine
 from audit.ledger.state import Audit
 from audit.names import listed
 from audit.numerals import plural
@@ -15,7 +16,7 @@ from audit.wording.outcomes import claim_of
 _SETTINGS = {"double_entry": "Double entry", "observers": "The observers' page"}
 
 
-def _tally(lines: Iterable[events.TallyLine]) -> str:
+def _tally(lines: Iterable[TallyLine]) -> str:
     return show_counts({line.marks: line.ballots for line in lines})
 
 

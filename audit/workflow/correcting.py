@@ -12,6 +12,7 @@ from audit.findings.conflicts import contests_in_conflict, tallies_in_doubt
 from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry, Entry, HandCount, RoundEntry, TallyEntry
+from audit.ledger.event_parts import TallyLine
 from audit.ledger.room import Paper
 from audit.ledger.rounds import Round
 from audit.ledger.rules.finding import find_entry
@@ -27,7 +28,7 @@ from audit.workflow.seeding import digits_of, hand_out, roaming_boards, seed_eve
 from audit.workflow.tally_checks import check_stands_alone, without_missing
 
 
-def _tally(entry: TallyEntry, given: Given, size: int | None) -> tuple[events.TallyLine, ...]:
+def _tally(entry: TallyEntry, given: Given, size: int | None) -> tuple[TallyLine, ...]:
     contest, current = entry.ballot_set.contests[entry.contest], entry.round
     old = sum(entry.counts.values())
     counts = counts_given(contest, given)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from audit.advice import Field
 from audit.errors import AuditError
-from audit.ledger import events
+from audit.ledger.event_parts import LoggedForecast, LoggedPoll
 from audit.readers.amounts import parse_share, parse_whole
 from audit.stats.estimates.forecast import Forecast, Poll
 
@@ -34,10 +34,10 @@ def _forecast(shares: tuple[Fraction, Fraction], polls: Sequence[tuple[int, int]
 
 def forecast_prior(
     shares: tuple[Fraction, Fraction], polls: Sequence[tuple[int, int]]
-) -> tuple[tuple[float, float], events.LoggedForecast]:
+) -> tuple[tuple[float, float], LoggedForecast]:
     """Return the Beta(α, β) for a mean, a deviation and the polls, and the forecast to log."""
     forecast = _forecast(shares, polls)
-    logged = tuple(events.LoggedPoll(yes=yes, asked=asked) for yes, asked in forecast.polls)
-    return forecast.as_beta(), events.LoggedForecast(
+    logged = tuple(LoggedPoll(yes=yes, asked=asked) for yes, asked in forecast.polls)
+    return forecast.as_beta(), LoggedForecast(
         mean=repr(forecast.mean), sd=repr(forecast.sd), polls=logged
     )

@@ -9,7 +9,8 @@ from audit.errors import AuditError, Mismatch
 from audit.evidence.secrecy import has_secret_records
 from audit.ledger.areas import Preparation
 from audit.ledger.contests import contest_from
-from audit.ledger.events import LoggedContest, SetUp
+from audit.ledger.event_parts import LoggedContest
+from audit.ledger.events import SetUp
 from audit.ledger.majority import Parliament, contest_in
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed

@@ -16,6 +16,7 @@ from audit.ledger import events
 from audit.ledger.chain import canonical
 from audit.ledger.comparing import logged_kind
 from audit.ledger.contests import fraction_text
+from audit.ledger.event_parts import Basis, ContestRecords, Source
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
 from audit.stats.comparison.units import Units
@@ -24,7 +25,7 @@ _IDS_TO_A_BLOB = 2_000  # So that looking up the drawn ballots' ids costs what t
 
 
 class Kept(NamedTuple):
-    basis: events.Basis  # For the set-up event.
+    basis: Basis  # For the set-up event.
     blobs: dict[str, bytes]  # To store with it, by SHA-256.
 
 
@@ -32,7 +33,7 @@ def keep_units(
     units: Units,
     contests: Sequence[Contest],
     *,
-    sources: Collection[events.Source],
+    sources: Collection[Source],
     error_rate: Fraction,
     imprinted: Iterable[str] = (),
     cards: Mapping[str, int] | None = None,
@@ -48,7 +49,7 @@ def keep_units(
     ids, parts = iter(imprinted), []
     while part := list(islice(ids, _IDS_TO_A_BLOB)):
         parts.append(keep(blobs, zlib.compress(canonical(part), 1)))
-    basis = events.Basis(
+    basis = Basis(
         sources=tuple(sorted(sources)),
         units=units.size,
         units_sha256=digest,
@@ -84,7 +85,7 @@ def records_event(ballot_set: BallotSet, current: Round) -> events.Records:
     for contest, reported in zip(design.contests, design.units.contests, strict=True):
         codes = reported.codes[runs].tolist()
         places = {code: place for place, code in enumerate(dict.fromkeys(codes))}
-        contests[contest.name] = events.ContestRecords(
+        contests[contest.name] = ContestRecords(
             kinds=tuple(logged_kind(reported.kinds[code]) for code in places),
             codes=tuple(places[code] for code in codes),
         )

@@ -2,7 +2,7 @@
 
 from audit.contests.contest import Candidate, Contest
 from audit.contests.most_votes import MostVotes
-from audit.ledger import events
+from audit.ledger.event_parts import LoggedArea
 from audit.ledger.manifest import Batch
 from audit.workflow.audit_file import AuditFile
 from tests.starting import creating, log_set
@@ -15,7 +15,7 @@ def _log_set(writer, name, areas, **votes):
     batches = [Batch("", "", "", "", str(i), 10) for a in areas for i in range(COUNTIES[a] // 10)]
     candidates = tuple(Candidate(name=who, reported=n) for who, n in votes.items())
     contest = Contest(name=name, ballots=listed, candidates=candidates, rule=MostVotes())
-    logged = tuple(events.LoggedArea(name=area, listed=COUNTIES[area]) for area in areas)
+    logged = tuple(LoggedArea(name=area, listed=COUNTIES[area]) for area in areas)
     log_set(writer, [contest], batches, name=name, audit="State", areas=logged)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from audit.findings.differences import differences_of
-from audit.ledger import events
 from audit.ledger.contests import logged_contest
+from audit.ledger.event_parts import LoggedArea
 from audit.ledger.manifest import Batch
 from audit.ledger.state import Audit
 from audit.stats.comparison.kinds import WholeBatch, frozen_totals
@@ -26,7 +26,7 @@ BOX = {"Mayor": {"Ash": 30, "Birch": 20}, "Levy": {"Yes": 40, "No": 10}}
 def county(folder):
     batches = [Batch("", "", "", "", f"Box {i}", SIZE) for i in range(1, BATCHES + 1)]
     model = batch_totals(folder / "town.db").current().sets[0].set_up
-    areas = (events.LoggedArea(name="North", listed=BATCHES * SIZE),)
+    areas = (LoggedArea(name="North", listed=BATCHES * SIZE),)
     with store_at(folder / "audit.db").creating() as stored:
         writer = Writer(Audit(), stored, "Clerk", {})
         for number, contest in enumerate((MAYOR, LEVY), 1):

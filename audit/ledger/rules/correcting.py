@@ -8,7 +8,8 @@ from audit.contests.marks import Read
 from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.entries import BallotEntry, Entry, HandCount, Revision, RoundEntry, TallyEntry
-from audit.ledger.events import Change, Correction, SecondRead, TallyLine, Void
+from audit.ledger.event_parts import TallyLine
+from audit.ledger.events import Change, Correction, SecondRead, Void
 from audit.ledger.rules import majority, recording
 from audit.ledger.rules.comparing import check_mixed, check_second_readers
 from audit.ledger.rules.drawing import check_own_dice, check_room, plant_seed

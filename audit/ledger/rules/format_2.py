@@ -16,6 +16,7 @@ from audit.contests.words import spelling
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.entries import BallotEntry, Entry, HandCount, RoundEntry, TallyEntry
+from audit.ledger.event_parts import LoggedInput
 from audit.ledger.rules.drawing import SEED_DIGITS
 from audit.ledger.rules.finding import contest_of, find_entry, set_of
 from audit.ledger.rules.hand_counts import count_from
@@ -45,7 +46,7 @@ def check_format_2(audit: Audit, data: events.Data) -> None:
             _check_void(find_entry(audit, data.entry))
 
 
-def _check_one_role(inputs: Sequence[events.LoggedInput]) -> None:
+def _check_one_role(inputs: Sequence[LoggedInput]) -> None:
     secret = {each.sha256 for each in inputs if each.role in events.SECRET_INPUTS}
     for each in inputs:
         if each.sha256 in secret and each.role not in events.SECRET_INPUTS:

@@ -9,6 +9,7 @@ from audit.ledger import events
 from audit.ledger.chain import Event
 from audit.ledger.comparing import lottery_from
 from audit.ledger.entries import RoundEntry
+from audit.ledger.event_parts import LoggedLottery
 from audit.ledger.majority import NationalRound, Parliament, contest_in
 from audit.ledger.rounds import Round
 from audit.ledger.rules.drawing import check_digits, check_room, used_before
@@ -99,7 +100,7 @@ def _check_owes_no_draws(parliament: Parliament, seat: BallotSet) -> None:
     raise AuditError(f"Round {current.number} {drawn} ballots in {seat.name}.", cure)
 
 
-def _lottery_in(seat: BallotSet, logged: events.LoggedLottery) -> Lottery:
+def _lottery_in(seat: BallotSet, logged: LoggedLottery) -> Lottery:
     contest = contest_in(seat)
     if {name: len(own) for name, own in logged.bets.items()} != {contest.name: len(contest.claims)}:
         raise AuditError(f"A round stakes on each claim of {seat.name}.")

@@ -9,7 +9,8 @@ from audit.contests.marks import MISSING, UNDECIDED, BatchCount, Marks, Read, ti
 from audit.errors import AuditError
 from audit.ledger.chain import Event, shared_marks
 from audit.ledger.entries import BallotEntry, TallyEntry
-from audit.ledger.events import AtBoard, Ballot, Tally, TallyLine
+from audit.ledger.event_parts import TallyLine
+from audit.ledger.events import AtBoard, Ballot, Tally
 from audit.ledger.rounds import Counts, Round, Way
 from audit.ledger.rules.comparing import check_batch_count, check_mixed
 from audit.ledger.rules.finding import current_round, set_of

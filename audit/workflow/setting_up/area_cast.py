@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil
 
 from audit.errors import AuditError
-from audit.ledger.events import LoggedArea
+from audit.ledger.event_parts import LoggedArea
 from audit.readers.results import ReportedContest
 from audit.readers.results.counties import ballots_by_county
 from audit.workflow.setting_up.areas import area_key

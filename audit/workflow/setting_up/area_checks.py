@@ -9,6 +9,7 @@ from audit.advice import Field
 from audit.contests.contest import UNNAMED
 from audit.errors import AuditError
 from audit.ledger import events
+from audit.ledger.event_parts import LoggedInput
 from audit.names import fold
 from audit.numerals import plural
 from audit.readers.manifests import Listing, read_listing
@@ -31,7 +32,7 @@ from audit.workflow.setting_up.sets import known_areas
 @dataclass(frozen=True, kw_only=True)
 class AreaCheck:
     area: str
-    files: tuple[events.LoggedInput, ...]
+    files: tuple[LoggedInput, ...]
     batches: int
     ballots: int | None  # None until there is a manifest.
     cast: int | None  # None if nothing says.

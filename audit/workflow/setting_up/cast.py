@@ -9,7 +9,7 @@ from typing import NamedTuple
 from audit.advice import Advice, Field
 from audit.contests.contest import Contest
 from audit.errors import AuditError
-from audit.ledger.events import LoggedArea
+from audit.ledger.event_parts import LoggedArea
 from audit.names import fold
 from audit.numerals import plural
 from audit.readers.results import ReportedContest

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from audit import limits
 from audit.advice import Field
 from audit.errors import AuditError
-from audit.ledger import events
+from audit.ledger.event_parts import LoggedInput
 from audit.readers.sources import files_at, unreadable
 from audit.storage.transaction import BLOB_PART_BYTES
 from audit.workflow.setting_up.logged_parts import logged_input
@@ -18,7 +18,7 @@ from audit.workflow.setting_up.request import InputFiles
 
 
 class GivenFile(NamedTuple):
-    logged: events.LoggedInput
+    logged: LoggedInput
     content: bytes | Path
 
     def parts(self) -> Iterator[bytes]:
@@ -57,7 +57,7 @@ def _records(paths: Sequence[Path]) -> Iterator[GivenFile]:
     for name, path in found:
         with path.open("rb") as opened:
             digest = file_digest(opened, "sha256").hexdigest()
-        logged = events.LoggedInput(role=Field.RECORDS.value, name=name, sha256=digest)
+        logged = LoggedInput(role=Field.RECORDS.value, name=name, sha256=digest)
         yield GivenFile(logged, path)
 
 

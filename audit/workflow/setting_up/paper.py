@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from audit.advice import Field
 from audit.errors import AuditError
-from audit.ledger.events import LoggedArea
+from audit.ledger.event_parts import LoggedArea
 from audit.readers.manifests import Listing, read_listing
 from audit.readers.tables.columns import Columns
 from audit.workflow.setting_up import cast

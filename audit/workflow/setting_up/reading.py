@@ -7,7 +7,7 @@ from audit import limits
 from audit.advice import Field
 from audit.contests.contest import Contest
 from audit.errors import AuditError
-from audit.ledger.events import LoggedArea
+from audit.ledger.event_parts import LoggedArea
 from audit.ledger.manifest import Batch
 from audit.ledger.rules.setting_up import no_ballots
 from audit.readers.results import ReportedContest, Results

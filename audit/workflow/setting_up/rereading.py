@@ -8,7 +8,8 @@ from audit.advice import Field, Use
 from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.ledger.contests import contest_from
-from audit.ledger.events import SECRET_INPUTS, Basis, LoggedContest, SetUp
+from audit.ledger.event_parts import Basis, LoggedContest
+from audit.ledger.events import SECRET_INPUTS, SetUp
 from audit.ledger.manifest import digest_of
 from audit.names import fold
 from audit.readers.results import Answers, ReportedContest, Results

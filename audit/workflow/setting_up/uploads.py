@@ -8,6 +8,7 @@ from audit.advice import Field, Use
 from audit.errors import AuditError
 from audit.ledger import events
 from audit.ledger.areas import Preparation
+from audit.ledger.event_parts import LoggedInput
 from audit.ledger.state import Audit
 from audit.names import pick
 from audit.storage.locations import Location, store_at
@@ -162,7 +163,7 @@ def _latest(preparation: Preparation, area: str) -> events.Upload:
 
 
 def _in_place_of(
-    earlier: events.Upload, new: Sequence[events.LoggedInput], columns: Sequence[Use]
+    earlier: events.Upload, new: Sequence[LoggedInput], columns: Sequence[Use]
 ) -> events.Upload:
     """What was said of a manifest's columns goes when that manifest is replaced."""
     roles = {each.role for each in new}

@@ -11,7 +11,7 @@ from audit.contests.marks import BLANK, votes_on
 from audit.designs.lottery_planner import LotteryPlanner
 from audit.findings.plans import USUAL_CHANCE
 from audit.findings.workload import board_hours
-from audit.ledger.events import Source
+from audit.ledger.event_parts import Source
 from audit.numerals import show_hours
 from audit.stats.comparison.choice import choose_lottery
 from audit.stats.comparison.comparison import Comparison

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from audit.advice import Field
 from audit.contests.contest import Contest
 from audit.errors import AuditError
-from audit.ledger import events
+from audit.ledger.event_parts import Source
 from audit.numerals import plural
 from audit.stats.comparison.kinds import Card, Pool, Unrecorded
 from audit.stats.comparison.units import Units
@@ -28,7 +28,7 @@ class SetUnits:
     units: Units
     contests: Sequence[Contest]  # The contested ones, in step with the units and reconciliations.
     reconciliations: Sequence[Reconciliation]
-    sources: frozenset[events.Source]
+    sources: frozenset[Source]
     cards: dict[str, int]  # Independent counts, by contest.
     places: RecordPlaces | None
 
@@ -98,7 +98,7 @@ def set_units(request: Request, read: SetAsRead, *, pull_ballots: bool) -> SetUn
                 undrawn=undrawn,
             )
         )
-    present: dict[events.Source, bool] = {
+    present: dict[Source, bool] = {
         "sorted": request.paper.is_sorted and _has_piles(manifest),
         "records": by_card,
         "batches": whole,
