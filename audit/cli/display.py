@@ -12,7 +12,8 @@ from audit.cli.steps import IN_FULL, say_fingerprint, say_progress, say_step
 from audit.contests.counts import CountOutcome
 from audit.findings.differences import differences_of
 from audit.findings.figures import Figures, figures_of
-from audit.findings.plans import Option, Plan, plan_for
+from audit.findings.planning import plan_for
+from audit.findings.plans import Option, Plan
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed
 from audit.numerals import show_chance, show_hours, show_risk

@@ -7,7 +7,7 @@ from audit.advice import Action, Field
 from audit.designs.comparison import Comparing
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
-from audit.findings.plans import NO_BASIS, usual_chance
+from audit.findings.planning import NO_BASIS, usual_chance
 from audit.ledger.rounds import Round
 from audit.ledger.state import BallotSet
 from audit.names import listed

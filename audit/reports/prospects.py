@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from audit.advice import Advice, joined
 from audit.findings.figures import Figures
-from audit.findings.plans import Plan, plan_for
+from audit.findings.planning import plan_for
+from audit.findings.plans import Plan
 from audit.ledger.rounds import Round
 from audit.numerals import plural, show_chance
 from audit.reports.charts import Curve, chance_chart

@@ -10,7 +10,8 @@ from flask.typing import ResponseReturnValue
 
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
-from audit.findings.plans import CHANCES, NO_BASIS, plan_for, usual_chance
+from audit.findings.planning import NO_BASIS, plan_for, usual_chance
+from audit.findings.plans import CHANCES
 from audit.findings.sizing import NextRound, least_chance, next_round, size_for_all
 from audit.findings.workload import board_hours
 from audit.ledger.rules.drawing import check_room

@@ -11,7 +11,8 @@ from audit.advice import Advice, Field
 from audit.contests.contest import Contest
 from audit.designs.comparison import nothing_to_assume
 from audit.errors import AuditError
-from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan, comparison_plan, done_plan, make_plan
+from audit.findings.planning import comparison_plan, done_plan, make_plan
+from audit.findings.plans import CHANCES, USUAL_CHANCE, Plan
 from audit.ledger.rules.setting_up import check_contest
 from audit.readers.results import ReportedContest
 from audit.stats.comparison.units import ContestUnits, Units

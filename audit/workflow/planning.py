@@ -8,7 +8,8 @@ from audit.errors import AuditError
 from audit.findings.figures import Figures
 from audit.findings.majority import MajorityFigures
 from audit.findings.majority_plans import next_plan
-from audit.findings.plans import Plan, done_plan, plan_for
+from audit.findings.planning import done_plan, plan_for
+from audit.findings.plans import Plan
 from audit.ledger.majority import Parliament
 from audit.ledger.rules.drawing import check_room
 from audit.reports.sheets import plans_csv

@@ -11,7 +11,7 @@ from audit.contests.party_list import seats_of
 from audit.errors import AuditError
 from audit.findings.differences import differences_of
 from audit.findings.figures import all_figures
-from audit.findings.plans import plan_for
+from audit.findings.planning import plan_for
 from audit.ledger.replay import replay
 from audit.ledger.state import Audit
 from audit.reports.summary import plans_summary

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from audit.contests.marks import BatchCount
-from audit.findings.plans import plan_for
+from audit.findings.planning import plan_for
 from audit.numerals import show_hours
 from audit.workflow.verifying import verify_files
 from tests.comparing import elections

@@ -25,7 +25,8 @@ from audit.cli.steps import IN_FULL, NOT_RANDOM, say_fingerprint, say_progress, 
 from audit.contests.contest import Contest
 from audit.errors import AuditError
 from audit.findings.figures import Figures, figures_of
-from audit.findings.plans import FIRST_SIZE, usual_chance
+from audit.findings.planning import usual_chance
+from audit.findings.plans import FIRST_SIZE
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed, pick
 from audit.numerals import plural, show_limit
