@@ -7,9 +7,10 @@ from typing import Any
 
 from audit.advice import Advice
 from audit.cli.common import emit_json, say, say_columns, work_on
+from audit.cli.next_step import say_next
 from audit.cli.pulls import not_in_manifest, say_extras, say_pulls, say_shares, sheet_named
 from audit.cli.shell import command, leave_set, work_in_area
-from audit.cli.steps import say_fingerprint, say_next
+from audit.cli.steps import say_fingerprint
 from audit.ledger.state import Audit
 from audit.numerals import plural, show_chance
 from audit.wording.outcomes import unit_names

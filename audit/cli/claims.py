@@ -5,18 +5,10 @@ from pathlib import Path
 
 import click
 
-from audit.cli.common import (
-    FILE,
-    contest_option,
-    emit_json,
-    find_set,
-    open_audit,
-    say,
-    set_option,
-)
+from audit.cli.common import FILE, contest_option, emit_json, find_set, open_audit, say, set_option
 from audit.cli.kinds import say_claims
+from audit.cli.next_step import say_next
 from audit.cli.shell import command
-from audit.cli.steps import say_next
 from audit.findings.figures import Figures
 from audit.reports.raire import raire_json
 from audit.workflow.outputs import write_output

@@ -18,8 +18,9 @@ from audit.cli.common import (
     set_option,
     work_on,
 )
+from audit.cli.next_step import say_next
 from audit.cli.shell import command
-from audit.cli.steps import say_fingerprint, say_next
+from audit.cli.steps import say_fingerprint
 from audit.contests.contest import UNNAMED
 from audit.errors import AuditError
 from audit.ledger.state import BallotSet

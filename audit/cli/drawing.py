@@ -22,9 +22,10 @@ from audit.cli.common import (
     stated,
 )
 from audit.cli.majority_draws import draw_in_seats
+from audit.cli.next_step import say_next
 from audit.cli.pulls import not_in_manifest, say_extras, say_pulls, say_shares, sheet_named
 from audit.cli.shell import command, worded
-from audit.cli.steps import IN_FULL, say_fingerprint, say_next
+from audit.cli.steps import IN_FULL, say_fingerprint
 from audit.errors import AuditError
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed

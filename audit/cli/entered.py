@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from audit.cli.common import emit_json, say
 from audit.cli.majority_draws import say_round_progress
+from audit.cli.next_step import say_next
 from audit.cli.shell import command
-from audit.cli.steps import IN_FULL, say_fingerprint, say_next, say_progress
+from audit.cli.steps import IN_FULL, say_fingerprint, say_progress
 from audit.ledger.majority import Parliament
 from audit.ledger.state import Audit, BallotSet
 from audit.wording.history import describe_in

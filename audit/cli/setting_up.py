@@ -5,9 +5,10 @@ from typing import Any
 import click
 
 from audit.cli.common import audit_path, emit_json, open_audit, progress, say
+from audit.cli.next_step import say_next
 from audit.cli.open_set_up import say_what_is_awaited
 from audit.cli.set_up_options import set_up_options
-from audit.cli.steps import say_fingerprint, say_next
+from audit.cli.steps import say_fingerprint
 from audit.cli.understood import draft_summary, say_draft
 from audit.ledger.state import Audit
 from audit.numerals import plural

@@ -7,7 +7,7 @@ from audit.ledger.chain import fingerprint
 from audit.ledger.state import Audit, BallotSet
 from audit.numerals import plural
 from audit.wording.outcomes import unit_names
-from audit.workflow.next_steps import Step, goes_by_area, step_in_any_round, step_in_round
+from audit.workflow.next_steps import Step, goes_by_area
 
 IN_FULL = 8  # Past this many contests, each gets one line.
 NOT_RANDOM = (
@@ -111,23 +111,6 @@ def say_step(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str = ANY_S
     work_on(audit, ballot_set)
     for line in _lines_for(audit, ballot_set, step, sheet):
         say(line)
-
-
-def say_next(audit: Audit, ballot_set: BallotSet, sheet: str = ANY_SHEET) -> None:
-    if audit.parliament:
-        from audit.cli.majority_draws import say_majority_next  # It builds on this file.
-
-        say_majority_next(audit, sheet)
-        return
-    if step := step_in_round(ballot_set):
-        say_step(audit, ballot_set, step, sheet)
-        return
-    if goes_by_area(audit) and (other := step_in_any_round(audit)):
-        say_step(audit, *other, sheet)
-        return
-    from audit.cli.display import say_next_by_figures  # Only between rounds is NumPy needed.
-
-    say_next_by_figures(audit, ballot_set)
 
 
 def say_progress(ballot_set: BallotSet) -> None:

@@ -4,6 +4,7 @@ from audit.cli.area_draws import say_rounds
 from audit.cli.areas import leave_area_if_done, say_areas
 from audit.cli.common import say
 from audit.cli.display import say_contest, say_contests, say_flags
+from audit.cli.next_step import say_next
 from audit.cli.session.area_ballots import AreaPrompt
 from audit.cli.session.ballots import RoundPrompt
 from audit.cli.session.counting import ask_whole, enter_hand_count
@@ -17,7 +18,7 @@ from audit.cli.session.steps import (
     write_report,
 )
 from audit.cli.session.terminal import Leave, agree, ask_until
-from audit.cli.steps import say_fingerprint, say_next, say_step
+from audit.cli.steps import say_fingerprint, say_step
 from audit.errors import AuditError
 from audit.findings.figures import Figures, all_figures, figures_of
 from audit.ledger.areas import Area
