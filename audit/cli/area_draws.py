@@ -13,7 +13,7 @@ from audit.cli.shell import command, leave_set, work_in_area
 from audit.cli.steps import say_fingerprint
 from audit.ledger.state import Audit
 from audit.numerals import plural, show_chance
-from audit.wording.outcomes import unit_names
+from audit.wording.outcomes import units_of
 from audit.workflow.all_sets import draw_all
 from audit.workflow.area_lists import hand_to_area
 from audit.workflow.audit_file import AuditFile
@@ -26,7 +26,7 @@ def say_rounds(audit: Audit, rounds: Sequence[Drawn]) -> None:
     columns = {
         "Set": [each.ballot_set.title for each in rounds],
         "Round": [str(each.round.number) for each in rounds],
-        "Size": [plural(each.round.size, *unit_names(each.ballot_set)) for each in rounds],
+        "Size": [units_of(each.ballot_set, each.round.size) for each in rounds],
     }
     chances = [each.round.chance for each in rounds]
     if any(chances):
@@ -90,7 +90,7 @@ def show_area(
         say(f"Next: see how the other areas stand, with {command('status')}.")
         return
     ballot_set = errands[0].draws[0].ballot_set
-    say(f"{found.name} has {plural(len(errands), *unit_names(ballot_set))} to pull.", bold=True)
+    say(f"{found.name} has {units_of(ballot_set, len(errands))} to pull.", bold=True)
     say_shares(Counter(each.pull.board for each in errands))
     if output:
         say(f"Wrote the pull list to {output}.")

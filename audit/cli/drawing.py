@@ -31,7 +31,7 @@ from audit.ledger.state import Audit, BallotSet
 from audit.names import listed
 from audit.numerals import plural
 from audit.readers.amounts import parse_chance
-from audit.wording.outcomes import unit_names
+from audit.wording.outcomes import units_of
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.drawing import Drawn
@@ -180,7 +180,7 @@ def _say_drawn(audit: Audit, drawn: Drawn, output: Path | None) -> None:
     ballot_set, current, names = drawn.ballot_set, drawn.round, drawn.round.contests
     titles = (ballot_set.contests[name].title for name in names)
     reads = listed(titles) if len(names) <= IN_FULL else plural(len(names), "contest")
-    size = plural(current.size, *unit_names(ballot_set))
+    size = units_of(ballot_set, current.size)
     say(f"Round {current.number} is fixed at {size}, for {reads}.", bold=True)
     if drawn.advice:
         say(drawn.advice)

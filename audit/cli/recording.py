@@ -28,10 +28,9 @@ from audit.errors import AuditError
 from audit.ledger.chain import Event
 from audit.ledger.pulling import Pull, place_of
 from audit.names import listed
-from audit.numerals import plural
 from audit.readers.amounts import parse_counts
 from audit.wording.history import describe_in
-from audit.wording.outcomes import unit_names
+from audit.wording.outcomes import units_of
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.batches import record_batch
 from audit.workflow.readings import pull_to_enter, readings_given
@@ -189,7 +188,7 @@ def _record_sheet(
         find_set(file, set_name)
     with progress("Recording") as advance:
         entered = record_file(file, sheet, set_name=set_name, area=area, by=by, progress=advance)
-    lines = [f"Recorded {plural(entered.ballots, *unit_names(entered.ballot_set))} from {sheet}."]
+    lines = [f"Recorded {units_of(entered.ballot_set, entered.ballots)} from {sheet}."]
     if entered.skipped:
         lines.append(f"Skipped {entered.skipped:,} that were already entered.")
     if ignored := listed(entered.ignored_columns):

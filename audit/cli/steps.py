@@ -5,8 +5,7 @@ from audit.cli.pulls import ANY_SHEET
 from audit.cli.shell import area_in_hand, command, quote
 from audit.ledger.chain import fingerprint
 from audit.ledger.state import Audit, BallotSet
-from audit.numerals import plural
-from audit.wording.outcomes import unit_names
+from audit.wording.outcomes import unit_names, units_of
 from audit.workflow.next_steps import Step, goes_by_area
 
 IN_FULL = 8  # Past this many contests, each gets one line.
@@ -115,7 +114,7 @@ def say_step(audit: Audit, ballot_set: BallotSet, step: Step, sheet: str = ANY_S
 
 def say_progress(ballot_set: BallotSet) -> None:
     current = ballot_set.rounds[-1]
-    entered = f"{current.recorded:,} of {plural(current.size, *unit_names(ballot_set))} entered"
+    entered = f"{current.recorded:,} of {units_of(ballot_set, current.size)} entered"
     which = f" of {ballot_set.title}" if ballot_set.shares_areas else ""
     say(f"Round {current.number}{which} is open: {entered}.")
     if len(ballot_set.areas) > 1:  # The table of areas says who has what to do.

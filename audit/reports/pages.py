@@ -18,7 +18,8 @@ from audit.reports.cards import with_headings
 from audit.reports.text import advice, name, text
 from audit.version import VERSION
 from audit.wording.history import describe_in
-from audit.wording.records import units_of, what_is_compared
+from audit.wording.outcomes import units_of
+from audit.wording.records import what_is_compared
 from audit.wording.withheld import withheld_note
 
 

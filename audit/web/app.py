@@ -25,11 +25,11 @@ from audit.web.guesses import GuessLimit
 from audit.web.majority_set_up import majority_shown
 from audit.web.majority_views import area_of
 from audit.web.pages import Stale, area_asked, area_in_address, may_show, page
-from audit.web.reading_form import unit_of
 from audit.web.site import Site
 from audit.wording import majority, meanings
 from audit.wording.history import describe, describe_in
-from audit.wording.records import effect_of, show_record, units_of, what_is_compared
+from audit.wording.outcomes import unit_names, units_of
+from audit.wording.records import effect_of, show_record, what_is_compared
 from audit.workflow.seeding import stays_in_areas
 from audit.workflow.sign_ins import ADMINISTRATOR
 
@@ -121,7 +121,7 @@ def _use_templates(app: Flask) -> None:
         describe=describe,
         describe_in=describe_in,
         meanings=meanings,
-        unit_of=unit_of,
+        unit_names=unit_names,
         units_of=units_of,
         what_is_compared=what_is_compared,
         labels={field.value: label for field, label in LABELS.items()},

@@ -6,8 +6,8 @@ from flask.typing import ResponseReturnValue
 from audit.names import fold
 from audit.web.browsers import browser
 from audit.web.pages import BOTH, go_to, page, posted, refusing, typed
-from audit.web.reading_form import unit_of
 from audit.web.site import site
+from audit.wording.outcomes import unit_names
 from audit.workflow.board_lists import BoardList, list_of
 from audit.workflow.boards import name_member
 from audit.workflow.piles import BoardInRound
@@ -51,7 +51,7 @@ def heading(work: BoardList) -> dict[str, object]:
     return {
         "where": where,
         "board": work.board,
-        "unit": unit_of(first.ballot_set),
+        "unit": unit_names(first.ballot_set),
         "names": work.names,
         "members": own_members(),
         "double_entry": work.double_entry,

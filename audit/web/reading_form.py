@@ -82,8 +82,3 @@ def joined_form(forms: Sequence[ReadingForm]) -> ReadingForm:
         stacks=[each for form in forms for each in form.stacks],
         from_bundles=any(form.from_bundles for form in forms),
     )
-
-
-def unit_of(ballot_set: BallotSet) -> tuple[str, str]:
-    """Return the word for what is drawn, and its plural."""
-    return ("batch", "batches") if ballot_set.whole_batches else ("ballot", "ballots")

@@ -15,8 +15,9 @@ from audit.ledger.rules.recording import marks_from
 from audit.ledger.state import BallotSet
 from audit.names import fold
 from audit.web.pages import BOTH, go_to, page, posted, refusing, typed
-from audit.web.reading_form import reading_form, unit_of
+from audit.web.reading_form import reading_form
 from audit.web.site import site
+from audit.wording.outcomes import unit_names
 from audit.workflow.audit_file import View
 from audit.workflow.second_readings import enter_second_reading
 
@@ -38,7 +39,7 @@ def _waiting(view: View) -> dict[int, Pull]:
 
 def _heading(view: View) -> dict[str, object]:
     ballot_set, read = _own_round(view)
-    return {"where": f"{ballot_set.title}, round {read.number}", "unit": unit_of(ballot_set)}
+    return {"where": f"{ballot_set.title}, round {read.number}", "unit": unit_names(ballot_set)}
 
 
 def _places(view: View) -> tuple[int, ...]:

@@ -70,3 +70,8 @@ def claim_of(set_up: SetUpMajority) -> str:
 def unit_names(ballot_set: BallotSet) -> tuple[str, str]:
     """Return the words for one, and for several, of what the audit draws."""
     return ("batch", "batches") if ballot_set.whole_batches else ("ballot", "ballots")
+
+
+def units_of(ballot_set: BallotSet, count: int) -> str:
+    """Count what the audit draws: "33 ballots", or "19 batches"."""
+    return plural(count, *unit_names(ballot_set))

@@ -17,18 +17,12 @@ from audit.stats.comparison.kinds import (
     Unrecorded,
     WholeBatch,
 )
-from audit.wording.outcomes import unit_names
 
 _SOURCES = {
     "sorted": "the bundle that it was sorted into",
     "records": "the scanner's record of it",
     "pools": "the totals of the group of ballots that it is in",
 }
-
-
-def units_of(ballot_set: BallotSet, count: int) -> str:
-    """Count what the audit draws: "33 ballots", or "19 batches"."""
-    return plural(count, *unit_names(ballot_set))
 
 
 def what_is_compared(ballot_set: BallotSet) -> str:

@@ -8,8 +8,7 @@ from audit.findings.figures import Figures
 from audit.findings.verdict import Verdict
 from audit.names import listed
 from audit.numerals import plural, show_limit, show_risk
-from audit.wording.outcomes import claim_of, outcome_of, unit_names
-from audit.wording.records import units_of
+from audit.wording.outcomes import claim_of, outcome_of, unit_names, units_of
 
 LABELS: dict[Verdict, str] = {
     "continue": "Not yet confirmed",

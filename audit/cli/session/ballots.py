@@ -28,7 +28,7 @@ from audit.ledger.state import BallotSet
 from audit.names import listed
 from audit.numerals import plural
 from audit.wording.history import describe
-from audit.wording.outcomes import unit_names
+from audit.wording.outcomes import unit_names, units_of
 from audit.workflow import pull_lists, recording
 from audit.workflow.areas import record_errand
 from audit.workflow.audit_file import AuditFile
@@ -260,7 +260,7 @@ class RoundPrompt:
                 self.file, path_of(typed), set_name=set_name, area=self.area, by=self.by
             )
             self.own.forget()  # Or undo would reach back past the file.
-            say(f"Saved {plural(entered.ballots, *unit_names(entered.ballot_set))}.")
+            say(f"Saved {units_of(entered.ballot_set, entered.ballots)}.")
 
     def _has_boards(self) -> bool:
         return len(self._state()[1].piles or ()) > 1

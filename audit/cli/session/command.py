@@ -29,9 +29,9 @@ from audit.findings.planning import usual_chance
 from audit.findings.plans import FIRST_SIZE
 from audit.ledger.state import Audit, BallotSet
 from audit.names import listed, pick
-from audit.numerals import plural, show_limit
+from audit.numerals import show_limit
 from audit.readers.amounts import parse_whole
-from audit.wording.outcomes import unit_names
+from audit.wording.outcomes import unit_names, units_of
 from audit.workflow import drawing, hand_counts
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.next_steps import Step, goes_by_area, next_step, step_in_round
@@ -213,7 +213,7 @@ class _Session:
 
     def _roll_dice(self, *, own_means: bool) -> None:
         current = self.ballot_set.rounds[-1]
-        size = plural(current.size, *unit_names(self.ballot_set))
+        size = units_of(self.ballot_set, current.size)
         announce(self.file, f"that round {current.number} has {size}")
 
         def plant(seed: str) -> bool:
