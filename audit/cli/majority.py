@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from audit.cli.common import say, say_once, say_table
-from audit.cli.majority_draws import say_round_progress, say_step_in_round
-from audit.cli.shell import command, quote, work_in_area
+from audit.cli.majority_draws import for_all_seats, say_round_progress, say_step_in_round
+from audit.cli.shell import quote, work_in_area
 from audit.cli.steps import IN_FULL, say_fingerprint
 from audit.findings.majority import MajorityFigures, SeatStanding
 from audit.ledger.majority import Parliament
@@ -84,7 +84,7 @@ def say_majority_status(audit: Audit, seats: Sequence[BallotSet] = ()) -> None:
         say()
         say_seats(shown)
     if any(figures.differences):
-        say(f"To see each difference beside its record, run {_run('differences')}.")
+        say(f"To see each difference beside its record, run {for_all_seats('differences')}.")
     say()
     if current := parliament.open_round:
         say_round_progress(current)
@@ -94,27 +94,30 @@ def say_majority_status(audit: Audit, seats: Sequence[BallotSet] = ()) -> None:
             say(f"{seat.name} has {plural(left, 'ballot')} left to enter.")
     say_fingerprint(audit)
     if current and figures.is_decided and current.seed is None:
-        say(f"Next: that round is not needed, so withdraw it with {_run('draw --cancel')}.")
+        say(
+            f"Next: that round is not needed, so withdraw it with {for_all_seats('draw --cancel')}."
+        )
     elif current:
         say_step_in_round(audit, current)
     else:
         say_next_by_verdict(audit, figures)
 
 
-def _run(words: str) -> str:
-    return command(words, any_set=True)
-
-
 def say_next_by_verdict(audit: Audit, figures: MajorityFigures | None = None) -> None:
     figures = figures or MajorityFigures(parliament_of(audit))
     work_in_area(None)
     if figures.is_decided:
-        report, export = _run("report --output report.html"), _run("export evidence")
+        report, export = (
+            for_all_seats("report --output report.html"),
+            for_all_seats("export evidence"),
+        )
         say(f"Next: write the report with {report}, and the evidence with {export}.")
     elif to_count := [seat.name for seat in figures.to_count]:
-        totals = _run(f"hand-count --area {quote(to_count[0])} NAME=VOTES ... blank=N --ballots N")
+        totals = for_all_seats(
+            f"hand-count --area {quote(to_count[0])} NAME=VOTES ... blank=N --ballots N"
+        )
         say(f"Next: count {listed(to_count)} by hand. Enter a seat's totals as in {totals}.")
         if figures.can_draw:
-            say(f"To draw more ballots first, run {_run('draw')}.")
+            say(f"To draw more ballots first, run {for_all_seats('draw')}.")
     else:
-        say(f"Next: fix the next round's size with {_run('draw')}.")
+        say(f"Next: fix the next round's size with {for_all_seats('draw')}.")

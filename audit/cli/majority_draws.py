@@ -20,7 +20,7 @@ _SHOWN_IN_FULL = 30  # Ballots. A longer list is for a file.
 _SEATS_NAMED = 10
 
 
-def _run(words: str) -> str:
+def for_all_seats(words: str) -> str:
     return command(words, any_set=True)
 
 
@@ -48,7 +48,7 @@ def say_step_in_round(audit: Audit, current: NationalRound, sheet: str = ANY_SHE
         return
     whose = "" if area_in_hand() else " --area NAME"
     ways = (f"record --file {quote(sheet)}", "record --draw N NAME", f"session{whose}")
-    say(f"Next: enter what the boards read, with {listed(map(_run, ways), 'or')}.")
+    say(f"Next: enter what the boards read, with {listed(map(for_all_seats, ways), 'or')}.")
 
 
 def say_majority_next(audit: Audit, sheet: str = ANY_SHEET) -> None:
@@ -70,8 +70,8 @@ def _say_ballots(drawn: DrawnSeats, output: Path | None) -> None:
     else:
         rows = [(seat.name, f"{len(own):,}") for seat, own in drawn.pulls.items()]
         say_table(("Seat", "Ballots to pull"), rows)
-        say(f"For all the pull lists, run {_run('draw --output pull.csv')}.")
-    say(f"For one seat's list by itself, run {_run('draw --area NAME --output FILE')}.")
+        say(f"For all the pull lists, run {for_all_seats('draw --output pull.csv')}.")
+    say(f"For one seat's list by itself, run {for_all_seats('draw --area NAME --output FILE')}.")
 
 
 def say_drawn_seats(audit: Audit, drawn: DrawnSeats, output: Path | None) -> None:

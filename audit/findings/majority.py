@@ -90,6 +90,12 @@ class MajorityFigures:
     def risk(self) -> float:
         return 1.0 if self.assessment.lost else self.assessment.risk
 
+    @property
+    def risks(self) -> dict[int, float]:
+        """The risk after each closed round, by its number."""
+        numbers = (each.number for each in self.parliament.closed_rounds)
+        return dict(zip(numbers, self.assessment.by_round, strict=True))
+
     def of_seat(self, seat: BallotSet) -> Figures:
         return Figures(seat, contest_in(seat), self.design.seats[seat])
 

@@ -32,7 +32,7 @@ def _other_parties(set_up: events.SetUpMajority) -> list[tuple[str, int]]:
 
 def majority_report(audit: Audit, parliament: Parliament, pulls: Pulls) -> Iterator[bytes]:
     figures, rounds = MajorityFigures(parliament), parliament.closed_rounds
-    risks = list(zip((each.number for each in rounds), figures.assessment.by_round, strict=True))
+    risks = figures.risks
     closest = figures.standings[::-1]
     return streamed(
         "majority_report.html",
@@ -43,8 +43,8 @@ def majority_report(audit: Audit, parliament: Parliament, pulls: Pulls) -> Itera
         claim=claim_of(parliament.set_up),
         other_parties=_other_parties(parliament.set_up),
         seat_chart=seat_chart(figures),
-        risks=dict(risks),
-        risk_chart=risk_chart(risks, figures.limit) if risks else None,
+        risks=risks,
+        risk_chart=risk_chart(list(risks.items()), figures.limit) if risks else None,
         seats_shown=[
             each
             for place, each in enumerate(closest)

@@ -29,18 +29,17 @@ from audit.web.site import site
 from audit.wording.outcomes import NUMBER_THE_BUNDLES
 from audit.workflow.majority import cancel_majority_round, draw_majority
 
-_ROUNDS = (events.OpenMajorityRound, events.SeedMajority, events.CancelMajorityRound)
 _FINDINGS = (events.StartHandCount, events.HandCountTotals, events.Change, events.SecondRead)
 
 pages = Blueprint("majority_rounds", __name__, url_prefix="/majority")
 
 
 def _moves_a_round(_: Audit, event: Event) -> bool:
-    return isinstance(event.data, _ROUNDS)
+    return isinstance(event.data, events.MAJORITY_ROUND_STEPS)
 
 
 def _changes_the_plan(_: Audit, event: Event) -> bool:
-    return isinstance(event.data, (*_ROUNDS, *_FINDINGS))
+    return isinstance(event.data, (*events.MAJORITY_ROUND_STEPS, *_FINDINGS))
 
 
 def national_seed_may_change(current: NationalRound) -> bool:

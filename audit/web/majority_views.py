@@ -57,11 +57,10 @@ def closed_differences(view: View, figures: MajorityFigures) -> list[PlacedDiffe
 
 def findings_shown(figures: MajorityFigures) -> dict[str, object]:
     """Return what the templates need for the verdict, the chart and the rounds."""
-    closed = (each.number for each in figures.parliament.closed_rounds)
     return {
         "figures": figures,
         "parliament": figures.parliament,
         "words": words,
         "chart": seat_chart(figures),
-        "risks": dict(zip(closed, figures.assessment.by_round, strict=True)),
+        "risks": figures.risks,
     }

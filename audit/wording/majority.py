@@ -11,9 +11,10 @@ from audit.numerals import plural, show_limit, show_risk
 from audit.wording.flags import corrected_seed, flags_of_entries, rests_on_understatements
 from audit.wording.notes import notes_in_short
 from audit.wording.outcomes import claim_of
+from audit.wording.records import COMPARED_WITH
 from audit.wording.verdicts import LABELS, VERIFIED
 
-_SOURCES = {"records": "the scanner's record of it", "sorted": "the bundle that it was sorted into"}
+_SOURCES = {source: COMPARED_WITH[source] for source in ("records", "sorted")}
 _TOTALS = "the count's totals"
 
 

@@ -18,7 +18,7 @@ from audit.stats.comparison.kinds import (
     WholeBatch,
 )
 
-_SOURCES = {
+COMPARED_WITH = {
     "sorted": "the bundle that it was sorted into",
     "records": "the scanner's record of it",
     "pools": "the totals of the group of ballots that it is in",
@@ -28,7 +28,9 @@ _SOURCES = {
 def what_is_compared(ballot_set: BallotSet) -> str:
     if ballot_set.whole_batches:
         return "Each drawn batch is counted by hand, and compared with its reported totals."
-    sources = (words for source, words in _SOURCES.items() if source in ballot_set.basis.sources)
+    sources = (
+        words for source, words in COMPARED_WITH.items() if source in ballot_set.basis.sources
+    )
     return f"Each drawn ballot is compared with {listed(sources, 'or')}."
 
 

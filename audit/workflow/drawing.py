@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from audit.advice import Action, Advice, Field
 from audit.errors import AuditError
@@ -17,6 +18,8 @@ from audit.workflow.audit_file import AuditFile, Writer
 from audit.workflow.outputs import output_file
 from audit.workflow.papers import paper_for
 from audit.workflow.seeding import digits_of, give_seed, hand_out, share_out
+
+AnyRound = TypeVar("AnyRound")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,10 +79,10 @@ def advice_on(ballot_set: BallotSet, current: Round) -> Advice | None:
     )
 
 
-def _find_round(ballot_set: BallotSet, number: int) -> Round:
-    if not 1 <= number <= len(ballot_set.rounds):
-        raise AuditError(f"There is no round {number}: {len(ballot_set.rounds)} have been drawn.")
-    return ballot_set.rounds[number - 1]
+def numbered_round(rounds: Sequence[AnyRound], number: int) -> AnyRound:
+    if not 1 <= number <= len(rounds):
+        raise AuditError(f"There is no round {number}: {len(rounds)} have been drawn.")
+    return rounds[number - 1]
 
 
 def check_unchanged(
@@ -119,11 +122,24 @@ def no_round_open() -> AuditError:
     )
 
 
+def nothing_to_share() -> AuditError:
+    return AuditError(
+        "Ballots are shared out by area once they are known.",
+        "Give ",
+        Field.BOARDS_PER_AREA,
+        " with the seed.",
+    )
+
+
+def nothing_to_cancel() -> AuditError:
+    return AuditError("No round is open, so there is nothing to cancel.")
+
+
 def _round_meant(ballot_set: BallotSet, number: int | None, asked: Collection[str]) -> Round | None:
     """Return the round to show again, or None to open the next."""
     if number is None:
         return ballot_set.open_round
-    earlier = _find_round(ballot_set, number)
+    earlier = numbered_round(ballot_set.rounds, number)
     wants_catching_up = any(ballot_set.skipped(name)[:1] == [earlier] for name in asked)
     return ballot_set.open_round if wants_catching_up else earlier
 
@@ -205,12 +221,7 @@ def draw(
         elif boards is not None:
             share_out(writer, ballot_set, current, boards)
         elif boards_per_area is not None and (current.seed is None or current.closed):
-            raise AuditError(
-                "Ballots are shared out by area once they are known.",
-                "Give ",
-                Field.BOARDS_PER_AREA,
-                " with the seed.",
-            )
+            raise nothing_to_share()
         elif boards_per_area is not None or (advice and current.repeats):
             hand_out(writer, [ballot_set], {}, boards_per_area)
         pulls = list(writer.pulls(ballot_set, current).values())
@@ -227,7 +238,7 @@ def cancel_round(
         ballot_set = writer.audit.find_set(set_name)
         current = ballot_set.open_round
         if current is None:
-            raise AuditError("No round is open, so there is nothing to cancel.")
+            raise nothing_to_cancel()
         writer.log(
             events.Cancel(set=ballot_set.number, round=current.number, none_pulled=none_pulled)
         )

@@ -16,7 +16,14 @@ from audit.ledger.rules.majority import check_new_seed, parliament_of
 from audit.ledger.state import BallotSet
 from audit.names import listed
 from audit.workflow.audit_file import AuditFile, View, Writer
-from audit.workflow.drawing import check_order, no_round_open, size_is_fixed
+from audit.workflow.drawing import (
+    check_order,
+    no_round_open,
+    nothing_to_cancel,
+    nothing_to_share,
+    numbered_round,
+    size_is_fixed,
+)
 from audit.workflow.outputs import output_file
 from audit.workflow.papers import majority_paper
 from audit.workflow.seeding import digits_of, hand_out
@@ -110,19 +117,12 @@ def _round_meant(writer: Writer, number: int | None) -> NationalRound | None:
     parliament = parliament_of(writer.audit)
     if number is None:
         return parliament.open_round
-    if not 1 <= number <= len(parliament.rounds):
-        raise AuditError(f"There is no round {number}: {len(parliament.rounds)} have been drawn.")
-    return parliament.rounds[number - 1]
+    return numbered_round(parliament.rounds, number)
 
 
 def _give_boards(writer: Writer, drawn: NationalRound, boards_per_area: int) -> None:
     if drawn.seed is None or drawn.closed:
-        raise AuditError(
-            "Ballots are shared out by area once they are known.",
-            "Give ",
-            Field.BOARDS_PER_AREA,
-            " with the seed.",
-        )
+        raise nothing_to_share()
     waiting = [seat for seat, part in drawn.parts.items() if not part.touched]
     hand_out(writer, waiting, {}, boards_per_area)
 
@@ -166,6 +166,6 @@ def cancel_majority_round(file: AuditFile, *, by: str | None = None) -> National
     with file.writing(by) as writer:
         current = parliament_of(writer.audit).open_round
         if current is None:
-            raise AuditError("No round is open, so there is nothing to cancel.")
+            raise nothing_to_cancel()
         writer.log(events.CancelMajorityRound(round=current.number))
         return current

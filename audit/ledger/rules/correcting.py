@@ -12,7 +12,7 @@ from audit.ledger.event_parts import TallyLine
 from audit.ledger.events import Change, Correction, SecondRead, Void
 from audit.ledger.rules import majority, recording
 from audit.ledger.rules.comparing import check_mixed, check_second_readers
-from audit.ledger.rules.drawing import check_own_dice, check_room, plant_seed
+from audit.ledger.rules.drawing import check_own_dice, check_room, plant_seed, seed_stands
 from audit.ledger.rules.finding import find_entry, set_of
 from audit.ledger.rules.hand_counts import count_from
 from audit.ledger.state import Audit
@@ -146,10 +146,7 @@ def _correct_seed(audit: Audit, entry: RoundEntry, event: Event, data: Correctio
     if old is None:
         raise AuditError("That round has no seed yet.", "Give it with ", Action.SEED("DIGITS"), ".")
     if current.touched or current.closed:
-        raise AuditError(
-            f"Round {current.number} has entries, so its seed stands.",
-            "Finish the round with the ballots that it picked.",
-        )
+        raise seed_stands(current.number)
     if not data.none_pulled:
         raise AuditError(
             "A seed can be corrected only if no ballot was pulled with it.",

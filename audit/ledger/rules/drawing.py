@@ -101,6 +101,13 @@ def check_digits(seed: str) -> None:
         )
 
 
+def seed_stands(number: int) -> AuditError:
+    return AuditError(
+        f"Round {number} has entries, so its seed stands.",
+        "Finish the round with the ballots that it picked.",
+    )
+
+
 def used_before() -> AuditError:
     return AuditError(
         "That seed was used before, so its ballots were known before this round's size was fixed.",

@@ -12,7 +12,7 @@ from audit.ledger.entries import RoundEntry
 from audit.ledger.event_parts import LoggedLottery
 from audit.ledger.majority import NationalRound, Parliament, contest_in
 from audit.ledger.rounds import Round
-from audit.ledger.rules.drawing import check_digits, check_room, used_before
+from audit.ledger.rules.drawing import check_digits, check_room, seed_stands, used_before
 from audit.ledger.rules.format_2 import check_dice
 from audit.ledger.state import Audit, BallotSet
 from audit.stats.comparison.lottery import Lottery
@@ -231,10 +231,7 @@ def correct_seed(audit: Audit, entry: RoundEntry, event: Event, data: events.Cor
         for board in part.boards
     )
     if current.touched or at_work:
-        raise AuditError(
-            f"Round {current.number} has entries, so its seed stands.",
-            "Finish the round with the ballots that it picked.",
-        )
+        raise seed_stands(current.number)
     for seat in current.lotteries:
         if seat.hand_counts:
             raise AuditError(
