@@ -17,7 +17,7 @@ from audit.stats.majority.choice import Chooser
 from audit.stats.majority.outcomes import log_kept
 from audit.stats.majority.scores import PARTS
 from audit.stats.majority.standing import Standing, take_standing
-from audit.stats.majority.step import Step
+from audit.stats.majority.step import StakedRound
 from benchmarks.parliaments import MockMajority
 
 _LOG_STARTS = np.log([account.start for account in ACCOUNTS[WEIGHTED]])
@@ -43,10 +43,10 @@ class MockPolls:
         self.right = self.paper[:, 0] > self.paper[:, 1:].max(axis=1)
         self._first = Chooser(self.start)
 
-    def draw(self, step: Step, seen: np.ndarray, dice: np.random.Generator) -> np.ndarray:
+    def draw(self, step: StakedRound, seen: np.ndarray, dice: np.random.Generator) -> np.ndarray:
         return dice.binomial(self.paper - seen, -np.expm1(-step.pool_rates)[:, None])
 
-    def after(self, step: Step, seen: np.ndarray, drawn: np.ndarray) -> Standing:
+    def after(self, step: StakedRound, seen: np.ndarray, drawn: np.ndarray) -> Standing:
         """Close a round that drew these ballots, after those `seen` before it."""
         standing, seats = step.standing, step.standing.seats
         overstatements = seats.pool_rooms[:, None] - seats.choice_rooms

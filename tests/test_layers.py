@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 
 import click
 import pytest
@@ -71,6 +72,16 @@ def test_the_statistics_and_the_ledger_are_pure():
         names = {n.id for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Name)}
         assert not names & {"print", "open", "input"}, path
         assert not WORLD & {parts[0] for parts in imports_in(path)}, path
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name
+        for path in MODULES
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, times in names.items() if times > 1] == []
 
 
 def test_help_imports_nothing_heavy():

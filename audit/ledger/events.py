@@ -200,7 +200,7 @@ class Ballot(AtBoard, kw_only=True):
     note: str = ""
 
 
-class Records(InRound, kw_only=True):
+class RevealRecords(InRound, kw_only=True):
     kind = "records"
     units: tuple[Number, ...]
     contests: dict[str, ContestRecords]
@@ -320,7 +320,7 @@ KINDS: dict[str, type[Data]] = {
         *(SetUp, OpenRound, Seed, ShareOut, Cancel, Tally, Ballot),
         *(OpenSetUp, Upload, MatchContest),
         *(SetUpMajority, *MAJORITY_ROUND_STEPS),
-        *(Records, Cause, ReadAgain, SecondRead),
+        *(RevealRecords, Cause, ReadAgain, SecondRead),
         *(StartHandCount, HandCountTotals, Void, Correction),
         *(Setting, Member, MemberReading, Signature, SignedOff),
     )

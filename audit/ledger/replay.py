@@ -37,7 +37,7 @@ RULES: Mapping[type[events.Data], Callable[[Audit, Event, Any], None]] = {
     events.CancelMajorityRound: majority.cancel_round,
     events.Tally: recording.record_tally,
     events.Ballot: recording.record_ballot,
-    events.Records: comparing.reveal_records,
+    events.RevealRecords: comparing.reveal_records,
     events.Cause: comparing.note_cause,
     events.ReadAgain: comparing.order_second_reading,
     events.SecondRead: correcting.enter_second_reading,

@@ -17,7 +17,7 @@ from audit.workflow.next_steps import Step
 
 _OF_BOARDS = (
     *(events.ShareOut, events.Member, events.MemberReading, events.Signature),
-    *(events.SignedOff, events.Ballot, events.Records),
+    *(events.SignedOff, events.Ballot, events.RevealRecords),
 )
 
 

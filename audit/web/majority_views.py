@@ -14,7 +14,7 @@ from audit.wording import majority as words
 from audit.workflow.audit_file import View
 
 # A majority has hundreds of these entries, which would bury its main steps.
-OF_EACH_SEAT = (events.SetUp, events.Records)
+OF_EACH_SEAT = (events.SetUp, events.RevealRecords)
 
 
 class SeatProgress(NamedTuple):

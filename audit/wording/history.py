@@ -65,7 +65,7 @@ def _of_round(data: events.InRound) -> str:
             return f"opened with {size}, a size that was not fixed beforehand"
         case events.Seed():
             return f"seeded with {data.seed}"
-        case events.Records():
+        case events.RevealRecords():
             return "closed, so what the count said of its ballots was added to the log"
         case events.ShareOut():
             if data.boards:

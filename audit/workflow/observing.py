@@ -18,7 +18,7 @@ _STEPS = (
     *(events.OpenSetUp, events.SetUp, events.OpenRound, events.Seed, events.Cancel),
     *(events.SetUpMajority, *events.MAJORITY_ROUND_STEPS),
     *(events.StartHandCount, events.HandCountTotals),
-    *(events.SignedOff, events.Change, events.Records, events.OfDraw),
+    *(events.SignedOff, events.Change, events.RevealRecords, events.OfDraw),
 )
 
 

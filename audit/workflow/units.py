@@ -78,7 +78,7 @@ def imprinted_ids(ballot_set: BallotSet, fetch: Fetch, numbers: Sequence[int]) -
     return tuple(wanted[part][offset] for part, offset in places)
 
 
-def records_event(ballot_set: BallotSet, current: Round) -> events.Records:
+def records_event(ballot_set: BallotSet, current: Round) -> events.RevealRecords:
     """Return what the count said of the units that a round has read."""
     design, numbers = Comparing(ballot_set), sorted(current.unrevealed)
     runs, contests = design.units.runs_of(numbers), {}
@@ -89,6 +89,6 @@ def records_event(ballot_set: BallotSet, current: Round) -> events.Records:
             kinds=tuple(logged_kind(reported.kinds[code]) for code in places),
             codes=tuple(places[code] for code in codes),
         )
-    return events.Records(
+    return events.RevealRecords(
         set=ballot_set.number, round=current.number, units=tuple(numbers), contests=contests
     )

@@ -117,7 +117,7 @@ def _fits(ballot_set: BallotSet, contest: Contest, kind: UnitKind) -> bool:
             return True
 
 
-def _kinds(ballot_set: BallotSet, data: events.Records) -> list[list[UnitKind]]:
+def _kinds(ballot_set: BallotSet, data: events.RevealRecords) -> list[list[UnitKind]]:
     """Return each unit's kind, contest by contest."""
     compared, columns = ballot_set.compared, []
     if data.contests.keys() != {contest.name for contest in compared}:
@@ -133,7 +133,7 @@ def _kinds(ballot_set: BallotSet, data: events.Records) -> list[list[UnitKind]]:
     return columns
 
 
-def reveal_records(audit: Audit, event: Event, data: events.Records) -> None:
+def reveal_records(audit: Audit, event: Event, data: events.RevealRecords) -> None:
     """What the count said of a round's units is logged only once they have all been read."""
     ballot_set = set_of(audit, data)
     current = ballot_set.round_numbered(data.round)

@@ -16,7 +16,7 @@ from audit.stats.comparison.position import log_wealth
 from audit.stats.comparison.risk import ACCOUNTS, WEIGHTED
 from audit.stats.majority.outcomes import NORMAL, OUTCOMES, log_kept, pool_outcomes
 from audit.stats.majority.scores import PARTS
-from audit.stats.majority.step import Step
+from audit.stats.majority.step import StakedRound
 from audit.stats.probability.numerics import Counts, Floats
 
 _SEED = 20240704
@@ -28,7 +28,7 @@ _FAR = 1e6  # A score that is never among the lowest.
 
 
 class RoundTrials:
-    def __init__(self, step: Step, *, misread: bool) -> None:
+    def __init__(self, step: StakedRound, *, misread: bool) -> None:
         self._step, self._misread = step, misread
         standing = self._standing = step.standing
         self._dice = np.random.default_rng(_SEED)

@@ -11,7 +11,7 @@ from audit.stats.majority.levels import Levelling, cheapest_levelling, goal_for
 from audit.stats.majority.pacing import best_pace
 from audit.stats.majority.pools import Aim, PoolChooser
 from audit.stats.majority.standing import Standing
-from audit.stats.majority.step import Step, step_for
+from audit.stats.majority.step import StakedRound, step_for
 from audit.stats.probability.numerics import Floats
 
 _POOL_OVERHEAD = 2  # Pools take about this many times the ballots that their mean gains would.
@@ -69,7 +69,7 @@ class Chooser:
         return bool(self.standing.in_pools[raised].any())
 
     @cached_property
-    def usual(self) -> Step:
+    def usual(self) -> StakedRound:
         """The next round. It stakes nothing if no sample would help."""
         if self.has_pools and (step := self._pools.step(self._usual_aim)).staked.any():
             return step
@@ -96,7 +96,7 @@ class Chooser:
     def _even_chance_size(self) -> float:
         return self.last_size(0)
 
-    def step(self, size: int) -> Step:
+    def step(self, size: int) -> StakedRound:
         """Return the best lottery for a round of this size, which is from 1 to `left`."""
         if not self.usual.staked.any() or size <= _NEAR * self.usual.size:
             step = self.usual
@@ -108,7 +108,7 @@ class Chooser:
             step = self._every_seat()
         return step.of_size(size)
 
-    def _larger_with_pools(self, size: int) -> Step:
+    def _larger_with_pools(self, size: int) -> StakedRound:
         """A size that cannot end the audit is the first of as few rounds as it suits."""
         if size < self._even_chance_size / 2:
             for rounds in range(self._usual_aim.rounds - 1, 1, -1):
@@ -117,7 +117,7 @@ class Chooser:
                     return step
         return self._pools.step(self._pools.aim_with(size))
 
-    def _larger_with_records(self, size: int) -> Step:
+    def _larger_with_records(self, size: int) -> StakedRound:
         """Aim past the goal, so that the extra ballots make up for any that differ."""
         step, beyond = self.usual, 0.0
         for _ in range(3):
@@ -128,11 +128,11 @@ class Chooser:
             step = self._levelled(higher)
         return step
 
-    def _every_seat(self) -> Step:
+    def _every_seat(self) -> StakedRound:
         costs = self._costs
         return step_for(self.standing, 2 / costs.leads, costs.pools.max(axis=1), costs.most_lost)
 
-    def _levelled(self, levelling: Levelling) -> Step:
+    def _levelled(self, levelling: Levelling) -> StakedRound:
         standing = self.standing
         levels = np.full(len(standing.open), -inf)
         levels[self._playing] = standing.seat_scores[self._playing] + levelling.gains

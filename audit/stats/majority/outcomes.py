@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.stats.majority.scores import PARTS
-from audit.stats.majority.step import Step
+from audit.stats.majority.step import StakedRound
 from audit.stats.probability.numerics import Counts, Floats
 
 OUTCOMES = 512
@@ -33,7 +33,7 @@ def log_kept(staked: Floats, rates: Floats) -> Floats:
 
 
 def pool_outcomes(
-    step: Step,
+    step: StakedRound,
     chancy: Counts,
     clean: Floats,
     slack: Floats,
@@ -74,7 +74,7 @@ def pool_outcomes(
     return lowest
 
 
-def _classes(step: Step, chancy: Counts, misread: bool) -> tuple[Floats, Floats]:
+def _classes(step: StakedRound, chancy: Counts, misread: bool) -> tuple[Floats, Floats]:
     """Return each seat's ballots and their rooms: its main choices, the rest, and those lost."""
     standing, seats = step.standing, step.standing.seats
     pooled, choices = seats.pooled[chancy], seats.choices[chancy]

@@ -11,7 +11,7 @@ from audit.stats.majority.chances import RoundTrials
 from audit.stats.majority.choice import Chooser
 from audit.stats.majority.risk import Majority
 from audit.stats.majority.standing import take_standing
-from audit.stats.majority.step import Step
+from audit.stats.majority.step import StakedRound
 from audit.stats.majority.stock import SeatStock
 
 __all__ = ["MajorityPlanner", "SeatStock"]
@@ -32,7 +32,7 @@ class MajorityPlanner:
     ) -> None:
         self._majority, self._stocks = majority, stocks
         self._chooser = Chooser(take_standing(majority, stocks, error_rate))
-        self._steps: dict[int, Step] = {}
+        self._steps: dict[int, StakedRound] = {}
         self._chances: dict[int, float] = {}
 
     @property
@@ -111,7 +111,7 @@ class MajorityPlanner:
             stride = max(2 * stride, ceil(move / 2))
         return high if high <= self.left else None
 
-    def _step(self, size: int) -> Step:
+    def _step(self, size: int) -> StakedRound:
         if size not in self._steps:
             self._steps[size] = self._chooser.step(size)
         return self._steps[size]

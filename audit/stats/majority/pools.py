@@ -14,7 +14,7 @@ from audit.stats.majority.costs import Costs
 from audit.stats.majority.levels import Levelling
 from audit.stats.majority.policy import Policy, look_up
 from audit.stats.majority.standing import Standing
-from audit.stats.majority.step import Step, step_for
+from audit.stats.majority.step import StakedRound, step_for
 from audit.stats.probability.numerics import Floats
 
 _LEVELS = np.geomspace(0.7, 5, 7)  # Times the level that would be best if nothing were chance.
@@ -73,7 +73,7 @@ class PoolChooser:
 
         return self._search(1, solve)
 
-    def step(self, aim: Aim) -> Step:
+    def step(self, aim: Aim) -> StakedRound:
         standing, costs = self._standing, self._costs
         scores = np.where(self._open[:, None], standing.claim_scores, np.inf)
         gaps = np.maximum(aim.level - scores, 0)

@@ -25,7 +25,7 @@ _LEAST_SCALE = 0.01
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class StakedRound:
     """Tickets and stakes are scaled so that the sum of 1/R over the round is 1.
 
     A unit with a rate of r is then drawn with a chance of 1 − e^−r, and a claim with a stake of b
@@ -61,7 +61,7 @@ class Step:
         rates, counts = self.rates_and_counts
         return float(counts @ -np.expm1(-rates))
 
-    def of_size(self, size: int) -> "Step":
+    def of_size(self, size: int) -> "StakedRound":
         """Return the same lottery, scaled for a round of this many ballots."""
         step, wanted = self, min(size, self.capacity - 0.1)
         for _ in range(_MOST_SCALINGS):
@@ -74,7 +74,7 @@ class Step:
             step = step.scaled(max(1 + short / (unread @ rates), _LEAST_SCALE))
         return step
 
-    def scaled(self, scale: float) -> "Step":
+    def scaled(self, scale: float) -> "StakedRound":
         """Scale every rate, but hold back a seat that would be read many times over."""
         highest = np.maximum(self.card_rates.max(axis=1), self.pool_rates)
         held = _HIGHEST_RATE / np.maximum(highest, _HIGHEST_RATE / scale)
@@ -116,7 +116,9 @@ class Step:
         return replace(lottery, unread_tickets=total)
 
 
-def step_for(standing: Standing, stakes: Floats, from_pools: Floats, most_lost: Floats) -> Step:
+def step_for(
+    standing: Standing, stakes: Floats, from_pools: Floats, most_lost: Floats
+) -> StakedRound:
     """Return the step with these stakes, that draws at least so many from each seat's pools."""
     seats = standing.seats
     stakes = stakes * (standing.claims & standing.open[:, None])
@@ -128,7 +130,7 @@ def step_for(standing: Standing, stakes: Floats, from_pools: Floats, most_lost: 
     drawn = (cards * seats.cards).sum(axis=1) + pools * standing.in_pools
     least = np.maximum(drawn / np.maximum(standing.unread, 1), stakes.max(axis=1))
     least /= _MEAN_OVER_LEAST
-    return Step(
+    return StakedRound(
         standing=standing,
         stakes=stakes,
         card_rates=cards,
