@@ -6,7 +6,7 @@ default. A field at its default is left out of the log.
 
 from typing import Annotated, ClassVar, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from audit.contests.marks import Read
 from audit.ledger.event_parts import (
@@ -145,8 +145,8 @@ class SetUpMajority(Data, kw_only=True):
     others: dict[str, Whole]  # The rest of the seats, by party.
     unopposed: tuple[str, ...] = ()  # The parties' seats that had no poll.
     # These are by seat. Partners are its other candidates from the same parties.
-    partners: dict[str, tuple[str, ...]] = {}
-    doubtful: dict[str, str] = {}  # Why no sample may speak for a seat.
+    partners: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    doubtful: dict[str, str] = field(default_factory=dict)  # Why no sample may speak for a seat.
     notes: tuple[str, ...] = ()
 
 
