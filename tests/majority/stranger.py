@@ -13,7 +13,6 @@ from tests import stranger
 from tests.stranger import need
 
 ACCOUNTS = {1: 0.9, 0.75: 0.06, 0.5: 0.03, 0.25: 0.01}
-CHANGES = ("correction", "void")
 
 
 def national_rounds(events):
