@@ -20,8 +20,9 @@ from audit.evidence import format_2
 from audit.evidence.encoding import csv_content, csv_rows, json_content
 from audit.ledger.chain import canonical
 from audit.reports.sheets import as_csv
-from audit.workflow.verifying import verify_file, verify_files
+from audit.workflow.verifying import verify_file
 from tests.forgeries import read_folder, rechained, resummed, with_data
+from tests.in_memory import verify_files
 from tests.office import SEED, SEEDS, Office, read_csv, write_csv
 from tests.scenario import play
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from audit.errors import Mismatch
-from audit.workflow.verifying import verify_files
 from tests.forgeries import made_to_fit, read_folder, rechained, replayed
 from tests.formats.test_formats import HERE
+from tests.in_memory import verify_files
 
 RESULTS, MANIFEST = "inputs/1-1-results.csv", "inputs/1-2-manifest.csv"
 

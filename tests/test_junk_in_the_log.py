@@ -9,10 +9,10 @@ import pytest
 from audit.errors import Mismatch
 from audit.reports import contest_view
 from audit.workflow.publishing import export
-from audit.workflow.verifying import verify_files
 from tests.comparing.test_evidence import AUDITS
 from tests.forgeries import events_in, made_to_fit, read_folder, read_zip, rechained, replayed
 from tests.formats.test_formats import HERE
+from tests.in_memory import verify_files
 
 WRONG_TYPES = [None, True, -1, "", [], {}, [[]], {"": None}]
 OF_ITS_TYPE = {

@@ -15,11 +15,11 @@ from audit.evidence.formats import RELEASES
 from audit.ledger.events import FORMAT
 from audit.version import VERSION
 from audit.workflow.publishing import export
-from audit.workflow.verifying import verify_files
 from tests.contests.build import start
 from tests.contests.test_audits import KINDS, marked, read_a_round
 from tests.forgeries import read_folder, read_zip, resummed
 from tests.formats.test_formats import CHANGED, HERE
+from tests.in_memory import verify_files
 from tests.office import SEED
 from tests.pages import audits
 

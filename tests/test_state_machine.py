@@ -19,8 +19,7 @@ from audit.stats.polling.assessment import assess
 from audit.wording.flags import flags_of
 from audit.workflow import correcting, drawing, hand_counts, recording, setting_up
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.publishing import evidence_of
-from audit.workflow.verifying import verify_files
+from tests.in_memory import evidence_of, verify_files
 from tests.office import SEEDS
 from tests.requests import request_of
 

@@ -91,12 +91,6 @@ def zipped_evidence(view: View, *, records: bool = False, already_public: bool =
     return packed.getvalue()
 
 
-def evidence_of(file: AuditFile) -> dict[str, bytes]:
-    """Return a small audit's evidence, by file name."""
-    with file.snapshot() as view, ZipFile(io.BytesIO(zipped_evidence(view))) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
 def _create_in(folder: Path, name: str) -> IO[bytes]:
     (folder / name).parent.mkdir(exist_ok=True)
     return (folder / name).open("wb")

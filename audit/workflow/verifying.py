@@ -1,7 +1,6 @@
 """Checking an audit from its record alone, and naming the first thing that differs."""
 
-import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -170,11 +169,6 @@ def verify_evidence(exported: Exported, fingerprints: Sequence[str] = ()) -> Ver
         changed=_changed(checked),
         unrecorded=checked.unrecorded,
     )
-
-
-def verify_files(files: Mapping[str, bytes], fingerprints: Sequence[str] = ()) -> Verified:
-    openers = {name: partial(io.BytesIO, content) for name, content in files.items()}
-    return verify_evidence(Exported(openers), fingerprints)
 
 
 def verify_folder(folder: Path, fingerprints: Sequence[str] = ()) -> Verified:

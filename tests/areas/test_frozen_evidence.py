@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from audit.errors import Mismatch
-from audit.workflow.verifying import verify_files
 from tests import stranger
 from tests.forgeries import events_in, made_to_fit, read_folder, rechained, replayed, with_data
+from tests.in_memory import verify_files
 from tests.office import SEEDS
 from tests.setting_up.test_uploads import GOVERNOR, state, write_county  # noqa: F401
 

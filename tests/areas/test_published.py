@@ -15,12 +15,13 @@ from audit.workflow import correcting, drawing
 from audit.workflow.areas import record_errand
 from audit.workflow.hand_counts import hand_count
 from audit.workflow.observing import public_view
-from audit.workflow.publishing import evidence_of, report_of, zipped_evidence
-from audit.workflow.verifying import verify, verify_files
+from audit.workflow.publishing import report_of, zipped_evidence
+from audit.workflow.verifying import verify
 from tests import stranger
 from tests.areas.states import COUNTIES, paper
 from tests.areas.test_rounds import errands, file, read, rolled  # noqa: F401
 from tests.forgeries import events_in, made_to_fit, read_zip, rechained, replayed, with_data
+from tests.in_memory import evidence_of, verify_files
 from tests.office import SEEDS
 from tests.pages.reading import rows, words
 from tests.pages.test_papers import papers_of

@@ -14,12 +14,13 @@ from audit.stats.comparison.units import ContestUnits, Units
 from audit.workflow import second_readings
 from audit.workflow.batches import record_batch
 from audit.workflow.publishing import export
-from audit.workflow.verifying import verify_file, verify_files
+from audit.workflow.verifying import verify_file
 from tests import stranger
 from tests.comparing import elections
 from tests.comparing.elections import batch_paper, recorded_paper, sorted_paper
 from tests.comparing.test_rounds import drawn, read
 from tests.forgeries import events_in, read_folder, rechained, resummed
+from tests.in_memory import verify_files
 from tests.office import read_csv
 
 

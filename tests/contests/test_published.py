@@ -5,12 +5,13 @@ import pytest
 from audit.errors import Mismatch
 from audit.workflow import drawing
 from audit.workflow.hand_counts import hand_count
-from audit.workflow.publishing import evidence_of, export, report_of
-from audit.workflow.verifying import verify, verify_files
+from audit.workflow.publishing import export, report_of
+from audit.workflow.verifying import verify
 from tests import stranger
 from tests.contests.build import marks, start
 from tests.contests.test_audits import KINDS, figures, marked, read_a_round
 from tests.forgeries import events_in, rechained, resummed
+from tests.in_memory import evidence_of, verify_files
 from tests.office import SEEDS
 from tests.pages.reading import rows, words
 from tests.pages.test_papers import papers_of

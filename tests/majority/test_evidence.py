@@ -7,8 +7,8 @@ from hashlib import sha256
 import pytest
 
 from audit.errors import AuditError
-from audit.workflow.verifying import verify_files
 from tests import forgeries
+from tests.in_memory import verify_files
 from tests.majority.parliaments import SEATS, as_sorted, count, read_round, seeded, set_up
 from tests.office import SEEDS
 

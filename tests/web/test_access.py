@@ -12,8 +12,8 @@ from audit.ledger.chain import fingerprint
 from audit.storage import sqlite
 from audit.web import access
 from audit.workflow import sign_ins
-from audit.workflow.verifying import verify_files
 from tests.comparing import elections
+from tests.in_memory import verify_files
 from tests.web.room import Person, Room, compared, upload
 
 VISITOR, OBSERVER, BOARD, ADMIN = "visitor", "observer", "board", "administrator"

@@ -7,8 +7,9 @@ import zipfile
 
 from audit.workflow import drawing
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.verifying import verify_file, verify_files
+from audit.workflow.verifying import verify_file
 from tests import stranger
+from tests.in_memory import verify_files
 from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, Person, upload
 
 

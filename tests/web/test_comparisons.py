@@ -7,8 +7,8 @@ import pytest
 from audit.contests.marks import BatchCount
 from audit.findings.planning import plan_for
 from audit.numerals import show_hours
-from audit.workflow.verifying import verify_files
 from tests.comparing import elections
+from tests.in_memory import verify_files
 from tests.web.room import Person, compared, unzipped
 
 NEW_READERS = {"name_1": "Elm", "name_2": "Fir"}

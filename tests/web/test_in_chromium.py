@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from audit.workflow.verifying import verify_files
 from tests.browser import violations
+from tests.in_memory import verify_files
 from tests.web.driving import check, give, keys, press, print_papers, says, shoot, sign, sit
 from tests.web.room import MANIFEST, SEED, TWO_CONTESTS, unzipped
 

@@ -7,7 +7,8 @@ import re
 import pytest
 
 from audit.findings.majority import MajorityFigures
-from audit.workflow.verifying import verify_file, verify_files
+from audit.workflow.verifying import verify_file
+from tests.in_memory import verify_files
 from tests.majority.parliaments import SEATS, as_sorted, results
 from tests.office import SEEDS
 from tests.web import driving

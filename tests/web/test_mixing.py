@@ -11,7 +11,7 @@ from audit.readers.amounts import parse_counts
 from audit.workflow import correcting
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.recording import record_ballot, record_tally
-from audit.workflow.verifying import verify_files
+from tests.in_memory import verify_files
 from tests.web.room import TWO_CONTESTS
 
 READINGS = [("Birch", "Yes"), ("Birch", "Yes"), ("Ash", "Yes"), ("Ballot not found",)]

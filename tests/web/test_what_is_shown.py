@@ -12,8 +12,8 @@ from audit.findings.figures import Figures, all_figures
 from audit.wording.verdicts import verdict_of
 from audit.workflow import hand_counts, sign_ins
 from audit.workflow.audit_file import AuditFile
-from audit.workflow.verifying import verify_files
 from tests.comparing import elections
+from tests.in_memory import verify_files
 from tests.web.counties import counties
 from tests.web.room import TWO_CONTESTS, Person, compared
 
