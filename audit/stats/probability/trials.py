@@ -69,7 +69,8 @@ class Groups(NamedTuple):
         adds = np.zeros((len(ends) + 1, len(self.members)), dtype=np.min_scalar_type(most))
         adds[:-1] = self.members.T
         tallies = np.zeros((len(draws), len(self.members)), dtype=adds.dtype)
-        for groups in ends.searchsorted(places.T, side="right"):
+        places.sort()  # Places in order are found twice as quickly.
+        for groups in ends.searchsorted(places, side="right").T:
             tallies += adds[groups]
         return tallies.T.astype(np.float64, order="C")
 
