@@ -8,8 +8,9 @@ from importlib.util import find_spec
 import numpy as np
 
 import audit
-from audit.ledger.manifest import Batch, locate_in
+from audit.ledger.manifest import Batch
 from audit.stats.polling.assessment import assess
+from benchmarks.locating import locate_in
 from benchmarks.racing import Call, race
 from benchmarks.timing import SEED, Results
 

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit.ledger.manifest import Batch, locate_in
+from audit.ledger.manifest import Batch
 from audit.ledger.pulling import Pull, fair_piles
+from benchmarks.locating import locate_in
 from tests.office import SEED, SEEDS, read_csv, write_csv
 
 

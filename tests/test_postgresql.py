@@ -11,13 +11,14 @@ import pytest
 
 from audit import open_audit, verify
 from audit.errors import AuditError, Mismatch, Unavailable
-from audit.ledger.manifest import Batch, digest_of, locate_in
+from audit.ledger.manifest import Batch, digest_of
 from audit.storage import locations, transaction
 from audit.storage.locations import location_of, store_at
 from audit.storage.models import RECORD
 from audit.storage.store import Grant
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.recording import record_tally
+from benchmarks.locating import locate_in
 from tests.database_office import SECRET
 from tests.test_store import link
 

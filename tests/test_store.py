@@ -15,11 +15,12 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from audit.errors import AuditError, Mismatch
-from audit.ledger.manifest import Batch, digest_of, locate_in
+from audit.ledger.manifest import Batch, digest_of
 from audit.storage import batch_rows, sqlite, transaction
 from audit.storage.formats import formats
 from audit.storage.sqlite import SqliteStore
 from audit.storage.store import Grant
+from benchmarks.locating import locate_in
 
 KEPT = Path(__file__).parent / "formats" / "0002" / "several-manifests" / "audit.db"
 BATCHES = [

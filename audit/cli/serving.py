@@ -63,7 +63,9 @@ def serve(
         by=by,
     ) as running:
         site = running.site
-        say(f"Serving {site.path}{'' if site.opened else ', not yet set up,'} at {running.url}")
+        state = "" if site.opened else ", not yet set up,"
+        # Scripts that start a server read its address from the first line.
+        say(f"Serving {site.path}{state} at {running.url}", wrap=False)
         if site.shared_url is None:
             say("Only this computer can reach it. For boards on others, add --host 0.0.0.0.")
         if site.certificate:

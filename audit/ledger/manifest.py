@@ -1,7 +1,6 @@
 """Where the paper is."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from hashlib import sha256
 from itertools import accumulate, islice
 from typing import NamedTuple
@@ -43,12 +42,6 @@ def digest_of(batches: Iterable[Batch]) -> str:
         separator = b","
     digest.update(b"]")
     return digest.hexdigest()
-
-
-def locate_in(batches: Sequence[Batch], numbers: Sequence[int]) -> list[tuple[Batch, int]]:
-    """Return each ballot's batch, and its position there from 1."""
-    starts = [0, *accumulate(batch.ballots for batch in batches)]
-    return [(batches[i := bisect_left(starts, n) - 1], n - starts[i]) for n in numbers]
 
 
 def batch_starts(batches: Iterable[Batch]) -> list[int]:
