@@ -22,6 +22,7 @@ from audit.stats.probability.numerics import Counts, Floats
 _SEED = 20240704
 _LOG_STARTS = np.log([account.start for account in ACCOUNTS[WEIGHTED]])
 _ERROR = 0.004  # The standard error at which a chance is good enough.
+_MOMENTS = 33  # Through a round, at which the unread tickets are added up.
 _FEWEST_BATCHES, _MOST_BATCHES = 2, 24
 _ROUNDING = 3e-4  # Of a gain: more than whole tickets and stakes can take from it.
 _FAR = 1e6  # A score that is never among the lowest.
@@ -102,7 +103,7 @@ class RoundTrials:
         rates, counts = self._step.rates_and_counts
         if not len(rates):
             return 0
-        times = np.linspace(0, 1, 33)[:, None]
+        times = np.linspace(0, 1, _MOMENTS)[:, None]
         unread = np.exp(-rates * times)
         tickets = unread @ (rates * counts)
         usual = unread @ (rates**2 * counts) / tickets

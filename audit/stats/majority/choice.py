@@ -17,7 +17,7 @@ from audit.stats.probability.numerics import Floats
 _POOL_OVERHEAD = 2  # Pools take about this many times the ballots that their mean gains would.
 _BEYOND_PLAN = 1.06  # Audits take this many times the ballots planned, since some rounds miss.
 _COUNTED_BALLOT = 0.5  # The work of counting a ballot, where pulling and reading one is 1.
-_LEAST_TRUST = 0.1
+_LEAST_TRUST = 0.1  # A seat that looks wrong is still worth counting, at up to ten times the work.
 _MOST_TRIED = 12  # Different numbers of seats to count.
 _NEAR = 1.1  # A size within this factor of a planned round keeps its lottery.
 

@@ -22,6 +22,8 @@ _LEAST_STAKE = 10_000  # For a seat's closest claim: enough that whole numbers c
 _MOST_TICKETS = 1e15  # In all. Any program can hold such a number exactly.
 _MOST_SCALINGS = 60
 _LEAST_SCALE = 0.01
+_NEVER_ALL = 0.1  # Of a ballot. No finite rate reads every ballot on average.
+_SIZE_TOLERANCE = 1e-7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,12 +65,12 @@ class StakedRound:
 
     def of_size(self, size: int) -> "StakedRound":
         """Return the same lottery, scaled for a round of this many ballots."""
-        step, wanted = self, min(size, self.capacity - 0.1)
+        step, wanted = self, min(size, self.capacity - _NEVER_ALL)
         for _ in range(_MOST_SCALINGS):
             rates, counts = step.rates_and_counts
             unread = counts * np.exp(-rates)
             short = wanted - (counts - unread).sum()
-            if abs(short) < wanted * 1e-7:
+            if abs(short) < wanted * _SIZE_TOLERANCE:
                 break
             # Newton's step, except that it must not go through 0.
             step = step.scaled(max(1 + short / (unread @ rates), _LEAST_SCALE))
