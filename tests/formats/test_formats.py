@@ -66,7 +66,10 @@ def test_a_kept_audit_and_its_evidence_verify_and_are_left_unchanged(office, kep
 
 
 def test_a_kept_audit_can_be_added_to(office, kept):
-    office("add --contest Treasurer --reported Elm=70 --reported Fir=20 --ballots 90")
+    if kept.endswith("majority"):  # It takes no other contest.
+        office("hand-count --area North")
+    else:
+        office("add --contest Treasurer --reported Elm=70 --reported Fir=20 --ballots 90")
     office("export later")
     for command in ("verify", "verify later"):
         office(command, "--fingerprint", status_then(kept)["fingerprint"])
