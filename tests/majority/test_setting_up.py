@@ -156,3 +156,18 @@ def test_enough_such_seats_to_lose_the_majority_are_refused(office):
 def test_a_manifest_must_name_the_seats(office):
     office.manifest(7070)
     refused(office, "--majority Ash --manifest manifest.csv", "Add a Constituency column")
+
+
+def test_a_seat_with_a_bad_cell_is_named_and_counts_for_no_party(office):
+    office.write("results.csv", results().replace("Ash,700", "Ash,n/a"))
+    said = " ".join(office("init --results results.csv --majority Ash").split())
+    assert "North counts for no party" in said
+    assert "n/a" in said
+    assert office.contest()["held"] == 4
+    assert office.json("verify")["verified"]
+
+
+def test_a_stop_after_a_partys_name_does_not_make_another_party(office):
+    office.write("results.csv", results().replace("Ash,700", "Ash.,700"))
+    office("init --results results.csv --majority Ash")
+    assert (office.contest()["winners"], office.contest()["held"]) == (["Ash"], 5)

@@ -31,7 +31,7 @@ class Chamber:
     needed: int
     winners: Mapping[str, Candidate]  # By seat, where the totals name one.
     ranked: frozenset[str]  # Seats whose winner only the rankings can name.
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -192,14 +192,18 @@ def _check_options(request: Request, seats: Sequence[ReportedContest]) -> None:
             )
 
 
-def _notes(seats: Sequence[ReportedContest], decided: set[str], total: int) -> Iterator[str]:
-    if left_out := total - len(seats):
+def _notes(seats: Sequence[ReportedContest], chamber: Chamber) -> Iterator[str]:
+    decided, audited = {*chamber.winners, *chamber.ranked}, {each.name for each in chamber.to_audit}
+    if left_out := chamber.total - len(seats):
         yield f"No party is given the {plural(left_out, 'seat')} for which there are no results."
     if any(seat.seats is None for seat in seats):
         yield "Nothing gives the members that each seat elects, so one was assumed."
     for seat in seats:
         if seat.name not in decided:
             yield f"{seat.name} has no clear winner in the results, so it counts for no party."
+        elif seat.refusal and seat.name not in audited:
+            cause = seat.refusal.cause
+            yield f"{seat.name} counts for no party, because its results cannot be used. {cause}"
 
 
 def _parties(seats: Sequence[ReportedContest]) -> Parties:
@@ -228,7 +232,7 @@ def chamber_of(request: Request, contests: Sequence[ReportedContest]) -> Chamber
         needed=choice.needed or total // 2 + 1,
         winners={name: each for name, each in leaders.items() if name not in ranked},
         ranked=ranked,
-        notes=tuple(_notes(contests, {*leaders, *ranked}, total)),
     )
+    chamber = replace(chamber, notes=tuple(_notes(contests, chamber)))
     chamber.check_enough(len(chamber.to_audit))
     return chamber

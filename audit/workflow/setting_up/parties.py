@@ -8,9 +8,9 @@ from typing import NamedTuple
 from audit.advice import Field
 from audit.contests.contest import Candidate
 from audit.errors import Answer, AuditError, Question
-from audit.names import fold, listed, quoted, unknown
+from audit.names import listed, quoted, unknown
 from audit.numerals import plural
-from audit.readers.results.candidates import party_spellings
+from audit.readers.results.candidates import name_key, party_spellings
 
 _ALONE = re.compile(r"(.+) only", re.I)  # "Labour only": that name, and no other of the party's.
 _LEFT_OUT_OF_INITIALS = frozenset({"of", "and", "the", "for"})
@@ -35,7 +35,7 @@ class Parties:
         self._spellings: dict[str, dict[str, str]] = {}  # By label, and then by folded spelling.
         for each in filter(self.label, people):
             own = self._spellings.setdefault(self.label(each), {})
-            own |= {fold(spelling): spelling for spelling in party_spellings(each)}
+            own |= {name_key(spelling): spelling for spelling in party_spellings(each)}
         self.seats = Counter(map(self.label, winners))
 
     def label(self, candidate: Candidate) -> str:
@@ -44,11 +44,11 @@ class Parties:
 
     def meant(self, typed: Sequence[str]) -> list[Party]:
         """Return each party once, even if it is typed in several ways."""
-        alone = {fold(found[1]) for text in typed if (found := _ALONE.fullmatch(text))}
-        chosen = [self._party(text) for text in typed if fold(text) not in alone]
+        alone = {name_key(found[1]) for text in typed if (found := _ALONE.fullmatch(text))}
+        chosen = [self._party(text) for text in typed if name_key(text) not in alone]
         labels = frozenset().union(*(each.labels for each in chosen))
         for text in typed:
-            if fold(text) not in alone:
+            if name_key(text) not in alone:
                 self._check_one_meaning(text, labels)
         widest = sorted(chosen, key=lambda each: -len(each.labels))
         kept = [
@@ -75,10 +75,10 @@ class Parties:
         return sum(self.seats[label] for label in labels)
 
     def _named(self, text: str) -> list[str]:
-        return [label for label in self._spellings if fold(label) == fold(text)]
+        return [label for label in self._spellings if name_key(label) == name_key(text)]
 
     def _spelt(self, text: str) -> list[str]:
-        return [label for label, own in self._spellings.items() if fold(text) in own]
+        return [label for label, own in self._spellings.items() if name_key(text) in own]
 
     def _party(self, text: str) -> Party:
         alone = _ALONE.fullmatch(text)
@@ -88,7 +88,7 @@ class Parties:
 
     def _with_initials(self, text: str) -> list[str]:
         winning = [label for label, _ in self.seats.most_common() if label]
-        found = [label for label in winning if _initials(label) == fold(text)]
+        found = [label for label in winning if _initials(label) == name_key(text)]
         if len(found) > 1:
             raise AuditError(f'"{text}" fits more than one party.', f"Choose {quoted(found)}.")
         if not winning:
