@@ -21,7 +21,9 @@ _TOTALS = "the count's totals"
 def reported_seats(set_up: SetUpMajority) -> str:
     """Say how many seats the parties are reported to hold, and how many could be wrong."""
     held = set_up.seats - sum(set_up.others.values())
-    sentences = [f"By the results, {listed(set_up.parties)} won {held:,} of the {set_up.seats:,}."]
+    sentences = [
+        f"By the results, {listed(set_up.parties)} won {held:,} of the {set_up.seats:,} seats."
+    ]
     if len(set_up.labels) > 1:
         parts = listed(f"{seats:,} as {label}" for label, seats in set_up.labels.items())
         sentences.append(f"That is {parts}.")
