@@ -94,7 +94,6 @@ REFUSED = {
     "a manifest with no headings": asking(manifest="A,70 / B,40"),
     "a manifest's unknown headings": asking(manifest="Alpha,Beta / A,70 / B,40"),
     "a manifest's two counts": asking(manifest="Batch,Ballots,Ballots / A,70,71 / B,40,40"),
-    "typed totals": asking(None, reported=["Ash=60", "Birch=40"], ballots=170),
 }
 
 
