@@ -1,6 +1,6 @@
 """A majority: every seat's comparison, joined in one lottery and one risk."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,7 +12,7 @@ from audit.designs.seat import OneSeat
 from audit.errors import Mismatch
 from audit.ledger.majority import NationalRound, Parliament, contest_in
 from audit.ledger.state import BallotSet
-from audit.stats.comparison.comparison import Comparison, DrawnUnit
+from audit.stats.comparison.comparison import Comparison
 from audit.stats.majority.risk import Majority, MajorityRound, Seat, SeatDraw
 
 if TYPE_CHECKING:  # They need NumPy, which working out the risk does without.
@@ -52,28 +52,20 @@ class AcrossSeats:
     def comparison(self, seat: BallotSet) -> Comparison:
         return self.seats[seat].comparison(contest_in(seat))
 
-    def in_dice_order(
-        self, drawn: NationalRound, comparison: Callable[[BallotSet], Comparison] | None = None
-    ) -> Iterator[tuple[BallotSet, int, DrawnUnit]]:
-        """Yield a closed round's ballots, each with its seat and its draw number."""
-        comparison = comparison or self.comparison
-        by_seat = {
-            seat: zip(
-                part.draws, comparison(seat).rounds[seat.rounds.index(part)].draws, strict=True
-            )
-            for seat, part in drawn.parts.items()
-        }
-        return ((seat, *next(by_seat[seat])) for seat in drawn.order)
-
     def _round(
-        self, drawn: NationalRound, comparison: Callable[[BallotSet], Comparison] | None
+        self, drawn: NationalRound, comparison: Callable[[BallotSet], Comparison]
     ) -> MajorityRound:
         stakes = {
             seat.number - 1: [lottery.bets[0][place].stake for place in self.claim_places[seat]]
             for seat, lottery in drawn.lotteries.items()
         }
+        compared = {
+            seat: comparison(seat).rounds[seat.rounds.index(part)].draws
+            for seat, part in drawn.parts.items()
+        }
         draws = []
-        for seat, _, (tickets, kind, read) in self.in_dice_order(drawn, comparison):
+        for seat, draw, _ in drawn.in_dice_order():
+            tickets, kind, read = compared[seat][draw - drawn.parts[seat].first_draw]
             assert read is not None  # A seat's round closes only once all its ballots are read.
             draws.append(SeatDraw(seat.number - 1, tickets, kind, read))
         closed_by = drawn.closed_by
@@ -89,19 +81,18 @@ class AcrossSeats:
             found.append(Seat([contest.claims[i] for i in places], [leads[i] for i in places]))
         return found
 
-    def assess(
-        self, comparison: Callable[[BallotSet], Comparison] | None = None, rounds: int | None = None
-    ) -> Majority:
-        """Return the majority after its closed rounds, or after the first few of them.
+    def assess(self, comparison: Callable[[BallotSet], Comparison] | None = None) -> Majority:
+        """Return the majority after its closed rounds.
 
         `comparison` gives other readings for the seats, to show what would have followed.
         """
         parliament, right = self.parliament, self.counted_right
+        comparison = comparison or self.comparison
         found = Majority(
             seats=self._claims,
             needed=parliament.set_up.needed - len(parliament.set_up.unopposed),
             limit=parliament.seats[0].rule.limit,
-            rounds=[self._round(each, comparison) for each in parliament.closed_rounds[:rounds]],
+            rounds=[self._round(each, comparison) for each in parliament.closed_rounds],
             right=_places(*right),
             wrong=_places(*self.counts.keys() - right),
             closed=_places(*set(filter(parliament.takes_no_stake, self.seats)) - right),

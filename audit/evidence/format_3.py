@@ -35,9 +35,7 @@ def _seats(figures: MajorityFigures) -> Iterator[Cells]:
 def _dice_order(parliament: Parliament) -> Iterator[Cells]:
     yield "Round", "Order", "Draw", "Set", "Seat", "Unit"
     for drawn in parliament.rounds:
-        own = {seat: zip(part.draws, part.units, strict=True) for seat, part in drawn.parts.items()}
-        for place, seat in enumerate(drawn.order, 1):
-            draw, unit = next(own[seat])
+        for place, (seat, draw, unit) in enumerate(drawn.in_dice_order(), 1):
             yield drawn.number, place, draw, seat.number, seat.name, unit
 
 

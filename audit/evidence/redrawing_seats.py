@@ -21,7 +21,6 @@ def redraw_seats(parliament: Parliament, records: Mapping[BallotSet, Units | Non
             check_tickets(seat, drawn.number, lottery, read, records[seat], most)
         if drawn.seed is None or len(known) < len(records):
             continue
-        units = {seat: iter(part.units) for seat, part in drawn.parts.items()}
-        logged = [(seat, next(units[seat])) for seat in drawn.order]
+        logged = [(seat, unit) for seat, _, unit in drawn.in_dice_order()]
         if design.pick(drawn, drawn.seed, known) != logged:
             raise Mismatch(f"The seed of round {drawn.number} picks others than the log lists.")

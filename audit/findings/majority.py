@@ -88,7 +88,7 @@ class MajorityFigures:
 
     @property
     def risk(self) -> float:
-        return 1.0 if self.assessment.lost else self.assessment.risk
+        return self.assessment.risk
 
     @property
     def risks(self) -> dict[int, float]:

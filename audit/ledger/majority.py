@@ -1,6 +1,6 @@
 """A parliament's majority as it stands. Each seat that it rests on is a set of ballots."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -41,6 +41,11 @@ class NationalRound:
     @cached_property
     def unread_tickets(self) -> int:
         return sum(each.unread_tickets for each in self.lotteries.values())
+
+    def in_dice_order(self) -> Iterator[tuple["BallotSet", int, int]]:
+        """Yield each ballot's seat, its draw number, and its number in the seat."""
+        own = {seat: zip(part.draws, part.units, strict=True) for seat, part in self.parts.items()}
+        return ((seat, *next(own[seat])) for seat in self.order)
 
     @property
     def closed(self) -> bool:
