@@ -21,7 +21,7 @@ from audit.workflow.all_sets import draw_all
 from audit.workflow.area_lists import hand_to_area
 from audit.workflow.audit_file import AuditFile
 from audit.workflow.locations import location_of
-from audit.workflow.majority import draw_majority
+from audit.workflow.majority import cancel_majority_round, draw_majority
 from audit.workflow.progress import progress_of
 
 Place = str | PathLike[str]
@@ -124,6 +124,9 @@ class AuditRounds:
         With no manifest, `none_pulled` is your statement that no ballot was chosen for it.
         """
         self._check_no_area()
+        if self._file.current().parliament:
+            cancel_majority_round(self._file, by=self._by)
+            return
         drawing.cancel_round(self._file, none_pulled=none_pulled, set_name=self._set, by=self._by)
 
     def _check_no_area(self) -> None:

@@ -363,3 +363,11 @@ def test_status_knows_the_majority_by_name_and_says_which_seats_it_has(office):
     set_up(office)
     assert office.json("status --contest 'ash majority'") == office.json("status")
     office.refused("status --area Hill", saying="not a known seat of the Ash majority")
+
+
+def test_python_withdraws_a_majoritys_round(office):
+    set_up(office)
+    opened = audit.open_audit()
+    opened.draw(size=9)
+    opened.cancel_round()
+    assert opened.status()["open_round"] is None
